@@ -1,0 +1,201 @@
+//! 2048verse replays: `4x4-1_` and three characters a record, or the older `replay_` and one.
+
+use tilefold_rules::{Board, Dir, Game, Rules, Setup, Size, Spawn};
+
+use crate::{Error, Replay, error::malformed};
+
+const DIRS: [Dir; 4] = [Dir::Up, Dir::Down, Dir::Left, Dir::Right];
+const OLD_DIRS: [Dir; 4] = [Dir::Up, Dir::Right, Dir::Down, Dir::Left];
+
+/// The older form's digits after ASCII: 128 to 160 of code page 850.
+const OLD_HIGH_DIGITS: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒá";
+
+/// A time is `base + step * count` milliseconds, in one of these buckets.
+const BUCKETS: [(u32, u32); 8] = [
+    (0, 1),
+    (256, 3),
+    (1024, 12),
+    (4096, 48),
+    (16_384, 192),
+    (65_536, 768),
+    (266_734, 3072),
+    (1_053_166, 12_288),
+];
+const UNKNOWN_TIME: u32 = 255 << 3 | 7;
+
+/// The digits, as Latin-1 bytes.
+fn digits() -> impl Iterator<Item = u8> {
+    (b'0'..=b'9').chain(b'a'..=b'z').chain(b'A'..=b'Z').chain(0xc0..=0xff).chain([0xa4, 0xbe])
+}
+
+/// A move and the spawn after it. The first two records are the start tiles.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Record {
+    dir: Dir,
+    exponent: u8,
+    x: usize,
+    y: usize,
+    ms: Option<u32>,
+}
+
+impl Record {
+    fn from_bits(bits: u32) -> Record {
+        let time = bits >> 10;
+        let (base, step) = BUCKETS[time as usize & 7];
+        Record {
+            dir: DIRS[bits as usize & 3],
+            exponent: (bits >> 2 & 3) as u8 + 1,
+            x: bits as usize >> 4 & 7,
+            y: bits as usize >> 7 & 7,
+            ms: (time != UNKNOWN_TIME).then(|| base + step * (time >> 3)),
+        }
+    }
+
+    /// The time becomes the nearest that the format has.
+    fn to_bits(self) -> u32 {
+        let nearest = |ms: u32| {
+            let candidates = BUCKETS.iter().zip(0..).map(|(&(base, step), bucket)| {
+                let most = if bucket == 7 { 254 } else { 255 };
+                let count = (ms.saturating_sub(base).saturating_add(step / 2) / step).min(most);
+                (ms.abs_diff(base + step * count), count << 3 | bucket)
+            });
+            candidates.min().map_or(UNKNOWN_TIME, |(_, time)| time)
+        };
+        let dir = DIRS.iter().position(|&dir| dir == self.dir).unwrap_or(0);
+        let low = dir | usize::from(self.exponent - 1) << 2 | self.x << 4 | self.y << 7;
+        low as u32 | self.ms.map_or(UNKNOWN_TIME, nearest) << 10
+    }
+}
+
+/// What a message calls the record at `index`.
+fn place(index: usize) -> String {
+    if index < 2 { format!("start tile {}", index + 1) } else { format!("move {}", index - 1) }
+}
+
+/// `None` if the text has neither header.
+pub(crate) fn read(text: &str) -> Option<Result<Replay, Error>> {
+    if let Some(rest) = text.strip_prefix("replay") {
+        return Some(read_old(rest));
+    }
+    let (header, body) = text.split_once('_')?;
+    let (size, mode) = header.split_once('-')?;
+    let plausible = size.contains(['x', 'X']) && size.len() <= 5 && mode.len() <= 16;
+    plausible.then(|| game(size.parse()?, &records(body)?))
+}
+
+fn records(body: &str) -> Result<Vec<Record>, Error> {
+    let mut values = [None; 256];
+    digits().zip(0..).for_each(|(digit, value)| values[usize::from(digit)] = Some(value));
+    let (mut records, mut bits, mut count) = (Vec::new(), 0, 0);
+    for digit in body.chars().filter(|digit| !digit.is_whitespace()) {
+        let Some(value) = values.get(digit as usize).copied().flatten() else {
+            let place = place(records.len());
+            return malformed(format!("{place} has {digit:?}, which is no 2048verse digit"));
+        };
+        (bits, count) = (bits << 7 | value, count + 1);
+        if count == 3 {
+            records.push(Record::from_bits(bits));
+            (bits, count) = (0, 0);
+        }
+    }
+    if count > 0 {
+        return Err(Error::CutOff(format!("in {}", place(records.len()))));
+    }
+    Ok(records)
+}
+
+fn read_old(text: &str) -> Result<Replay, Error> {
+    let text = text.strip_prefix(['_', ':']).unwrap_or(text);
+    let sized = text.split_at_checked(3).and_then(|(size, rest)| Some((size.parse().ok()?, rest)));
+    let (size, body) = sized.unwrap_or((Size::STANDARD, text));
+    let read = |body: &str| {
+        let digits = body.chars().filter(|digit| !matches!(digit, '\r' | '\n'));
+        let records: Result<Vec<_>, _> = digits.enumerate().map(old_record).collect();
+        game(size, &records?)
+    };
+    // A space is a digit here. So spaces at the end of the last line are moves, if they are legal.
+    let last_line_end = body[body.trim_end().len()..].trim_start_matches(' ');
+    read(&body[..body.len() - last_line_end.len()]).or_else(|_| read(body.trim_end()))
+}
+
+fn old_record((index, digit): (usize, char)) -> Result<Record, Error> {
+    // Windows-1252 has `ƒ` where Latin-1 has this control character.
+    let digit = if digit == '\u{83}' { 'ƒ' } else { digit };
+    let Some(n) = (' '..='~').chain(OLD_HIGH_DIGITS.chars()).position(|d| d == digit) else {
+        return malformed(format!("{} is {digit:?}, which is no 2048verse digit", place(index)));
+    };
+    let exponent = 1 + (n >> 4 & 1) as u8;
+    Ok(Record { dir: OLD_DIRS[n >> 5], exponent, x: n >> 2 & 3, y: n & 3, ms: None })
+}
+
+fn game(size: Size, records: &[Record]) -> Result<Replay, Error> {
+    let mut spawns = Vec::with_capacity(records.len());
+    for (index, &Record { x, y, exponent, .. }) in records.iter().enumerate() {
+        if x >= size.cols() || y >= size.rows() || exponent > 2 {
+            let (place, tile) = (place(index), 1 << exponent);
+            return malformed(format!("{place} cannot spawn a {tile} at x {x}, y {y} on {size}"));
+        }
+        spawns.push(Spawn((y * size.cols() + x) as u8, exponent));
+    }
+    let [first, second, ref spawns @ ..] = spawns[..] else {
+        return Err(Error::CutOff("before its two start tiles".into()));
+    };
+    if first.0 == second.0 {
+        return malformed("the two start tiles are on the same cell");
+    }
+    let start = Board::empty(size).with(first).with(second);
+    let setup = Setup::recorded(Rules::Classic, start, 0, spawns.to_vec());
+    let game = Game::new(setup, records[2..].iter().map(|record| record.dir).collect())?;
+    Replay::new(game).with_times(records[2..].iter().map(|record| record.ms).collect())
+}
+
+/// The newer form, in Latin-1, as the site's own files are.
+pub fn write(replay: &Replay) -> Result<Vec<u8>, Error> {
+    let game = replay.game.recorded();
+    let (start, size) = (game.position_at(0), game.setup().size);
+    let spawns = game.setup().recorded_spawns().unwrap_or_default();
+    let tiles = start.cells.exponents().iter().zip(0..).filter(|(exponent, _)| **exponent > 0);
+    let tiles: Vec<Spawn> = tiles.map(|(&exponent, cell)| Spawn(cell, exponent)).collect();
+    if game.setup().rules.spawns_per_move() != 1 {
+        return Err(Error::NotVerse("it holds one spawn a move, and the double rules make two"));
+    }
+    if tiles.len() != 2 || start.cells.top() > 2 || start.score > 0 {
+        return Err(Error::NotVerse("it holds only games that start from two new tiles"));
+    }
+    let digits: Vec<u8> = digits().collect();
+    let mut file = format!("{size}-1_").into_bytes();
+    let moves = game.moves().iter().copied().zip(replay.ms.iter().copied());
+    let moves = [(Dir::Up, None); 2].into_iter().chain(moves);
+    for (&Spawn(cell, exponent), (dir, ms)) in tiles.iter().chain(spawns).zip(moves) {
+        let (x, y) = (usize::from(cell) % size.cols(), usize::from(cell) / size.cols());
+        let bits = Record { dir, exponent, x, y, ms }.to_bits();
+        file.extend([14, 7, 0].map(|shift| digits[(bits >> shift) as usize & 127]));
+    }
+    Ok(file)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn records_decode_as_the_sites_own_library_reads_them() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/verse/records.tsv");
+        let Ok(table) = std::fs::read_to_string(path) else {
+            return eprintln!("skipped: the outside samples are not beside this checkout");
+        };
+        assert_eq!(table.lines().count(), 2048);
+        for line in table.lines() {
+            let fields: Vec<&str> = line.split('\t').collect();
+            let expected = Record {
+                dir: fields[1][..1].parse().unwrap(),
+                exponent: fields[2].parse::<u8>().unwrap() / 2,
+                x: fields[3].parse().unwrap(),
+                y: fields[4].parse().unwrap(),
+                ms: fields[5].parse().ok(),
+            };
+            assert_eq!(records(fields[0]).unwrap(), [expected], "{line}");
+            assert_eq!(Record::from_bits(expected.to_bits()), expected);
+        }
+    }
+}
