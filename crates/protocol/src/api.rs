@@ -1,0 +1,194 @@
+//! HTTP bodies and queries about games, the library and the server.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use tilefold_rules::{Name, Rules, Seed, Size};
+
+use crate::{Id, Position};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct NewGame {
+    pub rules: Rules,
+    pub size: Size,
+    pub seed: Option<Seed>,
+    pub start: Option<String>,
+    pub start_score: u64,
+    pub name: Option<Name>,
+    pub public: bool,
+    /// Labels the game as a bot's.
+    pub bot: bool,
+}
+
+/// How a game came to be. Only `Standard` games count towards best scores.
+/// The store keeps a variant's place in this list, so new ones go last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    Standard,
+    ChosenSeed,
+    Fork,
+    Imported,
+    Bot,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct GameInfo {
+    pub id: Id,
+    pub rules: Rules,
+    pub size: Size,
+    /// Only for the owner, until the game is over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<Seed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
+    pub start_score: u64,
+    pub origin: Origin,
+    /// The spawns are recorded, so the game cannot be played on.
+    pub recorded: bool,
+    pub mine: bool,
+    pub name: Name,
+    pub public: bool,
+    pub played_at: Timestamp,
+    pub undos: u64,
+    pub hints: u64,
+    /// The score before the first undo or hint.
+    pub unaided: u64,
+    /// Milliseconds played.
+    pub time: u64,
+    #[serde(flatten)]
+    pub position: Position,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct GameEdit {
+    pub name: Option<Name>,
+    pub public: Option<bool>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct NewFork {
+    pub at: usize,
+    pub name: Option<Name>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ListQuery {
+    pub sort: Sort,
+    pub rules: Option<Rules>,
+    pub size: Option<Size>,
+    pub status: Option<Status>,
+    pub origin: Option<Origin>,
+    pub offset: usize,
+    pub limit: usize,
+}
+
+impl ListQuery {
+    pub const MAX_LIMIT: usize = 1000;
+}
+
+impl Default for ListQuery {
+    fn default() -> ListQuery {
+        let sort = Sort::Newest;
+        ListQuery {
+            sort,
+            rules: None,
+            size: None,
+            status: None,
+            origin: None,
+            offset: 0,
+            limit: 50,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sort {
+    Newest,
+    Oldest,
+    Score,
+    Top,
+    Moves,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Unfinished,
+    Won,
+    Over,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct GameList {
+    /// How many games pass the filters.
+    pub total: usize,
+    pub games: Vec<GameInfo>,
+    pub damaged: Vec<Id>,
+}
+
+/// A player's standard games with one rule set and size.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Stats {
+    pub rules: Rules,
+    pub size: Size,
+    pub games: usize,
+    /// The games that are won or over. The win rate is `wins / decided`.
+    pub decided: usize,
+    pub wins: usize,
+    pub best: u64,
+    pub best_unaided: u64,
+    /// The newest games' times and scores, oldest first.
+    pub scores: Vec<(Timestamp, u64)>,
+}
+
+/// What the server knows of the key that asks.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Me {
+    pub channel: Id,
+    /// The game that was played last.
+    pub current: Option<Id>,
+    /// The address for links, where it differs from the one that was asked.
+    pub link_base: Option<String>,
+    /// Only the local key gets this, because only it can switch sharing.
+    pub share: Option<Share>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Share {
+    pub on: bool,
+    pub url: Option<String>,
+    /// An SVG of the QR code for the owner's channel at `url`.
+    pub qr: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Channel {
+    pub game: Option<Id>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct LobbyGame {
+    #[serde(flatten)]
+    pub game: GameInfo,
+    pub watchers: u32,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct NewBot {
+    #[serde(default)]
+    pub rules: Rules,
+    #[serde(default)]
+    pub size: Size,
+    /// Moves a second.
+    pub pace: f64,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Health {
+    pub version: String,
+    /// New at each start. It tells this server from another that took the same port.
+    pub instance: Id,
+}

@@ -1,0 +1,25 @@
+//! Every websocket message and API body. `ui/types.d.ts` describes the same shapes to the page.
+
+mod api;
+mod error;
+mod ids;
+mod replays;
+mod socket;
+
+pub use api::*;
+pub use error::{Code, Refusal};
+pub use ids::{ClientName, Id, Key, Owner, random_u64};
+pub use replays::*;
+pub use socket::*;
+
+/// A position as it travels, with its cells as text.
+pub type Position = tilefold_rules::Position<String>;
+
+/// The largest websocket message from a client. A join, the longest, needs a tenth of it.
+pub const MAX_MESSAGE_BYTES: usize = 4096;
+
+/// Commands a second on one connection, which is also the largest burst.
+pub const COMMANDS_PER_SECOND: u32 = 1000;
+
+/// How many commands a player keeps for resending before it waits for `saved`.
+pub const MAX_UNSAVED: usize = 500;

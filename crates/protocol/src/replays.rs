@@ -1,0 +1,81 @@
+//! HTTP bodies and queries for scrubbing and exporting.
+
+use serde::{Deserialize, Serialize};
+use tilefold_rules::{Game, Step};
+
+use crate::Position;
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct FramesQuery {
+    pub from: usize,
+    pub count: usize,
+}
+
+impl FramesQuery {
+    /// A second of the fastest playback, and a bound on how long a request holds its game.
+    pub const MAX_COUNT: usize = 1024;
+}
+
+/// A position of a log, with the move that led to it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ReplayFrame {
+    #[serde(flatten)]
+    pub position: Position,
+    /// Absent at ply 0.
+    #[serde(flatten)]
+    pub step: Option<Step>,
+    /// The milliseconds before the move, if they are known.
+    pub ms: Option<u32>,
+    /// Milliseconds played.
+    pub time: u64,
+}
+
+impl ReplayFrame {
+    /// The frames from ply `from` to the end. `ms` has the time before each move.
+    pub fn walk<'a>(
+        game: &'a Game,
+        ms: &'a [Option<u32>],
+        from: usize,
+    ) -> impl Iterator<Item = ReplayFrame> + 'a {
+        let start = (from == 0).then(|| (game.position_at(0), None));
+        let before = from.saturating_sub(1).min(game.ply());
+        let mut time = time_played(&ms[..before]);
+        let steps = game.walk(before).map(|(position, step)| (position, Some(step)));
+        start.into_iter().chain(steps).map(move |(position, step)| {
+            let ms = position.ply.checked_sub(1).and_then(|index| ms[index]);
+            time += u64::from(ms.unwrap_or(0));
+            ReplayFrame { position: position.into(), step, ms, time }
+        })
+    }
+}
+
+pub fn time_played(ms: &[Option<u32>]) -> u64 {
+    ms.iter().map(|ms| u64::from(ms.unwrap_or(0))).sum()
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Timeline {
+    /// The ply and score at evenly spaced points, from the start to the end.
+    pub scores: Vec<(usize, u64)>,
+    pub splits: Vec<Split>,
+}
+
+/// Where a new top tile first appears.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Split {
+    pub exponent: u8,
+    pub ply: usize,
+    pub score: u64,
+    pub time: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct ExportOptions {
+    /// The first and last ply of a GIF.
+    pub from: Option<usize>,
+    pub to: Option<usize>,
+    /// A GIF's frames a second.
+    pub speed: Option<f64>,
+    /// The ply of a PNG.
+    pub at: Option<usize>,
+}

@@ -1,0 +1,132 @@
+//! The websocket: JSON text messages, tagged by `t`.
+
+use serde::{Deserialize, Deserializer, Serialize};
+use tilefold_rules::{Dir, Name, Size, Step};
+
+use crate::{ClientName, Code, Key, Position, Refusal};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "t", rename_all = "snake_case")]
+pub enum ClientMessage {
+    Join(Join),
+    Move {
+        n: u64,
+        dir: Dir,
+        #[serde(default, deserialize_with = "whole_ms", skip_serializing_if = "Option::is_none")]
+        ms: Option<u32>,
+    },
+    Undo {
+        n: u64,
+    },
+    /// Plays the move that was last undone, for a client that does not remember it.
+    Redo {
+        n: u64,
+    },
+}
+
+/// The first message. With a key it asks to play; without, to watch.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Join {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<Key>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client: Option<ClientName>,
+    /// An automatic reconnect, which never takes play from another client.
+    pub resume: bool,
+    /// Asks for a `presence` message whenever the audience changes.
+    pub presence: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "t", rename_all = "snake_case")]
+pub enum ServerMessage {
+    State(State),
+    Frame(Frame),
+    Blocked {
+        n: u64,
+    },
+    Saved {
+        n: u64,
+    },
+    Presence(Presence),
+    Error(Refusal),
+    /// A message from a newer server.
+    #[serde(other)]
+    Unknown,
+}
+
+/// The whole game as it stands. It replaces everything before it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    pub n: u64,
+    pub resumed: bool,
+    #[serde(flatten)]
+    pub position: Position,
+    pub size: Size,
+    /// How many undone moves can be played again.
+    pub redo: usize,
+    /// Milliseconds played.
+    pub time: u64,
+    #[serde(flatten)]
+    pub presence: Presence,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub n: u64,
+    #[serde(flatten)]
+    pub position: Position,
+    /// For an undo, this is the move that was taken back.
+    #[serde(flatten)]
+    pub step: Step,
+    pub undo: bool,
+    pub redo: usize,
+    pub time: u64,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Presence {
+    pub name: Name,
+    /// Whether the player is connected.
+    pub playing: bool,
+    pub watchers: u32,
+}
+
+/// What a command asks for, apart from its number. Servers that share a store pass these on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Action {
+    Move(Dir, Option<u32>),
+    Undo,
+    Redo,
+}
+
+impl ClientMessage {
+    pub fn parse(text: &str) -> Result<ClientMessage, Refusal> {
+        serde_json::from_str(text)
+            .map_err(|why| Code::BadMessage.because(format!("bad message: {why}")))
+    }
+
+    pub fn command(n: u64, action: Action) -> ClientMessage {
+        match action {
+            Action::Move(dir, ms) => ClientMessage::Move { n, dir, ms },
+            Action::Undo => ClientMessage::Undo { n },
+            Action::Redo => ClientMessage::Redo { n },
+        }
+    }
+
+    /// The number and action, unless this is a join.
+    pub fn as_command(&self) -> Option<(u64, Action)> {
+        match *self {
+            ClientMessage::Join(_) => None,
+            ClientMessage::Move { n, dir, ms } => Some((n, Action::Move(dir, ms))),
+            ClientMessage::Undo { n } => Some((n, Action::Undo)),
+            ClientMessage::Redo { n } => Some((n, Action::Redo)),
+        }
+    }
+}
+
+/// JavaScript's clocks give fractions of a millisecond.
+fn whole_ms<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    Ok(Option::<f64>::deserialize(deserializer)?.map(|ms| ms.round() as u32))
+}

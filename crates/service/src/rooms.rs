@@ -1,0 +1,136 @@
+//! Finding a game's room: loading it once, keeping it up to date, and changing it durably.
+
+use std::{sync::Arc, time::Duration};
+
+use tilefold_protocol::{Code, Id, Refusal};
+use tilefold_store::{News, StoredGame};
+use tokio::{sync::OnceCell, time::Instant};
+
+use crate::{
+    Result, Service, not_found, offload, refusal,
+    room::{Live, Outcome, Room},
+};
+
+/// A room, or the load that will make it, which all who ask meanwhile share.
+pub type Slot = Arc<OnceCell<Result<Arc<Room>>>>;
+
+/// How long the news of another server's write gets to arrive, before the log is read instead.
+const NEWS_PATIENCE: Duration = Duration::from_millis(250);
+
+/// How often a change is tried while other servers keep writing first.
+const ATTEMPTS: usize = 5;
+
+impl Service {
+    pub(crate) fn open_rooms(&self) -> Vec<Arc<Room>> {
+        self.rooms.lock().values().filter_map(|slot| slot.get()?.clone().ok()).collect()
+    }
+
+    pub(crate) fn open_room(&self, id: Id) -> Option<Arc<Room>> {
+        self.rooms.lock().get(&id)?.get()?.clone().ok()
+    }
+
+    /// The game's room, with everything that any server has saved.
+    pub(crate) async fn room(&self, id: Id) -> Result<Arc<Room>> {
+        let slot = self.rooms.lock().entry(id).or_default().clone();
+        let load = || async { Ok(Arc::new(Room::new(self.load(id).await?))) };
+        let room = slot.get_or_init(load).await.clone().inspect_err(|_| {
+            let mut rooms = self.rooms.lock();
+            if rooms.get(&id).is_some_and(|there| Arc::ptr_eq(there, &slot)) {
+                rooms.remove(&id);
+            }
+        })?;
+        room.lock().last_used = Instant::now();
+        self.catch_up(&room, NEWS_PATIENCE).await?;
+        Ok(room)
+    }
+
+    pub(crate) async fn load(&self, id: Id) -> Result<StoredGame> {
+        self.metrics.loads.inc();
+        let record = self.store.load(id).await.map_err(refusal)?.ok_or_else(|| not_found(id))?;
+        let moves = record.chunks.iter().map(Vec::len).sum();
+        offload(moves, move || record.decode()).await.map_err(refusal)
+    }
+
+    /// Throws a room away, with anything unsaved, and ends its connections.
+    pub(crate) fn close(&self, room: &Arc<Room>, why: Refusal) {
+        let mut rooms = self.rooms.lock();
+        let there = rooms.get(&room.id).and_then(|slot| slot.get()?.as_ref().ok());
+        if there.is_some_and(|there| Arc::ptr_eq(there, room)) {
+            rooms.remove(&room.id);
+        }
+        drop(rooms);
+        room.lock().close(why);
+    }
+
+    /// Reads the game again if the store has moved on without this room.
+    async fn catch_up(&self, room: &Arc<Room>, patience: Duration) -> Result<()> {
+        // A write in flight finds out by itself: the store refuses it.
+        let Some(ours) = room.lock().settled_version() else { return Ok(()) };
+        match self.store.version(room.id).await.map_err(refusal)? {
+            Some(stored) if stored == ours => Ok(()),
+            Some(stored) if stored > ours && room.reaches(stored, patience).await => Ok(()),
+            _ => self.reload(room).await,
+        }
+    }
+
+    async fn reload(&self, room: &Arc<Room>) -> Result<()> {
+        let Some(before) = room.lock().settled_version() else { return Ok(()) };
+        let stored = self.load(room.id).await.inspect_err(|why| self.close(room, why.clone()))?;
+        let mut live = room.lock();
+        // If the room moved on during the read, what was read may be the older of the two.
+        let outdated = |now| stored.version > now || (now == before && stored.version != now);
+        if live.settled_version().is_some_and(outdated) {
+            live.replace(stored);
+        }
+        Ok(())
+    }
+
+    /// Follows what other servers write to the games that are open here.
+    pub(crate) async fn keep_following(self: Arc<Self>) {
+        loop {
+            let behind = match self.store.news().await {
+                News::Gap => self.open_rooms(),
+                News::Changes(changes) => changes
+                    .into_iter()
+                    .filter_map(|change| {
+                        self.open_room(change.id).filter(|room| !room.lock().follow(change))
+                    })
+                    .collect(),
+            };
+            for room in behind {
+                // Its clients rejoin, and so it is read again once the store answers.
+                if let Err(why) = self.catch_up(&room, Duration::ZERO).await {
+                    self.close(&room, why);
+                }
+            }
+        }
+    }
+
+    /// Makes a change to a game and waits until it is on disk. If another server writes first, that
+    /// server is fenced off, and `change` runs again on the game as it was left.
+    pub(crate) async fn change<T>(
+        &self,
+        id: Id,
+        mut change: impl FnMut(&mut Live) -> Result<T>,
+    ) -> Result<(Arc<Room>, T)> {
+        for _ in 0..ATTEMPTS {
+            let room = self.room(id).await?;
+            let (result, ticket) = {
+                let mut live = room.lock();
+                let result = change(&mut live)?;
+                live.touch();
+                self.saver.queue(&room, &mut live);
+                (result, live.ticket())
+            };
+            match room.saved(ticket).await {
+                Outcome::Saved => return Ok((room, result)),
+                Outcome::Failed(why) => return Err(why),
+                Outcome::Overtaken => {
+                    self.store.fence(id).await.map_err(refusal)?;
+                    self.reload(&room).await?;
+                }
+            }
+        }
+        Err(Code::Storage.because("other servers keep changing this game: try again"))
+    }
+}

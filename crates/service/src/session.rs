@@ -1,0 +1,164 @@
+//! One client's stay in a game: joining, sending commands, and taking what is sent to it.
+
+use std::{
+    sync::Arc,
+    task::{Context, Poll},
+};
+
+use tilefold_protocol::{
+    ClientMessage, ClientName, Code, Id, Join, Key, Origin, Refusal, ServerMessage,
+};
+
+use crate::{
+    Delivery, Result, Service, not_yours,
+    outbox::Outbox,
+    room::{Live, Room, taken_over},
+};
+
+/// Dropping it leaves the game.
+pub struct Session {
+    service: Arc<Service>,
+    room: Arc<Room>,
+    outbox: Arc<Outbox>,
+    member: u64,
+}
+
+/// A join to play that was granted.
+struct Seat {
+    number: u64,
+    resumed: bool,
+}
+
+impl Service {
+    /// A join that may not play still watches, and is told why. An error means that there is
+    /// nothing to watch either.
+    pub async fn join(self: &Arc<Self>, id: Id, join: Join) -> Result<Session> {
+        let (room, seat) = match (&join.key, &join.client) {
+            (None, _) => (self.room(id).await?, None),
+            (Some(_), None) => {
+                return Err(Code::BadMessage.because("a join with a key needs a client"));
+            }
+            (Some(key), Some(client)) => {
+                match self.change(id, |live| take_seat(live, key, client, join.resume)).await {
+                    Ok((room, seat)) => (room, Some(Ok(seat))),
+                    Err(why)
+                        if matches!(
+                            why.code,
+                            Code::NotYours | Code::TakenOver | Code::Recorded
+                        ) =>
+                    {
+                        (self.room(id).await?, Some(Err(why)))
+                    }
+                    Err(why) => return Err(why),
+                }
+            }
+        };
+        let outbox = Arc::<Outbox>::default();
+        let mut live = room.lock();
+        if let Some(why) = live.closed() {
+            return Err(why);
+        }
+        let member = live.audience.enter(outbox.clone(), join.presence);
+        live.audience.elsewhere = self.elsewhere.lock().get(&id).copied();
+        let head = &live.stored.head;
+        let refused = match seat {
+            Some(Ok(seat)) if seat.number == head.seat && join.client == head.client => {
+                live.seat(&outbox, seat.resumed);
+                None
+            }
+            watching => {
+                outbox.send(&live.state(false));
+                // A seat that was granted has gone to a newer join while this one was saved.
+                watching.map(|seat| seat.err().unwrap_or_else(taken_over))
+            }
+        };
+        drop(live);
+        let session = Session { service: self.clone(), room, outbox, member };
+        refused.into_iter().for_each(|why| session.refuse(why));
+        Ok(session)
+    }
+}
+
+fn take_seat(live: &mut Live, key: &Key, client: &ClientName, resume: bool) -> Result<Seat> {
+    if key.owner() != live.stored.owner {
+        return Err(not_yours());
+    }
+    let head = &mut live.stored.head;
+    if head.seed.is_none() {
+        return Err(Code::Recorded.because("this game is a recording: fork it to play on"));
+    }
+    let resumed = head.client.as_ref() == Some(client);
+    if resume && !resumed && head.client.is_some() {
+        return Err(taken_over());
+    }
+    head.client = Some(client.clone());
+    head.seat += 1;
+    let seat = Seat { number: head.seat, resumed };
+    if head.origin != Origin::Bot && !resume {
+        live.make_current();
+    }
+    live.audience.unseat();
+    Ok(seat)
+}
+
+impl Session {
+    /// Handles a message that follows the join. Any answer goes out with the rest.
+    pub fn receive(&self, message: &ClientMessage) {
+        let Some((n, action)) = message.as_command() else {
+            return self.refuse(Code::BadMessage.because("this connection has joined already"));
+        };
+        let mut live = self.room.lock();
+        let moved = if live.audience.is_player(&self.outbox) {
+            live.command(n, action)
+        } else {
+            Err(Code::NotYours.because("this connection only watches the game"))
+        };
+        self.service.saver.queue(&self.room, &mut live);
+        drop(live);
+        match moved {
+            Ok(moved) => drop(self.service.metrics.moves.inc_by(moved.into())),
+            Err(why) => self.refuse(why),
+        }
+    }
+
+    /// Sends an error. After those that call for a rejoin, the session ends.
+    pub fn refuse(&self, why: Refusal) {
+        self.service.metrics.refused(why.code);
+        let fatal = matches!(why.code, Code::OutOfOrder | Code::TooFast | Code::TooLarge);
+        self.outbox.send(&ServerMessage::Error(why));
+        if fatal {
+            self.end();
+        }
+    }
+
+    /// Takes no more commands, and closes once what is queued has been taken.
+    pub fn end(&self) {
+        self.room.lock().audience.leave(self.member);
+        self.outbox.close();
+    }
+
+    /// Whether the player is so far ahead of the disk that its commands should wait. A `saved` or
+    /// an error follows.
+    pub fn is_congested(&self) -> bool {
+        let live = self.room.lock();
+        live.is_congested() && live.audience.is_player(&self.outbox)
+    }
+
+    /// Waits until the commands so far are saved, or have failed to be.
+    pub async fn saved(&self) {
+        let ticket = self.room.lock().ticket();
+        self.room.saved(ticket).await;
+    }
+
+    /// The messages for this client; `None` when its connection should close.
+    /// Whatever it returns, the task is woken when there is more.
+    pub fn poll_take(&self, cx: &mut Context) -> Poll<Option<Vec<Delivery>>> {
+        self.outbox.poll_take(cx)
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.end();
+    }
+}

@@ -1,0 +1,24 @@
+//! The one place that knows bincode. A stored value is its bincode and then a CRC-32 of that.
+
+use serde::{Serialize, de::DeserializeOwned};
+
+/// Bounds what a length in damaged bytes can make bincode allocate.
+const LIMIT: usize = 256 << 20;
+
+pub fn seal(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = bincode::serde::encode_to_vec(value, bincode::config::standard())
+        .expect("stored values are plain data");
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+/// `None` if the bytes are not exactly what [`seal`] makes of a `T`.
+pub fn unseal<T: DeserializeOwned>(sealed: &[u8]) -> Option<T> {
+    let (bytes, checksum) = sealed.split_last_chunk()?;
+    if crc32fast::hash(bytes) != u32::from_le_bytes(*checksum) {
+        return None;
+    }
+    let config = bincode::config::standard().with_limit::<LIMIT>();
+    let (value, length) = bincode::serde::decode_from_slice(bytes, config).ok()?;
+    (length == bytes.len()).then_some(value)
+}
