@@ -1,0 +1,90 @@
+//! Grades each move of a game by the share of the position's worth that it gave away.
+
+use std::{collections::BTreeMap, ops::ControlFlow};
+
+use serde::Serialize;
+use tilefold_rules::{Dir, Game};
+
+use crate::{Advice, DEFAULT_DEPTH, Method, advise};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Grade {
+    Best,
+    Good,
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Graded {
+    /// The move's number, from 1.
+    pub ply: usize,
+    pub played: Dir,
+    pub best: Dir,
+    pub grade: Grade,
+    /// Points given away, only where the board is solved: a network's values overstate them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lost: Option<f64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Analysis {
+    /// `None` if there are no moves.
+    pub method: Option<Method>,
+    /// The percentage of moves that are best or good.
+    pub accuracy: f64,
+    /// The mistake or blunder that gave away the most.
+    pub turning_point: Option<usize>,
+    pub counts: BTreeMap<Grade, usize>,
+    pub moves: Vec<Graded>,
+}
+
+impl Advice {
+    /// The grade of playing `dir` instead, and what that gives away in the method's own unit.
+    pub fn grade(&self, dir: Dir) -> (Grade, f64) {
+        let [best, played] = [self.best, dir].map(|dir| self.values[dir as usize].unwrap_or(0.0));
+        // Without a floor, any move in a game that is lost anyway would be a blunder.
+        let floor = match self.method {
+            Method::Exact => 16.0,
+            Method::Network => 2000.0,
+            Method::Search => 0.05,
+        };
+        let grade = match (best - played) / (best + floor) {
+            ..1e-6 => Grade::Best,
+            ..0.03 => Grade::Good,
+            ..0.08 => Grade::Inaccuracy,
+            ..0.2 => Grade::Mistake,
+            _ => Grade::Blunder,
+        };
+        (grade, best - played)
+    }
+}
+
+/// `progress` hears how many moves are graded, and may cancel, which gives `None`.
+pub fn analyse(
+    game: &Game,
+    mut progress: impl FnMut(usize) -> ControlFlow<()>,
+) -> Option<Analysis> {
+    let mut board = game.position_at(0).cells;
+    let (mut method, mut turning_point, mut worst) = (None, None, 0.0);
+    let (mut counts, mut moves) = (BTreeMap::new(), Vec::with_capacity(game.ply()));
+    for (after, step) in game.walk(0) {
+        progress(moves.len()).continue_value()?;
+        let advice = advise(game.setup().rules, &board, DEFAULT_DEPTH).ok()?;
+        let (grade, lost) = advice.grade(step.dir);
+        if grade >= Grade::Mistake && lost > worst {
+            (turning_point, worst) = (Some(after.ply), lost);
+        }
+        method.get_or_insert(advice.method);
+        *counts.entry(grade).or_default() += 1;
+        let best = if grade == Grade::Best { step.dir } else { advice.best };
+        let lost = advice.expected.map(|_| lost);
+        moves.push(Graded { ply: after.ply, played: step.dir, best, grade, lost });
+        board = after.cells;
+    }
+    let poor = moves.iter().filter(|graded| graded.grade > Grade::Good).count();
+    let accuracy = 100.0 - 100.0 * poor as f64 / moves.len().max(1) as f64;
+    Some(Analysis { method, accuracy, turning_point, counts, moves })
+}

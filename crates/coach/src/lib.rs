@@ -1,0 +1,109 @@
+//! Hints and grades. The coach is given boards and rules, never a seed.
+//!
+//! ```
+//! use tilefold_coach::{DEFAULT_DEPTH, Method, advise};
+//! use tilefold_rules::{Board, Rules};
+//!
+//! let board = Board::parse("2x2".parse()?, "1100")?;
+//! let advice = advise(Rules::Classic, &board, DEFAULT_DEPTH)?;
+//! assert_eq!(advice.method, Method::Exact);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod analysis;
+mod bitboard;
+mod exact;
+mod network;
+mod odds;
+mod search;
+mod train;
+mod tuples;
+
+use std::time::Duration;
+
+pub use analysis::{Analysis, Grade, Graded, analyse};
+use bitboard::Bitboard;
+use serde::Serialize;
+use tilefold_rules::{Board, Dir, Game, Rules};
+pub use train::train;
+
+/// Moves to look ahead, the first one included.
+pub const DEFAULT_DEPTH: u8 = 3;
+
+/// Each level takes about twenty times as long as the last.
+pub const MAX_DEPTH: u8 = 5;
+
+/// How long a hint waits for the exact solver. The smallest boards are solved within it.
+const SOLVER_PATIENCE: Duration = Duration::from_millis(200);
+
+/// What each of [`Dir::ALL`] is worth; `None` if it is blocked. Never negative, and 0 is death.
+type Values = [Option<f64>; 4];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Method {
+    /// Boards of up to 8 cells, solved.
+    Exact,
+    /// Classic 4x4: expectimax over a trained network.
+    Network,
+    /// Anything else: expectimax over a rule of thumb.
+    Search,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Advice {
+    pub best: Dir,
+    pub method: Method,
+    /// The points still to come under perfect play. Only the exact method knows them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<f64>,
+    #[serde(skip)]
+    values: Values,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("the game is over on this board, so there is no move to advise")]
+pub struct Over;
+
+/// The best advice there is. The first call for a 2x4 board takes seconds.
+pub fn advise(rules: Rules, board: &Board, depth: u8) -> Result<Advice, Over> {
+    advise_with(rules, board, depth, || Some(exact::solve(rules, board)))
+}
+
+/// Advice at once. While a small board is being solved in the background, it comes from the search.
+pub fn advise_now(rules: Rules, board: &Board) -> Result<Advice, Over> {
+    advise_with(rules, board, DEFAULT_DEPTH, || exact::solve_within(rules, board, SOLVER_PATIENCE))
+}
+
+/// Plays a game to its end, or to the limit on its length. `on_move` sees it after each move.
+pub fn play_out(game: &mut Game, depth: u8, mut on_move: impl FnMut(&Game)) {
+    while let Ok(advice) = advise(game.setup().rules, &game.position().cells, depth) {
+        if game.play(advice.best).is_err() {
+            break;
+        }
+        on_move(game);
+    }
+}
+
+fn advise_with(
+    rules: Rules,
+    board: &Board,
+    depth: u8,
+    solve: impl FnOnce() -> Option<Values>,
+) -> Result<Advice, Over> {
+    if rules.is_over(board) {
+        return Err(Over);
+    }
+    let depth = depth.clamp(1, MAX_DEPTH);
+    let solved = (board.size().cells() <= exact::MAX_CELLS).then(solve).flatten();
+    let (method, values) = match (solved, Bitboard::new(board)) {
+        (Some(values), _) => (Method::Exact, values),
+        (_, Some(bits)) if rules == Rules::Classic => {
+            (Method::Network, network::values(bits, depth))
+        }
+        _ => (Method::Search, search::values(rules, board, depth)),
+    };
+    let legal = Dir::ALL.into_iter().zip(values).filter_map(|(dir, value)| Some((dir, value?)));
+    let (best, value) = legal.min_by(|a, b| b.1.total_cmp(&a.1)).ok_or(Over)?;
+    Ok(Advice { best, method, expected: (method == Method::Exact).then_some(value), values })
+}

@@ -1,0 +1,122 @@
+use std::ops::ControlFlow;
+
+use tilefold_coach::*;
+use tilefold_rules::*;
+
+fn board(size: &str, cells: &str) -> Board {
+    Board::parse(size.parse().unwrap(), cells).unwrap()
+}
+
+fn new_game(rules: Rules, size: &str, seed: u64) -> Game {
+    Game::new(Setup::seeded(rules, size.parse().unwrap(), Seed(seed)), vec![]).unwrap()
+}
+
+#[test]
+fn the_solver_gives_the_known_scores_of_perfect_play() {
+    let known = [
+        ("2x2", 66.96414946),
+        ("2x3", 480.25827178),
+        ("3x2", 480.25827178),
+        ("2x4", 2641.87303569),
+    ];
+    for (size, expected) in known {
+        let spawned = |(board, chance): (Board, f64)| {
+            let share = chance / board.empty_cells().count() as f64;
+            let both =
+                |cell| [(1, 0.9), (2, 0.1)].map(|(e, p)| (board.with(Spawn(cell, e)), p * share));
+            board.empty_cells().flat_map(both).collect::<Vec<_>>()
+        };
+        let starts =
+            spawned((Board::empty(size.parse().unwrap()), 1.0)).into_iter().flat_map(spawned);
+        let value = |board| advise(Rules::Classic, &board, 1).unwrap().expected.unwrap();
+        let mean: f64 = starts.map(|(board, chance)| chance * value(board)).sum();
+        assert!((mean - expected).abs() < 1e-6, "{size}: {mean}");
+    }
+}
+
+#[test]
+fn each_kind_of_board_gets_its_kind_of_advice_and_huge_tiles_break_none() {
+    for (rules, size, cells, method) in [
+        (Rules::Double, "2x2", "oo10", Method::Exact),
+        (Rules::Classic, "4x4", "1100000000000000", Method::Network),
+        (Rules::Classic, "4x4", "hhg3212132322121", Method::Network),
+        (Rules::Classic, "4x4", "ff12345123451234", Method::Network),
+        (Rules::Classic, "4x4", "hhgfedcba9876543", Method::Search),
+        (Rules::Classic, "2x8", "zz00000000000000", Method::Search),
+        (Rules::Sprint, "4x4", "aa00000000000000", Method::Search),
+    ] {
+        let board = board(size, cells);
+        let advice = advise(rules, &board, DEFAULT_DEPTH).unwrap();
+        assert_eq!(advice.method, method, "{cells}");
+        assert_eq!(advice.expected.is_some(), method == Method::Exact);
+        assert!(board.slide(advice.best).is_some(), "{cells}");
+    }
+}
+
+#[test]
+fn a_sprint_takes_its_win_and_a_finished_board_gets_no_advice() {
+    let advice = advise(Rules::Sprint, &board("4x4", "a100a20000000000"), 2).unwrap();
+    assert!(!advice.best.is_horizontal());
+    assert_eq!(advise(Rules::Sprint, &board("4x4", "b100000000000000"), 2), Err(Over));
+    assert_eq!(advise(Rules::Classic, &board("2x2", "1221"), 2), Err(Over));
+}
+
+/// Random play makes about 1,000 points on 4x4, and 180 on 3x3.
+#[test]
+fn every_method_plays_well() {
+    for (rules, size, depth, floor) in [
+        (Rules::Classic, "4x4", 2, 80_000),
+        (Rules::Sprint, "4x4", 3, 12_000),
+        (Rules::Double, "4x4", 2, 3000),
+        (Rules::Classic, "3x3", 3, 1200),
+    ] {
+        let score = |seed| {
+            let mut game = new_game(rules, size, seed);
+            play_out(&mut game, depth, |_| {});
+            game.score()
+        };
+        let mean = (0..10).map(score).sum::<u64>() / 10;
+        assert!(mean > floor, "{rules} {size}: {mean}");
+    }
+}
+
+#[test]
+fn analysis_finds_a_blunder_planted_in_a_bots_game() {
+    let mut game = new_game(Rules::Classic, "4x4", 7);
+    let mut planted = None;
+    while planted.is_none_or(|ply| game.ply() < ply + 20) && !game.position().over {
+        let board = game.position().cells;
+        // The blunder is chosen without the coach: the only move that lets the next tile end it all.
+        let fatal = |dir: &Dir| {
+            board.slide(*dir).is_some_and(|(slid, _)| {
+                slid.empty_cells().all(|cell| !slid.with(Spawn(cell, 1)).has_move())
+            })
+        };
+        let best = advise(Rules::Classic, &board, DEFAULT_DEPTH).unwrap().best;
+        let blunder =
+            Dir::ALL.into_iter().find(fatal).filter(|_| planted.is_none() && !fatal(&best));
+        game.play(blunder.unwrap_or(best)).unwrap();
+        planted = planted.or(blunder.map(|_| game.ply()));
+    }
+    let analysis = analyse(&game, |_| ControlFlow::Continue(())).unwrap();
+    let found: Vec<_> = analysis.moves.iter().filter(|m| m.grade != Grade::Best).collect();
+    assert_eq!(found.len(), 1);
+    assert_eq!(
+        (Some(found[0].ply), found[0].grade, found[0].lost),
+        (planted, Grade::Blunder, None)
+    );
+    assert_eq!(analysis.turning_point, planted);
+    assert!(analysis.accuracy < 100.0);
+}
+
+#[test]
+fn a_solved_board_shows_points_lost_and_analysis_can_be_cancelled() {
+    let mut game = new_game(Rules::Classic, "2x3", 1);
+    for dir in Dir::ALL.into_iter().cycle().take(200) {
+        let _ = game.play(dir);
+    }
+    let analysis = analyse(&game, |_| ControlFlow::Continue(())).unwrap();
+    assert!(analysis.moves.iter().map(|graded| graded.lost.unwrap()).sum::<f64>() > 100.0);
+    let stop = |done| if done < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    assert_eq!(analyse(&game, stop), None);
+}
