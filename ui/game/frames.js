@@ -1,0 +1,47 @@
+// The frames of a log, fetched around where they are needed. Memory does not grow with the game.
+
+import { get } from "../api.js";
+
+const KEPT = 2048;
+
+/** How many frames to fetch behind and ahead: few for a seek, which must be quick. */
+const AROUND = { seeking: [8, 8], playing: [0, 511] };
+
+export class Frames {
+  /** @type {Map<number, ReplayFrame>} Oldest first. */
+  #kept = new Map();
+  #id;
+  #signal;
+
+  /** @param {string} id @param {AbortSignal} signal */
+  constructor(id, signal) {
+    this.#id = id;
+    this.#signal = signal;
+  }
+
+  /** After an undo, a ply may mean another board. Replies on their way go to the old map. */
+  forget() {
+    this.#kept = new Map();
+  }
+
+  /** @param {number} ply @param {boolean} playing */
+  async at(ply, playing) {
+    const kept = this.#kept;
+    const known = kept.get(ply);
+    if (known) return known;
+    const [behind, ahead] = playing ? AROUND.playing : AROUND.seeking;
+    const from = Math.max(0, ply - behind);
+    /** @type {ReplayFrame[]} */
+    const frames = await get(
+      `games/${this.#id}/frames?from=${from}&count=${ply - from + 1 + ahead}`,
+      this.#signal,
+    );
+    for (const frame of frames) kept.set(frame.ply, frame);
+    for (const old of kept.keys()) {
+      if (kept.size <= KEPT) break;
+      kept.delete(old);
+    }
+    // The log may have become shorter meanwhile.
+    return frames[Math.min(ply - from, frames.length - 1)];
+  }
+}

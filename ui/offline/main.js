@@ -1,0 +1,71 @@
+// The script of an exported web page. The export joins it to the two files that it imports.
+
+import { Board } from "../board.js";
+import { PACES, Playback } from "../playback.js";
+
+const WORDS = {
+  en: {
+    board: "Board",
+    move: "Move",
+    play: "Play",
+    pause: "Pause",
+    pace: "Speed",
+    own: "As played",
+    rate: "/s",
+  },
+  zh: {
+    board: "棋盘",
+    move: "步数",
+    play: "播放",
+    pause: "暂停",
+    pace: "速度",
+    own: "原速",
+    rate: " 步/秒",
+  },
+};
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+
+/** @type {{about: Kind & {name: string}, frames: ReplayFrame[]}} */
+const { about, frames } = JSON.parse(byId("game").textContent ?? "");
+const language = navigator.language.startsWith("zh") ? "zh" : "en";
+const words = WORDS[language];
+const [slider, toggle, pace] = ["slider", "toggle", "pace"].map(byId);
+const board = new Board(byId("stage"), about.size, words.board);
+const playback = new Playback({
+  length: () => frames.length - 1,
+  frame: (ply) => frames[ply],
+  show(frame, step, backwards) {
+    board.show(frame.cells, step, backwards);
+    slider.value = String(playback.ply);
+    byId("score").textContent = frame.score.toLocaleString("en");
+    byId("ply").textContent = `${words.move} ${frame.ply} / ${frames.length - 1}`;
+  },
+  onPlaying(playing) {
+    toggle.textContent = playing ? words.pause : words.play;
+  },
+  onError: reportError,
+});
+
+document.documentElement.lang = language;
+document.title = `${about.name || "Tilefold"} · ${about.rules} ${about.size}`;
+byId("title").textContent = document.title;
+slider.max = String(frames.length - 1);
+slider.ariaLabel = words.move;
+slider.oninput = () => playback.seek(slider.valueAsNumber);
+toggle.textContent = words.play;
+toggle.onclick = () => playback.toggle();
+pace.ariaLabel = words.pace;
+pace.append(
+  ...[0, ...PACES].map((rate) => new Option(rate ? rate + words.rate : words.own, String(rate))),
+);
+pace.onchange = () => {
+  playback.pace = Number(pace.value);
+};
+addEventListener("keydown", (event) => {
+  const taken = event.target === pace || (event.target === toggle && event.code === "Space");
+  if (!taken && !event.altKey && !event.ctrlKey && !event.metaKey && playback.press(event.code))
+    event.preventDefault();
+});
+playback.seek(0);
