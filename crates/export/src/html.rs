@@ -1,0 +1,56 @@
+//! One HTML file that plays and scrubs offline, put together from the page's own files.
+
+use std::io::{self, Write};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use sha2::{Digest, Sha256};
+use tilefold_protocol::ReplayFrame;
+use tilefold_replay::Replay;
+
+/// The page knows no rules, so the file holds every frame, at about 200 bytes each.
+pub const MAX_MOVES: usize = 250_000;
+
+macro_rules! ui {
+    ($($path:literal),*) => {
+        concat!($(include_str!(concat!("../../../ui/", $path))),*)
+    };
+}
+
+const STYLE: &str = ui!("css/colours.css", "css/board.css", "offline/style.css");
+const MODULES: &str = ui!("board.js", "playback.js", "offline/main.js");
+
+pub fn write(
+    replay: &Replay,
+    mut out: impl Write,
+    mut progress: impl FnMut(usize),
+) -> io::Result<()> {
+    let font = BASE64_STANDARD.encode(include_bytes!("../../../ui/digits.ttf"));
+    let style = STYLE.replace("../digits.ttf", &format!("data:font/ttf;base64,{font}"));
+    // As one module they share a scope, so only their imports have to go.
+    let lines: Vec<&str> = MODULES.lines().filter(|line| !line.starts_with("import ")).collect();
+    let (script, style) = (lines.join("\n"), style.replace('\r', ""));
+    let hash = |text: &str| BASE64_STANDARD.encode(Sha256::digest(text));
+    let policy = format!(
+        "default-src 'none'; font-src data:; style-src 'sha256-{}'; script-src 'sha256-{}'",
+        hash(&style),
+        hash(&script)
+    );
+    let head = format!(
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\">\n\
+         <style>{style}</style>\n<script type=\"module\">{script}</script>"
+    );
+    let page = ui!("offline/page.html").replace("<!-- style and script -->", &head);
+    let (before, after) =
+        page.split_once("null</script>").expect("page.html has a place for the game");
+
+    let setup = replay.game.setup();
+    let about = serde_json::json!({"name": replay.name, "rules": setup.rules, "size": setup.size});
+    // With no `<` in it, a name cannot end the script element.
+    write!(out, "{before}{{\"about\":{},\"frames\":[", about.to_string().replace('<', "\\u003c"))?;
+    for (ply, frame) in ReplayFrame::walk(&replay.game, &replay.ms, 0).enumerate() {
+        out.write_all(if ply == 0 { b"\n" } else { b",\n" })?;
+        serde_json::to_writer(&mut out, &frame)?;
+        progress(ply);
+    }
+    write!(out, "]}}</script>{after}")
+}

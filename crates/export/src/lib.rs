@@ -1,0 +1,146 @@
+//! Writes a replay in any export format, the same for the server and the command line.
+
+mod html;
+mod save;
+
+use std::{
+    io::{self, Write},
+    str::FromStr,
+};
+
+pub use save::{Draft, Visibility};
+use tilefold_protocol::{Code, ExportOptions, Refusal};
+use tilefold_render::{Film, SPEEDS};
+use tilefold_replay::{Replay, json, tfold, verse};
+use tilefold_rules::Rules;
+
+/// A GIF's frames a second, unless another speed is asked for.
+const DEFAULT_SPEED: f64 = 10.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Json,
+    Tfold,
+    Verse,
+    Gif,
+    Png,
+    Html,
+}
+
+impl FromStr for Format {
+    type Err = Refusal;
+
+    /// From a file name's extension.
+    fn from_str(extension: &str) -> Result<Format, Refusal> {
+        match &*extension.to_ascii_lowercase() {
+            "json" => Ok(Format::Json),
+            "tfold" => Ok(Format::Tfold),
+            "vrs" => Ok(Format::Verse),
+            "gif" => Ok(Format::Gif),
+            "png" => Ok(Format::Png),
+            "html" => Ok(Format::Html),
+            _ => Err(Code::NotFound
+                .because("the name must end in .tfold, .json, .vrs, .gif, .png or .html")),
+        }
+    }
+}
+
+impl Format {
+    pub fn media_type(self) -> &'static str {
+        match self {
+            Format::Json => "application/json",
+            Format::Tfold => "application/x-tilefold",
+            Format::Verse => "text/plain; charset=iso-8859-1",
+            Format::Gif => "image/gif",
+            Format::Png => "image/png",
+            Format::Html => "text/html; charset=utf-8",
+        }
+    }
+}
+
+/// An export that is known to be possible. Only the output can still fail.
+pub struct Export {
+    replay: Replay,
+    content: Content,
+    /// What the file leaves out, if anything, to tell the user.
+    pub note: Option<String>,
+}
+
+enum Content {
+    Bytes(Vec<u8>),
+    Gif(Film),
+    Png(usize),
+    Html,
+}
+
+impl Export {
+    pub fn new(replay: Replay, format: Format, options: ExportOptions) -> Result<Export, Refusal> {
+        let end = replay.game.ply();
+        let ply =
+            |name: &str, asked: Option<usize>, default: usize| match asked.unwrap_or(default) {
+                ply if ply <= end => Ok(ply),
+                ply => Err(Code::BadRequest
+                    .because(format!("{name} is {ply}, but the game has {end} moves"))),
+            };
+        let mut note = None;
+        let content = match format {
+            Format::Json => Content::Bytes(json::write(&replay)),
+            Format::Tfold => Content::Bytes(tfold::write(&replay)),
+            Format::Verse => {
+                if replay.game.setup().rules == Rules::Sprint {
+                    note = Some(
+                        ".vrs has no place for the rules, so this reads back as classic".into(),
+                    );
+                }
+                Content::Bytes(
+                    verse::write(&replay).map_err(|why| Code::CannotExport.because(why))?,
+                )
+            }
+            Format::Png => Content::Png(ply("at", options.at, end)?),
+            Format::Gif => {
+                let plies = ply("from", options.from, 0)?..=ply("to", options.to, end)?;
+                let film = Film { plies, speed: options.speed.unwrap_or(DEFAULT_SPEED) };
+                if film.plies.is_empty() {
+                    return Err(Code::BadRequest.because("from must not come after to"));
+                }
+                if !SPEEDS.contains(&film.speed) {
+                    let (low, high) = SPEEDS.into_inner();
+                    return Err(Code::BadRequest
+                        .because(format!("speed must be from {low} to {high} frames a second")));
+                }
+                note = (film.stride() > 1).then(|| {
+                    format!(
+                        "thinned to one frame for every {} moves: choose a range to see each",
+                        film.stride()
+                    )
+                });
+                Content::Gif(film)
+            }
+            Format::Html if end > html::MAX_MOVES => {
+                let message =
+                    format!("a web page holds up to {} moves: use .tfold", html::MAX_MOVES);
+                return Err(Code::CannotExport.because(message));
+            }
+            Format::Html => Content::Html,
+        };
+        Ok(Export { replay, content, note })
+    }
+
+    /// `progress` hears how many frames of how many are done. To cancel, let `out` fail.
+    pub fn write(
+        &self,
+        mut out: impl Write,
+        mut progress: impl FnMut(usize, usize),
+    ) -> io::Result<()> {
+        let game = &self.replay.game;
+        match &self.content {
+            Content::Bytes(bytes) => out.write_all(bytes),
+            Content::Png(ply) => tilefold_render::write_png(game, *ply, &mut out),
+            Content::Gif(film) => tilefold_render::write_gif(game, film, &mut out, |done| {
+                progress(done, film.frames())
+            }),
+            Content::Html => html::write(&self.replay, &mut out, |done| progress(done, game.ply())),
+        }?;
+        out.flush()
+    }
+}

@@ -1,0 +1,29 @@
+//! Games as GIF and PNG, in the page's own colours and digits. It needs no system font.
+//!
+//! Every tile and digit is drawn once, as a sprite in one palette. A picture is a fixed set of
+//! slots with a sprite in each, so a GIF frame holds only the slots that changed.
+
+mod colours;
+mod gif;
+mod scene;
+mod sprites;
+
+use std::io::{self, Write};
+
+pub use colours::{Rgb, tile_colours};
+use scene::Scene;
+use tilefold_rules::Game;
+
+pub use crate::gif::{Film, MAX_FRAMES, SPEEDS, write_gif};
+
+/// The position after `ply` moves, at twice the size of a GIF.
+pub fn write_png(game: &Game, ply: usize, out: impl Write) -> io::Result<()> {
+    let scene = Scene::new(game, 2);
+    let picture = scene.draw(&scene.show(&game.position_at(ply)), None);
+    let mut encoder = png::Encoder::new(out, picture.width as u32, picture.height as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(scene.palette());
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&picture.pixels)?;
+    Ok(writer.finish()?)
+}
