@@ -1,0 +1,101 @@
+//! The HTTP routes.
+
+use std::time::Duration;
+
+use reqwest::{Method, RequestBuilder, Response};
+use serde::de::DeserializeOwned;
+use tilefold_protocol::{Channel, Code, GameInfo, GameList, Health, Id, Key, ListQuery, NewGame};
+use url::{Host, Url};
+
+use crate::{Error, Result};
+
+const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
+
+/// Longer than a server takes to give up on its own disk.
+const READ_PATIENCE: Duration = Duration::from_secs(60);
+
+#[derive(Debug, Clone)]
+pub struct Api {
+    pub server: Url,
+    pub key: Option<Key>,
+    http: reqwest::Client,
+}
+
+impl Api {
+    pub fn new(server: Url, key: Option<Key>) -> Result<Api> {
+        let mut http = reqwest::Client::builder()
+            .connect_timeout(CONNECT_PATIENCE)
+            .read_timeout(READ_PATIENCE)
+            // Reading the system's certificates takes longer than most commands.
+            .tls_built_in_root_certs(server.scheme() == "https");
+        // A proxy cannot reach this machine's loopback, and must not see the local key.
+        if matches!(server.host(), Some(Host::Ipv4(_) | Host::Ipv6(_) | Host::Domain("localhost")))
+        {
+            http = http.no_proxy();
+        }
+        Ok(Api { server, key, http: http.build()? })
+    }
+
+    /// A request to any route, with the key. `path` has no leading slash.
+    pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        let request = self.http.request(method, format!("{}{path}", self.server));
+        match &self.key {
+            Some(key) => request.bearer_auth(key.reveal()),
+            None => request,
+        }
+    }
+
+    /// Sends a request. A refusal becomes an error.
+    pub async fn send(request: RequestBuilder) -> Result<Response> {
+        let response = request.send().await?;
+        let status = response.status();
+        if status.is_success() {
+            return Ok(response);
+        }
+        let foreign = |_| Code::Unknown.because(format!("the server answered {status}"));
+        Err(Error::Refused(response.json().await.unwrap_or_else(foreign)))
+    }
+
+    async fn json<T: DeserializeOwned>(request: RequestBuilder) -> Result<T> {
+        Ok(Api::send(request).await?.json().await?)
+    }
+
+    pub async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
+        Api::json(self.request(Method::GET, path)).await
+    }
+
+    pub async fn health(&self) -> Result<Health> {
+        Api::json(self.request(Method::GET, "healthz").timeout(CONNECT_PATIENCE)).await
+    }
+
+    pub async fn create(&self, game: &NewGame) -> Result<GameInfo> {
+        Api::json(self.request(Method::POST, "api/games").json(game)).await
+    }
+
+    pub async fn game(&self, id: Id) -> Result<GameInfo> {
+        self.get(&format!("api/games/{id}")).await
+    }
+
+    pub async fn list(&self, query: &ListQuery) -> Result<GameList> {
+        Api::json(self.request(Method::GET, "api/games").query(query)).await
+    }
+
+    pub async fn import(&self, file: Vec<u8>) -> Result<GameInfo> {
+        Api::json(self.request(Method::POST, "api/replays").body(file)).await
+    }
+
+    pub async fn export(&self, id: Id, extension: &str) -> Result<Vec<u8>> {
+        let request = self.request(Method::GET, &format!("api/games/{id}/replay.{extension}"));
+        Ok(Api::send(request).await?.bytes().await?.into())
+    }
+
+    /// The game that a channel follows.
+    pub async fn current(&self, channel: Id) -> Result<Option<Id>> {
+        Ok(self.get::<Channel>(&format!("api/channels/{channel}")).await?.game)
+    }
+
+    /// The whole library, as a stream. Only the local key may ask.
+    pub async fn backup(&self) -> Result<Response> {
+        Api::send(self.request(Method::GET, "api/backup")).await
+    }
+}

@@ -1,0 +1,111 @@
+//! HTTP and the websocket over the service. It carries the page inside the binary.
+
+mod extract;
+mod guard;
+mod limits;
+mod listener;
+mod refused;
+mod routes;
+mod share;
+mod socket;
+mod stream;
+
+use std::{
+    io,
+    net::{Ipv4Addr, SocketAddr},
+    sync::Arc,
+    time::Duration,
+};
+
+pub use limits::Limits;
+use tilefold_protocol::{Id, Owner};
+use tilefold_service::Service;
+use tilefold_store::Store;
+use tokio::{net::TcpListener, time::timeout};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use url::Url;
+
+use crate::{limits::Quotas, share::Sharing};
+
+/// How long connections get to finish when the server stops.
+const GRACE: Duration = Duration::from_secs(5);
+
+#[derive(Debug, Clone, Default)]
+pub struct Config {
+    /// The address that people use, if a proxy stands in front.
+    pub public_url: Option<Url>,
+    /// The local key's owner, who may share on the network and take backups.
+    pub local: Option<Owner>,
+    pub limits: Limits,
+}
+
+/// What every request can reach.
+struct App {
+    service: Arc<Service>,
+    config: Config,
+    quotas: Quotas,
+    sharing: Sharing,
+    instance: Id,
+    /// Where programs on this machine reach the server.
+    local_url: Url,
+    stopping: CancellationToken,
+    tasks: TaskTracker,
+}
+
+pub struct Server {
+    app: Arc<App>,
+    address: SocketAddr,
+}
+
+impl Server {
+    pub async fn start(
+        listener: TcpListener,
+        store: Arc<dyn Store>,
+        config: Config,
+    ) -> io::Result<Server> {
+        let address = listener.local_addr()?;
+        let mut listeners = vec![listener];
+        // The desktop window may connect only to 127.0.0.1, so there is always a way in there.
+        if address.ip() != Ipv4Addr::LOCALHOST && address.ip() != Ipv4Addr::UNSPECIFIED {
+            listeners.push(TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?);
+        }
+        let local_port = listeners[listeners.len() - 1].local_addr()?.port();
+        let app = Arc::new(App {
+            service: Service::start(store),
+            quotas: Quotas::new(&config.limits),
+            config,
+            sharing: Sharing::default(),
+            instance: Id::random(),
+            local_url: Url::parse(&format!("http://127.0.0.1:{local_port}/"))
+                .map_err(io::Error::other)?,
+            stopping: CancellationToken::new(),
+            tasks: TaskTracker::new(),
+        });
+        for listener in listeners {
+            listener::spawn(&app, listener, false, app.stopping.clone())?;
+        }
+        Ok(Server { app, address })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    pub fn local_url(&self) -> &Url {
+        &self.app.local_url
+    }
+
+    /// What `/healthz` answers with.
+    pub fn instance(&self) -> Id {
+        self.app.instance
+    }
+
+    /// Takes the commands that have arrived, saves everything, and closes every connection.
+    pub async fn stop(self) {
+        self.app.stopping.cancel();
+        self.app.tasks.close();
+        let _ = timeout(GRACE, self.app.tasks.wait()).await;
+        self.app.service.flush().await;
+        self.app.service.stop().await;
+    }
+}

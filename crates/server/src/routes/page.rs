@@ -1,0 +1,31 @@
+//! The files of ui/.
+
+use axum::{
+    http::{HeaderMap, Method, StatusCode, Uri, header},
+    response::{IntoResponse, Response},
+};
+use rust_embed::Embed;
+use tilefold_protocol::Code;
+
+use crate::refused::Answer;
+
+#[derive(Embed)]
+#[folder = "../../ui"]
+struct Ui;
+
+pub async fn file(method: Method, uri: Uri, request: HeaderMap) -> Answer<Response> {
+    let path = Some(uri.path().trim_start_matches('/')).filter(|path| !path.is_empty());
+    let file = Ui::get(path.unwrap_or("index.html")).filter(|_| method.is_safe());
+    let file = file.ok_or_else(|| Code::NotFound.because("there is no such route"))?;
+    let hash = file.metadata.sha256_hash();
+    let tag = format!("\"{:x}\"", u64::from_le_bytes(std::array::from_fn(|i| hash[i])));
+    let headers = [
+        (header::CONTENT_TYPE, file.metadata.mimetype()),
+        (header::CACHE_CONTROL, "no-cache"),
+        (header::ETAG, &tag),
+    ];
+    if request.get(header::IF_NONE_MATCH).is_some_and(|known| known == &tag) {
+        return Ok((StatusCode::NOT_MODIFIED, headers).into_response());
+    }
+    Ok((headers, file.data).into_response())
+}

@@ -1,0 +1,71 @@
+//! "Share on this network": a second listener, on every address of this machine.
+
+use std::{
+    io,
+    net::{IpAddr, Ipv4Addr},
+    sync::Arc,
+};
+
+use parking_lot::Mutex;
+use qrcode::{QrCode, render::svg};
+use tilefold_protocol::{Owner, Share};
+use tokio::net::TcpListener;
+use tokio_util::sync::DropGuard;
+
+use crate::{App, listener};
+
+/// Tried first, so that a phone's bookmark, and the key that it keeps for it, go on working.
+const USUAL_PORT: u16 = 2049;
+
+/// The port, and a guard that closes the listener and its connections when it is dropped.
+#[derive(Default)]
+pub struct Sharing(Mutex<Option<(u16, DropGuard)>>);
+
+impl Sharing {
+    pub async fn switch(&self, app: &Arc<App>, on: bool) -> io::Result<()> {
+        if !on {
+            *self.0.lock() = None;
+        } else if self.0.lock().is_none() {
+            let addresses = [USUAL_PORT, 0].map(|port| (Ipv4Addr::UNSPECIFIED, port).into());
+            let listener = TcpListener::bind(&addresses[..]).await?;
+            let (port, stopping) = (listener.local_addr()?.port(), app.stopping.child_token());
+            listener::spawn(app, listener, true, stopping.clone())?;
+            *self.0.lock() = Some((port, stopping.drop_guard()));
+        }
+        Ok(())
+    }
+
+    /// Worked out each time, because a laptop changes networks.
+    pub fn url(&self) -> Option<String> {
+        let port = self.0.lock().as_ref()?.0;
+        Some(format!("http://{}:{port}/", network_address()))
+    }
+
+    pub fn describe(&self, owner: Owner) -> Share {
+        let url = self.url();
+        let code =
+            url.as_ref().and_then(|url| QrCode::new(format!("{url}#/p/{}", owner.channel())).ok());
+        Share { on: url.is_some(), url, qr: code.map(|code| code.render::<svg::Color>().build()) }
+    }
+}
+
+/// The address that a phone most likely reaches: home networks first, and containers' last.
+fn network_address() -> Ipv4Addr {
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+    let addresses =
+        interfaces.iter().filter(|interface| interface.is_oper_up()).filter_map(|interface| {
+            match interface.ip() {
+                IpAddr::V4(address) if !address.is_loopback() && !address.is_link_local() => {
+                    Some(address)
+                }
+                _ => None,
+            }
+        });
+    let rank = |address: &Ipv4Addr| match address.octets() {
+        [192, 168, ..] => 0,
+        [10, ..] => 1,
+        [172, 17, ..] => 3,
+        _ => 2,
+    };
+    addresses.min_by_key(rank).unwrap_or(Ipv4Addr::LOCALHOST)
+}
