@@ -1,0 +1,214 @@
+//! The command line. Its doc comments are the help and the manual page.
+
+use std::{net::SocketAddr, ops::RangeInclusive, path::PathBuf};
+
+use clap::{Parser, Subcommand, value_parser};
+use tilefold_bot::PACES;
+use tilefold_coach::{DEFAULT_DEPTH, MAX_DEPTH};
+use tilefold_rules::{Rules, Seed, Size};
+use url::Url;
+
+/// 2048 that never loses a game, and lets you watch, rewind and share each one.
+#[derive(Parser)]
+#[command(name = "tilefold", version)]
+pub struct Args {
+    /// The library's folder [default: the platform's data folder]
+    #[arg(long, global = true, env = "TILEFOLD_DATA", value_name = "DIR")]
+    pub data: Option<PathBuf>,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Serve the page, the API and live games
+    Serve(Serve),
+    /// Print a replay's board
+    Show {
+        file: PathBuf,
+        /// After this many moves, rather than at the end
+        #[arg(long, value_name = "PLY")]
+        at: Option<usize>,
+        /// Print the position as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Fold each replay, and fail if any is not a legal game
+    Verify {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// Write a replay in another format
+    Convert {
+        /// Any replay; its format is told by its content
+        #[arg(value_name = "IN")]
+        input: PathBuf,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// List my games
+    List {
+        /// Print a line of JSON for each game
+        #[arg(long)]
+        json: bool,
+    },
+    /// Add replays to my games
+    Import {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// Write a game of the library to a file
+    Export {
+        id: String,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Show a live game in the terminal
+    Watch {
+        /// A watch link, or a link that follows a player
+        url: String,
+    },
+    /// Print the best move for a board
+    Hint {
+        /// One base-36 digit a cell, row by row: 0 is empty, 1 is a 2, b is 2048
+        cells: String,
+        /// ROWSxCOLS [default: the square that the cells fill]
+        #[arg(long)]
+        size: Option<Size>,
+        /// classic, sprint or double
+        #[arg(long, default_value_t)]
+        rules: Rules,
+        /// Print the advice as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Grade each move of a replay
+    #[command(alias = "analyse")]
+    Analyze {
+        file: PathBuf,
+        /// Print the analysis as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Let the coach play one game
+    Bot(Bot),
+    /// Write every game, and the local key, to one file; the server may be running
+    Backup {
+        file: PathBuf,
+        /// Overwrite the file if it exists
+        #[arg(long)]
+        force: bool,
+        #[command(flatten)]
+        store: StoreChoice,
+    },
+    /// Bring back the games and the local key of a backup
+    Restore {
+        file: PathBuf,
+        #[command(flatten)]
+        store: StoreChoice,
+    },
+    /// Refold every game of the library, and name the damaged ones
+    Check {
+        #[command(flatten)]
+        store: StoreChoice,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a folder
+    #[command(hide = true)]
+    Manual { folder: PathBuf },
+}
+
+#[derive(clap::Args)]
+pub struct StoreChoice {
+    /// Use this PostgreSQL database instead of the data folder
+    #[arg(long, env = "TILEFOLD_POSTGRES", value_name = "URL", hide_env_values = true)]
+    pub postgres: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Serve {
+    /// Port 0 picks a free one
+    #[arg(long, default_value = "127.0.0.1:2048", value_name = "HOST:PORT", value_parser = address)]
+    pub listen: SocketAddr,
+    /// The address that people use, when a TLS proxy stands in front
+    #[arg(long, value_name = "URL", value_parser = server_url)]
+    pub public_url: Option<Url>,
+    /// Connections at a time [default: 20000, or what the limit on open files allows]
+    #[arg(long, value_name = "N")]
+    pub max_connections: Option<u32>,
+    /// Do not limit commands and new games by rate; for benchmarks
+    #[arg(long)]
+    pub no_rate_limits: bool,
+    #[command(flatten)]
+    pub store: StoreChoice,
+}
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// Its ending picks the format: .tfold, .json, .vrs, .gif, .png or .html
+    #[arg(value_name = "OUT")]
+    pub path: PathBuf,
+    /// Overwrite the file if it exists
+    #[arg(long)]
+    pub force: bool,
+    /// The first position of a GIF
+    #[arg(long, value_name = "PLY")]
+    pub from: Option<usize>,
+    /// The last position of a GIF
+    #[arg(long, value_name = "PLY")]
+    pub to: Option<usize>,
+    /// A GIF's frames a second, up to 50 [default: 10]
+    #[arg(long)]
+    pub speed: Option<f64>,
+    /// The position in a PNG [default: the last]
+    #[arg(long, value_name = "PLY")]
+    pub at: Option<usize>,
+}
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("where").required(true).args(["out", "server"]))]
+pub struct Bot {
+    /// [default: a random one]
+    #[arg(long)]
+    pub seed: Option<Seed>,
+    /// Moves to look ahead, this one included
+    #[arg(long, default_value_t = DEFAULT_DEPTH, value_parser = value_parser!(u8).range(1..=i64::from(MAX_DEPTH)))]
+    pub depth: u8,
+    /// classic, sprint or double
+    #[arg(long, default_value_t)]
+    pub rules: Rules,
+    /// ROWSxCOLS
+    #[arg(long, default_value_t)]
+    pub size: Size,
+    /// Write the game to this file; its ending picks the format
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    /// Overwrite the file if it exists
+    #[arg(long, conflicts_with = "server")]
+    pub force: bool,
+    /// Play live on this server, as a public game
+    #[arg(long, value_name = "URL", value_parser = server_url)]
+    pub server: Option<Url>,
+    /// Moves a second on a server
+    #[arg(long, default_value_t = *PACES.end(), value_parser = |text: &str| within(text, PACES))]
+    pub pace: f64,
+}
+
+fn within(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("use a number from {} to {}", range.start(), range.end()))
+}
+
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    let found = std::net::ToSocketAddrs::to_socket_addrs(text).ok().and_then(|mut all| all.next());
+    found.ok_or("use HOST:PORT, such as 127.0.0.1:2048")
+}
+
+fn server_url(text: &str) -> Result<Url, &'static str> {
+    let url = Url::parse(text)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/");
+    url.and_then(|url| url.join("/").ok())
+        .ok_or("use an address such as https://example.org, with no path")
+}

@@ -1,0 +1,96 @@
+//! `list`, `import` and `export`, which work on the local library.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use jiff::tz::TimeZone;
+use tilefold_client::Api;
+use tilefold_library::{Folder, Library, import_file};
+use tilefold_protocol::{GameInfo, ListQuery, Origin};
+
+use crate::{
+    args::Output,
+    output,
+    terminal::{self, say, say_json},
+};
+
+/// Closes the library whether or not `work` succeeds.
+pub async fn using<T>(library: Library, work: impl AsyncFnOnce(&Api) -> Result<T>) -> Result<T> {
+    let result = work(&library.api).await;
+    library.close().await;
+    result
+}
+
+pub async fn list(folder: &Folder, json: bool) -> Result<()> {
+    let read = async |api: &Api| {
+        let mut query = ListQuery { limit: ListQuery::MAX_LIMIT, ..ListQuery::default() };
+        let mut list = api.list(&query).await?;
+        while query.offset + query.limit < list.total {
+            query.offset += query.limit;
+            list.games.extend(api.list(&query).await?.games);
+        }
+        Ok(list)
+    };
+    // Printed once the lock is free, since a pager may take its time.
+    let list = using(Library::visit(folder).await?, read).await?;
+    list.damaged.iter().for_each(|id| terminal::note(format_args!("game {id} is damaged")));
+    if json {
+        return Ok(list.games.iter().try_for_each(say_json)?);
+    }
+    if list.games.is_empty() {
+        terminal::note("no games yet");
+        return Ok(());
+    }
+    say(
+        "ID                    PLAYED            RULES    SIZE     MOVES      SCORE     TOP  UNDOS  NOTES",
+    )?;
+    Ok(list.games.iter().try_for_each(|game| say(row(game)))?)
+}
+
+fn row(game: &GameInfo) -> String {
+    let GameInfo { id, rules, size, undos, position, name, .. } = game;
+    let played = game.played_at.to_zoned_datetime(TimeZone::system()).strftime("%F %R");
+    let top = position.cells.chars().map(terminal::tile).max().unwrap_or(0);
+    let origin = match game.origin {
+        Origin::Standard => "",
+        Origin::ChosenSeed => ", chosen seed",
+        Origin::Fork => ", fork",
+        Origin::Imported => ", imported",
+        Origin::Bot => ", bot",
+    };
+    let notes = format!("{}{origin}, {name}", terminal::ending(position));
+    let (ply, score, notes) = (position.ply, position.score, notes.trim_matches([',', ' ']));
+    format!(
+        "{id}  {played}  {rules:<7}  {size:<4} {ply:>9} {score:>10} {top:>7} {undos:>6}  {notes}"
+    )
+}
+
+pub async fn import(folder: &Folder, paths: &[PathBuf]) -> Result<()> {
+    let import = async |api: &Api| {
+        let mut failed = 0;
+        for path in paths {
+            match import_file(api, path).await {
+                Ok(GameInfo { id, position, .. }) => {
+                    let (path, ply, score) = (path.display(), position.ply, position.score);
+                    // The other files are imported even if nobody reads the lines.
+                    let _ = say(format_args!("{id}  {path}: {ply} moves, {score} points"));
+                }
+                Err(error) => {
+                    terminal::complain(&error.into());
+                    failed += 1;
+                }
+            }
+        }
+        ensure!(failed == 0, "{failed} of {} files were not imported", paths.len());
+        Ok(())
+    };
+    using(Library::visit(folder).await?, import).await
+}
+
+pub async fn export(folder: &Folder, id: &str, output: Output) -> Result<()> {
+    let id = id.parse()?;
+    let file =
+        using(Library::visit(folder).await?, async |api| Ok(api.export(id, "tfold").await?))
+            .await?;
+    output::export(tilefold_replay::read(&file)?, output).await
+}

@@ -1,0 +1,70 @@
+//! The `tilefold` command. Results go to stdout; errors and progress go to stderr.
+
+mod archive;
+mod args;
+mod coach;
+mod files;
+mod games;
+mod output;
+mod serve;
+mod terminal;
+mod watch;
+
+use std::{io, process::ExitCode};
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+
+use crate::args::{Args, Command};
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    let runtime = tokio::runtime::Runtime::new();
+    match runtime.map_err(Into::into).and_then(|runtime| {
+        let result = runtime.block_on(run(args));
+        runtime.shutdown_background();
+        result
+    }) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader of a pipe has seen enough, as `head` does.
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            terminal::complain(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn run(Args { data, command }: Args) -> Result<()> {
+    let folder = || tilefold_library::Folder::new(data);
+    match command {
+        Command::Serve(args) => serve::run(folder(), args).await,
+        Command::Show { file, at, json } => files::show(&file, at, json),
+        Command::Verify { files } => files::verify(&files),
+        Command::Convert { input, output } => output::export(files::read(&input)?, output).await,
+        Command::List { json } => games::list(&folder()?, json).await,
+        Command::Import { files } => games::import(&folder()?, &files).await,
+        Command::Export { id, output } => games::export(&folder()?, &id, output).await,
+        Command::Watch { url } => watch::run(&url).await,
+        Command::Hint { cells, size, rules, json } => coach::hint(&cells, size, rules, json),
+        Command::Analyze { file, json } => coach::analyze(&file, json),
+        Command::Bot(args) => coach::bot(args).await,
+        Command::Backup { file, force, store } => {
+            archive::backup(&folder()?, &store, &file, force).await
+        }
+        Command::Restore { file, store } => archive::restore(&folder()?, &store, &file).await,
+        Command::Check { store } => archive::check(&folder()?, &store).await,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Args::command(), "tilefold", &mut script);
+            Ok(io::Write::write_all(&mut io::stdout(), &script)?)
+        }
+        Command::Manual { folder } => Ok(clap_mangen::generate_to(Args::command(), folder)?),
+    }
+}

@@ -1,0 +1,168 @@
+//! One library on a desktop. The app and the command line share a data folder and its key. Whoever
+//! holds the folder's lock serves it and writes the address there; the others use that server.
+
+mod folder;
+mod signal;
+
+use std::{
+    io,
+    net::{Ipv4Addr, SocketAddr},
+    path::Path,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+pub use folder::Folder;
+pub use signal::stop_signal;
+use tilefold_client::{Api, Url};
+use tilefold_protocol::{GameInfo, Key};
+use tilefold_replay::MAX_FILE_BYTES;
+use tilefold_server::{Config, Server};
+use tilefold_store::{Sled, Store};
+use tokio::net::TcpListener;
+
+/// The port that is tried first.
+pub const USUAL_PORT: u16 = 2048;
+
+/// How long to wait for a lock that a command, or a server that is starting or stopping, holds.
+const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the library is in use by the app or a server, at {0}: stop that first")]
+    Served(Url),
+    #[error("cannot listen on {0}: {1}")]
+    Listen(SocketAddr, io::Error),
+    #[error("{0}: {1}")]
+    File(String, io::Error),
+    #[error(transparent)]
+    Store(#[from] tilefold_store::Error),
+    #[error(transparent)]
+    Client(#[from] tilefold_client::Error),
+}
+
+impl Error {
+    fn file(path: &Path) -> impl FnOnce(io::Error) -> Error {
+        move |error| Error::File(path.display().to_string(), error)
+    }
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A way to the library's games, through this process's server or another's.
+pub struct Library {
+    pub api: Api,
+    server: Option<Server>,
+    /// The folder that has this server's address.
+    published: Option<Folder>,
+}
+
+impl Library {
+    /// For a command: the running server, or a brief one that nobody else is told of.
+    pub async fn visit(folder: &Folder) -> Result<Library> {
+        match lock(folder).await {
+            Ok(store) => Library::over(Arc::new(store), folder.key_or_new()?).await,
+            Err(Error::Served(url)) => Library::guest(folder, url),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// For the app: the running server, or its own, on `port` if that is free.
+    pub async fn open(folder: &Folder, port: u16) -> Result<Library> {
+        let addresses = [port, 0].map(|port| (Ipv4Addr::LOCALHOST, port).into());
+        match Library::serve(folder, &addresses, Config::default()).await {
+            Err(Error::Served(url)) => Library::guest(folder, url),
+            served => served,
+        }
+    }
+
+    /// Serves the folder on the first of `addresses` that is free.
+    pub async fn serve(
+        folder: &Folder,
+        addresses: &[SocketAddr],
+        config: Config,
+    ) -> Result<Library> {
+        let store = Arc::new(lock(folder).await?);
+        let mut library =
+            Library::serve_store(store, addresses, folder.key_or_new()?, config).await?;
+        library.server.iter().try_for_each(|server| folder.publish(server))?;
+        library.published = Some(folder.clone());
+        Ok(library)
+    }
+
+    /// A brief server over any store, for a command.
+    pub async fn over(store: Arc<dyn Store>, key: Key) -> Result<Library> {
+        Library::serve_store(store, &[(Ipv4Addr::LOCALHOST, 0).into()], key, Config::default())
+            .await
+    }
+
+    /// Serves any store, with `key` as the local key.
+    pub async fn serve_store(
+        store: Arc<dyn Store>,
+        addresses: &[SocketAddr],
+        key: Key,
+        config: Config,
+    ) -> Result<Library> {
+        let config = Config { local: Some(key.owner()), ..config };
+        let start =
+            async { Server::start(TcpListener::bind(addresses).await?, store, config).await };
+        let server = start.await.map_err(|error| Error::Listen(addresses[0], error))?;
+        let api = Api::new(server.local_url().clone(), Some(key))?;
+        Ok(Library { api, server: Some(server), published: None })
+    }
+
+    fn guest(folder: &Folder, url: Url) -> Result<Library> {
+        Ok(Library {
+            api: Api::new(url, Some(folder.key_or_new()?))?,
+            server: None,
+            published: None,
+        })
+    }
+
+    /// This process's server, unless the library is another's.
+    pub fn server(&self) -> Option<&Server> {
+        self.server.as_ref()
+    }
+
+    /// Saves everything and gives up the lock.
+    pub async fn close(self) {
+        self.published.inspect(Folder::unpublish);
+        if let Some(server) = self.server {
+            server.stop().await;
+        }
+    }
+}
+
+/// Takes the folder's lock, unless a running server has it.
+pub async fn lock(folder: &Folder) -> Result<Sled> {
+    let started = Instant::now();
+    loop {
+        match tokio::task::block_in_place(|| Sled::open(folder.path())) {
+            Err(tilefold_store::Error::Locked) if started.elapsed() < LOCK_PATIENCE => {}
+            opened => return Ok(opened?),
+        }
+        if let Some(url) = folder.running_server().await {
+            return Err(Error::Served(url));
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+}
+
+/// A replay file's bytes. It stops reading at the limit, since the file might have no end.
+pub fn read_replay_file(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::Read::read_to_end(
+        &mut io::Read::take(std::fs::File::open(path)?, MAX_FILE_BYTES as u64 + 1),
+        &mut bytes,
+    )?;
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(io::Error::other(tilefold_replay::Error::TooLarge));
+    }
+    Ok(bytes)
+}
+
+/// Adds a replay file to the library. An error names the file.
+pub async fn import_file(api: &Api, path: &Path) -> Result<GameInfo> {
+    let bytes = read_replay_file(path).map_err(Error::file(path))?;
+    api.import(bytes).await.map_err(io::Error::other).map_err(Error::file(path))
+}

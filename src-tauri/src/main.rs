@@ -1,0 +1,77 @@
+//! The desktop app: a window on ui/, with the server embedded.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod commands;
+mod windows;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Parser;
+use tauri::{AppHandle, Manager, RunEvent, async_runtime};
+use tauri_plugin_window_state::StateFlags;
+use tilefold_library::{Folder, stop_signal};
+
+use crate::commands::Desktop;
+
+/// 2048 that never loses a game, and lets you watch, rewind and share each one.
+#[derive(Parser)]
+#[command(name = "tilefold-desktop", version)]
+struct Args {
+    /// The library's folder [default: the platform's data folder]
+    #[arg(long, env = "TILEFOLD_DATA", value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Replays to open
+    files: Vec<PathBuf>,
+}
+
+fn main() -> Result<()> {
+    // A second launch runs this far too, so nothing here may touch the library.
+    let args = Args::parse();
+    let folder = Folder::new(args.data.map(std::path::absolute).transpose()?)?;
+    let window_file = folder.path().join("window.json");
+    let window_state = tauri_plugin_window_state::Builder::new()
+        .with_filename(window_file.to_string_lossy())
+        .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
+        .with_filter(|label| label == windows::MAIN);
+    let mut context = tauri::generate_context!();
+    // There is one instance for each library. The plugin tells instances apart by this name.
+    if folder.path() != Folder::new(None).as_ref().map_or(Path::new(""), Folder::path) {
+        let hash = crc32fast::hash(folder.path().as_os_str().as_encoded_bytes());
+        context.config_mut().identifier += &format!(".library{hash:08x}");
+    }
+    let app = tauri::Builder::default()
+        .plugin(tauri_plugin_single_instance::init(second_launch))
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(window_state.build())
+        .manage(Desktop::new(folder, args.files))
+        .invoke_handler(tauri::generate_handler![
+            commands::connect,
+            commands::import_files,
+            commands::open_link,
+            commands::save_file
+        ])
+        .build(context)?;
+
+    let (stop, handle) = (async_runtime::block_on(async { stop_signal() })?, app.handle().clone());
+    async_runtime::spawn(async move {
+        stop.await;
+        handle.exit(0);
+    });
+    windows::open_main(app.handle())?;
+    app.run(|app, event| match event {
+        RunEvent::Exit => async_runtime::block_on(app.state::<Desktop>().close()),
+        #[cfg(target_os = "macos")]
+        RunEvent::Opened { urls } => {
+            windows::offer_files(app, urls.iter().filter_map(|url| url.to_file_path().ok()));
+        }
+        _ => {}
+    });
+    Ok(())
+}
+
+fn second_launch(app: &AppHandle, args: Vec<String>, working_folder: String) {
+    let files = Args::try_parse_from(args).map(|args| args.files).unwrap_or_default();
+    windows::offer_files(app, files.iter().map(|file| Path::new(&working_folder).join(file)));
+}
