@@ -35,13 +35,42 @@ pub struct Analysis {
     pub method: Option<Method>,
     /// The percentage of moves that are best or good.
     pub accuracy: f64,
-    /// The mistake or blunder that gave away the most.
+    /// The worst mistake that the game never recovered from; failing that, the worst of all.
     pub turning_point: Option<usize>,
     pub counts: BTreeMap<Grade, usize>,
     pub moves: Vec<Graded>,
 }
 
+/// Finds where a game turned. A mistake is made good once half of what it cost is won back.
+#[derive(Default)]
+struct Turning {
+    /// Each mistake's ply and cost, and the prospects that would make it good.
+    open: Vec<(usize, f64, f64)>,
+    worst: Option<(usize, f64)>,
+}
+
+impl Turning {
+    fn note(&mut self, ply: usize, prospects: f64, mistake: Option<f64>) {
+        self.open.retain(|&(_, _, mended_at)| prospects < mended_at);
+        if let Some(cost) = mistake {
+            self.open.push((ply, cost, prospects - cost / 2.0));
+            self.worst = self.worst.filter(|&(_, worst)| worst >= cost).or(Some((ply, cost)));
+        }
+    }
+
+    fn point(&self) -> Option<usize> {
+        let open = self.open.iter().map(|&(ply, cost, _)| (ply, cost));
+        open.max_by(|a, b| a.1.total_cmp(&b.1)).or(self.worst).map(|(ply, _)| ply)
+    }
+}
+
 impl Advice {
+    /// What the whole game is worth from here, so that two positions of it can be compared.
+    fn prospects(&self, score: u64) -> f64 {
+        let scored = if self.method == Method::Search { 0.0 } else { score as f64 };
+        scored + self.values[self.best as usize].unwrap_or(0.0)
+    }
+
     /// The grade of playing `dir` instead, and what that gives away in the method's own unit.
     pub fn grade(&self, dir: Dir) -> (Grade, f64) {
         let [best, played] = [self.best, dir].map(|dir| self.values[dir as usize].unwrap_or(0.0));
@@ -53,9 +82,9 @@ impl Advice {
         };
         let grade = match (best - played) / (best + floor) {
             ..1e-6 => Grade::Best,
-            ..0.03 => Grade::Good,
-            ..0.08 => Grade::Inaccuracy,
-            ..0.2 => Grade::Mistake,
+            ..0.05 => Grade::Good,
+            ..0.12 => Grade::Inaccuracy,
+            ..0.25 => Grade::Mistake,
             _ => Grade::Blunder,
         };
         (grade, best - played)
@@ -67,24 +96,26 @@ pub fn analyse(
     game: &Game,
     mut progress: impl FnMut(usize) -> ControlFlow<()>,
 ) -> Option<Analysis> {
-    let mut board = game.position_at(0).cells;
-    let (mut method, mut turning_point, mut worst) = (None, None, 0.0);
+    let mut before = game.position_at(0);
+    let (mut method, mut turning) = (None, Turning::default());
     let (mut counts, mut moves) = (BTreeMap::new(), Vec::with_capacity(game.ply()));
     for (after, step) in game.walk(0) {
         progress(moves.len()).continue_value()?;
-        let advice = advise(game.setup().rules, &board, DEFAULT_DEPTH).ok()?;
+        let advice = advise(game.setup().rules, &before.cells, DEFAULT_DEPTH).ok()?;
         let (grade, lost) = advice.grade(step.dir);
-        if grade >= Grade::Mistake && lost > worst {
-            (turning_point, worst) = (Some(after.ply), lost);
-        }
+        turning.note(
+            after.ply,
+            advice.prospects(before.score),
+            (grade >= Grade::Mistake).then_some(lost),
+        );
         method.get_or_insert(advice.method);
         *counts.entry(grade).or_default() += 1;
         let best = if grade == Grade::Best { step.dir } else { advice.best };
         let lost = advice.expected.map(|_| lost);
         moves.push(Graded { ply: after.ply, played: step.dir, best, grade, lost });
-        board = after.cells;
+        before = after;
     }
     let poor = moves.iter().filter(|graded| graded.grade > Grade::Good).count();
     let accuracy = 100.0 - 100.0 * poor as f64 / moves.len().max(1) as f64;
-    Some(Analysis { method, accuracy, turning_point, counts, moves })
+    Some(Analysis { method, accuracy, turning_point: turning.point(), counts, moves })
 }

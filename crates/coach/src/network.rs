@@ -12,6 +12,10 @@ use crate::{
 
 const FOUR: f32 = Rules::Classic.percent_fours() as f32 / 100.0;
 
+/// Added to every board that the search reaches alive. The network frowns on any board unlike its
+/// own, more than it should; this keeps a real risk of losing well above a matter of style.
+const ALIVE: f32 = 150_000.0;
+
 static NETWORK: LazyLock<Box<[i16; WEIGHTS]>> = LazyLock::new(|| {
     tuples::decode(include_bytes!("../weights.bin")).expect("weights.bin fits the network")
 });
@@ -29,7 +33,7 @@ fn after_slide(weights: &[i16; WEIGHTS], board: Bitboard, depth: u8) -> f32 {
     if depth == 0 {
         let features = tuples::features(board).into_iter();
         let sum: i32 = features.map(|feature| i32::from(weights[feature as usize])).sum();
-        return sum.max(0) as f32 * UNIT;
+        return sum.max(0) as f32 * UNIT + ALIVE;
     }
     let best = |board: Bitboard| {
         let slides = board.slides().into_iter().flatten();

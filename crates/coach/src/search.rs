@@ -7,8 +7,8 @@ use crate::{Values, odds};
 /// Spawns are tried on at most this many cells. With more empty than that, little hangs on which.
 const MOST_CELLS: usize = 6;
 
-/// The search goes one move deeper while the last pass judged fewer boards than this.
-const DEEPEN_BELOW: usize = 200;
+/// The search goes one move deeper while the last pass judged fewer cells than this.
+const DEEPEN_BELOW: usize = 3200;
 
 /// What a win that ends the game is worth. Any other board is worth less than 1.
 const WIN: f64 = 2.0;
@@ -45,7 +45,7 @@ impl Search {
             return WIN;
         }
         if depth == 0 {
-            self.judged += 1;
+            self.judged += board.size().cells();
             // Squeezed into 0 to 1, so that even the worst board beats a lost one.
             let worse = (mess(board) - self.usual) / self.scale;
             return 0.5 - 0.5 * worse / (1.0 + worse.abs());

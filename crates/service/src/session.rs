@@ -55,7 +55,7 @@ impl Service {
         };
         let outbox = Arc::<Outbox>::default();
         let mut live = room.lock();
-        if let Some(why) = live.closed() {
+        if let Some(why) = live.closed.clone() {
             return Err(why);
         }
         let member = live.audience.enter(outbox.clone(), join.presence);

@@ -9,18 +9,14 @@ use parking_lot::{Mutex, MutexGuard};
 use tilefold_protocol::{Action, Code, Id, Refusal, ServerMessage, State};
 use tilefold_rules::Illegal;
 use tilefold_store::StoredGame;
-use tokio::{sync::watch, time::Instant};
+use tokio::{sync::Notify, time::Instant};
 
 pub use self::saving::Outcome;
-use self::{
-    audience::Audience,
-    saving::{Progress, Unsaved},
-};
+use self::{audience::Audience, saving::Unsaved};
 use crate::{Result, outbox::Outbox, play};
 
 pub struct Room {
     pub id: Id,
-    progress: watch::Receiver<Progress>,
     live: Mutex<Live>,
 }
 
@@ -32,12 +28,16 @@ pub struct Live {
     /// When the player joined or last moved, for moves that do not say how long they took.
     last_move: Instant,
     unsaved: Unsaved,
-    progress: watch::Sender<Progress>,
+    /// Rises whenever unsaved changes are thrown away.
+    era: u64,
+    /// Why the room was thrown away.
+    pub closed: Option<Refusal>,
+    /// Told when the version, the era or `closed` changes.
+    progress: Arc<Notify>,
 }
 
 impl Room {
     pub fn new(stored: StoredGame) -> Room {
-        let (sender, progress) = watch::channel(Progress::new(stored.version));
         let (id, now) = (stored.id, Instant::now());
         let live = Live {
             unsaved: Unsaved::none(stored.head.n),
@@ -45,9 +45,11 @@ impl Room {
             audience: Audience::default(),
             last_used: now,
             last_move: now,
-            progress: sender,
+            era: 0,
+            closed: None,
+            progress: Arc::default(),
         };
-        Room { id, progress, live: Mutex::new(live) }
+        Room { id, live: Mutex::new(live) }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Live> {

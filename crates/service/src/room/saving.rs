@@ -4,7 +4,7 @@ use std::{mem, ops::Range, time::Duration};
 
 use tilefold_protocol::{Action, Code, Refusal, ServerMessage};
 use tilefold_store::{Change, Head, StoredGame, Write};
-use tokio::time::{Instant, timeout};
+use tokio::time::{Instant, timeout_at};
 
 use super::{Live, Room};
 use crate::{SAVE_PATIENCE, play};
@@ -34,21 +34,6 @@ impl Unsaved {
     }
 }
 
-/// What those who wait on a room can see of it.
-#[derive(Clone)]
-pub struct Progress {
-    version: u64,
-    /// Rises whenever unsaved changes are thrown away.
-    era: u64,
-    closed: Option<Refusal>,
-}
-
-impl Progress {
-    pub fn new(version: u64) -> Progress {
-        Progress { version, era: 0, closed: None }
-    }
-}
-
 /// Names the changes made so far, to wait for them.
 #[derive(Clone, Copy)]
 pub struct Ticket {
@@ -69,34 +54,37 @@ fn stalled() -> Refusal {
 
 impl Room {
     pub async fn saved(&self, ticket: Ticket) -> Outcome {
-        let mut progress = self.progress.clone();
-        let settled = progress.wait_for(|now| {
-            now.closed.is_some() || now.era != ticket.era || now.version >= ticket.version
+        let outcome = self.wait(SAVE_PATIENCE, |live| match &live.closed {
+            Some(why) => Some(Outcome::Failed(why.clone())),
+            None if live.era != ticket.era => Some(Outcome::Overtaken),
+            None => (live.stored.version >= ticket.version).then_some(Outcome::Saved),
         });
-        match timeout(SAVE_PATIENCE, settled).await.map(|now| now.map(|now| now.clone())) {
-            Ok(Ok(Progress { closed: Some(why), .. })) => Outcome::Failed(why),
-            Ok(Ok(now)) if now.era != ticket.era => Outcome::Overtaken,
-            Ok(Ok(_)) => Outcome::Saved,
-            _ => Outcome::Failed(stalled()),
-        }
+        outcome.await.unwrap_or_else(|| Outcome::Failed(stalled()))
     }
 
     /// Whether the room gets to this version within `patience`.
     pub async fn reaches(&self, version: u64, patience: Duration) -> bool {
-        let mut progress = self.progress.clone();
-        timeout(patience, progress.wait_for(|now| now.version >= version)).await.is_ok()
+        self.wait(patience, |live| (live.stored.version >= version).then_some(())).await.is_some()
+    }
+
+    async fn wait<T>(&self, patience: Duration, ready: impl Fn(&Live) -> Option<T>) -> Option<T> {
+        let (deadline, progress) = (Instant::now() + patience, self.lock().progress.clone());
+        loop {
+            let next = progress.notified();
+            if let Some(result) = ready(&self.lock()) {
+                return Some(result);
+            }
+            timeout_at(deadline, next).await.ok()?;
+        }
     }
 }
 
 impl Live {
-    pub fn closed(&self) -> Option<Refusal> {
-        self.progress.borrow().closed.clone()
-    }
-
     pub fn close(&mut self, why: Refusal) {
         self.audience.dismiss_all(why.clone());
         self.unsaved = Unsaved::none(self.unsaved.saved_n);
-        self.progress.send_modify(|progress| progress.closed = Some(why));
+        self.closed = Some(why);
+        self.progress.notify_waiters();
     }
 
     /// Notes that the game has changed.
@@ -129,13 +117,13 @@ impl Live {
 
     pub fn ticket(&self) -> Ticket {
         let ahead = u64::from(self.unsaved.in_flight.is_some()) + u64::from(self.unsaved.dirty);
-        Ticket { version: self.stored.version + ahead, era: self.progress.borrow().era }
+        Ticket { version: self.stored.version + ahead, era: self.era }
     }
 
     pub fn take_write(&mut self) -> Option<Write> {
         let saved_n = self.unsaved.saved_n;
         let taken = mem::replace(&mut self.unsaved, Unsaved::none(saved_n));
-        if !taken.dirty || self.closed().is_some() {
+        if !taken.dirty || self.closed.is_some() {
             return None;
         }
         self.unsaved.in_flight = Some((self.stored.head.n, Instant::now()));
@@ -196,13 +184,12 @@ impl Live {
             self.audience.broadcast(&self.state(false));
         }
         self.unsaved = Unsaved { queued: self.unsaved.queued, ..Unsaved::none(now.n) };
-        let version = self.stored.version;
-        self.progress
-            .send_modify(|progress| (progress.version, progress.era) = (version, progress.era + 1));
+        self.era += 1;
+        self.progress.notify_waiters();
     }
 
     fn advance_to(&mut self, version: u64) {
         self.stored.version = version;
-        self.progress.send_modify(|progress| progress.version = version);
+        self.progress.notify_waiters();
     }
 }
