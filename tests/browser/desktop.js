@@ -1,0 +1,155 @@
+// The real desktop app on a display of its own: read through WebDriver, and driven with real X keys.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { expect, program, readBoard } from "./support.js";
+
+const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+export class Desktop {
+  #children = [];
+
+  constructor(folder) {
+    this.folder = folder;
+    this.data = join(folder, "data");
+    this.env = {
+      ...process.env,
+      HOME: folder,
+      TILEFOLD_DATA: this.data,
+      LANG: "C.UTF-8",
+      NO_AT_BRIDGE: "1",
+      GTK_USE_PORTAL: "0",
+    };
+    delete this.env.WAYLAND_DISPLAY;
+  }
+
+  #spawn(command, args, env) {
+    const child = spawn(command, args, {
+      env: { ...this.env, ...env },
+      cwd: this.folder,
+      detached: true,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    this.#children.push(child);
+    return child;
+  }
+
+  /** Starts a display, a window manager and a session bus. */
+  async start() {
+    const firstLine = async (child) => String(await once(child.stdout, "data")).trim();
+    this.env.DISPLAY = `:${await firstLine(this.#spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x900x24", "-noreset"]))}`;
+    this.env.DBUS_SESSION_BUS_ADDRESS = await firstLine(
+      this.#spawn("dbus-daemon", ["--session", "--print-address"]),
+    );
+    this.#spawn("openbox", []);
+    await expect(() => this.run("wmctrl", "-m")).toPass();
+    return this;
+  }
+
+  stop() {
+    for (const child of this.#children.reverse()) {
+      if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid, "SIGKILL");
+    }
+  }
+
+  run(command, ...args) {
+    return execFileSync(command, args, {
+      env: this.env,
+      cwd: this.folder,
+      encoding: "utf8",
+      timeout: 60_000,
+      stdio: "pipe",
+    }).trim();
+  }
+
+  async launch(...args) {
+    const port = await freePort();
+    this.#spawn("WebKitWebDriver", [`--port=${port}`], { TAURI_WEBVIEW_AUTOMATION: "true" });
+    this.driver = `http://127.0.0.1:${port}`;
+    await expect(() => this.ask("GET", "status")).toPass();
+    const options = { "webkitgtk:browserOptions": { binary: program("tilefold-desktop"), args } };
+    this.driver += `/session/${(await this.ask("POST", "session", { capabilities: { alwaysMatch: options } })).sessionId}`;
+    await this.until("[role=grid]");
+    this.window = this.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "^Tilefold$");
+    this.run("xdotool", "windowactivate", "--sync", this.window);
+  }
+
+  /** Closes the window as its title bar would, and waits for the process to end. */
+  async close() {
+    const pid = this.run("xdotool", "getwindowpid", this.window);
+    this.run("wmctrl", "-ic", this.window);
+    const alive = () =>
+      existsSync(`/proc/${pid}`) && !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+    await expect(() => expect(alive()).toBe(false)).toPass({ timeout: 30_000 });
+  }
+
+  async ask(method, path, body) {
+    const response = await fetch(`${this.driver}/${path}`, {
+      method,
+      body: body && JSON.stringify(body),
+    });
+    const { value } = await response.json();
+    if (!response.ok) throw new Error(`${path}: ${value.error} ${value.message}`);
+    return value;
+  }
+
+  evaluate(run, ...args) {
+    return this.ask("POST", "execute/sync", { script: `return (${run})(...arguments)`, args });
+  }
+
+  async until(selector) {
+    let element;
+    await expect(async () => {
+      element = (await this.ask("POST", "element", { using: "css selector", value: selector }))[
+        ELEMENT
+      ];
+    }).toPass({ timeout: 40_000 });
+    return element;
+  }
+
+  async click(selector) {
+    await this.ask("POST", `element/${await this.until(selector)}/click`, {});
+  }
+
+  keys(...keys) {
+    this.run("xdotool", "key", ...keys);
+  }
+
+  async cells() {
+    return (await this.evaluate(readBoard)).read;
+  }
+
+  async expectBoard(cells) {
+    await expect.poll(() => this.evaluate(readBoard)).toMatchObject({ read: cells, drawn: cells });
+  }
+
+  /** Answers the system's file dialog, once it has come up. */
+  async chooseFile(path) {
+    await expect.poll(() => this.run("xdotool", "getactivewindow")).not.toBe(this.window);
+    this.keys("ctrl+l", "ctrl+a");
+    this.run("xdotool", "type", path);
+    await expect(() => {
+      if (this.run("xdotool", "getactivewindow") !== this.window) this.keys("Return");
+      expect(this.run("xdotool", "getactivewindow")).toBe(this.window);
+    }).toPass({ timeout: 30_000, intervals: [500] });
+  }
+
+  async export(path) {
+    await this.click("[data-do=export]");
+    await this.click(`[value=${path.split(".").pop()}]`);
+    await this.click("dialog [type=submit]");
+    await this.chooseFile(path);
+    await expect.poll(() => existsSync(path)).toBe(true);
+  }
+}

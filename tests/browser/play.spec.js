@@ -1,0 +1,384 @@
+// Playing, with the faults that players of other 2048 programs have reported.
+
+import {
+  button,
+  clickNotice,
+  expect,
+  expectBoard,
+  gameId,
+  part,
+  press,
+  savedMoves,
+  test,
+} from "./support.js";
+
+const BIG = { size: "8x8", seed: "1" };
+const NEARLY_WON = { start: "aa00000000000000", seed: "1" };
+
+test("the first visit starts a game, keeps early keys, and the next visit resumes it", async ({
+  page,
+  server,
+  visit,
+}) => {
+  let open;
+  const gate = new Promise((resolve) => {
+    open = resolve;
+  });
+  await page.route("**/api/me", (route) => gate.then(() => route.continue()));
+  await visit("");
+  await press(page, "LURDLURD");
+  open();
+  await expect(part(page, "moves")).toHaveText(/^[4-8] moves/);
+  await expect(part(page, "saved")).toHaveText("Saved");
+  const game = await server.api(`games/${gameId(page)}`);
+  await page.goto(server.url);
+  await expect(page).toHaveURL(new RegExp(`#/g/${game.id}$`));
+  await expectBoard(page, game.cells);
+});
+
+test("50 keys 10 ms apart are all played, in order", async ({ page, server, play }) => {
+  const { id } = await play(BIG);
+  const moves = "LURD".repeat(13).slice(0, 50);
+  for (const move of moves) {
+    await press(page, move);
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+  expect(await savedMoves(page, server, 50)).toBe(moves);
+  await expectBoard(page, (await server.api(`games/${id}`)).cells);
+});
+
+test("undo goes back to the start and redo returns", async ({ page, play }) => {
+  const { cells } = await play();
+  await press(page, "LURDuuuuuu");
+  await expectBoard(page, cells);
+  await expect(button(page, "Undo")).toBeDisabled();
+  await button(page, "Redo").click();
+  await press(page, ["r", "Control+y", "Control+Shift+z"]);
+  await expectBoard(page, "0001000000030011");
+  await expect(part(page, "score")).toHaveText("12");
+});
+
+for (const motion of ["no-preference", "reduce"]) {
+  test(`tiles keep their identity, and animate unless motion is reduced (${motion})`, async ({
+    page,
+    play,
+  }) => {
+    await page.emulateMedia({ reducedMotion: motion });
+    await play({ start: "0110000300005000", seed: "1" });
+    const seen = page.evaluate(() => {
+      const tiles = [...document.querySelectorAll(".tile")];
+      return new Promise((resolve) => {
+        new MutationObserver((changes) => {
+          const animations = document.querySelector(".game").getAnimations({ subtree: true });
+          resolve({
+            eightMoved: tiles[2].isConnected && tiles[2].style.transform,
+            stillTouched: changes.some(({ target }) => tiles[3].contains(target)),
+            durations: animations.map(({ effect }) => effect.getTiming().duration).sort(),
+          });
+        }).observe(document.querySelector(".tiles"), {
+          subtree: true,
+          childList: true,
+          attributes: true,
+        });
+      });
+    });
+    await page.evaluate(() => {});
+    await press(page, "L");
+    const durations = motion === "reduce" ? [] : [100, 100, 100, 140, 200, 600];
+    expect(await seen).toEqual({
+      eightMoved: "translate(0%, 100%)",
+      stillTouched: false,
+      durations,
+    });
+  });
+}
+
+test("keys and taps on their way when the win appears lose nothing", async ({
+  page,
+  server,
+  play,
+}) => {
+  const { id } = await play(NEARLY_WON);
+  await press(page, ["L", "Enter", "Space", "D", "R"]);
+  await expect(page.locator(".notice")).toContainText("You made 2048!");
+  expect(await savedMoves(page, server, 3)).toBe("LDR");
+  await clickNotice(page, "Keep going");
+  expect(gameId(page)).toBe(id);
+
+  const sprint = await play({ ...NEARLY_WON, rules: "sprint" });
+  const tapped = page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        new MutationObserver(() => {
+          document.querySelector("[data-do=again]").click();
+          dispatchEvent(new KeyboardEvent("keydown", { code: "KeyN" }));
+          resolve();
+        }).observe(document.querySelector(".notices"), { childList: true });
+      }),
+  );
+  await page.evaluate(() => {});
+  await press(page, "LD");
+  await tapped;
+  expect(await savedMoves(page, server, 1)).toBe("L");
+  await expect(part(page, "scoreLabel")).toHaveText("Success");
+  expect([gameId(page), (await server.api("games")).total]).toEqual([sprint.id, 2]);
+});
+
+test("game over shows the win too, covers no tile, and goes with undo", async ({ page, play }) => {
+  await play({ size: "2x2", start: "aa67" });
+  await press(page, "L");
+  await expect(page.locator(".notice")).toContainText("You made 2048! No moves left.");
+  await expect(page.locator(".notice button")).toHaveText(["Undo", "Replay", "New game"]);
+  const [board, notice] = [
+    await page.locator(".board").boundingBox(),
+    await page.locator(".notice").boundingBox(),
+  ];
+  expect(notice.x).toBeGreaterThan(board.x + board.width);
+  await clickNotice(page, "Undo");
+  await expectBoard(page, "aa67");
+});
+
+test("after New game by accident the previous game is one step away", async ({ page, play }) => {
+  const { id } = await play();
+  await press(page, "LURD");
+  await expectBoard(page, "0001000000030011");
+  await press(page, "nLURD");
+  await button(page, "Back to it").click();
+  await expectBoard(page, "0001000000030011");
+  expect(gameId(page)).toBe(id);
+});
+
+test("New game takes rules, size and a seed, and a challenge link starts the same", async ({
+  page,
+  server,
+  play,
+  stranger,
+}) => {
+  await play();
+  await button(page, "New game").click();
+  await page.getByRole("radio", { name: "Double" }).check();
+  await page.getByLabel("Rows").selectOption("3");
+  await page.getByLabel("Seed").fill("wasd");
+  await button(page, "Start").click();
+  await expect(page.getByRole("alert")).toContainText("bad seed");
+  await page.getByLabel("Seed").fill("8");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Double 3×4");
+  await page.context().grantPermissions(["clipboard-read"]);
+  await button(page, "Share").click();
+  await button(page, "Challenge a friend").click();
+  await expect(button(page, "Copied")).toBeVisible();
+  await stranger.goto(await page.evaluate(() => navigator.clipboard.readText()));
+  await expectBoard(stranger, (await server.api(`games/${gameId(page)}`)).cells);
+  expect(gameId(stranger)).not.toBe(gameId(page));
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 320, height: 568 }, hasTouch: true, isMobile: true });
+
+  test("swipes move, from beside the board too; taps and two fingers do not; nothing scrolls", async ({
+    page,
+    server,
+    play,
+  }) => {
+    await play(BIG);
+    const cdp = await page.context().newCDPSession(page);
+    const swipe = async (fingers, dx, dy) => {
+      const at = (share) =>
+        fingers.map(([x, y], id) => ({ id, x: x + dx * share, y: y + dy * share }));
+      await cdp.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: at(0) });
+      for (const share of [0.2, 0.6, 1])
+        await cdp.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: at(share) });
+      await cdp.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    };
+    await swipe([[160, 150]], 30, 250);
+    await swipe([[160, 250]], 8, -5);
+    await swipe(
+      [
+        [100, 300],
+        [200, 300],
+      ],
+      0,
+      -120,
+    );
+    await swipe([[200, 450]], -120, 40);
+    await swipe([[290, 510]], 0, -100);
+    await page.mouse.move(100, 200);
+    await page.mouse.down();
+    await page.mouse.move(200, 220);
+    await page.mouse.up();
+    expect(await savedMoves(page, server, 4)).toBe("DLUR");
+    await expect(page.getByRole("dialog")).toHaveCount(0);
+    expect(
+      await page.evaluate(() => [
+        scrollY,
+        document.querySelector("main").scrollTop,
+        performance.getEntriesByType("navigation")[0].type,
+      ]),
+    ).toEqual([0, 0, "navigate"]);
+  });
+
+  test("no digit is clipped on 8x8", async ({ page, play }) => {
+    await play({ size: "8x8", start: "123456789abcdefghijko".padEnd(64, "0") });
+    await page.evaluate(() => document.fonts.ready);
+    const shares = await page
+      .locator(".face")
+      .evaluateAll((faces) =>
+        faces.map((face) => face.firstChild.getBoundingClientRect().width / face.offsetWidth),
+      );
+    expect(Math.max(...shares)).toBeLessThan(0.95);
+    const colours = await page
+      .locator(".face")
+      .evaluateAll((faces) => faces.map((face) => getComputedStyle(face).backgroundColor));
+    expect(new Set(colours).size).toBe(18);
+  });
+});
+
+test("of two tabs the newer plays, and the older watches and can take play back", async ({
+  page,
+  server,
+  play,
+}) => {
+  await play();
+  await press(page, "L");
+  await savedMoves(page, server, 1);
+  const newer = await page.context().newPage();
+  await newer.goto(page.url());
+  await expect(page.locator(".notice")).toContainText("being played elsewhere");
+  await press(page, "D");
+  await press(newer, "UR");
+  await expect(part(page, "moves")).toHaveText("3 moves");
+  await button(page, "Play here").click();
+  await expect(newer.locator(".notice")).toContainText("being played elsewhere");
+  await press(page, "D");
+  await expectBoard(newer, "0001000000030011");
+});
+
+test("letters work by position, and shortcuts and typing are left alone", async ({
+  page,
+  server,
+  play,
+}) => {
+  await play(BIG);
+  const cdp = await page.context().newCDPSession(page);
+  for (const [code, key] of [
+    ["KeyA", "q"],
+    ["KeyW", "z"],
+    ["KeyD", "в"],
+    ["KeyS", "ы"],
+  ]) {
+    await cdp.send("Input.dispatchKeyEvent", { type: "keyDown", code, key });
+  }
+  await press(page, "hklj");
+  const taken = await page.evaluate(() =>
+    [
+      { code: "KeyL", key: "l", ctrlKey: true },
+      { code: "ArrowLeft", altKey: true },
+      { code: "KeyW", key: "w", metaKey: true },
+    ].filter((key) => !dispatchEvent(new KeyboardEvent("keydown", { ...key, cancelable: true }))),
+  );
+  expect(taken).toEqual([]);
+  await button(page, "Settings").click();
+  await page.keyboard.type("wasd un");
+  await press(page, ["L", "Enter"]);
+  expect(await savedMoves(page, server, 8)).toBe("LURDLURD");
+  await expect.poll(async () => (await server.api(`games/${gameId(page)}`)).name).toBe("wasd un");
+  await page.keyboard.press("?");
+  await expect(page.getByRole("dialog", { name: "Keys" })).toBeVisible();
+});
+
+test("with storage blocked the game plays, and says that it will be forgotten", async ({
+  page,
+  server,
+}) => {
+  await page.addInitScript(() =>
+    Object.defineProperty(window, "localStorage", {
+      get() {
+        throw new DOMException("blocked", "SecurityError");
+      },
+    }),
+  );
+  await page.goto(`${server.url}/#/new?seed=42`);
+  await expect(page.locator(".notice")).toContainText("will not remember");
+  await press(page, "LURD");
+  await expectBoard(page, "0001000000030011");
+});
+
+test("a screen reader gets a grid, and each move's merges, new tile and score", async ({
+  page,
+  server,
+  play,
+}) => {
+  const { id } = await play({ size: "2x3", start: "220000", seed: "1" });
+  await press(page, "L");
+  await savedMoves(page, server, 1);
+  const [[cell, exponent]] = (await server.api(`games/${id}/frames?from=1&count=1`))[0].spawns;
+  const spawn = `New ${2 ** exponent} at row ${Math.floor(cell / 3) + 1}, column ${(cell % 3) + 1}.`;
+  await expect(page.locator("[aria-live][data-part=speech]")).toHaveText(
+    `Left. Merged 8. ${spawn} Score 8.`,
+  );
+  await expect(page.getByRole("grid", { name: "Board" }).getByRole("row")).toHaveCount(2);
+  await expect(page.getByRole("gridcell").first()).toHaveText("8");
+});
+
+test("a best score outlives the page, and belongs to its size and rules", async ({
+  page,
+  server,
+  play,
+}) => {
+  const { id } = await play({});
+  await press(page, "LURD".repeat(4));
+  await expect.poll(async () => (await server.api("stats"))[0]?.best).toBeGreaterThan(0);
+  await page.goto("about:blank");
+  const { score } = await server.api(`games/${id}`);
+  for (const [kind, best] of [
+    [{}, score],
+    [{ size: "5x5" }, 0],
+    [{ rules: "sprint" }, 0],
+  ]) {
+    const stats = page.waitForResponse("**/api/stats");
+    await play(kind);
+    await (await stats).finished();
+    await expect(part(page, "best")).toHaveText(String(best));
+  }
+});
+
+test("a crash of the server costs nothing: the page waits, reconnects and resends", async ({
+  page,
+  server,
+  play,
+}) => {
+  await play();
+  await press(page, "LU");
+  await savedMoves(page, server, 2);
+  server.process.kill("SIGSTOP");
+  await press(page, "RD");
+  await expect(part(page, "saved")).toHaveText("Saving");
+  await server.kill();
+  await expect(page.locator(".notice")).toContainText("Connection lost");
+  await press(page, "LLL");
+  await server.start();
+  expect(await savedMoves(page, server, 4)).toBe("LURD");
+});
+
+test("a hint shows an arrow and its kind, until the next move", async ({ page, server, play }) => {
+  const { id } = await play({ size: "2x2", seed: "7" });
+  await press(page, "t");
+  await expect(page.locator(".notice")).toContainText("solved exactly");
+  await press(page, await page.locator(".arrow").getAttribute("data-dir"));
+  await expect(page.locator(".arrow")).toBeHidden();
+  expect(await server.api(`games/${id}`)).toMatchObject({ hints: 1, unaided: 0, ply: 1 });
+});
+
+test("my key brings my games to another browser", async ({ page, server, play, stranger }) => {
+  await play();
+  await button(page, "Settings").click();
+  const key = await page.getByLabel("My key").inputValue();
+  await stranger.goto(`${server.url}/#/library`);
+  await expect(part(stranger, "count")).toHaveText("No games here yet.");
+  await button(stranger, "Settings").click();
+  await stranger.getByLabel("Paste a key").fill(key);
+  await button(stranger, "Use this key").click();
+  await button(stranger, "Yes").click();
+  await expect(part(stranger, "count")).toHaveText("1–1 of 1");
+});

@@ -1,0 +1,213 @@
+// Scrubbing, importing, exporting, analysing, and the library.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { button, expect, expectBoard, gameId, part, press, test, tilefold } from "./support.js";
+
+const SHORT = { tilefold: 1, seed: "42", moves: "LURD", ms: [100, 60_000, 100, 100] };
+const END = "0001000000030011";
+
+test("a long game scrubs by drag, keys, number and split, and the address follows", async ({
+  page,
+  server,
+  visit,
+}) => {
+  const { id } = await server.importLong(100_000);
+  const expectPly = async (ply) => {
+    await expect(page).toHaveURL(new RegExp(`/${ply}$`));
+    await expectBoard(page, (await server.api(`games/${id}?at=${ply}`)).cells);
+  };
+  await visit(`g/${id}/777`);
+  await expectPly(777);
+  for (const [keys, ply] of [
+    ["RRL", 778],
+    [["End", "L"], 99_999],
+    [["Home"], 0],
+  ]) {
+    await press(page, keys);
+    await expectPly(ply);
+  }
+  const { splits } = await server.api(`games/${id}/timeline`);
+  await expect(page.locator(".timeline circle")).toHaveCount(splits.length);
+  await button(page, "2048").click();
+  await press(page, ["PageDown"]);
+  await expectPly(splits.find(({ exponent }) => exponent === 12).ply);
+  await page.getByRole("spinbutton").fill("54321");
+  await page.keyboard.press("Enter");
+  await expectPly(54_321);
+
+  // The first reply of the drag comes last, if the page lets it.
+  await page.route("**/frames*", (route) => setTimeout(() => route.continue(), 300), { times: 1 });
+  const box = await page.getByRole("slider").boundingBox();
+  await page.mouse.move(box.x + 20, box.y + 20);
+  await page.mouse.down();
+  await page.mouse.move(box.x + box.width * 0.8, box.y + 20, { steps: 20 });
+  const dragged = Number(await page.getByRole("slider").inputValue());
+  expect(dragged).toBeGreaterThan(70_000);
+  await expectPly(dragged);
+});
+
+test("a replay plays at its own pace or a chosen one, and steps back with animation", async ({
+  page,
+  server,
+  visit,
+}) => {
+  await visit(`g/${(await server.api("replays", SHORT)).id}/0`);
+  await button(page, "Play or pause").click();
+  await expectBoard(page, END);
+  await expect(part(page, "lastMove")).toHaveText("Down · 1:00");
+  const slid = page.evaluate(() =>
+    new Promise((resolve) => addEventListener("transitionrun", resolve)).then(Boolean),
+  );
+  await page.evaluate(() => {});
+  await press(page, "L");
+  expect(await slid).toBe(true);
+
+  const long = await server.importLong(3000);
+  await visit(`g/${long.id}/0`);
+  await expect(part(page, "length")).toHaveText("/ 3,000");
+  await page.getByLabel("Speed").selectOption("1000");
+  await button(page, "Play or pause").click();
+  await expectBoard(page, long.cells);
+});
+
+test("replays come in by dialog, drop and paste, and a bad one stops no other", async ({
+  page,
+  server,
+  visit,
+}) => {
+  await visit("library");
+  const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  const chooser = page.waitForEvent("filechooser");
+  await button(page, "Import…").click();
+  await (await chooser).setFiles([
+    file("<b>坏.json", '{"tilefold":1,"seed":"1","moves":"LX"}'),
+    file("好", JSON.stringify(SHORT)),
+  ]);
+  await expect(page.getByRole("dialog")).toContainText("<b>坏.json: Cannot read it: move 2 is 'X'");
+  await button(page, "Close").click();
+  await expectBoard(page, END);
+
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(["2x3 120000"], "dropped"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  });
+  await expectBoard(page, "120000");
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.evaluate(() => navigator.clipboard.writeText("replay_#/#C"));
+  await page.keyboard.press("Control+v");
+  await expectBoard(page, "0002000000001001");
+  expect((await server.api("games")).total).toBe(3);
+});
+
+test("every format downloads, and the web page scrubs with the server stopped", async ({
+  page,
+  server,
+  visit,
+  folder,
+}) => {
+  const { id } = await server.api("replays", { ...SHORT, name: "</script><img src=x>" });
+  const second = (await server.api(`games/${id}?at=2`)).cells;
+  await visit(`g/${id}/4`);
+  for (const format of ["tfold", "json", "vrs", "gif", "png", "html"]) {
+    await button(page, "Export").click();
+    await page.locator(`[value=${format}]`).check();
+    const download = page.waitForEvent("download");
+    await button(page, "Save").click();
+    expect((await download).suggestedFilename()).toBe(`tilefold-12-${id}.${format}`);
+    await (await download).saveAs(join(folder, `game.${format}`));
+  }
+  expect(
+    tilefold("verify", ...["tfold", "json", "vrs"].map((end) => join(folder, `game.${end}`))).match(
+      /12 points/g,
+    ),
+  ).toHaveLength(3);
+  expect(readFileSync(join(folder, "game.gif"), "latin1")).toMatch(/^GIF89a/);
+
+  await server.kill();
+  await page.goto(`file://${join(folder, "game.html")}`);
+  await expect(page.getByRole("heading")).toContainText("</script><img src=x>");
+  await page.getByRole("slider").fill("2");
+  await expectBoard(page, second);
+  await button(page, "Play").click();
+  await expectBoard(page, END);
+});
+
+test("analysis leads from a replay to a mistake and on to a fork", async ({
+  page,
+  server,
+  visit,
+}) => {
+  const line = readFileSync(
+    new URL("../../crates/rules/tests/data/seeded.jsonl", import.meta.url),
+    "utf8",
+  ).split("\n")[0];
+  const game = await server.api("replays", JSON.parse(line).replay);
+  await visit(`g/${game.id}/0`);
+  await button(page, "Analyse").click();
+  await expect(part(page, "accuracy")).toHaveText(/Accuracy \d+\.\d%/);
+  await expect(page.locator(".timeline line").first()).toBeAttached();
+  await button(page, "Next mistake").click();
+  await expect(part(page, "verdict")).toHaveText(/(mistake|blunder)\. \w+ was better\.$/);
+  await expect(page.locator(".arrow")).toBeVisible();
+  const { cells, score } = await server.api(
+    `games/${game.id}?at=${await page.getByRole("slider").inputValue()}`,
+  );
+  await button(page, "Play from here").click();
+  await expect(part(page, "subtitle")).toHaveText("Fork");
+  expect(await server.api(`games/${gameId(page)}`)).toMatchObject({ cells, score, ply: 0 });
+  expect(await server.api(`games/${game.id}`)).toEqual(game);
+});
+
+test("analysis of a game in play asks first, shows progress, and can be cancelled", async ({
+  page,
+  server,
+  visit,
+}) => {
+  const { id } = await server.importLong(100_000);
+  await visit(`g/${id}/0`);
+  await button(page, "Analyse").click();
+  await expect
+    .poll(() => page.getByRole("progressbar").evaluate((bar) => bar.value))
+    .toBeGreaterThan(0);
+  await button(page, "Cancel").click();
+  await expect(page.getByRole("progressbar")).toBeHidden();
+
+  const mine = await server.api("games", {});
+  await visit(`g/${mine.id}`);
+  await expectBoard(page, mine.cells);
+  await press(page, "LURD");
+  await expect(part(page, "moves")).toHaveText(/[2-4] moves/);
+  await press(page, "p");
+  await button(page, "Analyse").click();
+  await button(page, "Yes").click();
+  await expect(part(page, "accuracy")).toBeVisible();
+  expect((await server.api(`games/${mine.id}`)).hints).toBe(1);
+});
+
+test("the library pages, sorts, filters, continues, and deletes after confirming", async ({
+  page,
+  server,
+  visit,
+}) => {
+  await Promise.all(
+    Array.from({ length: 30 }, (_, n) =>
+      server.api("games", { size: n ? "4x4" : "3x3", start_score: n }),
+    ),
+  );
+  await visit("library");
+  await page.getByLabel("Order").selectOption("score");
+  await expect(part(page, "score").first()).toHaveText("29");
+  await button(page, "Next").click();
+  await expect(part(page, "count")).toHaveText("25–30 of 30");
+  await button(page, "Delete").first().click();
+  await button(page, "Cancel").click();
+  await button(page, "Delete").nth(1).click();
+  await button(page, "Yes").click();
+  await expect(part(page, "score")).toHaveText(["5", "3", "2", "1", "0"]);
+  await page.getByLabel("Size").selectOption("3x3");
+  await expect(part(page, "count")).toHaveText("1–1 of 1");
+  await page.getByRole("link", { name: "Continue" }).click();
+  await expect(page.getByRole("gridcell")).toHaveCount(9);
+});

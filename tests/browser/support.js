@@ -1,0 +1,184 @@
+// A real server for each test, and ways to read the page.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { test as base, expect } from "@playwright/test";
+
+export { expect };
+
+export const ROOT = resolve(import.meta.dirname, "../..");
+const BUILT = join(
+  process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"),
+  process.env.TILEFOLD_PROFILE ?? "debug",
+);
+export const program = (name) => join(process.env.TILEFOLD_BIN ?? BUILT, name);
+export const tilefold = (...args) => execFileSync(program("tilefold"), args, { encoding: "utf8" });
+
+/** A sample from outside the project, if they are beside this checkout. */
+export function sample(name) {
+  const path = join(ROOT, "../shared/data", name);
+  return existsSync(path) ? path : undefined;
+}
+
+export const ARROWS = { L: "ArrowLeft", U: "ArrowUp", R: "ArrowRight", D: "ArrowDown" };
+
+export class Server {
+  port = 0;
+
+  constructor(folder) {
+    this.data = join(folder, "data");
+  }
+
+  async start() {
+    const args = ["serve", "--listen", `127.0.0.1:${this.port}`, "--data", this.data];
+    this.process = spawn(program("tilefold"), args, { stdio: ["ignore", "pipe", "ignore"] });
+    this.url = String(await once(this.process.stdout, "data"))
+      .trim()
+      .split(" ")
+      .pop();
+    this.port = new URL(this.url).port;
+    this.key = readFileSync(join(this.data, "key"), "utf8").trim();
+    return this;
+  }
+
+  async kill() {
+    if (this.process.kill("SIGKILL")) await once(this.process, "exit");
+  }
+
+  async api(path, body) {
+    const options = body && { method: "POST", body: JSON.stringify(body) };
+    const response = await fetch(`${this.url}/api/${path}`, {
+      ...options,
+      headers: { authorization: `Bearer ${this.key}` },
+    });
+    expect(response.ok, path).toBe(true);
+    return response.json();
+  }
+
+  /** An 8x8 game of this many moves. */
+  importLong(moves) {
+    return this.api("replays", {
+      tilefold: 1,
+      size: "8x8",
+      seed: "1",
+      moves: "LURD".repeat(moves / 4),
+    });
+  }
+}
+
+export const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from the pattern.
+  async folder({}, use) {
+    const folder = mkdtempSync(join(tmpdir(), "tilefold-"));
+    await use(folder);
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  },
+
+  async server({ folder }, use) {
+    const server = await new Server(folder).start();
+    await use(server);
+    await server.kill();
+  },
+
+  /** Any script error, broken policy or request to another host fails the test. */
+  async page({ page }, use) {
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on(
+      "console",
+      (message) => message.text().includes("Content Security") && faults.push(message.text()),
+    );
+    page.on(
+      "request",
+      (request) =>
+        /^https?:\/\/(?!127\.0\.0\.1:)/.test(request.url()) && faults.push(request.url()),
+    );
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+
+  /** Opens a route with the library's key. */
+  async visit({ page, server }, use) {
+    await page
+      .context()
+      .addInitScript(
+        (key) => location.port && localStorage.setItem("tilefold.key", key),
+        server.key,
+      );
+    await use((route) => page.goto(`${server.url}/#/${route}`));
+  },
+
+  /** Makes a game, and opens it for play. */
+  async play({ page, server, visit }, use) {
+    await use(async (options = { seed: "42" }) => {
+      const game = await server.api("games", options);
+      await visit(`g/${game.id}`);
+      await expectBoard(page, game.cells);
+      return game;
+    });
+  },
+
+  /** A page in another browser profile, with a key of its own. */
+  async stranger({ browser }, use) {
+    const context = await browser.newContext();
+    await use(await context.newPage());
+    await context.close();
+  },
+});
+
+/** Runs in the page: the cells that the grid reads as, and those that the tiles are drawn on. */
+export function readBoard() {
+  const digit = (text) => (text ? Math.log2(Number(text)).toString(36) : "0");
+  const cells = [...document.querySelectorAll("[role=grid] [role=gridcell]")];
+  const tiles = [...document.querySelectorAll("[role=grid] ~ .tiles .face")];
+  const drawn = cells.map((cell) => {
+    const here = cell.getBoundingClientRect();
+    const fits = (box) =>
+      Math.abs(box.x - here.x) + Math.abs(box.y - here.y) + Math.abs(box.width - here.width) < 3;
+    return (
+      tiles
+        .filter((tile) => fits(tile.getBoundingClientRect()))
+        .map((tile) => digit(tile.textContent))
+        .join("+") || "0"
+    );
+  });
+  return {
+    read: cells.map((cell) => digit(cell.textContent)).join(""),
+    drawn: drawn.join(""),
+    tiles: tiles.length,
+  };
+}
+
+export async function expectBoard(page, cells) {
+  await expect
+    .poll(() => page.evaluate(readBoard))
+    .toEqual({ read: cells, drawn: cells, tiles: cells.replaceAll("0", "").length });
+}
+
+export async function press(page, moves) {
+  for (const move of moves) await page.keyboard.press(ARROWS[move] ?? move);
+}
+
+export const part = (page, name) => page.locator(`[data-part=${name}]`);
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const gameId = (page) => page.url().match(/#\/g\/(\w+)/)?.[1];
+
+/** Waits for this many moves to be saved, and returns the log. */
+export async function savedMoves(page, server, count) {
+  await expect(part(page, "moves")).toHaveText(new RegExp(`^${count} move`));
+  await expect(part(page, "saved")).toHaveText("Saved");
+  return (await server.api(`games/${gameId(page)}/replay.json`)).moves;
+}
+
+/** A notice ignores clicks at first, so this one is repeated until it has had its effect. */
+export async function clickNotice(page, name) {
+  const target = page.locator(".notice").getByRole("button", { name });
+  await expect(target).toBeVisible();
+  await expect(async () => {
+    if (await target.isVisible()) await target.click({ timeout: 1000 });
+    await expect(target).toBeHidden({ timeout: 1000 });
+  }).toPass();
+}

@@ -1,0 +1,120 @@
+//! The command line.
+
+use futures_util::future::join_all;
+use tokio::io::{AsyncBufReadExt, BufReader};
+
+use crate::support::*;
+
+const GAME: &str = r#"{"tilefold":1,"seed":"42","moves":"LURD","name":"\u001b[2J\u009b<b>"}"#;
+
+#[tokio::test]
+async fn files_are_shown_verified_and_converted() {
+    let home = Home::new();
+    home.write("对局", GAME);
+    home.write("bad.json", GAME.replace("LURD", "LLLLLLLLLLLL"));
+    let end =
+        "{\"ply\":4,\"score\":12,\"cells\":\"0001000000030011\",\"won\":false,\"over\":false}\n";
+    for name in ["a.tfold", "a.vrs", "a.JSON"] {
+        home.ok(&format!("convert 对局 {name}")).await;
+        assert_eq!(home.ok(&format!("show {name} --json")).await, end);
+    }
+    assert_has(home.ok("show 对局 --at 0").await, "    .     .     2     .\n");
+    assert_has(home.fails("show 对局 --at 5").await, "the game has 4 moves");
+    let ran = home.run("verify bad.json a.vrs missing").await;
+    assert_eq!((ran.code, &*ran.out), (1, "a.vrs: ok, 4 moves, 12 points\n"));
+    assert!(
+        ran.err.contains("bad.json: move ") && ran.err.contains("missing: No such file"),
+        "{ran:?}"
+    );
+
+    home.write("position", "1230");
+    assert_has(home.fails("convert position a.tfold").await, "--force");
+    assert_has(home.fails("convert position a.vrs --force").await, "start from two new tiles");
+    assert_has(home.fails("convert position a.doc").await, "must end in");
+    assert_eq!(home.ok("show a.vrs --json").await, end);
+    assert_eq!(home.path("").read_dir().unwrap().count(), 6);
+    assert_eq!((home.run("convert position").await.code, home.run("fly").await.code), (2, 2));
+    assert_has(home.ok("--version").await, env!("CARGO_PKG_VERSION"));
+}
+
+#[tokio::test]
+async fn the_library_works_with_a_server_without_one_and_after_its_crash() {
+    let home = Home::new();
+    home.write("good", GAME);
+    home.write("bad", "{");
+    let ran = home.run("import bad good").await;
+    assert!(ran.code == 1 && ran.err.contains("bad: the file is cut off"), "{ran:?}");
+    let id = &ran.out[..20];
+    for list in join_all((0..4).map(|_| home.ok("list"))).await {
+        assert!(list.contains(id) && list.contains(r"imported, \u{1b}[2J\u{9b}<b>"), "{list}");
+    }
+    assert!(!home.ok("list --json").await.contains(['\u{1b}', '\u{9b}']));
+
+    let server = home.serve().await;
+    assert_has(home.fails("serve --listen 127.0.0.1:0").await, server.url.as_str());
+    assert_eq!(&home.ok("import good").await[..20], id);
+    home.ok(&format!("export {id} served.json")).await;
+    server.kill().await;
+    home.ok(&format!("export {id} alone.json")).await;
+    assert_eq!(home.read("served.json"), home.read("alone.json"));
+    assert_has(home.fails("export 00000000000000000000 x.json").await, "no game");
+}
+
+#[tokio::test]
+async fn watch_follows_a_player_across_games_and_keeps_a_name_text() {
+    let home = Home::new();
+    let server = home.serve().await;
+    let id = server.create(json!({"seed": "42", "name": "\u{1b}]0;x\u{7}"})).await;
+    let mut player = server.play(&id, "a").await;
+    let channel = server.get("/api/me", ME).await["channel"].as_str().unwrap().to_owned();
+    let mut watchers = [format!("g/{id}?watch"), format!("p/{channel}")].map(|route| {
+        let mut child = home
+            .command(program())
+            .args(["watch", &format!("{}#/{route}", server.url)])
+            .spawn()
+            .unwrap();
+        (BufReader::new(child.stdout.take().unwrap()).lines(), child)
+    });
+    let mut sees = async |watcher: usize, text: &str| loop {
+        let line = tokio::time::timeout(PATIENCE, watchers[watcher].0.next_line())
+            .await
+            .unwrap()
+            .unwrap()
+            .unwrap();
+        assert!(!line.contains(char::is_control), "{line:?}");
+        if line.contains(text) {
+            break;
+        }
+    };
+    sees(0, r"\u{1b}]0;x\u{7} (playing)").await;
+    player.perform(1, "LURD").await;
+    sees(0, "score 12, move 4").await;
+    sees(1, "score 12, move 4").await;
+    server.play(&server.create(json!({"size": "3x5"})).await, "a").await;
+    sees(1, "classic 3x5").await;
+    assert_has(home.fails("watch nonsense").await, "not a Tilefold link");
+}
+
+#[tokio::test]
+async fn the_coach_hints_grades_and_plays_to_a_file_or_a_server() {
+    let home = Home::new();
+    let parse = |text: String| serde_json::from_str::<Value>(&text).unwrap();
+    let hint = parse(home.ok("hint 110000 --size 2x3 --json").await);
+    assert!(hint["best"].is_string() && hint["expected"].as_f64().unwrap() > 400.0, "{hint}");
+    assert_eq!(parse(home.ok("hint 1100000000000000 --json").await)["method"], "network");
+    assert_has(home.fails("hint 1221").await, "the game is over");
+    assert_has(home.fails("hint 11!0").await, "cell 3");
+    assert_has(home.fails("hint 110").await, "--size");
+
+    let summary = home.ok("bot --seed 5 --size 2x3 --out bot.tfold").await;
+    let analysis = parse(home.ok("analyze bot.tfold --json").await);
+    assert_eq!(
+        (&analysis["accuracy"], &analysis["moves"][0]["grade"]),
+        (&json!(100.0), &json!("best"))
+    );
+    let server = home.serve().await;
+    let live = home.ok(&format!("bot --seed 5 --size 2x3 --server {}", server.url)).await;
+    let (link, same) = live.split_once('\n').unwrap();
+    assert_eq!(same, summary);
+    assert_eq!(server.game(&link[link.len() - 20..]).await["origin"], "bot");
+}

@@ -1,0 +1,95 @@
+//! Pictures and downloads.
+
+use crate::support::*;
+
+/// The picture after each frame of a GIF, as rows of RGBA.
+fn pictures(file: &[u8]) -> impl Iterator<Item = Vec<[u8; 4]>> {
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let mut decoder = options.read_info(file).unwrap();
+    let width = usize::from(decoder.width());
+    let mut canvas = vec![[0; 4]; width * usize::from(decoder.height())];
+    std::iter::from_fn(move || {
+        let frame = decoder.read_next_frame().unwrap()?;
+        for (i, &pixel) in
+            frame.buffer.as_chunks::<4>().0.iter().enumerate().filter(|(_, pixel)| pixel[3] > 0)
+        {
+            let (x, y) = (i % usize::from(frame.width), i / usize::from(frame.width));
+            canvas[(usize::from(frame.top) + y) * width + usize::from(frame.left) + x] = pixel;
+        }
+        Some(canvas.clone())
+    })
+}
+
+/// Tells each tile of a 4x4 board by the colour that the page's stylesheet gives it.
+fn cells(picture: &[[u8; 4]]) -> String {
+    let css = std::fs::read_to_string(repository().join("ui/css/colours.css")).unwrap();
+    let cell = |cell: usize| {
+        let [r, g, b, _] = picture[(52 + 91 * (cell / 4) + 80) * 400 + 13 + 91 * (cell % 4) + 50];
+        let rule = |e: &u32| {
+            css.contains(&format!("[data-exp=\"{e}\"] {{\n  --face: #{r:02x}{g:02x}{b:02x};"))
+        };
+        char::from_digit((1..18).find(rule).unwrap_or(0), 36).unwrap()
+    };
+    (0..16).map(cell).collect()
+}
+
+#[tokio::test]
+async fn a_gif_has_a_frame_for_each_position_with_the_right_tiles() {
+    let home = Home::new();
+    home.ok("bot --seed 1 --depth 1 --out game.tfold").await;
+    let game = tilefold_replay::read(&home.read("game.tfold")).unwrap().game;
+    home.ok("convert game.tfold part.gif --from 400 --to 470 --speed 25").await;
+    let file = home.read("part.gif");
+    let frames: Vec<_> = pictures(&file).collect();
+    let expected: Vec<_> = (400..=470).map(|ply| game.position_at(ply).cells.to_string()).collect();
+    assert_eq!(frames.iter().map(|picture| cells(picture)).collect::<Vec<_>>(), expected);
+    assert_eq!(gif::Decoder::new(&file[..]).unwrap().next_frame_info().unwrap().unwrap().delay, 4);
+
+    // Seventy partial frames add up to the picture that is drawn whole.
+    home.ok("convert game.tfold last.gif --from 470 --to 470").await;
+    assert!(pictures(&home.read("last.gif")).eq(frames.last().cloned()));
+    home.ok("convert game.tfold one.png --at 3").await;
+    assert!(home.read("one.png").starts_with(b"\x89PNG"));
+}
+
+#[tokio::test]
+async fn a_long_gif_is_thinned_and_ctrl_c_leaves_no_file() {
+    let home = Home::new();
+    home.write("long", tilefold_replay::tfold::write(&long_replay(5001)));
+    let ran = home.run("convert long long.gif").await;
+    assert_has(ran.err, "one frame for every 2 moves");
+    let file = home.read("long.gif");
+    let mut options = gif::DecodeOptions::new();
+    options.skip_frame_decoding(true);
+    assert_eq!(options.read_info(&file[..]).unwrap().into_iter().count(), 2502);
+
+    let files = || home.path("").read_dir().unwrap().count();
+    let mut child = home
+        .command(program())
+        .args(["convert", "long", "cut.gif", "--to", "5000"])
+        .spawn()
+        .unwrap();
+    until("the draft exists", async || files() == 3).await;
+    succeed(std::process::Command::new("kill").args(["-INT", &child.id().unwrap().to_string()]));
+    assert_eq!((child.wait().await.unwrap().code(), files()), (Some(1), 2));
+}
+
+#[tokio::test]
+async fn a_name_reaches_no_header_and_no_markup() {
+    let home = Home::new();
+    let server = home.serve().await;
+    let id =
+        server.create(json!({"name": "</script><img src=x>\r\nX: \"y", "rules": "double"})).await;
+    let response =
+        server.request(&format!("GET /api/games/{id}/replay.html"), "").send().await.unwrap();
+    assert_eq!(
+        response.headers()["content-disposition"],
+        format!("attachment; filename=\"tilefold-0-{id}.html\"")
+    );
+    assert!(!response.text().await.unwrap().contains("<img"));
+    let (status, error) =
+        server.call(&format!("GET /api/games/{id}/replay.vrs"), "", Value::Null).await;
+    assert_eq!(status, 422);
+    assert_has(error, "one spawn a move");
+}

@@ -1,0 +1,48 @@
+//! The proxy configuration of docs/hosting.md, run as it is written there.
+
+use crate::support::*;
+
+#[tokio::test]
+async fn a_bot_plays_over_wss_through_the_documented_proxy() {
+    let (home, cluster, port) = (Home::new(), Cluster::start(), free_port());
+    let public = format!("https://localhost:{port}");
+    let args = ["--postgres", &cluster.url(), "--public-url", &public];
+    let (a, b) = (home.serve_on(0, &args).await, home.serve_on(0, &args).await);
+    succeed(
+        std::process::Command::new("sh").args(["-c", MAKE_CERTIFICATES]).current_dir(home.path("")),
+    );
+
+    let manual = std::fs::read_to_string(repository().join("docs/hosting.md")).unwrap();
+    let documented = manual.split("```nginx\n").nth(1).unwrap().split("```").next().unwrap();
+    // The third server is down, which the proxy must get around.
+    let site = documented
+        .replace(":2051", &format!(":{}", a.port()))
+        .replace(":2052", &format!(":{}", b.port()))
+        .replace(":2053", &format!(":{}", free_port()))
+        .replace("listen 443", &format!("listen 127.0.0.1:{port}"))
+        .replace("/etc/tilefold/", "");
+    let folders: String = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
+        .map(|name| format!("{name}_temp_path .;"))
+        .concat();
+    home.write("nginx.conf", format!("daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {folders} {site} }}"));
+    let mut nginx = home.command("/usr/sbin/nginx");
+    let _nginx = nginx
+        .arg("-p")
+        .arg(home.path(""))
+        .args(["-c", "nginx.conf", "-e", "errors"])
+        .spawn()
+        .unwrap();
+    until("nginx listens", async || {
+        tokio::net::TcpStream::connect(("127.0.0.1", port)).await.is_ok()
+    })
+    .await;
+
+    let bot = ["bot", "--size", "2x3", "--server", &public];
+    assert_has(finish(home.command(program()).args(bot)).await.err, "certificate");
+    let ran =
+        finish(home.command(program()).env("SSL_CERT_FILE", home.path("ca.pem")).args(bot)).await;
+    assert_eq!(ran.code, 0, "{ran:?}");
+    let link = ran.out.lines().next().unwrap();
+    assert_eq!(b.game(&link[link.len() - 20..]).await["over"], true);
+    assert_eq!(a.get("/api/me", ME).await["link_base"], format!("{public}/"));
+}

@@ -1,0 +1,19 @@
+//! End-to-end tests: real processes, stores and sockets. They run the `tilefold` program that
+//! `cargo build` made. The browser's and the desktop window's tests are in `tests/browser`.
+
+#![cfg(target_os = "linux")]
+
+mod architecture;
+mod backups;
+mod cli;
+mod cluster;
+mod durability;
+mod exports;
+mod guards;
+mod hosting;
+mod library;
+mod limits;
+mod protocol;
+mod simulation;
+mod stores;
+mod support;

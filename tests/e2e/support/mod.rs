@@ -1,0 +1,43 @@
+//! What the tests share.
+
+mod model;
+mod postgres;
+mod process;
+mod site;
+
+use std::time::{Duration, Instant};
+
+pub use model::*;
+pub use postgres::*;
+pub use process::*;
+pub use serde_json::{Value, json};
+pub use site::*;
+
+pub const ME: &str = "my-key-0123456789abcdef";
+pub const OTHER: &str = "other-key-0123456789abcdef";
+
+/// Only a failing test waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+pub async fn until(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    let started = Instant::now();
+    while !holds().await {
+        assert!(started.elapsed() < PATIENCE, "it never happened that {what}");
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+}
+
+/// A number from the environment, for the long runs.
+pub fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().expect(name))
+}
+
+pub fn free_port() -> u16 {
+    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+#[track_caller]
+pub fn assert_has(text: impl ToString, part: &str) {
+    let text = text.to_string();
+    assert!(text.contains(part), "{part:?} is not in {text:?}");
+}
