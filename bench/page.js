@@ -1,0 +1,105 @@
+// Times the page in Chromium: from a key to tiles moving, from a drag to its board, and the library.
+
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { chromium } from "@playwright/test";
+import { ARROWS, Server } from "../tests/browser/support.js";
+
+const SAMPLES = 600;
+
+/** @param {string} work @param {number[]} times */
+function row(work, times) {
+  const at = (/** @type {number} */ share) =>
+    times.toSorted((a, b) => a - b)[Math.floor(times.length * share)].toFixed(1);
+  console.log(`| ${work} | ${at(0.5)} ms | ${at(0.99)} ms |`);
+}
+
+/** Runs in the page: times each `type` event until the tiles are changed. @param {string} type */
+function record(type) {
+  let since = 0;
+  window.times = [];
+  addEventListener(
+    type,
+    (event) => {
+      since = event.timeStamp;
+    },
+    true,
+  );
+  new MutationObserver(() => {
+    if (since) window.times.push(performance.now() - since);
+    since = 0;
+  }).observe(document.querySelector(".tiles"), {
+    subtree: true,
+    attributeFilter: ["style", "data-exp"],
+  });
+}
+
+const folder = mkdtempSync(join(tmpdir(), "tilefold-"));
+const server = await new Server(folder).start();
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+try {
+  const page = await browser.newPage({ viewport: { width: 1000, height: 680 } });
+  await page.addInitScript((key) => localStorage.setItem("tilefold.key", key), server.key);
+  console.log("\n## page\n\n| Work | p50 | p99 |\n|---|---|---|");
+
+  const keys = [];
+  for (let seed = 1; keys.length < SAMPLES; seed++) {
+    await page.goto("about:blank");
+    await page.goto(`${server.url}/#/new?seed=${seed}`);
+    await page.waitForTimeout(500);
+    await page.evaluate(record, "keydown");
+    for (const move of "LURD".repeat(25)) await page.keyboard.press(ARROWS[move], { delay: 60 });
+    keys.push(...(await page.evaluate(() => window.times)));
+  }
+  row("Key press to tiles starting to move, at 15 keys a second", keys);
+
+  const cdp = await page.context().newCDPSession(page);
+  const heaps = [];
+  for (const moves of [10_000, 100_000]) {
+    await page.goto("about:blank");
+    await page.goto(`${server.url}/#/g/${(await server.importLong(moves)).id}/0`);
+    const box = await page.getByRole("slider").boundingBox();
+    await page.evaluate(record, "input");
+    await page.mouse.move(box.x + 10, box.y + 20);
+    await page.mouse.down();
+    for (let i = 1; i <= SAMPLES; i++) {
+      await page.mouse.move(box.x + 10 + ((i * 1.37) % (box.width - 20)), box.y + 20);
+      await page.waitForTimeout(25);
+    }
+    await page.mouse.up();
+    row(
+      `Drag to board, 8x8 game of ${moves.toLocaleString("en")} moves`,
+      await page.evaluate(() => window.times),
+    );
+    await cdp.send("HeapProfiler.collectGarbage");
+    heaps.push(((await cdp.send("Runtime.getHeapUsage")).usedSize / 2 ** 20).toFixed(1));
+  }
+
+  for (let batch = 0; batch < 100; batch++)
+    await Promise.all(Array.from({ length: 100 }, () => server.api("games", {})));
+  const opens = [];
+  for (let i = 0; i < 20; i++) {
+    await page.goto(`${server.url}/#/watch`);
+    await page.locator(".lobby").waitFor({ state: "attached" });
+    opens.push(
+      await page.evaluate(
+        () =>
+          new Promise((resolve) => {
+            const since = performance.now();
+            new MutationObserver(() => resolve(performance.now() - since)).observe(
+              document.querySelector("main"),
+              { childList: true },
+            );
+            location.hash = "#/library";
+          }),
+      ),
+    );
+  }
+  row("Opening a library of 10,000 games", opens);
+  console.log(`\nThe page's heap after those drags is ${heaps.join(" MiB and ")} MiB.`);
+} finally {
+  await browser.close();
+  await server.kill();
+  rmSync(folder, { recursive: true });
+}

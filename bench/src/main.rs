@@ -1,0 +1,44 @@
+//! Measures Tilefold beside its peers, and prints Markdown tables. `scripts/bench` runs it.
+//! This process is the load; every server is a process of its own, on loopback.
+
+mod broadcast;
+mod coach;
+mod files;
+mod fold;
+mod load;
+mod process;
+mod scale;
+mod storage;
+
+use std::fmt::Display;
+
+use anyhow::{Result, bail};
+
+#[tokio::main]
+async fn main() -> Result<()> {
+    rlimit::increase_nofile_limit(u64::MAX)?;
+    let section = std::env::args().nth(1).unwrap_or_default();
+    println!("\n## {section}");
+    match &*section {
+        "fold" => fold::run(),
+        "files" => files::run(),
+        "broadcast" => broadcast::beside_peers().await,
+        "crowd" => broadcast::crowd().await,
+        "saves" => storage::saves().await,
+        "disk" => storage::disk().await,
+        "scale" => scale::run().await,
+        "cluster" => storage::cluster().await,
+        "coach" => coach::strength(),
+        "grades" => coach::grades(),
+        _ => bail!("there is no section {section:?}: scripts/bench lists them"),
+    }
+}
+
+/// Starts a table. Columns are divided by ` | `, here and in [`row`].
+fn table(columns: &str) {
+    println!("\n| {columns} |\n|{}", "---|".repeat(columns.split('|').count()));
+}
+
+fn row(cells: impl Display) {
+    println!("| {cells} |");
+}

@@ -1,0 +1,22 @@
+//! What the replay targets check, besides that nothing panics.
+
+use tilefold_replay::{json, read, tfold, verse};
+
+/// Whatever is read can be written, and reads back the same.
+pub fn replay(parts: &[&[u8]]) {
+    match read(&parts.concat()) {
+        Err(error) => assert!(error.to_string().len() < 2000, "an error repeats the file"),
+        Ok(replay) => {
+            assert_eq!(read(&json::write(&replay)).unwrap(), replay);
+            assert_eq!(read(&tfold::write(&replay)).unwrap(), replay);
+            if let Ok(file) = verse::write(&replay) {
+                assert_eq!(read(&file).unwrap().game.moves(), replay.game.moves());
+            }
+        }
+    }
+}
+
+/// `bytes` with a right checksum after them, which a fuzzer would never find.
+pub fn sealed(bytes: &[u8]) -> Vec<u8> {
+    [bytes, &crc32fast::hash(bytes).to_le_bytes()].concat()
+}
