@@ -58,6 +58,9 @@ export function keepEarlyMoves() {
   early ??= [];
 }
 
+/** Says whether the move was kept for the game that is on its way. @param {Dir} dir */
+export const keepIfEarly = (dir) => Boolean(early?.push(dir));
+
 export function takeEarlyMoves() {
   const moves = early ?? [];
   early = undefined;
@@ -66,7 +69,7 @@ export function takeEarlyMoves() {
 
 onKey(undefined, (_, event) => {
   const dir = moveOf(event);
-  return dir && early?.push(dir);
+  return dir && keepIfEarly(dir);
 });
 
 /**

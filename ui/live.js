@@ -14,6 +14,15 @@ const FINAL = ["not_found", "damaged"];
 
 /** @typedef {"connecting" | "online" | "offline" | "gone"} Status */
 
+/** @typedef {(message?: ServerMessage) => void} Listener */
+
+/** @type {Set<Live>} */
+const connections = new Set();
+
+addEventListener("beforeunload", (event) => {
+  if ([...connections].some((live) => live.unsaved.length > 0)) event.preventDefault();
+});
+
 export class Live {
   /** @type {Status} */
   status = "connecting";
@@ -26,6 +35,8 @@ export class Live {
   #saved = 0;
   #client = randomHex(8);
   #resume = false;
+  /** Whether the last reconnect found another client playing. */
+  #displaced = false;
   /** @type {WebSocket | undefined} */
   #socket;
   #timer = 0;
@@ -35,24 +46,43 @@ export class Live {
   #signal;
 
   /**
-   * @param {string} id
-   * @param {boolean} playing
-   * @param {AbortSignal} signal Ends the connection, once everything is saved.
-   * @param {(message?: ServerMessage) => void} listener Also called when only the status changed.
+   * Use `Live.open`.
+   * @param {string} id @param {boolean} playing @param {AbortSignal} signal @param {Listener} listener
    */
   constructor(id, playing, signal, listener) {
     this.#id = id;
     this.playing = playing;
     this.#signal = signal;
     this.#listener = listener;
-    signal.addEventListener("abort", () => this.#tell());
-    this.#connect();
+  }
+
+  /**
+   * A player who comes back to a game with unsaved moves gets the connection that holds them.
+   * @param {string} id
+   * @param {boolean} playing
+   * @param {AbortSignal} signal Ends the connection, once everything is saved.
+   * @param {Listener} listener Also called when only the status changed.
+   */
+  static open(id, playing, signal, listener) {
+    const unfinished = [...connections].find((old) => old.#id === id && old.unsaved.length > 0);
+    const live = (playing && unfinished) || new Live(id, playing, signal, listener);
+    live.#signal = signal;
+    live.#listener = listener;
+    signal.addEventListener("abort", () => live.#tell());
+    connections.add(live);
+    live.#close(live.#resume ? "offline" : "connecting");
+    live.#connect();
+    return live;
+  }
+
+  get isFull() {
+    return this.unsaved.length >= MAX_UNSAVED;
   }
 
   /** Says whether the command was taken. Before the first `state` it is kept. @param {Command} command */
   send(command) {
     const open = this.status === "online" || this.status === "connecting";
-    if (!this.playing || !open || this.unsaved.length >= MAX_UNSAVED) return false;
+    if (!this.playing || !open || this.isFull) return false;
     this.unsaved.push(command);
     if (this.status === "online") this.#sendFrom(this.unsaved.length - 1);
     return true;
@@ -83,6 +113,7 @@ export class Live {
       const applied = message.n - this.#saved;
       const resumed = message.resumed && applied >= 0 && applied <= this.unsaved.length;
       if (first || !resumed) this.#saved = message.n;
+      this.#displaced = !first && !message.resumed;
       if (!first && !resumed) this.unsaved = [];
       Object.assign(this, { status: "online", trouble: "" });
       this.#resume = true;
@@ -91,6 +122,11 @@ export class Live {
     } else if (message.t === "saved" && message.n > this.#saved) {
       this.unsaved.splice(0, message.n - this.#saved);
       this.#saved = message.n;
+    } else if (message.t === "error" && message.code === "taken_over" && !this.#displaced) {
+      // It may have been this client's own earlier join, arriving late. Rejoining tells which.
+      this.#close("offline");
+      this.#connect();
+      return;
     } else if (message.t === "error") {
       if (message.code !== "not_yours") this.trouble = message.code;
       if (["taken_over", "not_yours", ...FINAL].includes(message.code))
@@ -101,11 +137,12 @@ export class Live {
   }
 
   #lose() {
+    const lost = this.#socket;
     this.#close("offline");
     // The jitter spreads out a crowd that lost the same server.
     this.#after(this.#retryMs * (0.5 + Math.random()), async () => {
       await locate().catch(() => {});
-      if (this.status === "offline") this.#connect();
+      if (this.#socket === lost && this.status === "offline") this.#connect();
     });
     this.#retryMs = Math.min(this.#retryMs * 2, SLOWEST_RETRY_MS);
     this.#tell();
@@ -114,6 +151,7 @@ export class Live {
   /** @param {Status} status */
   #close(status) {
     this.status = status;
+    if (status === "gone") connections.delete(this);
     clearTimeout(this.#timer);
     if (this.#socket) Object.assign(this.#socket, { onmessage: null, onclose: null }).close();
   }

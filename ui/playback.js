@@ -28,6 +28,8 @@ export class Playback {
   #seeking;
   /** @type {object | undefined} Stands for the present run of play. */
   #run;
+  /** Rises whenever a reply that is on its way becomes worthless. */
+  #epoch = 0;
   #reel;
 
   /** @param {Reel} reel */
@@ -45,11 +47,13 @@ export class Playback {
   standAt(frame) {
     this.ply = frame.ply;
     this.#shown = frame;
+    this.#epoch++;
   }
 
   /** Draws the present ply again, because the log has changed beneath it. */
   refresh() {
     this.#shown = undefined;
+    this.#epoch++;
     return this.#go(this.ply);
   }
 
@@ -77,7 +81,7 @@ export class Playback {
         if (this.#run === run) await this.#go(this.ply + stride);
       }
     } catch (error) {
-      this.#reel.onError(error);
+      this.#fail(error);
     }
     if (this.#run === run) this.pause();
   }
@@ -95,7 +99,7 @@ export class Playback {
   #go(ply) {
     this.ply = Math.max(0, Math.min(ply, this.#reel.length()));
     this.#seeking ??= this.#catchUp()
-      .catch(this.#reel.onError)
+      .catch((error) => this.#fail(error))
       .finally(() => {
         this.#seeking = undefined;
       });
@@ -104,14 +108,24 @@ export class Playback {
 
   /** One request at a time, always for the newest ply, so no reply can overtake another. */
   async #catchUp() {
-    do {
-      const before = this.#shown;
-      const frame = await this.#reel.frame(this.ply, Boolean(this.#run));
-      if (before !== this.#shown) continue;
+    for (;;) {
+      const [asked, epoch, before] = [this.ply, this.#epoch, this.#shown];
+      const frame = await this.#reel.frame(asked, Boolean(this.#run));
+      if (epoch !== this.#epoch) continue;
       const backwards = before?.ply === frame.ply + 1;
       const mover = backwards ? before : before?.ply === frame.ply - 1 ? frame : undefined;
+      const arrived = asked === this.ply;
+      if (arrived) this.ply = frame.ply;
       this.#shown = frame;
       this.#reel.show(frame, mover?.dir && mover, backwards);
-    } while (this.#shown?.ply !== this.ply);
+      if (arrived) return;
+    }
+  }
+
+  /** Stays with the board that is shown. @param {unknown} error */
+  #fail(error) {
+    this.pause();
+    this.ply = this.#shown?.ply ?? this.ply;
+    this.#reel.onError(error);
   }
 }

@@ -382,3 +382,20 @@ test("my key brings my games to another browser", async ({ page, server, play, s
   await button(stranger, "Yes").click();
   await expect(part(stranger, "count")).toHaveText("1–1 of 1");
 });
+
+test("unsaved moves outlast a visit to another screen", async ({ page, server, play }) => {
+  let open = true;
+  await page.routeWebSocket(/live/, (socket) => {
+    const real = socket.connectToServer();
+    socket.onMessage((message) => (open || message.includes("join")) && real.send(message));
+  });
+  const { id } = await play();
+  open = false;
+  await press(page, "LURD");
+  await page.getByRole("link", { name: "Library" }).click();
+  await expect(part(page, "count")).toHaveText("1–1 of 1");
+  open = true;
+  await page.goBack();
+  await expect(page).toHaveURL(new RegExp(id));
+  expect(await savedMoves(page, server, 4)).toBe("LURD");
+});

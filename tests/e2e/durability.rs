@@ -208,3 +208,24 @@ async fn a_folder_from_a_newer_version_is_refused_untouched() {
     }
     assert_eq!(home.path("data").read_dir().unwrap().count(), 1);
 }
+
+#[tokio::test]
+async fn a_late_join_of_a_players_own_costs_it_nothing() {
+    let home = Home::new();
+    let server = home.serve().await;
+    let mut player = Player::start(&server, 1).await;
+    home.ok("backup copy").await;
+    let backup = home.read("copy");
+    let entry = tilefold_store::backup::Reader::new(&backup[..])
+        .map(|mut reader| [reader.entry(), reader.entry()]);
+    let Ok([_, Ok(Some(tilefold_store::backup::Entry::Game { record, .. }))]) = entry else {
+        panic!("the backup holds the key and then the game");
+    };
+    let client = record.decode().unwrap().head.client;
+    server
+        .join(&player.id, json!({"t": "join", "key": ME, "client": client, "resume": true}))
+        .await;
+    player.press(50);
+    player.verify(&server).await;
+    assert_eq!((player.saved, player.errors), (50, vec![]));
+}

@@ -4,7 +4,7 @@ import { get, send } from "../api.js";
 import { chooseGame } from "../dialogs/new-game.js";
 import { openShare } from "../dialogs/share.js";
 import { attempt, button, every, fill, onClick, part } from "../dom.js";
-import { moveOf, onKey, onSwipe, takeEarlyMoves } from "../input.js";
+import { keepIfEarly, moveOf, onKey, onSwipe, takeEarlyMoves } from "../input.js";
 import { Live } from "../live.js";
 import { go, reload } from "../router.js";
 import { remembers } from "../storage.js";
@@ -46,7 +46,7 @@ export function playScreen({ signal, show }, game) {
 
   const pause = () =>
     movedAt && !now.over ? Math.min(performance.now() - movedAt, LONGEST_PAUSE_MS) : 0;
-  const live = new Live(game.id, true, signal, (message) => {
+  const live = Live.open(game.id, true, signal, (message) => {
     if (message?.t === "frame") {
       if (message.won && !now.won) wonAt = message.ply;
       view.show(message, message, message.undo);
@@ -64,11 +64,14 @@ export function playScreen({ signal, show }, game) {
 
   /** @param {Command} command */
   function command(command) {
-    if (!starting && live.send(command)) showSaved();
+    if (starting) return;
+    if (live.send(command)) showSaved();
+    else update();
   }
 
   /** @param {Dir} dir */
   function move(dir) {
+    if (keepIfEarly(dir)) return;
     const ms = Math.round(pause());
     // Moves that outrun their frames must not each count the same pause.
     if (live.unsaved.length > 0 || !movedAt) movedAt = performance.now();
@@ -84,6 +87,7 @@ export function playScreen({ signal, show }, game) {
         kind: "trouble",
         text: t(live.trouble === "storage" ? "cannotSave" : "connectionLost"),
       };
+    if (live.isFull) return { kind: "trouble", text: t("cannotSave") };
     if (!live.playing)
       return { kind: "trouble", text: t("takenOver"), buttons: { takeBack: "takeBack" } };
     if (now.over) {
@@ -184,11 +188,6 @@ export function playScreen({ signal, show }, game) {
     else if (action && (repeats || !event.repeat)) attempt(actions[action]);
     return dir || action;
   });
-  addEventListener(
-    "beforeunload",
-    (event) => live.status === "offline" && live.unsaved.length > 0 && event.preventDefault(),
-    { signal },
-  );
   every(250, signal, showSaved);
   attempt(async () => {
     /** @type {Stats[]} */

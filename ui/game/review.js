@@ -54,7 +54,7 @@ export function reviewScreen({ signal, show }, game, { ply, addressed }) {
       /** @type {{code?: string}} */ (error).code === "bad_request" || report(error),
   });
 
-  const live = new Live(game.id, false, signal, (message) => {
+  const live = Live.open(game.id, false, signal, (message) => {
     if (message?.t === "presence" || message?.t === "state") presence = message;
     if (message?.t === "frame" || message?.t === "state") advance(message);
     update();
@@ -140,7 +140,11 @@ export function reviewScreen({ signal, show }, game, { ply, addressed }) {
     if (!stale) return;
     stale = false;
     /** @type {Timeline} */
-    const timeline = await get(`games/${game.id}/timeline`, signal);
+    const timeline = await get(`games/${game.id}/timeline`, signal).catch((error) => {
+      stale = true;
+      throw error;
+    });
+    stale ||= timeline.scores.at(-1)?.[1] !== end.score;
     splits = timeline.splits;
     drawTimeline(panel, timeline, seek);
     coach.mark(end.ply);

@@ -20,7 +20,7 @@ function entry(game, signal) {
   part(card, "link").setAttribute("href", `#/g/${game.id}?watch`);
   fill(card, { name: playerOf(game), score: number(game.score), facts: kindOf(game) });
   board.show(game.cells);
-  new Live(game.id, false, signal, (message) => {
+  Live.open(game.id, false, signal, (message) => {
     if (message?.t === "presence") {
       fill(card, {
         name: playerOf(game, message.name),

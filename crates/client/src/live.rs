@@ -36,6 +36,8 @@ pub struct Live {
     socket: Option<Socket>,
     /// Whether this connection has had its `state`.
     joined: bool,
+    /// Whether the last reconnect found another client playing.
+    displaced: bool,
     ledger: Ledger,
     /// When to reconnect or, while connected, when to give up waiting.
     deadline: Instant,
@@ -49,6 +51,7 @@ impl Live {
             join: Join { presence: true, ..Join::default() },
             socket: None,
             joined: false,
+            displaced: false,
             ledger: Ledger::default(),
             deadline: Instant::now(),
             retry: FIRST_RETRY,
@@ -74,7 +77,15 @@ impl Live {
     /// Sends what is queued and waits for what happens next. It may be cancelled at any point.
     /// An error means that reconnecting cannot help.
     pub async fn next(&mut self) -> Result<Event> {
-        let message = match self.exchange().await {
+        let mut heard = self.exchange().await;
+        while !self.displaced
+            && matches!(&heard, Ok(ServerMessage::Error(why)) if why.code == Code::TakenOver)
+        {
+            // It may have been this client's own earlier join, arriving late. Rejoining tells which.
+            (self.socket, self.joined, self.deadline) = (None, false, Instant::now());
+            heard = self.exchange().await;
+        }
+        let message = match heard {
             Ok(message) => message,
             Err(why) => {
                 // The jitter spreads out a crowd that lost the same server.
@@ -87,7 +98,8 @@ impl Live {
         };
         self.ledger.hear(&message);
         match message {
-            ServerMessage::State(_) => {
+            ServerMessage::State(ref state) => {
+                self.displaced = self.join.resume && !state.resumed;
                 (self.joined, self.join.resume, self.retry) = (true, true, FIRST_RETRY)
             }
             ServerMessage::Error(why) if matches!(why.code, Code::NotFound | Code::Damaged) => {

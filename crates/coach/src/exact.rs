@@ -21,10 +21,12 @@ const MAX_KEPT: usize = 7_000_000;
 /// The points still to come after a slide, by [`key`].
 type Table = FxHashMap<u64, f64>;
 
-/// By rules and number of cells: a board and its transpose share a table.
-static TABLES: Mutex<BTreeMap<(Rules, usize), Arc<Mutex<Table>>>> = Mutex::new(BTreeMap::new());
+type Shared = Arc<Mutex<Table>>;
 
-fn table(rules: Rules, board: &Board) -> Arc<Mutex<Table>> {
+/// By rules and number of cells: a board and its transpose share a table.
+static TABLES: Mutex<BTreeMap<(Rules, usize), Shared>> = Mutex::new(BTreeMap::new());
+
+fn table(rules: Rules, board: &Board) -> Shared {
     TABLES.lock().entry((rules, board.size().cells())).or_default().clone()
 }
 

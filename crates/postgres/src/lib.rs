@@ -2,7 +2,7 @@
 //! update names the version that it follows, and changes nothing if that is no longer the row's.
 
 mod commit;
-mod link;
+mod connection;
 mod news;
 mod schema;
 
@@ -14,7 +14,7 @@ use tilefold_store::{Attendance, Error, News, Record, Result, Store, Write, seal
 use tokio_postgres::types::Type;
 
 use crate::{
-    link::{Database, Link},
+    connection::{Database, Line},
     news::Listener,
 };
 
@@ -24,8 +24,8 @@ const READERS: usize = 3;
 pub struct Postgres {
     /// Tells this server's notifications and attendance from the others'.
     server: u64,
-    writer: tokio::sync::Mutex<Link>,
-    readers: [Link; READERS],
+    writer: tokio::sync::Mutex<Line>,
+    readers: [Line; READERS],
     turn: AtomicUsize,
     listener: Listener,
 }
@@ -37,14 +37,14 @@ impl Postgres {
         schema::migrate(&mut database.connect(None).await?).await?;
         Ok(Postgres {
             server,
-            writer: Link::new(&database).into(),
-            readers: std::array::from_fn(|_| Link::new(&database)),
+            writer: Line::new(&database).into(),
+            readers: std::array::from_fn(|_| Line::new(&database)),
             turn: AtomicUsize::new(0),
             listener: Listener::start(database, server).await?,
         })
     }
 
-    fn reader(&self) -> &Link {
+    fn reader(&self) -> &Line {
         &self.readers[self.turn.fetch_add(1, Ordering::Relaxed) % READERS]
     }
 }
@@ -58,7 +58,9 @@ impl Store for Postgres {
     async fn commit(&self, writes: Vec<Write>) -> Result<Vec<bool>> {
         let writer = self.writer.lock().await;
         writer
-            .run(|link| async move { commit::commit(&link.client, self.server, &writes).await })
+            .run(|connection| async move {
+                commit::commit(&connection.client, self.server, &writes).await
+            })
             .await
     }
 

@@ -10,7 +10,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use crate::link::{Connection, Database, in_time};
+use crate::connection::{Connection, Database, in_time};
 
 /// PostgreSQL's limit is 8,000.
 const MAX_PAYLOAD_BYTES: usize = 7900;

@@ -2,7 +2,7 @@
 
 use tilefold_store::{Error, Result};
 
-use crate::link::{Connection, failed};
+use crate::connection::{Connection, failed};
 
 /// The schema's version is how many of these have run. A released step never changes.
 const MIGRATIONS: &[&str] = &[r#"

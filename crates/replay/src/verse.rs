@@ -1,6 +1,6 @@
 //! 2048verse replays: `4x4-1_` and three characters a record, or the older `replay_` and one.
 
-use tilefold_rules::{Board, Dir, Game, Rules, Setup, Size, Spawn};
+use tilefold_rules::{Board, Dir, Game, MAX_MOVES, Rules, Setup, Size, Spawn};
 
 use crate::{Error, Replay, error::malformed};
 
@@ -75,12 +75,23 @@ fn place(index: usize) -> String {
 /// `None` if the text has neither header.
 pub(crate) fn read(text: &str) -> Option<Result<Replay, Error>> {
     if let Some(rest) = text.strip_prefix("replay") {
-        return Some(read_old(rest));
+        return Some(check_length(rest, 1).and_then(|()| read_old(rest)));
     }
     let (header, body) = text.split_once('_')?;
     let (size, mode) = header.split_once('-')?;
     let plausible = size.contains(['x', 'X']) && size.len() <= 5 && mode.len() <= 16;
-    plausible.then(|| game(size.parse()?, &records(body)?))
+    plausible.then(|| check_length(body, 3).and_then(|()| game(size.parse()?, &records(body)?)))
+}
+
+/// A record in memory is far larger than in the file, so too many are refused before any is read.
+fn check_length(body: &str, digits_per_record: usize) -> Result<(), Error> {
+    // The slack is for the header and the start tiles. The fold has the exact limit.
+    if body.chars().filter(|c| !matches!(c, '\r' | '\n')).count() / digits_per_record
+        > MAX_MOVES + 16
+    {
+        return malformed(format!("the replay is over the limit of {MAX_MOVES} moves in a game"));
+    }
+    Ok(())
 }
 
 fn records(body: &str) -> Result<Vec<Record>, Error> {

@@ -137,6 +137,7 @@ fn a_bad_file_is_refused_with_its_cause_and_move() {
         (andstatus(json!({"ply": "up", "moves": []}), 4), "move 2 (Up) moves no tile"),
         (andstatus(merge_left(2), 6), "final position"),
         ("23451679".into(), "put the size first"),
+        (format!("replay_{}", "a".repeat(5_000_100)), "limit of 5000000 moves"),
     ] {
         assert!(error(&file).contains(cause), "{file} gave: {}", error(&file));
     }

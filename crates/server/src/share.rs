@@ -15,7 +15,7 @@ use tokio_util::sync::DropGuard;
 use crate::{App, listener};
 
 /// Tried first, so that a phone's bookmark, and the key that it keeps for it, go on working.
-const USUAL_PORT: u16 = 2049;
+const SHARE_PORT: u16 = 2049;
 
 /// The port, and a guard that closes the listener and its connections when it is dropped.
 #[derive(Default)]
@@ -26,7 +26,7 @@ impl Sharing {
         if !on {
             *self.0.lock() = None;
         } else if self.0.lock().is_none() {
-            let addresses = [USUAL_PORT, 0].map(|port| (Ipv4Addr::UNSPECIFIED, port).into());
+            let addresses = [SHARE_PORT, 0].map(|port| (Ipv4Addr::UNSPECIFIED, port).into());
             let listener = TcpListener::bind(&addresses[..]).await?;
             let (port, stopping) = (listener.local_addr()?.port(), app.stopping.child_token());
             listener::spawn(app, listener, true, stopping.clone())?;

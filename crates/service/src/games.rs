@@ -8,7 +8,7 @@ use tilefold_replay::Replay;
 use tilefold_rules::{Board, Game, Position, Rules, Seed, Setup};
 use tilefold_store::{Head, StoredGame, Write};
 
-use crate::{Result, Service, not_found, not_yours, offload, refusal, room::Live};
+use crate::{Result, Service, not_found, not_yours, offload, refusal, room::RoomState};
 
 /// With the seed, a watcher could tell the player every tile to come.
 fn sees_seed(head: &Head, mine: bool) -> bool {
@@ -45,8 +45,8 @@ pub(crate) fn position_at(game: &Game, ply: usize) -> Result<Position> {
     Ok(game.position_at(ply))
 }
 
-fn owned(live: &mut Live, owner: Owner) -> Result<&mut Head> {
-    if live.stored.owner == owner { Ok(&mut live.stored.head) } else { Err(not_yours()) }
+fn owned(state: &mut RoomState, owner: Owner) -> Result<&mut Head> {
+    if state.stored.owner == owner { Ok(&mut state.stored.head) } else { Err(not_yours()) }
 }
 
 impl Service {
@@ -122,8 +122,8 @@ impl Service {
     }
 
     pub async fn edit(&self, id: Id, owner: Owner, edit: GameEdit) -> Result<GameInfo> {
-        let change = |live: &mut Live| {
-            let head = owned(live, owner)?;
+        let change = |state: &mut RoomState| {
+            let head = owned(state, owner)?;
             head.name = edit.name.as_ref().unwrap_or(&head.name).clone();
             head.public = edit.public.unwrap_or(head.public);
             Ok(info(id, head, true))
@@ -133,14 +133,14 @@ impl Service {
 
     /// Counts a hint, which ends the unaided score. Returns the board to give advice on.
     pub async fn take_hint(&self, id: Id, owner: Owner) -> Result<(Rules, Position)> {
-        let change = |live: &mut Live| {
-            let head = owned(live, owner)?;
+        let change = |state: &mut RoomState| {
+            let head = owned(state, owner)?;
             if head.summary.over {
                 return Err(Code::Over.because("the game is over, so there is no move to advise"));
             }
             head.hints += 1;
             head.unaided.get_or_insert(head.summary.score);
-            Ok((head.rules, live.stored.game.position()))
+            Ok((head.rules, state.stored.game.position()))
         };
         Ok(self.change(id, change).await?.1)
     }

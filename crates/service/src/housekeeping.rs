@@ -1,12 +1,16 @@
 //! Work on a timer: telling audiences who is there, and letting idle games leave memory.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
 use tilefold_protocol::{Id, LobbyGame};
 use tilefold_store::Attendance;
 use tokio::time::{Instant, sleep};
 
-use crate::Service;
+use crate::{MAX_HELD_MOVES, Service};
 
 const TICK: Duration = Duration::from_millis(250);
 const EXCHANGE_EVERY: Duration = Duration::from_secs(1);
@@ -33,23 +37,26 @@ impl Service {
     pub(crate) async fn keep_house(self: Arc<Self>) {
         loop {
             sleep(TICK).await;
-            let mut watchers = 0;
+            let (mut watchers, mut moves) = (0, 0);
             for room in self.open_rooms() {
-                let live = &mut *room.lock();
-                live.report_stall();
-                if !live.audience.is_empty() {
-                    live.last_used = Instant::now();
-                    live.audience.elsewhere = self.elsewhere.lock().get(&room.id).copied();
-                    live.audience.announce(&live.stored.head.name);
-                    watchers += i64::from(live.audience.watchers());
+                let state = &mut *room.lock();
+                state.report_stall();
+                moves += state.stored.head.kept;
+                if !state.audience.is_empty() {
+                    state.last_used = Instant::now();
+                    state.audience.elsewhere = self.elsewhere.lock().get(&room.id).copied();
+                    state.audience.announce(&state.stored.head.name);
+                    watchers += i64::from(state.audience.watchers());
                 }
             }
+            self.held_moves.store(moves, Ordering::Relaxed);
+            let idle = if moves > MAX_HELD_MOVES / 2 { Duration::ZERO } else { IDLE };
             let mut rooms = self.rooms.lock();
             // Every session, request and queued write holds its room, so one holder means none.
             rooms.retain(|_, slot| {
                 Arc::strong_count(slot) > 1
                     || slot.get().and_then(|room| room.as_ref().ok()).is_some_and(|room| {
-                        Arc::strong_count(room) > 1 || room.lock().last_used.elapsed() < IDLE
+                        Arc::strong_count(room) > 1 || room.lock().last_used.elapsed() < idle
                     })
             });
             self.metrics.games.set(rooms.len() as i64);
@@ -67,12 +74,12 @@ impl Service {
 
     fn attendance(&self) -> Vec<Attendance> {
         let attendance = self.open_rooms().into_iter().filter_map(|room| {
-            let live = room.lock();
-            (!live.audience.is_empty()).then(|| Attendance {
+            let state = room.lock();
+            (!state.audience.is_empty()).then(|| Attendance {
                 id: room.id,
-                watchers: live.audience.watchers(),
-                playing: live.audience.has_player(),
-                public: live.stored.head.public,
+                watchers: state.audience.watchers(),
+                playing: state.audience.has_player(),
+                public: state.stored.head.public,
             })
         });
         attendance.collect()
@@ -82,10 +89,10 @@ impl Service {
     pub async fn lobby(&self) -> Vec<LobbyGame> {
         let elsewhere: Vec<_> = self.elsewhere.lock().values().copied().collect();
         let all = merged(self.attendance().into_iter().chain(elsewhere)).into_values();
-        let mut live: Vec<_> = all.filter(|game| game.playing && game.public).collect();
-        live.sort_by_key(|game| std::cmp::Reverse(game.watchers));
+        let mut games: Vec<_> = all.filter(|game| game.playing && game.public).collect();
+        games.sort_by_key(|game| std::cmp::Reverse(game.watchers));
         let mut lobby = Vec::new();
-        for Attendance { id, watchers, .. } in live.into_iter().take(LOBBY_GAMES) {
+        for Attendance { id, watchers, .. } in games.into_iter().take(LOBBY_GAMES) {
             // Another server's report may be a second old, so the game itself has the last word.
             let game = self.game(id, None, None).await.ok().filter(|game| game.public);
             lobby.extend(game.map(|game| LobbyGame { game, watchers }));

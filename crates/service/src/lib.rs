@@ -17,7 +17,11 @@ mod saver;
 mod scrub;
 mod session;
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, atomic::AtomicUsize},
+    time::Duration,
+};
 
 pub use metrics::Metrics;
 pub use outbox::Delivery;
@@ -34,9 +38,14 @@ pub type Result<T> = std::result::Result<T, Refusal>;
 /// How long a commit may take before players are told that the disk is failing.
 const SAVE_PATIENCE: Duration = Duration::from_secs(10);
 
+/// Moves in memory, at about 10 bytes each. From half of this on, unused games leave at once.
+const MAX_HELD_MOVES: usize = 100_000_000;
+
 pub struct Service {
     store: Arc<dyn Store>,
     rooms: Mutex<BTreeMap<Id, Slot>>,
+    /// The moves in all rooms: counted on a timer, and raised by each load in between.
+    held_moves: AtomicUsize,
     saver: Saver,
     /// Who is connected on other servers, as of the last exchange.
     elsewhere: Mutex<BTreeMap<Id, Attendance>>,
@@ -51,6 +60,7 @@ impl Service {
         let service = Arc::new(Service {
             store,
             rooms: Mutex::default(),
+            held_moves: AtomicUsize::new(0),
             saver,
             elsewhere: Mutex::default(),
             tasks: Mutex::default(),

@@ -1,27 +1,47 @@
 //! The messages that wait for one connection. Sending never blocks, and the queue has a bound.
 
-use std::task::{Context, Poll, Waker};
+use std::{
+    slice,
+    sync::{Arc, OnceLock},
+    task::{Context, Poll, Waker},
+};
 
-use bytes::Bytes;
 use parking_lot::Mutex;
 use tilefold_protocol::{COMMANDS_PER_SECOND, ServerMessage};
 
 /// Room for the largest burst that a player may send. A watcher further behind skips ahead.
 const CAPACITY: usize = COMMANDS_PER_SECOND as usize + 24;
 
-/// A message, serialized once for everyone who gets it.
+/// Messages in a row, serialized once for everyone who gets them.
 #[derive(Debug, Clone)]
-pub struct Delivery {
-    /// JSON, in UTF-8.
-    pub text: Bytes,
-    /// Whether a later frame makes this one needless.
-    is_frame: bool,
+pub struct Delivery(Arc<Messages>);
+
+#[derive(Debug)]
+struct Messages {
+    texts: Vec<String>,
+    /// Whether a later frame makes these needless.
+    are_frames: bool,
+    encoded: OnceLock<Vec<u8>>,
 }
 
 impl Delivery {
-    pub(crate) fn new(message: &ServerMessage) -> Delivery {
-        let text = serde_json::to_vec(message).expect("a message is plain data").into();
-        Delivery { text, is_frame: matches!(message, ServerMessage::Frame(_)) }
+    pub(crate) fn new(messages: &[ServerMessage]) -> Delivery {
+        let text = |message| serde_json::to_string(message).expect("a message is plain data");
+        Delivery(Arc::new(Messages {
+            texts: messages.iter().map(text).collect(),
+            are_frames: messages.iter().all(|message| matches!(message, ServerMessage::Frame(_))),
+            encoded: OnceLock::new(),
+        }))
+    }
+
+    /// Each is JSON.
+    pub fn texts(&self) -> &[String] {
+        &self.0.texts
+    }
+
+    /// What `encode` makes of the texts. It runs once, however many connections ask.
+    pub fn encoded(&self, encode: fn(&[String]) -> Vec<u8>) -> &[u8] {
+        self.0.encoded.get_or_init(|| encode(&self.0.texts))
     }
 }
 
@@ -31,6 +51,7 @@ pub(crate) struct Outbox(Mutex<Queue>);
 #[derive(Default)]
 struct Queue {
     deliveries: Vec<Delivery>,
+    messages: usize,
     closed: bool,
     waker: Option<Waker>,
 }
@@ -38,15 +59,17 @@ struct Queue {
 impl Outbox {
     pub fn push(&self, delivery: Delivery) {
         let mut queue = self.0.lock();
-        if queue.deliveries.len() >= CAPACITY {
+        if queue.messages >= CAPACITY {
             // Every frame but the newest goes.
-            let newest = queue.deliveries.iter().rposition(|old| old.is_frame);
-            let spared = newest.filter(|_| !delivery.is_frame);
+            let newest = queue.deliveries.iter().rposition(|old| old.0.are_frames);
+            let spared = newest.filter(|_| !delivery.0.are_frames);
             let mut indexes = 0..;
-            queue.deliveries.retain(|old| indexes.next() == spared || !old.is_frame);
-            queue.closed |= queue.deliveries.len() >= CAPACITY;
+            queue.deliveries.retain(|old| indexes.next() == spared || !old.0.are_frames);
+            queue.messages = queue.deliveries.len();
+            queue.closed |= queue.messages >= CAPACITY;
         }
         if !queue.closed {
+            queue.messages += delivery.texts().len();
             queue.deliveries.push(delivery);
         }
         let waker = queue.waker.take();
@@ -55,7 +78,7 @@ impl Outbox {
     }
 
     pub fn send(&self, message: &ServerMessage) {
-        self.push(Delivery::new(message));
+        self.push(Delivery::new(slice::from_ref(message)));
     }
 
     /// Takes no more. What is queued is still delivered.
@@ -65,20 +88,17 @@ impl Outbox {
         queue.waker.take().into_iter().for_each(Waker::wake);
     }
 
-    /// All that is queued; `None` once it is closed and empty. The task is woken for the next
-    /// message in either case, so it need not ask again to find the queue empty.
+    /// All that is queued; `None` once it is closed and empty.
     pub fn poll_take(&self, cx: &mut Context) -> Poll<Option<Vec<Delivery>>> {
         let mut queue = self.0.lock();
+        if std::mem::take(&mut queue.messages) > 0 {
+            return Poll::Ready(Some(std::mem::take(&mut queue.deliveries)));
+        }
         if queue.closed {
-            cx.waker().wake_by_ref();
-        } else {
-            queue.waker = Some(cx.waker().clone());
+            return Poll::Ready(None);
         }
-        match std::mem::take(&mut queue.deliveries) {
-            taken if !taken.is_empty() => Poll::Ready(Some(taken)),
-            _ if queue.closed => Poll::Ready(None),
-            _ => Poll::Pending,
-        }
+        queue.waker = Some(cx.waker().clone());
+        Poll::Pending
     }
 }
 
@@ -86,23 +106,31 @@ impl Outbox {
 mod tests {
     use super::*;
 
-    fn take(outbox: &Outbox) -> Vec<Bytes> {
+    fn delivery(text: String, are_frames: bool) -> Delivery {
+        Delivery(Arc::new(Messages { texts: vec![text], are_frames, encoded: OnceLock::new() }))
+    }
+
+    fn take(outbox: &Outbox) -> Vec<String> {
         let Poll::Ready(taken) = outbox.poll_take(&mut Context::from_waker(Waker::noop())) else {
             panic!("the outbox is empty and open");
         };
-        taken.unwrap_or_default().into_iter().map(|delivery| delivery.text).collect()
+        taken
+            .unwrap_or_default()
+            .into_iter()
+            .flat_map(|delivery| delivery.texts().to_vec())
+            .collect()
     }
 
     #[test]
     fn a_reader_that_falls_behind_skips_frames_and_keeps_the_rest() {
         let outbox = Outbox::default();
-        outbox.push(Delivery { text: "error".into(), is_frame: false });
+        outbox.push(delivery("error".into(), false));
         for n in 1..=100_000 {
-            outbox.push(Delivery { text: n.to_string().into(), is_frame: true });
+            outbox.push(delivery(n.to_string(), true));
         }
         let taken = take(&outbox);
         assert!(taken.len() <= CAPACITY);
-        assert_eq!((&taken[0][..], &taken[taken.len() - 1][..]), (&b"error"[..], &b"100000"[..]));
+        assert_eq!((&taken[0][..], &taken[taken.len() - 1][..]), ("error", "100000"));
     }
 
     #[test]

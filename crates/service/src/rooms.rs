@@ -1,14 +1,17 @@
 //! Finding a game's room: loading it once, keeping it up to date, and changing it durably.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, atomic::Ordering},
+    time::Duration,
+};
 
 use tilefold_protocol::{Code, Id, Refusal};
 use tilefold_store::{News, StoredGame};
 use tokio::{sync::OnceCell, time::Instant};
 
 use crate::{
-    Result, Service, not_found, offload, refusal,
-    room::{Live, Outcome, Room},
+    MAX_HELD_MOVES, Result, Service, not_found, offload, refusal,
+    room::{Outcome, Room, RoomState},
 };
 
 /// A room, or the load that will make it, which all who ask meanwhile share.
@@ -32,7 +35,16 @@ impl Service {
     /// The game's room, with everything that any server has saved.
     pub(crate) async fn room(&self, id: Id) -> Result<Arc<Room>> {
         let slot = self.rooms.lock().entry(id).or_default().clone();
-        let load = || async { Ok(Arc::new(Room::new(self.load(id).await?))) };
+        let load = || async {
+            if self.held_moves.load(Ordering::Relaxed) > MAX_HELD_MOVES {
+                return Err(Code::Busy.because(format!(
+                    "the server is at its limit of {MAX_HELD_MOVES} moves in memory"
+                )));
+            }
+            let stored = self.load(id).await?;
+            self.held_moves.fetch_add(stored.head.kept, Ordering::Relaxed);
+            Ok(Arc::new(Room::new(stored)))
+        };
         let room = slot.get_or_init(load).await.clone().inspect_err(|_| {
             let mut rooms = self.rooms.lock();
             if rooms.get(&id).is_some_and(|there| Arc::ptr_eq(there, &slot)) {
@@ -76,11 +88,11 @@ impl Service {
     async fn reload(&self, room: &Arc<Room>) -> Result<()> {
         let Some(before) = room.lock().settled_version() else { return Ok(()) };
         let stored = self.load(room.id).await.inspect_err(|why| self.close(room, why.clone()))?;
-        let mut live = room.lock();
+        let mut state = room.lock();
         // If the room moved on during the read, what was read may be the older of the two.
         let outdated = |now| stored.version > now || (now == before && stored.version != now);
-        if live.settled_version().is_some_and(outdated) {
-            live.replace(stored);
+        if state.settled_version().is_some_and(outdated) {
+            state.replace(stored);
         }
         Ok(())
     }
@@ -111,16 +123,16 @@ impl Service {
     pub(crate) async fn change<T>(
         &self,
         id: Id,
-        mut change: impl FnMut(&mut Live) -> Result<T>,
+        mut change: impl FnMut(&mut RoomState) -> Result<T>,
     ) -> Result<(Arc<Room>, T)> {
         for _ in 0..ATTEMPTS {
             let room = self.room(id).await?;
             let (result, ticket) = {
-                let mut live = room.lock();
-                let result = change(&mut live)?;
-                live.touch();
-                self.saver.queue(&room, &mut live);
-                (result, live.ticket())
+                let mut state = room.lock();
+                let result = change(&mut state)?;
+                state.touch();
+                self.saver.queue(&room, &mut state);
+                (result, state.ticket())
             };
             match room.saved(ticket).await {
                 Outcome::Saved => return Ok((room, result)),

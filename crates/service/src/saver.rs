@@ -6,42 +6,53 @@ use std::{collections::BTreeSet, sync::Arc};
 use tilefold_protocol::{Code, Id};
 use tilefold_store::Write;
 use tokio::{
-    sync::{mpsc, oneshot},
+    sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot},
     time::{Instant, timeout},
 };
 
 use crate::{
     Result, SAVE_PATIENCE, Service, refusal,
-    room::{Live, Room},
+    room::{Room, RoomState},
 };
+
+/// A write takes one place, and one more for each chunk. The longest game needs 19,533.
+const PLACES: usize = 32_768;
 
 pub enum Job {
     Room(Arc<Room>),
     /// A write for a game that has no room: a new one, or a deleted one.
-    Write(Write, oneshot::Sender<Result<bool>>),
+    Write(Write, oneshot::Sender<Result<bool>>, OwnedSemaphorePermit),
 }
 
-/// The queue holds a room at most once, and a write only while a request waits for it.
-pub struct Saver(mpsc::UnboundedSender<Job>);
+/// The queue holds a room at most once, and other writes up to [`PLACES`].
+pub struct Saver {
+    jobs: mpsc::UnboundedSender<Job>,
+    places: Arc<Semaphore>,
+}
 
 impl Saver {
     pub fn new() -> (Saver, mpsc::UnboundedReceiver<Job>) {
-        let (sender, receiver) = mpsc::unbounded_channel();
-        (Saver(sender), receiver)
+        let (jobs, receiver) = mpsc::unbounded_channel();
+        (Saver { jobs, places: Arc::new(Semaphore::new(PLACES)) }, receiver)
     }
 
-    pub fn queue(&self, room: &Arc<Room>, live: &mut Live) {
-        if live.needs_queueing() {
+    pub fn queue(&self, room: &Arc<Room>, state: &mut RoomState) {
+        if state.needs_queueing() {
             // It fails only once the service has stopped, which closes every room.
-            let _ = self.0.send(Job::Room(room.clone()));
+            let _ = self.jobs.send(Job::Room(room.clone()));
         }
     }
 
     /// Whether the write was applied, once it is on disk.
     pub async fn write(&self, write: Write) -> Result<bool> {
-        let (sender, receiver) = oneshot::channel();
-        let _ = self.0.send(Job::Write(write, sender));
-        let answer = timeout(SAVE_PATIENCE * 3, receiver).await.ok().and_then(|sent| sent.ok());
+        let chunks = write.contents.as_ref().map_or(0, |contents| contents.chunk_count);
+        let answer = async {
+            let place = self.places.clone().acquire_many_owned(1 + chunks).await.ok()?;
+            let (sender, receiver) = oneshot::channel();
+            self.jobs.send(Job::Write(write, sender, place)).ok()?;
+            receiver.await.ok()
+        };
+        let answer = timeout(SAVE_PATIENCE * 3, answer).await.ok().flatten();
         answer.unwrap_or_else(|| Err(Code::Storage.because("storage is not answering")))
     }
 }
@@ -61,12 +72,15 @@ impl Service {
             let mut seen = BTreeSet::<Id>::new();
             let first_for_its_game = |job: &mut Job| match job {
                 Job::Room(room) => seen.insert(room.id),
-                Job::Write(write, _) => seen.insert(write.id),
+                Job::Write(write, ..) => seen.insert(write.id),
             };
             for job in jobs.extract_if(.., first_for_its_game) {
                 let (write, waiter) = match job {
                     Job::Room(room) => (room.clone().lock().take_write(), Waiter::Room(room)),
-                    Job::Write(write, sender) => (Some(write), Waiter::Request(sender)),
+                    // A request that has given up was told that nothing happened.
+                    Job::Write(write, sender, _place) => {
+                        ((!sender.is_closed()).then_some(write), Waiter::Request(sender))
+                    }
                 };
                 if let Some(write) = write {
                     writes.push(write);

@@ -12,7 +12,7 @@ use tilefold_protocol::{
 use crate::{
     Delivery, Result, Service, not_yours,
     outbox::Outbox,
-    room::{Live, Room, taken_over},
+    room::{Room, RoomState, taken_over},
 };
 
 /// Dropping it leaves the game.
@@ -39,7 +39,7 @@ impl Service {
                 return Err(Code::BadMessage.because("a join with a key needs a client"));
             }
             (Some(key), Some(client)) => {
-                match self.change(id, |live| take_seat(live, key, client, join.resume)).await {
+                match self.change(id, |state| take_seat(state, key, client, join.resume)).await {
                     Ok((room, seat)) => (room, Some(Ok(seat))),
                     Err(why)
                         if matches!(
@@ -54,36 +54,38 @@ impl Service {
             }
         };
         let outbox = Arc::<Outbox>::default();
-        let mut live = room.lock();
-        if let Some(why) = live.closed.clone() {
+        let mut state = room.lock();
+        if let Some(why) = state.closed.clone() {
             return Err(why);
         }
-        let member = live.audience.enter(outbox.clone(), join.presence);
-        live.audience.elsewhere = self.elsewhere.lock().get(&id).copied();
-        let head = &live.stored.head;
+        let member = state.audience.enter(outbox.clone(), join.presence);
+        state.audience.elsewhere = self.elsewhere.lock().get(&id).copied();
+        let head = &state.stored.head;
         let refused = match seat {
             Some(Ok(seat)) if seat.number == head.seat && join.client == head.client => {
-                live.seat(&outbox, seat.resumed);
+                state.seat(&outbox, seat.resumed);
                 None
             }
             watching => {
-                outbox.send(&live.state(false));
+                outbox.send(
+                    &state.snapshot(matches!(watching, Some(Ok(_))) && join.client == head.client),
+                );
                 // A seat that was granted has gone to a newer join while this one was saved.
                 watching.map(|seat| seat.err().unwrap_or_else(taken_over))
             }
         };
-        drop(live);
+        drop(state);
         let session = Session { service: self.clone(), room, outbox, member };
         refused.into_iter().for_each(|why| session.refuse(why));
         Ok(session)
     }
 }
 
-fn take_seat(live: &mut Live, key: &Key, client: &ClientName, resume: bool) -> Result<Seat> {
-    if key.owner() != live.stored.owner {
+fn take_seat(state: &mut RoomState, key: &Key, client: &ClientName, resume: bool) -> Result<Seat> {
+    if key.owner() != state.stored.owner {
         return Err(not_yours());
     }
-    let head = &mut live.stored.head;
+    let head = &mut state.stored.head;
     if head.seed.is_none() {
         return Err(Code::Recorded.because("this game is a recording: fork it to play on"));
     }
@@ -95,30 +97,31 @@ fn take_seat(live: &mut Live, key: &Key, client: &ClientName, resume: bool) -> R
     head.seat += 1;
     let seat = Seat { number: head.seat, resumed };
     if head.origin != Origin::Bot && !resume {
-        live.make_current();
+        state.make_current();
     }
-    live.audience.unseat();
+    state.audience.unseat();
     Ok(seat)
 }
 
 impl Session {
-    /// Handles a message that follows the join. Any answer goes out with the rest.
-    pub fn receive(&self, message: &ClientMessage) {
-        let Some((n, action)) = message.as_command() else {
-            return self.refuse(Code::BadMessage.because("this connection has joined already"));
-        };
-        let mut live = self.room.lock();
-        let moved = if live.audience.is_player(&self.outbox) {
-            live.command(n, action)
-        } else {
-            Err(Code::NotYours.because("this connection only watches the game"))
-        };
-        self.service.saver.queue(&self.room, &mut live);
-        drop(live);
-        match moved {
-            Ok(moved) => drop(self.service.metrics.moves.inc_by(moved.into())),
-            Err(why) => self.refuse(why),
+    /// Handles messages that follow the join. Any answers go out with the rest.
+    pub fn receive(&self, messages: &[ClientMessage]) {
+        let commands = messages.iter().filter_map(ClientMessage::as_command);
+        for _join in commands.clone().count()..messages.len() {
+            self.refuse(Code::BadMessage.because("this connection has joined already"));
         }
+        let mut state = self.room.lock();
+        if !state.audience.is_player(&self.outbox) {
+            drop(state);
+            return commands.for_each(|_| {
+                self.refuse(Code::NotYours.because("this connection only watches the game"))
+            });
+        }
+        let (moved, refusal) = state.commands(commands);
+        self.service.saver.queue(&self.room, &mut state);
+        drop(state);
+        self.service.metrics.moves.inc_by(moved);
+        refusal.into_iter().for_each(|why| self.refuse(why));
     }
 
     /// Sends an error. After those that call for a rejoin, the session ends.
@@ -140,8 +143,8 @@ impl Session {
     /// Whether the player is so far ahead of the disk that its commands should wait. A `saved` or
     /// an error follows.
     pub fn is_congested(&self) -> bool {
-        let live = self.room.lock();
-        live.is_congested() && live.audience.is_player(&self.outbox)
+        let state = self.room.lock();
+        state.is_congested() && state.audience.is_player(&self.outbox)
     }
 
     /// Waits until the commands so far are saved, or have failed to be.
@@ -151,7 +154,6 @@ impl Session {
     }
 
     /// The messages for this client; `None` when its connection should close.
-    /// Whatever it returns, the task is woken when there is more.
     pub fn poll_take(&self, cx: &mut Context) -> Poll<Option<Vec<Delivery>>> {
         self.outbox.poll_take(cx)
     }

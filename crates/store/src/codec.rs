@@ -1,4 +1,4 @@
-//! The one place that knows bincode. A stored value is its bincode and then a CRC-32 of that.
+//! The store's one use of bincode. A stored value is its bincode and then a CRC-32 of that.
 
 use serde::{Serialize, de::DeserializeOwned};
 

@@ -101,10 +101,10 @@ impl Client {
 
     pub fn send(&mut self, most: usize, repeat: bool) {
         let (Link::Up(session), true) = (&self.link, self.plays()) else { return };
-        self.last_sent.iter().filter(|_| repeat).for_each(|again| session.receive(again));
-        for command in std::iter::from_fn(|| self.ledger.next_to_send()).take(most) {
-            session.receive(self.last_sent.insert(command));
-        }
+        let mut batch: Vec<_> = self.last_sent.take().filter(|_| repeat).into_iter().collect();
+        batch.extend(std::iter::from_fn(|| self.ledger.next_to_send()).take(most));
+        session.receive(&batch);
+        self.last_sent = batch.pop();
     }
 
     pub fn hear(&mut self, truth: &mut Truth, on_disk: &[Action]) {
@@ -118,8 +118,11 @@ impl Client {
             return;
         };
         let Some(deliveries) = deliveries else { return drop(self.disconnect()) };
-        let messages: Vec<ServerMessage> =
-            deliveries.iter().map(|d| serde_json::from_slice(&d.text).unwrap()).collect();
+        let messages: Vec<ServerMessage> = deliveries
+            .iter()
+            .flat_map(|d| d.texts())
+            .map(|text| serde_json::from_str(text).unwrap())
+            .collect();
         for (index, message) in messages.iter().enumerate() {
             // A player's state comes with its `saved`, and that of one who must watch does not.
             let seated = matches!(messages.get(index + 1), Some(ServerMessage::Saved { .. }));

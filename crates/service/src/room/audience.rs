@@ -70,8 +70,11 @@ impl Audience {
         self.members.is_empty()
     }
 
-    pub fn broadcast(&self, message: &ServerMessage) {
-        let delivery = Delivery::new(message);
+    pub fn broadcast(&self, messages: &[ServerMessage]) {
+        if messages.is_empty() {
+            return;
+        }
+        let delivery = Delivery::new(messages);
         self.members.values().for_each(|member| member.outbox.push(delivery.clone()));
     }
 
@@ -88,7 +91,7 @@ impl Audience {
     }
 
     pub fn dismiss_all(&mut self, why: Refusal) {
-        self.broadcast(&ServerMessage::Error(why));
+        self.broadcast(&[ServerMessage::Error(why)]);
         self.members.values().for_each(|member| member.outbox.close());
         self.player = None;
     }
@@ -107,7 +110,7 @@ impl Audience {
         let fresh =
             |(last, at): &(Presence, Instant)| *last == presence && at.elapsed() < HEARTBEAT;
         if !self.announced.as_ref().is_some_and(fresh) {
-            let delivery = Delivery::new(&ServerMessage::Presence(presence.clone()));
+            let delivery = Delivery::new(&[ServerMessage::Presence(presence.clone())]);
             let listeners = self.members.values().filter(|member| member.wants_presence);
             listeners.for_each(|member| member.outbox.push(delivery.clone()));
             self.announced = Some((presence, Instant::now()));

@@ -6,25 +6,27 @@ mod saving;
 use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
-use tilefold_protocol::{Action, Code, Id, Refusal, ServerMessage, State};
+use tilefold_protocol::{Action, Code, Id, Refusal, ServerMessage, State, Timeline};
 use tilefold_rules::Illegal;
 use tilefold_store::StoredGame;
 use tokio::{sync::Notify, time::Instant};
 
 pub use self::saving::Outcome;
 use self::{audience::Audience, saving::Unsaved};
-use crate::{Result, outbox::Outbox, play};
+use crate::{outbox::Outbox, play};
 
 pub struct Room {
     pub id: Id,
-    live: Mutex<Live>,
+    state: Mutex<RoomState>,
 }
 
-pub struct Live {
+pub struct RoomState {
     /// Its `version` is the last one known to be in the store; the rest may be ahead of that.
     pub stored: StoredGame,
     pub audience: Audience,
     pub last_used: Instant,
+    /// The last one that was worked out, and when.
+    pub timeline: Option<(Timeline, Instant)>,
     /// When the player joined or last moved, for moves that do not say how long they took.
     last_move: Instant,
     unsaved: Unsaved,
@@ -39,26 +41,27 @@ pub struct Live {
 impl Room {
     pub fn new(stored: StoredGame) -> Room {
         let (id, now) = (stored.id, Instant::now());
-        let live = Live {
+        let state = RoomState {
             unsaved: Unsaved::none(stored.head.n),
             stored,
             audience: Audience::default(),
             last_used: now,
+            timeline: None,
             last_move: now,
             era: 0,
             closed: None,
             progress: Arc::default(),
         };
-        Room { id, live: Mutex::new(live) }
+        Room { id, state: Mutex::new(state) }
     }
 
-    pub fn lock(&self) -> MutexGuard<'_, Live> {
-        self.live.lock()
+    pub fn lock(&self) -> MutexGuard<'_, RoomState> {
+        self.state.lock()
     }
 }
 
-impl Live {
-    pub fn state(&self, resumed: bool) -> ServerMessage {
+impl RoomState {
+    pub fn snapshot(&self, resumed: bool) -> ServerMessage {
         let head = &self.stored.head;
         ServerMessage::State(State {
             n: head.n,
@@ -75,39 +78,53 @@ impl Live {
     pub fn seat(&mut self, outbox: &Arc<Outbox>, resumed: bool) {
         self.audience.seat(outbox);
         self.last_move = Instant::now();
-        outbox.send(&self.state(resumed));
+        outbox.send(&self.snapshot(resumed));
         outbox.send(&ServerMessage::Saved { n: self.unsaved.saved_n });
     }
 
-    /// Applies the player's command, and sends what comes of it. `false` if nothing moved.
-    pub fn command(&mut self, n: u64, mut action: Action) -> Result<bool> {
-        let next = self.stored.head.n + 1;
-        if n < next {
-            return Ok(false);
-        }
-        if n > next {
-            return Err(Code::OutOfOrder.because(format!("expected command {next}, but got {n}")));
-        }
+    /// Applies the player's commands and sends what comes of them. Returns how many made a frame,
+    /// and why the rest were not taken, if they were not.
+    pub fn commands(
+        &mut self,
+        commands: impl Iterator<Item = (u64, Action)>,
+    ) -> (u64, Option<Refusal>) {
+        let (mut frames, mut moved, mut refusal) = (Vec::new(), 0, None);
         let now = Instant::now();
-        if let Action::Move(_, ms @ None) = &mut action {
-            *ms = u32::try_from((now - self.last_move).as_millis()).ok();
-        }
-        self.unsaved.actions.push(action);
-        self.touch();
-        match play::apply(&mut self.stored, action, &mut self.unsaved.changed) {
-            Ok(frame) => {
-                self.last_move = now;
-                self.audience.broadcast(&ServerMessage::Frame(frame));
-                Ok(true)
+        for (n, mut action) in commands {
+            let next = self.stored.head.n + 1;
+            if n < next {
+                continue;
             }
-            Err(why) => {
-                self.audience.tell_player(&ServerMessage::Blocked { n });
-                if why == Illegal::TooLong {
-                    let refusal = Code::TooLarge.because(format!("this move {why}"));
-                    self.audience.tell_player(&ServerMessage::Error(refusal));
+            if n > next {
+                refusal =
+                    Some(Code::OutOfOrder.because(format!("expected command {next}, but got {n}")));
+                break;
+            }
+            if let Action::Move(_, ms @ None) = &mut action {
+                *ms = u32::try_from((now - self.last_move).as_millis()).ok();
+            }
+            self.unsaved.actions.push(action);
+            self.touch();
+            match play::apply(&mut self.stored, action, &mut self.unsaved.changed) {
+                Ok(frame) => {
+                    frames.push(ServerMessage::Frame(frame));
+                    (self.last_move, moved) = (now, moved + 1);
                 }
-                Ok(false)
+                Err(why) => {
+                    self.audience.broadcast(&std::mem::take(&mut frames));
+                    self.block(n, why);
+                }
             }
+        }
+        self.audience.broadcast(&frames);
+        (moved, refusal)
+    }
+
+    fn block(&self, n: u64, why: Illegal) {
+        self.audience.tell_player(&ServerMessage::Blocked { n });
+        if why == Illegal::TooLong {
+            let refusal = Code::TooLarge.because(format!("this move {why}"));
+            self.audience.tell_player(&ServerMessage::Error(refusal));
         }
     }
 }

@@ -6,7 +6,7 @@ use tilefold_protocol::{Action, Code, Refusal, ServerMessage};
 use tilefold_store::{Change, Head, StoredGame, Write};
 use tokio::time::{Instant, timeout_at};
 
-use super::{Live, Room};
+use super::{Room, RoomState};
 use crate::{SAVE_PATIENCE, play};
 
 /// The most commands that a room applies ahead of the disk. Then it stops reading them.
@@ -18,18 +18,18 @@ pub struct Unsaved {
     pub changed: Range<usize>,
     pub current: bool,
     pub saved_n: u64,
-    /// Whether the next write has anything to say.
-    dirty: bool,
+    /// Since when the next write has had something to say.
+    dirty: Option<Instant>,
     /// Whether the saver has the room in its queue.
     queued: bool,
-    /// The `n` of the write that is being committed, and when it left.
+    /// The `n` of the write that is being committed, and since when it has waited.
     in_flight: Option<(u64, Instant)>,
 }
 
 impl Unsaved {
     pub fn none(saved_n: u64) -> Unsaved {
         let (actions, changed) = (Vec::new(), 0..0);
-        let (current, dirty, queued) = (false, false, false);
+        let (current, dirty, queued) = (false, None, false);
         Unsaved { actions, changed, current, saved_n, dirty, queued, in_flight: None }
     }
 }
@@ -54,20 +54,24 @@ fn stalled() -> Refusal {
 
 impl Room {
     pub async fn saved(&self, ticket: Ticket) -> Outcome {
-        let outcome = self.wait(SAVE_PATIENCE, |live| match &live.closed {
+        let outcome = self.wait(SAVE_PATIENCE, |state| match &state.closed {
             Some(why) => Some(Outcome::Failed(why.clone())),
-            None if live.era != ticket.era => Some(Outcome::Overtaken),
-            None => (live.stored.version >= ticket.version).then_some(Outcome::Saved),
+            None if state.era != ticket.era => Some(Outcome::Overtaken),
+            None => (state.stored.version >= ticket.version).then_some(Outcome::Saved),
         });
         outcome.await.unwrap_or_else(|| Outcome::Failed(stalled()))
     }
 
     /// Whether the room gets to this version within `patience`.
     pub async fn reaches(&self, version: u64, patience: Duration) -> bool {
-        self.wait(patience, |live| (live.stored.version >= version).then_some(())).await.is_some()
+        self.wait(patience, |state| (state.stored.version >= version).then_some(())).await.is_some()
     }
 
-    async fn wait<T>(&self, patience: Duration, ready: impl Fn(&Live) -> Option<T>) -> Option<T> {
+    async fn wait<T>(
+        &self,
+        patience: Duration,
+        ready: impl Fn(&RoomState) -> Option<T>,
+    ) -> Option<T> {
         let (deadline, progress) = (Instant::now() + patience, self.lock().progress.clone());
         loop {
             let next = progress.notified();
@@ -79,7 +83,7 @@ impl Room {
     }
 }
 
-impl Live {
+impl RoomState {
     pub fn close(&mut self, why: Refusal) {
         self.audience.dismiss_all(why.clone());
         self.unsaved = Unsaved::none(self.unsaved.saved_n);
@@ -89,7 +93,7 @@ impl Live {
 
     /// Notes that the game has changed.
     pub fn touch(&mut self) {
-        self.unsaved.dirty = true;
+        self.unsaved.dirty.get_or_insert_with(Instant::now);
     }
 
     /// Notes that the owner's channel is to follow this game.
@@ -99,11 +103,11 @@ impl Live {
 
     /// Whether the caller must hand the room to the saver. It is true once for each write.
     pub fn needs_queueing(&mut self) -> bool {
-        self.unsaved.dirty && !mem::replace(&mut self.unsaved.queued, true)
+        self.unsaved.dirty.is_some() && !mem::replace(&mut self.unsaved.queued, true)
     }
 
     pub fn is_saved(&self) -> bool {
-        !self.unsaved.dirty && self.unsaved.in_flight.is_none()
+        self.unsaved.dirty.is_none() && self.unsaved.in_flight.is_none()
     }
 
     pub fn is_congested(&self) -> bool {
@@ -116,17 +120,16 @@ impl Live {
     }
 
     pub fn ticket(&self) -> Ticket {
-        let ahead = u64::from(self.unsaved.in_flight.is_some()) + u64::from(self.unsaved.dirty);
+        let ahead =
+            u64::from(self.unsaved.in_flight.is_some()) + u64::from(self.unsaved.dirty.is_some());
         Ticket { version: self.stored.version + ahead, era: self.era }
     }
 
     pub fn take_write(&mut self) -> Option<Write> {
         let saved_n = self.unsaved.saved_n;
         let taken = mem::replace(&mut self.unsaved, Unsaved::none(saved_n));
-        if !taken.dirty || self.closed.is_some() {
-            return None;
-        }
-        self.unsaved.in_flight = Some((self.stored.head.n, Instant::now()));
+        let since = taken.dirty.filter(|_| self.closed.is_none())?;
+        self.unsaved.in_flight = Some((self.stored.head.n, since));
         Some(self.stored.write(taken.changed, taken.current, Some(taken.actions)))
     }
 
@@ -141,7 +144,8 @@ impl Live {
     }
 
     pub fn report_stall(&mut self) {
-        if self.unsaved.in_flight.is_some_and(|(_, since)| since.elapsed() > SAVE_PATIENCE) {
+        let oldest = self.unsaved.in_flight.map(|(_, since)| since).or(self.unsaved.dirty);
+        if oldest.is_some_and(|since| since.elapsed() > SAVE_PATIENCE) {
             self.audience.dismiss_player(stalled());
         }
     }
@@ -158,11 +162,10 @@ impl Live {
         if head.seat != self.stored.head.seat {
             self.audience.unseat();
         }
-        for action in actions {
-            if let Ok(frame) = play::apply(&mut self.stored, action, &mut (0..0)) {
-                self.audience.broadcast(&ServerMessage::Frame(frame));
-            }
-        }
+        let apply = |action| play::apply(&mut self.stored, action, &mut (0..0)).ok();
+        let frames: Vec<_> =
+            actions.into_iter().filter_map(apply).map(ServerMessage::Frame).collect();
+        self.audience.broadcast(&frames);
         self.unsaved.saved_n = head.n;
         self.stored.head = head;
         self.advance_to(change.version);
@@ -181,7 +184,7 @@ impl Live {
             self.audience.dismiss_player(Code::Storage.because(why));
         }
         if differs {
-            self.audience.broadcast(&self.state(false));
+            self.audience.broadcast(&[self.snapshot(false)]);
         }
         self.unsaved = Unsaved { queued: self.unsaved.queued, ..Unsaved::none(now.n) };
         self.era += 1;

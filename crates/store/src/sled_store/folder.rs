@@ -8,15 +8,15 @@ use std::{
 
 use crate::{Error, FORMAT, Result};
 
-pub struct Folder {
+pub struct LockedFolder {
     pub path: PathBuf,
     /// sled has a lock too, but gives it up whenever it is opened anew.
     _lock: File,
 }
 
-impl Folder {
+impl LockedFolder {
     /// Nothing is written before the version is known to be ours.
-    pub fn lock(path: &Path) -> Result<Folder> {
+    pub fn new(path: &Path) -> Result<LockedFolder> {
         let in_folder = |error: io::Error| Error::Failed(format!("{}: {error}", path.display()));
         let format = path.join("format");
         let known = match fs::read_to_string(&format).map(|text| text.trim().parse()) {
@@ -40,7 +40,7 @@ impl Folder {
             file.sync_all()?;
             fs::rename(draft, format)?;
         }
-        Ok(Folder { path: path.to_owned(), _lock: lock })
+        Ok(LockedFolder { path: path.to_owned(), _lock: lock })
     }
 }
 

@@ -9,7 +9,7 @@ use async_trait::async_trait;
 use parking_lot::{Mutex, RwLock};
 use tilefold_protocol::{Id, Owner};
 
-use self::{folder::Folder, tree::Tree};
+use self::{folder::LockedFolder, tree::Tree};
 use crate::{Error, Record, Result, Store, Write};
 
 pub struct Sled(Arc<Inner>);
@@ -22,13 +22,13 @@ struct Inner {
     /// dropped those pages, so a later sync that succeeds would prove nothing.
     writer: Mutex<Option<Error>>,
     /// Last, so that its lock outlives the database.
-    folder: Folder,
+    folder: LockedFolder,
 }
 
 impl Sled {
     /// Opens or creates the library in `folder`. It blocks while sled recovers.
     pub fn open(folder: &Path) -> Result<Sled> {
-        let folder = Folder::lock(folder)?;
+        let folder = LockedFolder::new(folder)?;
         let tree = RwLock::new(Some(Arc::new(Tree::open(&folder)?)));
         Ok(Sled(Arc::new(Inner { tree, writer: Mutex::new(None), folder })))
     }

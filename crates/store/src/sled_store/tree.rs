@@ -17,7 +17,7 @@ use std::{
 
 use tilefold_protocol::{Id, Owner};
 
-use super::folder::{self, Folder};
+use super::folder::{self, LockedFolder};
 use crate::{Error, Record, Result, Write};
 
 /// Live games are held by the service, so sled's cache (1 GiB by default) mostly serves lists.
@@ -74,7 +74,7 @@ impl Entry {
 }
 
 impl Tree {
-    pub fn open(folder: &Folder) -> Result<Tree> {
+    pub fn open(folder: &LockedFolder) -> Result<Tree> {
         let path = folder.path.join("games");
         // Without its flusher thread sled writes only within a commit, so a real sync follows
         // every write, and no segment is reused while its successor is still unsynced.

@@ -52,7 +52,7 @@ impl Database {
         let mut config: Config = url.parse().map_err(bad)?;
         config.application_name("tilefold").connect_timeout(PATIENCE);
         // `prefer`, the default, would refuse a local server for its self-signed certificate.
-        if !url.contains("sslmode=") {
+        if !url.contains("sslmode") {
             config.ssl_mode(tokio_postgres::config::SslMode::Disable);
         }
         let mut roots = rustls::RootCertStore::empty();
@@ -92,14 +92,14 @@ impl Database {
     }
 }
 
-pub struct Link {
+pub struct Line {
     database: Arc<Database>,
     connection: Mutex<Option<Arc<Connection>>>,
 }
 
-impl Link {
-    pub fn new(database: &Arc<Database>) -> Link {
-        Link { database: database.clone(), connection: Mutex::new(None) }
+impl Line {
+    pub fn new(database: &Arc<Database>) -> Line {
+        Line { database: database.clone(), connection: Mutex::new(None) }
     }
 
     async fn connection(&self) -> Result<Arc<Connection>> {
