@@ -16,8 +16,8 @@ const WATCHERS: usize = 1000;
 const ROUNDS: usize = 5;
 
 /// In each round, this many frames go out one at a time, and this many bursts of 16.
-const SINGLES: usize = 200;
-const BURSTS: usize = 100;
+const SINGLES: usize = 100;
+const BURSTS: usize = 50;
 const FRAMES: usize = ROUNDS * (SINGLES + 16 * BURSTS);
 
 /// One game on one server, with its watchers.

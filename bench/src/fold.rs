@@ -86,9 +86,7 @@ pub fn run() -> Result<()> {
             let theirs = (1..=5).map(crate_game).collect::<Result<Vec<_>>>()?;
             let moves = theirs.iter().map(|game| game.moves.len()).sum();
             let ns = best_of(5, moves, || {
-                theirs
-                    .iter()
-                    .try_for_each(|game| Ok(game.validate().map(|v| drop(black_box(v)))?))
+                theirs.iter().try_for_each(|game| Ok(game.validate().map(|v| _ = black_box(v))?))
             })?;
             peer = format!("{ns:.0} | {:.0}", ns / vector);
         }

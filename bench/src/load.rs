@@ -1,16 +1,17 @@
 //! Players and watchers that cost this process as little as they can.
 
 use std::{
-    sync::OnceLock,
+    sync::LazyLock,
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, bail};
 use futures_util::{SinkExt, StreamExt, TryStreamExt, future::try_join_all, stream};
+use rand_pcg::{Pcg64, rand_core::Rng};
 use serde_json::json;
 use tilefold_client::Url;
 use tilefold_protocol::{Id, NewGame};
-use tilefold_rules::{Game, Rules, Seed, Setup, Size};
+use tilefold_rules::{Dir, Game, Rules, Seed, Setup, Size};
 use tokio::{net::TcpStream, time::sleep_until};
 use tokio_tungstenite::{
     MaybeTlsStream, WebSocketStream, connect_async_with_config,
@@ -19,15 +20,24 @@ use tokio_tungstenite::{
 
 use crate::process::{Server, key};
 
-/// A classic 4x4 game of at least 10,000 moves, which every player here plays again.
+/// A classic 4x4 game of 10,000 moves, which every player here plays again. The coach seldom gets
+/// that far, so whenever it loses, some moves are taken back and it is nudged another way.
 pub fn script() -> &'static Game {
-    static SCRIPT: OnceLock<Game> = OnceLock::new();
-    SCRIPT.get_or_init(|| {
-        (0..)
-            .map(|seed| bot_game(Size::STANDARD, seed, 2))
-            .find(|game| game.ply() >= 10_000)
-            .expect("some game is that long")
-    })
+    static SCRIPT: LazyLock<Game> = LazyLock::new(|| {
+        let (mut game, mut dice) = (new_game(Size::STANDARD, 1), Pcg64::new(1, 0));
+        while game.ply() < 10_000 {
+            let advice = tilefold_coach::advise(Rules::Classic, &game.position().cells, 2);
+            let _ = match advice {
+                Ok(advice) => game.play(advice.best),
+                Err(_) => {
+                    (0..dice.next_u32() % 100).for_each(|_| drop(game.undo()));
+                    game.play(Dir::from_bits(dice.next_u32() as u8))
+                }
+            };
+        }
+        game
+    });
+    &SCRIPT
 }
 
 pub fn new_game(size: Size, seed: u64) -> Game {
