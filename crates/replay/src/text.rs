@@ -23,9 +23,14 @@ fn utf8_or_latin1(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&b| char::from(b)).collect(), Cow::from)
 }
 
-/// Takes off the quotes that a browser's console puts around a string, with its escapes.
+/// Takes off the quotes that a browser's console puts around a string, with its escapes, or the
+/// fence that a chat puts around code.
 pub fn unquote(text: &str) -> Cow<'_, str> {
     let whole = text.trim_end();
+    let fenced = whole.strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    if let Some(code) = fenced {
+        return code.strip_prefix("json").unwrap_or(code).trim_start().into();
+    }
     if let Ok(unescaped) = serde_json::from_str::<String>(whole) {
         return unescaped.trim_start().to_owned().into();
     }

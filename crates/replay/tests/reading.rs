@@ -88,6 +88,7 @@ fn each_format_reads_the_same_in_every_encoding() {
             format!("\r\n \r\n{text}\r\n  \r\n").into_bytes(),
             format!("'{text}'\n").into_bytes(),
             json!(text).to_string().into_bytes(),
+            format!("```json\n{text}\n```\n").into_bytes(),
             text.chars().map(|c| c as u8).collect(),
             utf16(&format!("\u{feff}{text}\r\n"), u16::to_le_bytes),
             utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
