@@ -13,6 +13,7 @@ mod guards;
 mod hosting;
 mod library;
 mod limits;
+mod manual;
 mod protocol;
 mod simulation;
 mod stores;

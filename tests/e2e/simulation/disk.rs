@@ -18,6 +18,8 @@ pub struct Disk {
     /// The chance in 100 of each fault.
     pub faults: u64,
     pub failures: u64,
+    /// Whether commits never return.
+    pub hung: bool,
     dice: Dice,
     listeners: Vec<mpsc::UnboundedSender<News>>,
 }
@@ -30,6 +32,7 @@ impl Disk {
             commands: BTreeMap::new(),
             faults,
             failures: 0,
+            hung: false,
             dice,
             listeners: vec![],
         }))
@@ -99,6 +102,9 @@ impl Handle {
 #[async_trait]
 impl Store for Handle {
     async fn commit(&self, writes: Vec<Write>) -> Result<Vec<bool>> {
+        if self.disk.lock().hung {
+            return std::future::pending().await;
+        }
         self.call(|disk| {
             let mut changes = Vec::new();
             let apply = |write: Write| {

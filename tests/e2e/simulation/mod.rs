@@ -6,10 +6,15 @@
 mod client;
 mod disk;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    task::{Context, Waker},
+    time::Duration,
+};
 
+use futures_util::FutureExt;
 use parking_lot::Mutex;
-use tilefold_protocol::{Key, Origin, Owner};
+use tilefold_protocol::{ClientMessage, Join, Key, Origin, Owner};
 use tilefold_replay::Replay;
 use tilefold_rules::Game;
 use tilefold_service::Service;
@@ -188,5 +193,34 @@ fn an_idle_game_leaves_memory_and_a_watched_one_stays() {
         drop(watcher);
         sleep(Duration::from_secs(31)).await;
         assert_has(service.metrics.text(), "tilefold_games 0");
+    });
+}
+
+#[test]
+fn on_a_hung_disk_no_game_runs_far_ahead_and_every_player_is_told() {
+    simulated(async {
+        let disk = Disk::new(1, 0);
+        let (service, mut players) = (Service::start(Handle::new(&disk)), Vec::new());
+        for _ in 0..2 {
+            let id = service.create(owner(), Default::default()).await.unwrap().id;
+            let join = Join { key: ME.parse().ok(), client: "a".parse().ok(), ..Join::default() };
+            players.push(service.join(id, join).await.unwrap());
+        }
+        disk.lock().hung = true;
+        // The first one's write hangs, and the second one's never leaves the queue.
+        for player in &players {
+            let last = (1..5000).find(|&n| {
+                player.receive(&[ClientMessage::Undo { n }]);
+                let _ = player.poll_take(&mut Context::from_waker(Waker::noop()));
+                player.is_congested()
+            });
+            assert_eq!(last, Some(2048));
+            sleep(Duration::from_secs(1)).await;
+        }
+        sleep(Duration::from_secs(10)).await;
+        for player in &players {
+            let told = std::future::poll_fn(|cx| player.poll_take(cx)).now_or_never();
+            assert_has(&told.flatten().unwrap()[0].texts()[0], r#""code":"storage""#);
+        }
     });
 }
