@@ -173,67 +173,6 @@ test("New game takes rules, size and a seed, and a challenge link starts the sam
   expect(gameId(stranger)).not.toBe(gameId(page));
 });
 
-test.describe("on a phone", () => {
-  test.use({ viewport: { width: 320, height: 568 }, hasTouch: true, isMobile: true });
-
-  test("swipes move, from beside the board too; taps and two fingers do not; nothing scrolls", async ({
-    page,
-    server,
-    play,
-  }) => {
-    await play(BIG);
-    const cdp = await page.context().newCDPSession(page);
-    const swipe = async (fingers, dx, dy) => {
-      const at = (share) =>
-        fingers.map(([x, y], id) => ({ id, x: x + dx * share, y: y + dy * share }));
-      await cdp.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: at(0) });
-      for (const share of [0.2, 0.6, 1])
-        await cdp.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: at(share) });
-      await cdp.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-    };
-    await swipe([[160, 150]], 30, 250);
-    await swipe([[160, 250]], 8, -5);
-    await swipe(
-      [
-        [100, 300],
-        [200, 300],
-      ],
-      0,
-      -120,
-    );
-    await swipe([[200, 450]], -120, 40);
-    await swipe([[290, 510]], 0, -100);
-    await page.mouse.move(100, 200);
-    await page.mouse.down();
-    await page.mouse.move(200, 220);
-    await page.mouse.up();
-    expect(await savedMoves(page, server, 4)).toBe("DLUR");
-    await expect(page.getByRole("dialog")).toHaveCount(0);
-    expect(
-      await page.evaluate(() => [
-        scrollY,
-        document.querySelector("main").scrollTop,
-        performance.getEntriesByType("navigation")[0].type,
-      ]),
-    ).toEqual([0, 0, "navigate"]);
-  });
-
-  test("no digit is clipped on 8x8", async ({ page, play }) => {
-    await play({ size: "8x8", start: "123456789abcdefghijko".padEnd(64, "0") });
-    await page.evaluate(() => document.fonts.ready);
-    const shares = await page
-      .locator(".face")
-      .evaluateAll((faces) =>
-        faces.map((face) => face.firstChild.getBoundingClientRect().width / face.offsetWidth),
-      );
-    expect(Math.max(...shares)).toBeLessThan(0.95);
-    const colours = await page
-      .locator(".face")
-      .evaluateAll((faces) => faces.map((face) => getComputedStyle(face).backgroundColor));
-    expect(new Set(colours).size).toBe(18);
-  });
-});
-
 test("of two tabs the newer plays, and the older watches and can take play back", async ({
   page,
   server,

@@ -41,13 +41,16 @@ export function confirmed(question) {
 
 /** It must run within the click. @param {HTMLInputElement} input @param {HTMLElement} button */
 async function copy(input, button) {
-  if (navigator.clipboard) {
+  try {
     await navigator.clipboard.writeText(input.value);
-  } else {
-    // A page on plain HTTP has only the old way, which copies nothing from a password field.
+  } catch {
+    // On plain HTTP or without permission there is only the old way, which skips password fields.
+    // If that fails too, the text stays selected for the user to copy.
+    const { type } = input;
     input.type = "text";
     input.select();
     if (!document.execCommand("copy")) return;
+    input.type = type;
   }
   button.style.minWidth = `${button.offsetWidth}px`;
   button.textContent = t("copied");
