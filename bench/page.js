@@ -15,24 +15,28 @@ function row(work, times) {
   console.log(`| ${work} | ${at(0.5)} ms | ${at(0.99)} ms |`);
 }
 
-/** Runs in the page: times each `type` event until the tiles are changed. @param {string} type */
+/**
+ * Runs in the page: times each `type` event until a tile is moved, and until the cells change.
+ * @param {string} type
+ */
 function record(type) {
-  let since = 0;
-  window.times = [];
-  addEventListener(
-    type,
-    (event) => {
+  const time = (/** @type {string} */ selector, /** @type {MutationObserverInit} */ changes) => {
+    const times = [];
+    let since = 0;
+    const start = (/** @type {Event} */ event) => {
       since = event.timeStamp;
-    },
-    true,
-  );
-  new MutationObserver(() => {
-    if (since) window.times.push(performance.now() - since);
-    since = 0;
-  }).observe(document.querySelector(".tiles"), {
-    subtree: true,
-    attributeFilter: ["style", "data-exp"],
-  });
+    };
+    addEventListener(type, start, true);
+    new MutationObserver(() => {
+      if (since) times.push(performance.now() - since);
+      since = 0;
+    }).observe(document.querySelector(selector), { subtree: true, ...changes });
+    return times;
+  };
+  window.times = {
+    tiles: time(".tiles", { attributeFilter: ["style"] }),
+    cells: time(".cells", { childList: true }),
+  };
 }
 
 const folder = mkdtempSync(join(tmpdir(), "tilefold-"));
@@ -43,16 +47,19 @@ try {
   await page.addInitScript((key) => localStorage.setItem("tilefold.key", key), server.key);
   console.log("\n## page\n\n| Work | p50 | p99 |\n|---|---|---|");
 
-  const keys = [];
-  for (let seed = 1; keys.length < SAMPLES; seed++) {
+  const [tiles, cells] = [[], []];
+  for (let seed = 1; tiles.length < SAMPLES; seed++) {
     await page.goto("about:blank");
     await page.goto(`${server.url}/#/new?seed=${seed}`);
     await page.waitForTimeout(500);
     await page.evaluate(record, "keydown");
     for (const move of "LURD".repeat(25)) await page.keyboard.press(ARROWS[move], { delay: 60 });
-    keys.push(...(await page.evaluate(() => window.times)));
+    const times = await page.evaluate(() => window.times);
+    tiles.push(...times.tiles);
+    cells.push(...times.cells);
   }
-  row("Key press to tiles starting to move, at 15 keys a second", keys);
+  row("Key press to tiles starting to move, at 15 keys a second", tiles);
+  row("Key press to the server's board, with its new tile", cells);
 
   const cdp = await page.context().newCDPSession(page);
   const heaps = [];
@@ -70,7 +77,7 @@ try {
     await page.mouse.up();
     row(
       `Drag to board, 8x8 game of ${moves.toLocaleString("en")} moves`,
-      await page.evaluate(() => window.times),
+      await page.evaluate(() => window.times.cells),
     );
     await cdp.send("HeapProfiler.collectGarbage");
     heaps.push(((await cdp.send("Runtime.getHeapUsage")).usedSize / 2 ** 20).toFixed(1));

@@ -44,6 +44,8 @@ export class Board {
   #tiles = [];
   /** @type {HTMLElement[]} */
   #cells = [];
+  /** @type {Step["paths"]} The slides that are drawn ahead of their step. */
+  #led = [];
   #cols;
   #layer;
   #arrow;
@@ -84,6 +86,7 @@ export class Board {
    * @param {boolean} [backwards] The step is being taken back.
    */
   show(cells, step, backwards = false) {
+    for (const [from] of this.#led.splice(0)) this.#draw(from, from);
     if (step && backwards) this.#retreat(step);
     else if (step) this.#advance(step);
     this.#cells.forEach((cell, i) => {
@@ -107,6 +110,13 @@ export class Board {
         });
       }
     }
+  }
+
+  /** Starts the slides of a step that is still on its way. @param {Step["paths"]} paths */
+  lead(paths) {
+    if (reducedMotion.matches) return;
+    this.#led = [...paths];
+    for (const [from, to] of paths) this.#draw(from, to);
   }
 
   /** Shows an arrow over the board, or none. @param {Dir} [dir] */
@@ -161,6 +171,11 @@ export class Board {
     this.#tiles[cell] = tile;
     tile.node.style.transform = this.#transform(cell);
     return tile;
+  }
+
+  /** Draws the tile of one cell over another. @param {number} cell @param {number} over */
+  #draw(cell, over) {
+    this.#tiles[cell]?.node.style.setProperty("transform", this.#transform(over));
   }
 
   /** Removes a tile once its slide is over. @param {Tile} tile */

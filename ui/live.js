@@ -33,6 +33,8 @@ export class Live {
   /** @type {Command[]} The commands after number `#saved`. */
   unsaved = [];
   #saved = 0;
+  /** @type {Slides | undefined} */
+  #slides;
   #client = randomHex(8);
   #resume = false;
   /** Whether the last reconnect found another client playing. */
@@ -79,6 +81,12 @@ export class Live {
     return this.unsaved.length >= MAX_UNSAVED;
   }
 
+  /** Where a move sent now would take the tiles, if that is known. @param {Dir} dir */
+  pathsOf(dir) {
+    const current = this.#slides?.n === this.#saved + this.unsaved.length;
+    return current ? this.#slides?.paths[dir] : undefined;
+  }
+
   /** Says whether the command was taken. Before the first `state` it is kept. @param {Command} command */
   send(command) {
     const open = this.status === "online" || this.status === "connecting";
@@ -98,7 +106,8 @@ export class Live {
   #connect() {
     const socket = new WebSocket(`${server.url.replace("http", "ws")}api/games/${this.#id}/live`);
     const seat = this.playing && { key: server.key, client: this.#client, resume: this.#resume };
-    socket.onopen = () => socket.send(JSON.stringify({ t: "join", presence: true, ...seat }));
+    socket.onopen = () =>
+      socket.send(JSON.stringify({ t: "join", presence: true, slides: true, ...seat }));
     socket.onmessage = (event) => this.#hear(JSON.parse(event.data));
     socket.onclose = () => this.#lose();
     this.#socket = socket;
@@ -108,7 +117,12 @@ export class Live {
   /** @param {ServerMessage} message */
   #hear(message) {
     this.#after(SILENCE_MS, () => this.#lose());
+    if (message.t === "slides") {
+      this.#slides = message;
+      return;
+    }
     if (message.t === "state") {
+      this.#slides = undefined;
       const first = !this.#resume;
       const applied = message.n - this.#saved;
       const resumed = message.resumed && applied >= 0 && applied <= this.unsaved.length;

@@ -33,9 +33,12 @@ type State = { t: "state"; n: number; resumed: boolean; redo: number; time: numb
   Presence;
 type Frame = { t: "frame"; n: number; undo: boolean; redo: number; time: number } & Position & Step;
 
+type Slides = { t: "slides"; n: number; paths: Partial<Record<Dir, Step["paths"]>> };
+
 type ServerMessage =
   | State
   | Frame
+  | Slides
   | { t: "blocked" | "saved"; n: number }
   | ({ t: "presence" } & Presence)
   | { t: "error"; code: string; message: string };

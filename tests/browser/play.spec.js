@@ -8,6 +8,7 @@ import {
   gameId,
   part,
   press,
+  readBoard,
   savedMoves,
   test,
 } from "./support.js";
@@ -68,7 +69,10 @@ for (const motion of ["no-preference", "reduce"]) {
     const seen = page.evaluate(() => {
       const tiles = [...document.querySelectorAll(".tile")];
       return new Promise((resolve) => {
-        new MutationObserver((changes) => {
+        const changes = [];
+        new MutationObserver((more) => {
+          changes.push(...more);
+          if (!changes.some(({ type }) => type === "childList")) return;
           const animations = document.querySelector(".game").getAnimations({ subtree: true });
           resolve({
             eightMoved: tiles[2].isConnected && tiles[2].style.transform,
@@ -92,6 +96,36 @@ for (const motion of ["no-preference", "reduce"]) {
     });
   });
 }
+
+test("tiles start to slide before the server answers, and go back if the move is dropped", async ({
+  page,
+  server,
+  play,
+}) => {
+  const { id } = await play();
+  await press(page, "L");
+  await savedMoves(page, server, 1);
+  const cells = "1000000010002000";
+  server.process.kill("SIGSTOP");
+  await press(page, "U");
+  await expect
+    .poll(() => page.evaluate(readBoard))
+    .toMatchObject({ read: cells, drawn: "1+1000200000000000" });
+  await server.kill();
+
+  // Another tab takes the game over while the server is on a port that this page does not know.
+  const { port } = server;
+  await Object.assign(server, { port: 0 }).start();
+  const other = await page.context().newPage();
+  await other.goto(`${server.url}/#/g/${id}`);
+  await press(other, "L");
+  await expect(part(other, "speech")).not.toBeEmpty();
+  await other.close();
+  await server.kill();
+  await Object.assign(server, { port }).start();
+  await expect(page.locator(".notice")).toContainText("being played elsewhere");
+  await expectBoard(page, cells);
+});
 
 test("keys and taps on their way when the win appears lose nothing", async ({
   page,

@@ -27,6 +27,22 @@ async fn a_watcher_gets_the_players_frames_with_how_the_tiles_moved() {
 }
 
 #[tokio::test]
+async fn a_player_who_asks_is_told_where_each_legal_move_would_take_the_tiles() {
+    let home = Home::new();
+    let server = home.serve().await;
+    let id = server.create(json!({"size": "2x2", "start": "1100", "seed": "1"})).await;
+    let join = json!({"t": "join", "key": ME, "client": "a", "slides": true});
+    let (mut player, _) = server.join(&id, join).await;
+    let is_slides = |message: &Value| message["t"] == "slides";
+    let paths = json!({"L": [[0, 0], [1, 0]], "R": [[1, 1], [0, 1]], "D": [[0, 2], [1, 3]]});
+    assert_eq!(player.until(is_slides).await, json!({"t": "slides", "n": 0, "paths": paths}));
+    player.commands(1, "D").await;
+    let slides = player.until(is_slides).await;
+    let frame = player.perform(2, "L").await.remove(0);
+    assert_eq!((&slides["n"], &slides["paths"]["L"]), (&json!(1), &frame["paths"]));
+}
+
+#[tokio::test]
 async fn a_command_that_changes_nothing_is_counted_but_not_logged() {
     let home = Home::new();
     let server = home.serve().await;

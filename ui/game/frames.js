@@ -4,8 +4,8 @@ import { get } from "../api.js";
 
 const KEPT = 2048;
 
-/** How many frames to fetch behind and ahead: few for a seek, which must be quick. */
-const AROUND = { seeking: [8, 8], playing: [0, 511] };
+/** How many frames to fetch behind and ahead: none for a jump, which must be quick. */
+const AROUND = { jumping: [0, 0], stepping: [16, 16], playing: [0, 511] };
 
 export class Frames {
   /** @type {Map<number, ReplayFrame>} Oldest first. */
@@ -29,7 +29,8 @@ export class Frames {
     const kept = this.#kept;
     const known = kept.get(ply);
     if (known) return known;
-    const [behind, ahead] = playing ? AROUND.playing : AROUND.seeking;
+    const near = kept.has(ply - 1) || kept.has(ply + 1);
+    const [behind, ahead] = AROUND[playing ? "playing" : near ? "stepping" : "jumping"];
     const from = Math.max(0, ply - behind);
     /** @type {ReplayFrame[]} */
     const frames = await get(

@@ -65,8 +65,10 @@ export function playScreen({ signal, show }, game) {
   /** @param {Command} command */
   function command(command) {
     if (starting) return;
-    if (live.send(command)) showSaved();
-    else update();
+    const paths = command.t === "move" && live.pathsOf(command.dir);
+    if (!live.send(command)) return update();
+    if (paths) view.board.lead(paths);
+    showSaved();
   }
 
   /** @param {Dir} dir */

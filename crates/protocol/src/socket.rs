@@ -1,5 +1,7 @@
 //! The websocket: JSON text messages, tagged by `t`.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Deserializer, Serialize};
 use tilefold_rules::{Dir, Name, Size, Step};
 
@@ -36,6 +38,8 @@ pub struct Join {
     pub resume: bool,
     /// Asks for a `presence` message whenever the audience changes.
     pub presence: bool,
+    /// Asks for a `slides` message whenever the player's commands have been applied.
+    pub slides: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -50,6 +54,12 @@ pub enum ServerMessage {
         n: u64,
     },
     Presence(Presence),
+    /// Where each legal move after command `n` would take the tiles. With it a page that knows no
+    /// rules can start a slide at the key press, however far away the server is.
+    Slides {
+        n: u64,
+        paths: BTreeMap<Dir, Vec<[u8; 2]>>,
+    },
     Error(Refusal),
     /// A message from a newer server.
     #[serde(other)]

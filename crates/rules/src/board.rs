@@ -1,6 +1,6 @@
 //! Tiles on a grid, and how they slide.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use serde::{Serialize, Serializer};
 
@@ -59,7 +59,10 @@ impl Board {
     }
 
     pub fn has_move(&self) -> bool {
-        Dir::ALL.into_iter().any(|dir| self.slide(dir).is_some())
+        if self.exponents().contains(&0) {
+            return self.top() > 0;
+        }
+        [Dir::Left, Dir::Up].into_iter().any(|dir| self.slide(dir).is_some())
     }
 
     /// This board with a new tile. The cell must be one of [`Board::empty_cells`].
@@ -115,9 +118,8 @@ impl Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.exponents()
-            .iter()
-            .try_for_each(|&e| f.write_char(char::from_digit(e.into(), 36).unwrap_or('z')))
+        let digits = self.cells.map(|e| if e < 10 { b'0' + e } else { b'a' + e.min(35) - 10 });
+        f.write_str(str::from_utf8(&digits[..self.size.cells()]).map_err(|_| fmt::Error)?)
     }
 }
 

@@ -7,7 +7,9 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use crate::{Error, error::excerpt};
 
 /// A move. The numbers are stored in files, so they never change.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, SerializeDisplay, DeserializeFromStr)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr,
+)]
 #[repr(u8)]
 pub enum Dir {
     Left = 0,

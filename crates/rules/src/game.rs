@@ -87,6 +87,12 @@ impl Game {
         Ok(step)
     }
 
+    /// The [`Step::paths`] that this move would have, if it is legal. They tell nothing of the seed.
+    pub fn paths(&self, dir: Dir) -> Option<Vec<[u8; 2]>> {
+        let mut step = Step::new(dir);
+        self.end.clone().play(&self.setup, dir, &mut step).ok().map(|()| step.paths)
+    }
+
     /// Pops the last move and returns what it had done. The generator goes back with it.
     /// A recorded game is a fixed record, so it has no undo.
     pub fn undo(&mut self) -> Option<Step> {

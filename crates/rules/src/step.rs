@@ -17,7 +17,13 @@ pub struct Step {
 
 impl Step {
     pub(crate) fn new(dir: Dir) -> Step {
-        Step { dir, paths: Vec::new(), merges: Vec::new(), spawns: Vec::new(), gained: 0 }
+        Step {
+            dir,
+            paths: Vec::with_capacity(16),
+            merges: Vec::new(),
+            spawns: Vec::new(),
+            gained: 0,
+        }
     }
 }
 

@@ -24,7 +24,7 @@ use std::{
 };
 
 pub use metrics::Metrics;
-pub use outbox::Delivery;
+pub use outbox::{Deliveries, Delivery};
 use parking_lot::Mutex;
 pub use session::Session;
 use tilefold_protocol::{Code, Id, Refusal};
@@ -75,8 +75,8 @@ impl Service {
         service
     }
 
-    pub fn store(&self) -> &dyn Store {
-        &*self.store
+    pub fn store(&self) -> &Arc<dyn Store> {
+        &self.store
     }
 
     /// Waits until every change so far is saved, or has failed to be.

@@ -7,18 +7,27 @@ use std::{
 };
 
 use parking_lot::Mutex;
+use smallvec::SmallVec;
 use tilefold_protocol::{COMMANDS_PER_SECOND, ServerMessage};
 
 /// Room for the largest burst that a player may send. A watcher further behind skips ahead.
 const CAPACITY: usize = COMMANDS_PER_SECOND as usize + 24;
 
+/// Enough for a frame of a 4x4 game.
+const USUAL_BYTES: usize = 256;
+
 /// Messages in a row, serialized once for everyone who gets them.
 #[derive(Debug, Clone)]
 pub struct Delivery(Arc<Messages>);
 
+/// Nearly always one, which then takes no allocation.
+pub type Deliveries = SmallVec<[Delivery; 2]>;
+
 #[derive(Debug)]
 struct Messages {
-    texts: Vec<String>,
+    /// The texts end to end, and where each of them ends.
+    json: Vec<u8>,
+    ends: Vec<usize>,
     /// Whether a later frame makes these needless.
     are_frames: bool,
     encoded: OnceLock<Vec<u8>>,
@@ -26,22 +35,25 @@ struct Messages {
 
 impl Delivery {
     pub(crate) fn new(messages: &[ServerMessage]) -> Delivery {
-        let text = |message| serde_json::to_string(message).expect("a message is plain data");
-        Delivery(Arc::new(Messages {
-            texts: messages.iter().map(text).collect(),
-            are_frames: messages.iter().all(|message| matches!(message, ServerMessage::Frame(_))),
-            encoded: OnceLock::new(),
-        }))
+        let mut json = Vec::with_capacity(USUAL_BYTES * messages.len());
+        let write = |message| {
+            serde_json::to_writer(&mut json, message).expect("a message is plain data");
+            json.len()
+        };
+        let ends = messages.iter().map(write).collect();
+        let are_frames = messages.iter().all(|message| matches!(message, ServerMessage::Frame(_)));
+        Delivery(Arc::new(Messages { json, ends, are_frames, encoded: OnceLock::new() }))
     }
 
-    /// Each is JSON.
-    pub fn texts(&self) -> &[String] {
-        &self.0.texts
+    /// Each is JSON, in UTF-8.
+    pub fn texts(&self) -> impl Iterator<Item = &[u8]> {
+        let Messages { json, ends, .. } = &*self.0;
+        [0].iter().chain(ends).zip(ends).map(|(&start, &end)| &json[start..end])
     }
 
     /// What `encode` makes of the texts. It runs once, however many connections ask.
-    pub fn encoded(&self, encode: fn(&[String]) -> Vec<u8>) -> &[u8] {
-        self.0.encoded.get_or_init(|| encode(&self.0.texts))
+    pub fn encoded(&self, encode: fn(&[&[u8]]) -> Vec<u8>) -> &[u8] {
+        self.0.encoded.get_or_init(|| encode(&self.texts().collect::<Vec<_>>()))
     }
 }
 
@@ -50,7 +62,7 @@ pub(crate) struct Outbox(Mutex<Queue>);
 
 #[derive(Default)]
 struct Queue {
-    deliveries: Vec<Delivery>,
+    deliveries: Deliveries,
     messages: usize,
     closed: bool,
     waker: Option<Waker>,
@@ -69,7 +81,7 @@ impl Outbox {
             queue.closed |= queue.messages >= CAPACITY;
         }
         if !queue.closed {
-            queue.messages += delivery.texts().len();
+            queue.messages += delivery.0.ends.len();
             queue.deliveries.push(delivery);
         }
         let waker = queue.waker.take();
@@ -89,7 +101,7 @@ impl Outbox {
     }
 
     /// All that is queued; `None` once it is closed and empty.
-    pub fn poll_take(&self, cx: &mut Context) -> Poll<Option<Vec<Delivery>>> {
+    pub fn poll_take(&self, cx: &mut Context) -> Poll<Option<Deliveries>> {
         let mut queue = self.0.lock();
         if std::mem::take(&mut queue.messages) > 0 {
             return Poll::Ready(Some(std::mem::take(&mut queue.deliveries)));
@@ -107,7 +119,8 @@ mod tests {
     use super::*;
 
     fn delivery(text: String, are_frames: bool) -> Delivery {
-        Delivery(Arc::new(Messages { texts: vec![text], are_frames, encoded: OnceLock::new() }))
+        let (ends, json) = (vec![text.len()], text.into_bytes());
+        Delivery(Arc::new(Messages { json, ends, are_frames, encoded: OnceLock::new() }))
     }
 
     fn take(outbox: &Outbox) -> Vec<String> {
@@ -116,8 +129,9 @@ mod tests {
         };
         taken
             .unwrap_or_default()
-            .into_iter()
-            .flat_map(|delivery| delivery.texts().to_vec())
+            .iter()
+            .flat_map(Delivery::texts)
+            .map(|text| String::from_utf8_lossy(text).into())
             .collect()
     }
 

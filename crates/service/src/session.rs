@@ -10,7 +10,7 @@ use tilefold_protocol::{
 };
 
 use crate::{
-    Delivery, Result, Service, not_yours,
+    Deliveries, Result, Service, not_yours,
     outbox::Outbox,
     room::{Room, RoomState, taken_over},
 };
@@ -63,7 +63,7 @@ impl Service {
         let head = &state.stored.head;
         let refused = match seat {
             Some(Ok(seat)) if seat.number == head.seat && join.client == head.client => {
-                state.seat(&outbox, seat.resumed);
+                state.seat(&outbox, seat.resumed, join.slides);
                 None
             }
             watching => {
@@ -110,6 +110,9 @@ impl Session {
         for _join in commands.clone().count()..messages.len() {
             self.refuse(Code::BadMessage.because("this connection has joined already"));
         }
+        if commands.clone().next().is_none() {
+            return;
+        }
         let mut state = self.room.lock();
         if !state.audience.is_player(&self.outbox) {
             drop(state);
@@ -154,7 +157,7 @@ impl Session {
     }
 
     /// The messages for this client; `None` when its connection should close.
-    pub fn poll_take(&self, cx: &mut Context) -> Poll<Option<Vec<Delivery>>> {
+    pub fn poll_take(&self, cx: &mut Context) -> Poll<Option<Deliveries>> {
         self.outbox.poll_take(cx)
     }
 }

@@ -1,8 +1,12 @@
 //! A whole library as one stream: the magic number, the format version, and then entries, each
 //! behind its length. Numbers are 32 bits, little-endian. It is the same for every store.
 
-use std::io::{self, Read};
+use std::{
+    io::{self, Read},
+    sync::Arc,
+};
 
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use serde::{Deserialize, Serialize};
 use tilefold_protocol::{Id, Key, Owner};
 
@@ -13,8 +17,11 @@ const MAGIC: &[u8; 9] = b"\x89TFBACKUP";
 /// More than the longest game takes.
 const MAX_ENTRY_BYTES: u32 = 64 << 20;
 
-/// How many games are read or written at a time.
+/// How many games are listed or written at a time.
 const BATCH: usize = 256;
+
+/// Enough to keep every core busy, and few enough that the longest games fit in memory.
+const READS_AT_ONCE: usize = 16;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Entry {
@@ -37,28 +44,27 @@ impl Entry {
     }
 }
 
-/// Goes through a store's games while it is in use. Each game is whole as of some moment.
-#[derive(Default)]
-pub struct Cursor {
-    last: Option<Id>,
-    ahead: std::vec::IntoIter<Id>,
-}
-
-impl Cursor {
-    /// The next game, or [`Entry::End`].
-    pub async fn next(&mut self, store: &dyn Store) -> Result<Entry> {
-        loop {
-            if self.ahead.len() == 0 {
-                self.ahead = store.ids(self.last, BATCH).await?.into_iter();
-            }
-            let Some(id) = self.ahead.next() else { return Ok(Entry::End) };
-            self.last = Some(id);
-            if let Some(record) = store.load(id).await? {
-                let current = store.current(record.owner.channel()).await? == Some(id);
-                return Ok(Entry::Game { record, current });
-            }
+/// A backup of a store that may be in use, without a key. Each game is whole as of some moment.
+pub fn stream(store: Arc<dyn Store>) -> impl Stream<Item = Result<Vec<u8>>> {
+    let lister = store.clone();
+    let pages = stream::try_unfold(None, move |last| {
+        let store = lister.clone();
+        async move {
+            let ids = store.ids(last, BATCH).await?;
+            let last = ids.last().copied();
+            Result::<_>::Ok(last.map(|_| (stream::iter(ids).map(Result::<Id>::Ok), last)))
         }
-    }
+    });
+    let read = move |id| {
+        let store = store.clone();
+        async move {
+            let Some(record) = store.load(id).await? else { return Ok(Vec::new()) };
+            let current = store.current(record.owner.channel()).await? == Some(id);
+            Ok(Entry::Game { record, current }.encode())
+        }
+    };
+    let games = pages.try_flatten().map_ok(read).try_buffered(READS_AT_ONCE);
+    stream::iter([Ok(header())]).chain(games).chain(stream::iter([Ok(Entry::End.encode())]))
 }
 
 #[derive(Debug, thiserror::Error)]

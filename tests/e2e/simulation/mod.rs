@@ -220,7 +220,11 @@ fn on_a_hung_disk_no_game_runs_far_ahead_and_every_player_is_told() {
         sleep(Duration::from_secs(10)).await;
         for player in &players {
             let told = std::future::poll_fn(|cx| player.poll_take(cx)).now_or_never();
-            assert_has(&told.flatten().unwrap()[0].texts()[0], r#""code":"storage""#);
+            let told = told.flatten().unwrap();
+            assert_has(
+                String::from_utf8_lossy(told[0].texts().next().unwrap()),
+                r#""code":"storage""#,
+            );
         }
     });
 }

@@ -1,9 +1,8 @@
 //! For whoever runs the server: health, metrics and backups.
 
 use axum::{Json, body::Body, http::header, response::IntoResponse};
-use futures_util::{StreamExt, stream};
 use tilefold_protocol::Health;
-use tilefold_store::backup::{self, Cursor, Entry};
+use tilefold_store::backup;
 
 use super::Shared;
 use crate::extract::Local;
@@ -19,16 +18,5 @@ pub async fn metrics(app: Shared) -> impl IntoResponse {
 
 pub async fn backup(app: Shared, _: Local) -> Body {
     app.service.flush().await;
-    let entries = stream::try_unfold(Some(Cursor::default()), move |cursor| {
-        let service = app.service.clone();
-        async move {
-            let Some(mut cursor) = cursor else { return Ok(None) };
-            let entry = cursor.next(service.store()).await?;
-            Ok::<_, tilefold_store::Error>(Some((
-                entry.encode(),
-                (entry != Entry::End).then_some(cursor),
-            )))
-        }
-    });
-    Body::from_stream(stream::once(async { Ok(backup::header()) }).chain(entries))
+    Body::from_stream(backup::stream(app.service.store().clone()))
 }

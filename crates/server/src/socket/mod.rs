@@ -15,7 +15,7 @@ use hyper_util::rt::TokioIo;
 use tilefold_protocol::{
     COMMANDS_PER_SECOND, ClientMessage, Code, Id, MAX_MESSAGE_BYTES, Refusal, ServerMessage,
 };
-use tilefold_service::{Delivery, Session};
+use tilefold_service::{Deliveries, Delivery, Session};
 use tokio::{
     net::TcpStream,
     time::{Instant, sleep, timeout},
@@ -73,7 +73,7 @@ enum Incoming {
 
 /// What a connection that has joined does next.
 enum Event {
-    Send(Option<Vec<Delivery>>),
+    Send(Option<Deliveries>),
     Read,
     Ping,
     Stop,
@@ -115,8 +115,8 @@ impl Connection {
             };
             let may_retry = why.code == Code::BadMessage;
             self.app.service.metrics.refused(why.code);
-            let text = serde_json::to_string(&ServerMessage::Error(why)).ok()?;
-            self.wire.send(&wire::encode(&[text]), patience).await.filter(|()| may_retry)?;
+            let text = serde_json::to_vec(&ServerMessage::Error(why)).ok()?;
+            self.wire.send(&wire::encode(&[&text]), patience).await.filter(|()| may_retry)?;
         }
     }
 

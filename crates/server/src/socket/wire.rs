@@ -8,6 +8,7 @@ use std::{
     time::Duration,
 };
 
+use socket2::SockRef;
 use tokio::{io::AsyncWriteExt, net::TcpStream, time::timeout};
 use tungstenite::{
     Message,
@@ -57,12 +58,12 @@ impl Write for Io {
 }
 
 /// Text messages as they go on the wire.
-pub fn encode(texts: &[String]) -> Vec<u8> {
+pub fn encode(texts: &[&[u8]]) -> Vec<u8> {
     let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
     let mut bytes = Vec::with_capacity(texts.iter().map(|text| text.len() + 4).sum());
     for text in texts {
         header.format(text.len() as u64, &mut bytes).expect("a Vec takes every write");
-        bytes.extend(text.as_bytes());
+        bytes.extend_from_slice(text);
     }
     bytes
 }
@@ -102,7 +103,8 @@ impl Wire {
 
     /// `None` if the client is gone, or has not taken the bytes within `patience`.
     pub async fn send(&mut self, bytes: &[u8], patience: Duration) -> Option<()> {
-        let rest = &bytes[self.io.stream.try_write(bytes).unwrap_or(0)..];
+        // Straight to the socket, since tokio's record of its readiness would be a cache miss.
+        let rest = &bytes[SockRef::from(&self.io.stream).send(bytes).unwrap_or(0)..];
         if rest.is_empty() {
             return Some(());
         }

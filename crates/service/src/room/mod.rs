@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
 use tilefold_protocol::{Action, Code, Id, Refusal, ServerMessage, State, Timeline};
-use tilefold_rules::Illegal;
+use tilefold_rules::{Dir, Illegal};
 use tilefold_store::StoredGame;
 use tokio::{sync::Notify, time::Instant};
 
@@ -29,6 +29,7 @@ pub struct RoomState {
     pub timeline: Option<(Timeline, Instant)>,
     /// When the player joined or last moved, for moves that do not say how long they took.
     last_move: Instant,
+    player_wants_slides: bool,
     unsaved: Unsaved,
     /// Rises whenever unsaved changes are thrown away.
     era: u64,
@@ -48,6 +49,7 @@ impl Room {
             last_used: now,
             timeline: None,
             last_move: now,
+            player_wants_slides: false,
             era: 0,
             closed: None,
             progress: Arc::default(),
@@ -75,11 +77,12 @@ impl RoomState {
     }
 
     /// Makes a connection the player, once its join is on disk.
-    pub fn seat(&mut self, outbox: &Arc<Outbox>, resumed: bool) {
+    pub fn seat(&mut self, outbox: &Arc<Outbox>, resumed: bool, wants_slides: bool) {
         self.audience.seat(outbox);
-        self.last_move = Instant::now();
+        (self.last_move, self.player_wants_slides) = (Instant::now(), wants_slides);
         outbox.send(&self.snapshot(resumed));
         outbox.send(&ServerMessage::Saved { n: self.unsaved.saved_n });
+        self.tell_slides();
     }
 
     /// Applies the player's commands and sends what comes of them. Returns how many made a frame,
@@ -117,7 +120,16 @@ impl RoomState {
             }
         }
         self.audience.broadcast(&frames);
+        self.tell_slides();
         (moved, refusal)
+    }
+
+    fn tell_slides(&self) {
+        if self.player_wants_slides {
+            let legal = |dir| Some((dir, self.stored.game.paths(dir)?));
+            let (n, paths) = (self.stored.head.n, Dir::ALL.into_iter().filter_map(legal).collect());
+            self.audience.tell_player(&ServerMessage::Slides { n, paths });
+        }
     }
 
     fn block(&self, n: u64, why: Illegal) {
