@@ -13,11 +13,11 @@ use crate::{
 };
 
 const WATCHERS: usize = 1000;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 41;
 
 /// In each round, this many frames go out one at a time, and this many bursts of 16.
-const SINGLES: usize = 100;
-const BURSTS: usize = 50;
+const SINGLES: usize = 30;
+const BURSTS: usize = 12;
 const FRAMES: usize = ROUNDS * (SINGLES + 16 * BURSTS);
 
 /// One game on one server, with its watchers.

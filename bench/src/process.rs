@@ -5,9 +5,18 @@ use std::{
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result};
+use nix::{
+    sys::{
+        resource::{UsageWho, getrusage},
+        time::TimeValLike,
+    },
+    time::clock_getcpuclockid,
+    unistd::Pid,
+};
 use tilefold_client::{Api, Url};
 use tilefold_protocol::Key;
 
@@ -58,7 +67,7 @@ impl Server {
     }
 
     pub fn cpu_seconds(&self) -> Result<f64> {
-        cpu_seconds(&self.child.id().to_string(), Whose::Own)
+        cpu_seconds(self.child.id())
     }
 
     /// Resident memory, without the program's own file.
@@ -76,22 +85,18 @@ impl Drop for Server {
     }
 }
 
-/// Where a process's user and system times are in `/proc/PID/stat`, after its name.
-pub enum Whose {
-    Own = 11,
-    Children = 13,
-}
-
-pub fn cpu_seconds(pid: &str, whose: Whose) -> Result<f64> {
-    let stat = fs::read_to_string(format!("/proc/{pid}/stat"))?;
-    let fields = stat.rsplit_once(") ").context("no name in stat")?.1.split(' ');
-    let ticks: Result<f64, _> = fields.skip(whose as usize).take(2).map(str::parse::<f64>).sum();
-    Ok(ticks? / 100.0)
+pub fn cpu_seconds(pid: u32) -> Result<f64> {
+    let clock = clock_getcpuclockid(Pid::from_raw(pid.try_into()?))?;
+    Ok(Duration::from(clock.now()?).as_secs_f64())
 }
 
 /// Runs a command to its end. Returns the seconds that it took, and its CPU seconds.
 pub fn timed(command: &mut Command) -> Result<(f64, f64)> {
-    let (started, before) = (std::time::Instant::now(), cpu_seconds("self", Whose::Children)?);
+    let children = || {
+        let used = getrusage(UsageWho::RUSAGE_CHILDREN)?;
+        anyhow::Ok((used.user_time() + used.system_time()).num_microseconds() as f64 / 1e6)
+    };
+    let (started, before) = (Instant::now(), children()?);
     anyhow::ensure!(command.stdout(Stdio::null()).status()?.success(), "{command:?} failed");
-    Ok((started.elapsed().as_secs_f64(), cpu_seconds("self", Whose::Children)? - before))
+    Ok((started.elapsed().as_secs_f64(), children()? - before))
 }
