@@ -41,7 +41,7 @@ test("a watcher sees the name, moves, undos and presence, drags back, and rejoin
   await stranger.getByRole("slider").fill("3");
   await expectBoard(stranger, (await server.api(`games/${id}?at=3`)).cells);
   await page.goto("about:blank");
-  await expect(part(stranger, "subtitle")).toContainText("Not connected");
+  await expect(part(stranger, "subtitle")).toContainText("Player away");
 });
 
 test("my own watch link only watches", async ({ page, play }) => {

@@ -52,7 +52,6 @@ async function copy(input, button) {
     if (!document.execCommand("copy")) return;
     input.type = type;
   }
-  button.style.minWidth = `${button.offsetWidth}px`;
   button.textContent = t("copied");
   setTimeout(
     () => button.replaceChildren(t(/** @type {import("../words.js").Word} */ (button.dataset.t))),

@@ -110,7 +110,7 @@ export function reviewScreen({ signal, show }, game, { ply, addressed }) {
         ? live.status
         : presence.playing
           ? "playingNow"
-          : !end.over && !game.recorded && "away";
+          : !end.over && !game.recorded && !game.mine && "away";
     const labels = [
       status && t(status),
       kindOf(game),

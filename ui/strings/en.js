@@ -97,7 +97,7 @@ export const en = {
   undone: "Undo",
   live: "Live",
   playingNow: "Playing now",
-  away: "Not connected",
+  away: "Player away",
   resume: "Continue",
   forkHere: "Play from here",
   analyse: "Analyse",

@@ -98,7 +98,7 @@ export const zh = {
   undone: "撤销",
   live: "直播",
   playingNow: "正在游戏",
-  away: "未连接",
+  away: "玩家已离开",
   resume: "继续",
   forkHere: "从这里开始玩",
   analyse: "分析",
