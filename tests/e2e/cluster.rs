@@ -109,9 +109,11 @@ async fn a_player_and_a_watcher_carry_on_when_their_server_is_killed_or_hangs() 
         player.hear().await;
         target.store(to.port(), Ordering::SeqCst);
         from.signal(signal);
+        let stopped = std::time::Instant::now();
         player.press(100);
         let model = player.model.clone();
         tokio::join!(player.verify(to), catch_up(&mut watcher, &model));
+        println!("SIG{signal}: both had caught up after {:.2?}", stopped.elapsed());
     }
     b.signal("CONT");
     player.press(100);
