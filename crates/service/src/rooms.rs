@@ -76,7 +76,7 @@ impl Service {
 
     /// Reads the game again if the store has moved on without this room.
     async fn catch_up(&self, room: &Arc<Room>, patience: Duration) -> Result<()> {
-        // A write in flight finds out by itself: the store refuses it.
+        // If the store has moved on, it refuses a write that is in flight, or sends news after it.
         let Some(ours) = room.lock().settled_version() else { return Ok(()) };
         match self.store.version(room.id).await.map_err(refusal)? {
             Some(stored) if stored == ours => Ok(()),
@@ -110,11 +110,21 @@ impl Service {
                     .collect(),
             };
             for room in behind {
-                // Its clients rejoin, and so it is read again once the store answers.
-                if let Err(why) = self.catch_up(&room, Duration::ZERO).await {
-                    self.close(&room, why);
-                }
+                self.look_into_news(&room).await;
             }
+        }
+    }
+
+    /// Catches up with a write that could not be followed. If the room's own write is in flight,
+    /// that may be the earlier of the two and succeed, so the saver comes back here after it.
+    pub(crate) async fn look_into_news(&self, room: &Arc<Room>) {
+        {
+            let mut state = room.lock();
+            state.news_waits = state.settled_version().is_none();
+        }
+        // Its clients rejoin, and so it is read again once the store answers.
+        if let Err(why) = self.catch_up(room, Duration::ZERO).await {
+            self.close(room, why);
         }
     }
 

@@ -97,19 +97,27 @@ impl Service {
         let started = Instant::now();
         let applied = self.store.commit(writes).await.map_err(refusal);
         self.metrics.sync_seconds.observe(started.elapsed().as_secs_f64());
-        let mut overtaken = Vec::new();
+        let (mut confirmed, mut overtaken) = (Vec::new(), Vec::new());
         for (index, waiter) in waiters.into_iter().enumerate() {
             match (waiter, applied.as_ref().map(|applied| applied[index]).map_err(Clone::clone)) {
                 (Waiter::Request(sender), result) => drop(sender.send(result)),
-                (Waiter::Room(room), Ok(true)) => room.lock().confirm_write(),
+                (Waiter::Room(room), Ok(true)) => {
+                    room.lock().confirm_write();
+                    confirmed.push(room);
+                }
                 (Waiter::Room(room), Ok(false)) => overtaken.push(room),
                 (Waiter::Room(room), Err(why)) => self.close(&room, why),
             }
         }
-        for room in overtaken {
+        for room in &overtaken {
             match self.load(room.id).await {
                 Ok(stored) => room.lock().replace(stored),
-                Err(why) => self.close(&room, why),
+                Err(why) => self.close(room, why),
+            }
+        }
+        for room in confirmed.iter().chain(&overtaken) {
+            if room.lock().news_waits {
+                self.look_into_news(room).await;
             }
         }
     }

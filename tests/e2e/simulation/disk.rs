@@ -20,6 +20,8 @@ pub struct Disk {
     pub failures: u64,
     /// Whether commits never return.
     pub hung: bool,
+    /// How long the next commit takes to answer, once it has been applied.
+    pub lag: Option<Duration>,
     dice: Dice,
     listeners: Vec<mpsc::UnboundedSender<News>>,
 }
@@ -33,6 +35,7 @@ impl Disk {
             faults,
             failures: 0,
             hung: false,
+            lag: None,
             dice,
             listeners: vec![],
         }))
@@ -105,21 +108,28 @@ impl Store for Handle {
         if self.disk.lock().hung {
             return std::future::pending().await;
         }
-        self.call(|disk| {
-            let mut changes = Vec::new();
-            let apply = |write: Write| {
-                let (change, applied) = (write.change(), disk.apply(write));
-                changes.extend(applied.then_some(change));
+        let lag = self.disk.lock().lag.take();
+        let applied = self
+            .call(|disk| {
+                let mut changes = Vec::new();
+                let apply = |write: Write| {
+                    let (change, applied) = (write.change(), disk.apply(write));
+                    changes.extend(applied.then_some(change));
+                    applied
+                };
+                let applied = writes.into_iter().map(apply).collect();
+                for other in (0..disk.listeners.len()).filter(|&other| other != self.number) {
+                    let news =
+                        if disk.fails() { News::Gap } else { News::Changes(changes.clone()) };
+                    let _ = disk.listeners[other].send(news);
+                }
                 applied
-            };
-            let applied = writes.into_iter().map(apply).collect();
-            for other in (0..disk.listeners.len()).filter(|&other| other != self.number) {
-                let news = if disk.fails() { News::Gap } else { News::Changes(changes.clone()) };
-                let _ = disk.listeners[other].send(news);
-            }
-            applied
-        })
-        .await
+            })
+            .await;
+        if let Some(lag) = lag {
+            tokio::time::sleep(lag).await;
+        }
+        applied
     }
 
     async fn fence(&self, id: Id) -> Result<()> {

@@ -3,18 +3,15 @@
 //!
 //! `TILEFOLD_SEEDS=100000` is the long run, and `TILEFOLD_SEED=N` starts from seed N.
 
+mod cases;
 mod client;
 mod disk;
 
-use std::{
-    sync::Arc,
-    task::{Context, Waker},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
-use futures_util::FutureExt;
 use parking_lot::Mutex;
-use tilefold_protocol::{ClientMessage, Join, Key, Origin, Owner};
+use rayon::prelude::*;
+use tilefold_protocol::{Key, Origin, Owner};
 use tilefold_replay::Replay;
 use tilefold_rules::Game;
 use tilefold_service::Service;
@@ -167,7 +164,8 @@ fn run(seed: u64) -> [u64; 4] {
 fn every_client_agrees_with_the_model_whatever_fails() {
     let (first, seeds) = (setting("TILEFOLD_SEED", 0), setting("TILEFOLD_SEEDS", 400));
     let add = |sum: [u64; 4], one: [u64; 4]| [0, 1, 2, 3].map(|i| sum[i] + one[i]);
-    let [saved, faults, restarts, takeovers] = (first..first + seeds).map(run).fold([0; 4], add);
+    let [saved, faults, restarts, takeovers] =
+        (first..first + seeds).into_par_iter().map(run).reduce(|| [0; 4], add);
     println!(
         "{seeds} seeds: {saved} commands saved, {faults} store faults, {restarts} restarts, {takeovers} takeovers"
     );
@@ -180,51 +178,4 @@ fn every_client_agrees_with_the_model_whatever_fails() {
 #[test]
 fn a_seed_always_runs_the_same() {
     (0..20).for_each(|seed| assert_eq!(run(seed), run(seed), "seed {seed}"));
-}
-
-#[test]
-fn an_idle_game_leaves_memory_and_a_watched_one_stays() {
-    simulated(async {
-        let world = World::new(1).await;
-        let (service, id) = (&world.services[0], world.games[0].id);
-        let watcher = service.join(id, Default::default()).await.unwrap();
-        sleep(Duration::from_secs(100)).await;
-        assert_has(service.metrics.text(), "tilefold_games 1");
-        drop(watcher);
-        sleep(Duration::from_secs(31)).await;
-        assert_has(service.metrics.text(), "tilefold_games 0");
-    });
-}
-
-#[test]
-fn on_a_hung_disk_no_game_runs_far_ahead_and_every_player_is_told() {
-    simulated(async {
-        let disk = Disk::new(1, 0);
-        let (service, mut players) = (Service::start(Handle::new(&disk)), Vec::new());
-        for _ in 0..2 {
-            let id = service.create(owner(), Default::default()).await.unwrap().id;
-            let join = Join { key: ME.parse().ok(), client: "a".parse().ok(), ..Join::default() };
-            players.push(service.join(id, join).await.unwrap());
-        }
-        disk.lock().hung = true;
-        // The first one's write hangs, and the second one's never leaves the queue.
-        for player in &players {
-            let last = (1..5000).find(|&n| {
-                player.receive(&[ClientMessage::Undo { n }]);
-                let _ = player.poll_take(&mut Context::from_waker(Waker::noop()));
-                player.is_congested()
-            });
-            assert_eq!(last, Some(2048));
-            sleep(Duration::from_secs(1)).await;
-        }
-        sleep(Duration::from_secs(10)).await;
-        for player in &players {
-            let told = std::future::poll_fn(|cx| player.poll_take(cx)).now_or_never();
-            let told = told.flatten().unwrap();
-            assert_has(
-                String::from_utf8_lossy(told[0].texts().next().unwrap()),
-                r#""code":"storage""#,
-            );
-        }
-    });
 }

@@ -31,6 +31,8 @@ pub struct RoomState {
     last_move: Instant,
     player_wants_slides: bool,
     unsaved: Unsaved,
+    /// Whether another server's news came during a write, and so is still to be looked into.
+    pub news_waits: bool,
     /// Rises whenever unsaved changes are thrown away.
     era: u64,
     /// Why the room was thrown away.
@@ -50,6 +52,7 @@ impl Room {
             timeline: None,
             last_move: now,
             player_wants_slides: false,
+            news_waits: false,
             era: 0,
             closed: None,
             progress: Arc::default(),

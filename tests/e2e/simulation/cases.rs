@@ -1,0 +1,84 @@
+//! Single situations that need simulated time or a store that misbehaves on cue.
+
+use std::{
+    task::{Context, Poll, Waker},
+    time::Duration,
+};
+
+use tilefold_protocol::{ClientMessage, Join};
+use tilefold_service::{Delivery, Service, Session};
+use tokio::time::sleep;
+
+use super::{Disk, Handle, World, owner, simulated};
+use crate::support::*;
+
+fn play_as(client: &str) -> Join {
+    Join { key: ME.parse().ok(), client: client.parse().ok(), ..Join::default() }
+}
+
+/// The messages that wait for a session, end to end.
+fn heard(session: &Session) -> String {
+    match session.poll_take(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(Some(all)) => {
+            all.iter().flat_map(Delivery::texts).map(String::from_utf8_lossy).collect()
+        }
+        _ => String::new(),
+    }
+}
+
+#[test]
+fn an_idle_game_leaves_memory_and_a_watched_one_stays() {
+    simulated(async {
+        let world = World::new(1).await;
+        let (service, id) = (&world.services[0], world.games[0].id);
+        let watcher = service.join(id, Default::default()).await.unwrap();
+        sleep(Duration::from_secs(100)).await;
+        assert_has(service.metrics.text(), "tilefold_games 1");
+        drop(watcher);
+        sleep(Duration::from_secs(31)).await;
+        assert_has(service.metrics.text(), "tilefold_games 0");
+    });
+}
+
+#[test]
+fn on_a_hung_disk_no_game_runs_far_ahead_and_every_player_is_told() {
+    simulated(async {
+        let disk = Disk::new(1, 0);
+        let (service, mut players) = (Service::start(Handle::new(&disk)), Vec::new());
+        for _ in 0..2 {
+            let id = service.create(owner(), Default::default()).await.unwrap().id;
+            players.push(service.join(id, play_as("a")).await.unwrap());
+        }
+        disk.lock().hung = true;
+        // The first one's write hangs, and the second one's never leaves the queue.
+        for player in &players {
+            let last = (1..5000).find(|&n| {
+                player.receive(&[ClientMessage::Undo { n }]);
+                heard(player);
+                player.is_congested()
+            });
+            assert_eq!(last, Some(2048));
+            sleep(Duration::from_secs(1)).await;
+        }
+        sleep(Duration::from_secs(10)).await;
+        for player in &players {
+            assert_has(heard(player), r#""code":"storage""#);
+        }
+    });
+}
+
+#[test]
+fn a_takeover_is_noticed_by_a_server_that_was_waiting_for_its_own_commit() {
+    simulated(async {
+        let disk = Disk::new(1, 0);
+        let [a, b] = [(); 2].map(|()| Service::start(Handle::new(&disk)));
+        let id = a.create(owner(), Default::default()).await.unwrap().id;
+        let old = a.join(id, play_as("old")).await.unwrap();
+        disk.lock().lag = Some(Duration::from_secs(1));
+        old.receive(&[ClientMessage::Undo { n: 1 }]);
+        sleep(Duration::from_millis(100)).await;
+        let _new = b.join(id, play_as("new")).await.unwrap();
+        sleep(Duration::from_secs(2)).await;
+        assert_has(heard(&old), r#""code":"taken_over""#);
+    });
+}
