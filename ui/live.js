@@ -37,6 +37,8 @@ export class Live {
   #slides;
   #client = randomHex(8);
   #resume = false;
+  /** @type {number | undefined} */
+  #turn;
   /** Whether the last reconnect found another client playing. */
   #displaced = false;
   /** @type {WebSocket | undefined} */
@@ -105,7 +107,12 @@ export class Live {
 
   #connect() {
     const socket = new WebSocket(`${server.url.replace("http", "ws")}api/games/${this.#id}/live`);
-    const seat = this.playing && { key: server.key, client: this.#client, resume: this.#resume };
+    const seat = this.playing && {
+      key: server.key,
+      client: this.#client,
+      resume: this.#resume,
+      turn: this.#turn,
+    };
     socket.onopen = () =>
       socket.send(JSON.stringify({ t: "join", presence: true, slides: true, ...seat }));
     socket.onmessage = (event) => this.#hear(JSON.parse(event.data));
@@ -131,6 +138,7 @@ export class Live {
       if (!first && !resumed) this.unsaved = [];
       Object.assign(this, { status: "online", trouble: "" });
       this.#resume = true;
+      this.#turn = message.turn;
       this.#retryMs = 50;
       this.#sendFrom(message.n - this.#saved);
     } else if (message.t === "saved" && message.n > this.#saved) {

@@ -29,7 +29,14 @@ interface Presence {
   watchers: number;
 }
 
-type State = { t: "state"; n: number; resumed: boolean; redo: number; time: number } & Position &
+type State = {
+  t: "state";
+  n: number;
+  resumed: boolean;
+  turn: number;
+  redo: number;
+  time: number;
+} & Position &
   Presence;
 type Frame = { t: "frame"; n: number; undo: boolean; redo: number; time: number } & Position & Step;
 

@@ -44,7 +44,7 @@ async fn no_saved_move_is_lost_and_none_is_applied_twice_when_the_server_is_kill
 async fn traced(home: &Home, options: &[&str]) -> Running {
     let mut command = home.command("strace");
     // With -D the server is this process's child, and strace ends with it.
-    command.args(["-D", "-f", "-y", "-s", "200", "-o", "trace"]).args(options).arg(program());
+    command.args(["-D", "-f", "-y", "-s", "2000", "-o", "trace"]).args(options).arg(program());
     Running::start(command, 0, &[]).await
 }
 

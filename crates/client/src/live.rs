@@ -100,6 +100,7 @@ impl Live {
         match message {
             ServerMessage::State(ref state) => {
                 self.displaced = self.join.resume && !state.resumed;
+                self.join.turn = Some(state.turn);
                 (self.joined, self.join.resume, self.retry) = (true, true, FIRST_RETRY)
             }
             ServerMessage::Error(why) if matches!(why.code, Code::NotFound | Code::Damaged) => {

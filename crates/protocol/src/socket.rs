@@ -36,6 +36,10 @@ pub struct Join {
     pub client: Option<ClientName>,
     /// An automatic reconnect, which never takes play from another client.
     pub resume: bool,
+    /// The `turn` of the last `state` that this client heard. A first join that it gave up on may
+    /// arrive late and take play back from someone else, and only this tells that from a reconnect.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<u64>,
     /// Asks for a `presence` message whenever the audience changes.
     pub presence: bool,
     /// Asks for a `slides` message whenever the player's commands have been applied.
@@ -71,6 +75,8 @@ pub enum ServerMessage {
 pub struct State {
     pub n: u64,
     pub resumed: bool,
+    /// How often play has passed to another client.
+    pub turn: u64,
     #[serde(flatten)]
     pub position: Position,
     pub size: Size,

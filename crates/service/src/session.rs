@@ -26,6 +26,7 @@ pub struct Session {
 /// A join to play that was granted.
 struct Seat {
     number: u64,
+    turn: u64,
     resumed: bool,
 }
 
@@ -39,7 +40,7 @@ impl Service {
                 return Err(Code::BadMessage.because("a join with a key needs a client"));
             }
             (Some(key), Some(client)) => {
-                match self.change(id, |state| take_seat(state, key, client, join.resume)).await {
+                match self.change(id, |state| take_seat(state, key, client, &join)).await {
                     Ok((room, seat)) => (room, Some(Ok(seat))),
                     Err(why)
                         if matches!(
@@ -67,9 +68,9 @@ impl Service {
                 None
             }
             watching => {
-                outbox.send(
-                    &state.snapshot(matches!(watching, Some(Ok(_))) && join.client == head.client),
-                );
+                let resumed =
+                    matches!(&watching, Some(Ok(seat)) if seat.resumed && seat.turn == head.turn);
+                outbox.send(&state.snapshot(resumed));
                 // A seat that was granted has gone to a newer join while this one was saved.
                 watching.map(|seat| seat.err().unwrap_or_else(taken_over))
             }
@@ -81,7 +82,7 @@ impl Service {
     }
 }
 
-fn take_seat(state: &mut RoomState, key: &Key, client: &ClientName, resume: bool) -> Result<Seat> {
+fn take_seat(state: &mut RoomState, key: &Key, client: &ClientName, join: &Join) -> Result<Seat> {
     if key.owner() != state.stored.owner {
         return Err(not_yours());
     }
@@ -89,14 +90,16 @@ fn take_seat(state: &mut RoomState, key: &Key, client: &ClientName, resume: bool
     if head.seed.is_none() {
         return Err(Code::Recorded.because("this game is a recording: fork it to play on"));
     }
-    let resumed = head.client.as_ref() == Some(client);
-    if resume && !resumed && head.client.is_some() {
+    let same = head.client.as_ref() == Some(client);
+    if join.resume && !same && head.client.is_some() {
         return Err(taken_over());
     }
     head.client = Some(client.clone());
     head.seat += 1;
-    let seat = Seat { number: head.seat, resumed };
-    if head.origin != Origin::Bot && !resume {
+    head.turn += u64::from(!same);
+    let resumed = same && join.turn.is_none_or(|turn| turn == head.turn);
+    let seat = Seat { number: head.seat, turn: head.turn, resumed };
+    if head.origin != Origin::Bot && !join.resume {
         state.make_current();
     }
     state.audience.unseat();

@@ -24,6 +24,8 @@ pub struct Head {
     /// Who joined last to play, and how many such joins there have been.
     pub client: Option<ClientName>,
     pub seat: u64,
+    /// How often play has passed to another client.
+    pub turn: u64,
     pub undos: u64,
     pub hints: u64,
     /// The score at the first undo or hint.

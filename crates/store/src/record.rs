@@ -140,6 +140,7 @@ impl StoredGame {
             n: 0,
             client: None,
             seat: 0,
+            turn: 0,
             undos: 0,
             hints: 0,
             unaided: None,

@@ -68,6 +68,22 @@ fn on_a_hung_disk_no_game_runs_far_ahead_and_every_player_is_told() {
 }
 
 #[test]
+fn a_client_does_not_resume_across_anothers_turn() {
+    simulated(async {
+        let service = Service::start(Handle::new(&Disk::new(1, 0)));
+        let id = service.create(owner(), Default::default()).await.unwrap().id;
+        let state = async |join| heard(&service.join(id, join).await.unwrap());
+        let reconnect = Join { resume: true, turn: Some(1), ..play_as("a") };
+        assert_has(state(play_as("a")).await, r#""resumed":false,"turn":1"#);
+        assert_has(state(reconnect.clone()).await, r#""resumed":true,"turn":1"#);
+        state(play_as("b")).await;
+        // A first join that `a` had given up on.
+        state(play_as("a")).await;
+        assert_has(state(reconnect).await, r#""resumed":false,"turn":3"#);
+    });
+}
+
+#[test]
 fn a_takeover_is_noticed_by_a_server_that_was_waiting_for_its_own_commit() {
     simulated(async {
         let disk = Disk::new(1, 0);

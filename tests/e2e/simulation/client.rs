@@ -54,6 +54,8 @@ pub struct Client {
     join: Join,
     /// Its place in `Truth::lines`, while it plays.
     line: Option<usize>,
+    /// Its joins without `resume`. All but the last were given up, and may yet arrive.
+    first_joins: usize,
     last_sent: Option<ClientMessage>,
 }
 
@@ -70,6 +72,7 @@ impl Client {
             shown: None,
             join,
             line: None,
+            first_joins: 0,
             last_sent: None,
         }
     }
@@ -81,6 +84,7 @@ impl Client {
     pub fn connect(&mut self, server: usize, service: Arc<Service>, id: Id) {
         if matches!(self.link, Link::Down) {
             let join = self.join.clone();
+            self.first_joins += usize::from(!join.resume);
             (self.server, self.link) =
                 (server, Link::Joining(tokio::spawn(async move { service.join(id, join).await })));
         }
@@ -142,6 +146,11 @@ impl Client {
             ServerMessage::State(state) => {
                 assert!(truth.has_position(state.n, &state.position));
                 self.shown = Some(state.position.clone());
+                if seated && !state.resumed && self.first_joins > 1 {
+                    // It was taken over, and a late join of its own has taken play back.
+                    self.line = None;
+                }
+                self.join.turn = Some(state.turn);
                 match self.line {
                     Some(own) if seated => {
                         assert!(state.resumed, "a player who was not taken over lost its commands");

@@ -71,6 +71,7 @@ impl RoomState {
         ServerMessage::State(State {
             n: head.n,
             resumed,
+            turn: head.turn,
             position: head.position(),
             size: head.size,
             redo: head.kept - head.ply,
