@@ -93,8 +93,9 @@ test("sharing on the network shows a QR code, and links then use that address", 
   page,
   server,
   play,
+  stranger,
 }) => {
-  await play();
+  const { cells } = await play();
   await button(page, "Share").click();
   await page.getByRole("checkbox", { name: "Share on this network" }).check();
   await expect
@@ -105,6 +106,9 @@ test("sharing on the network shows a QR code, and links then use that address", 
   await expect(page.getByRole("textbox", { name: "Watch link" })).toHaveValue(
     new RegExp(`^${link_base}#/g/`),
   );
+  const link = new URL(await page.getByRole("textbox", { name: "Follow link" }).inputValue());
+  await stranger.goto(Object.assign(link, { hostname: "127.0.0.1" }).href);
+  await expectBoard(stranger, cells);
 });
 
 test("Watch the bot starts a live game, labelled as a bot's", async ({ page, server, visit }) => {

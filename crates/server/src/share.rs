@@ -15,7 +15,8 @@ use tokio_util::sync::DropGuard;
 use crate::{App, listener};
 
 /// Tried first, so that a phone's bookmark, and the key that it keeps for it, go on working.
-const SHARE_PORT: u16 = 2049;
+/// Browsers refuse some low ports, 2049 among them.
+const SHARE_PORT: u16 = 20480;
 
 /// The port, and a guard that closes the listener and its connections when it is dropped.
 #[derive(Default)]
