@@ -33,7 +33,8 @@ pub struct Graded {
 pub struct Analysis {
     /// `None` if there are no moves.
     pub method: Option<Method>,
-    /// The percentage of moves that are best or good.
+    /// How much of the gap between the worst and the best moves the player won, in percent.
+    /// Moves at random give about 50.
     pub accuracy: f64,
     /// The worst mistake that the game never recovered from; failing that, the worst of all.
     pub turning_point: Option<usize>,
@@ -68,26 +69,34 @@ impl Advice {
     /// What the whole game is worth from here, so that two positions of it can be compared.
     fn prospects(&self, score: u64) -> f64 {
         let scored = if self.method == Method::Search { 0.0 } else { score as f64 };
-        scored + self.values[self.best as usize].unwrap_or(0.0)
+        scored + self.value(self.best)
     }
 
-    /// The grade of playing `dir` instead, and what that gives away in the method's own unit.
-    pub fn grade(&self, dir: Dir) -> (Grade, f64) {
-        let [best, played] = [self.best, dir].map(|dir| self.values[dir as usize].unwrap_or(0.0));
+    /// The share of the position's worth that a move of this value gives away.
+    fn share_lost(&self, value: f64) -> f64 {
         // Without a floor, any move in a game that is lost anyway would be a blunder.
         let floor = match self.method {
             Method::Exact => 16.0,
             Method::Network => 2000.0,
             Method::Search => 0.05,
         };
-        let grade = match (best - played) / (best + floor) {
+        (self.value(self.best) - value) / (self.value(self.best) + floor)
+    }
+
+    fn value(&self, dir: Dir) -> f64 {
+        self.values[dir as usize].unwrap_or(0.0)
+    }
+
+    /// The grade of playing `dir` instead, and what that gives away in the method's own unit.
+    pub fn grade(&self, dir: Dir) -> (Grade, f64) {
+        let grade = match self.share_lost(self.value(dir)) {
             ..1e-6 => Grade::Best,
             ..0.05 => Grade::Good,
             ..0.12 => Grade::Inaccuracy,
             ..0.25 => Grade::Mistake,
             _ => Grade::Blunder,
         };
-        (grade, best - played)
+        (grade, self.value(self.best) - self.value(dir))
     }
 }
 
@@ -99,6 +108,7 @@ pub fn analyse(
     let mut before = game.position_at(0);
     let (mut method, mut turning) = (None, Turning::default());
     let (mut counts, mut moves) = (BTreeMap::new(), Vec::with_capacity(game.ply()));
+    let (mut given_away, mut at_stake) = (0.0, 0.0_f64);
     for (after, step) in game.walk(0) {
         progress(moves.len()).continue_value()?;
         let advice = advise(game.setup().rules, &before.cells, DEFAULT_DEPTH).ok()?;
@@ -108,6 +118,9 @@ pub fn analyse(
             advice.prospects(before.score),
             (grade >= Grade::Mistake).then_some(lost),
         );
+        let worst = advice.values.into_iter().flatten().fold(f64::MAX, f64::min);
+        given_away += advice.share_lost(advice.value(step.dir));
+        at_stake += advice.share_lost(worst);
         method.get_or_insert(advice.method);
         *counts.entry(grade).or_default() += 1;
         let best = if grade == Grade::Best { step.dir } else { advice.best };
@@ -115,7 +128,6 @@ pub fn analyse(
         moves.push(Graded { ply: after.ply, played: step.dir, best, grade, lost });
         before = after;
     }
-    let poor = moves.iter().filter(|graded| graded.grade > Grade::Good).count();
-    let accuracy = 100.0 - 100.0 * poor as f64 / moves.len().max(1) as f64;
+    let accuracy = 100.0 - 100.0 * given_away / at_stake.max(f64::MIN_POSITIVE);
     Some(Analysis { method, accuracy, turning_point: turning.point(), counts, moves })
 }

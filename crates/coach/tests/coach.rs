@@ -110,6 +110,19 @@ fn analysis_finds_a_blunder_planted_in_a_bots_game() {
 }
 
 #[test]
+fn accuracy_tells_a_weak_player_from_one_who_only_cycles_the_keys() {
+    let accuracy = |game: &Game| analyse(game, |_| ControlFlow::Continue(())).unwrap().accuracy;
+    for seed in 0..3 {
+        let [mut cycling, mut weak] = [(); 2].map(|()| new_game(Rules::Classic, "4x4", seed));
+        for dir in Dir::ALL.into_iter().cycle().take(500) {
+            let _ = cycling.play(dir);
+            let _ = advise(Rules::Classic, &weak.position().cells, 1).map(|a| weak.play(a.best));
+        }
+        assert!(accuracy(&cycling) < 70.0 && accuracy(&weak) > 90.0, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_solved_board_shows_points_lost_and_analysis_can_be_cancelled() {
     let mut game = new_game(Rules::Classic, "2x3", 1);
     for dir in Dir::ALL.into_iter().cycle().take(200) {
