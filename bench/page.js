@@ -84,7 +84,7 @@ try {
   }
 
   for (let batch = 0; batch < 100; batch++)
-    await Promise.all(Array.from({ length: 100 }, () => server.api("games", {})));
+    await Promise.all(Array.from({ length: 100 }, () => server.api("games", { seed: "1" })));
   const opens = [];
   for (let i = 0; i < 20; i++) {
     await page.goto(`${server.url}/#/watch`);

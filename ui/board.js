@@ -58,8 +58,9 @@ export class Board {
   constructor(stage, size, label) {
     const [rows, cols] = size.split("x").map(Number);
     const board = addBox(stage, "board");
-    board.style.setProperty("--rows", String(rows));
-    board.style.setProperty("--cols", String(cols));
+    const shape = { rows, cols, "middle-row": rows >> 1, "middle-col": cols >> 1 };
+    for (const [name, value] of Object.entries(shape))
+      board.style.setProperty(`--${name}`, String(value));
     this.#cols = cols;
     this.grid = addBox(board, "cells");
     for (let y = 0; y < rows; y++) {

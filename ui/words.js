@@ -48,7 +48,9 @@ export const kindOf = ({ rules, size }) => `${t(rules)} ${size.replace("x", "×"
 
 /** @param {Game} game @param {string} [name] */
 export const playerOf = (game, name = game.name) =>
-  game.origin === "bot" ? t("bot") : name || t(game.mine ? "you" : "anonymous");
+  game.origin === "bot"
+    ? t("bot")
+    : name || t(game.origin === "imported" ? "replay" : game.mine ? "you" : "anonymous");
 
 /** The server's messages are in English, so a line in the player's language goes first. @param {unknown} error */
 export function explain(error) {

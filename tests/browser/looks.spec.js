@@ -50,7 +50,7 @@ for (const [colorScheme, locale, width] of [
       await audit("[data-part=accuracy]");
       await dialog("export");
       await visit(`g/${bot.id}`);
-      await audit("[data-do=live].primary");
+      await audit("[data-do=live][aria-pressed=true]");
       await visit("watch");
       await audit(".lobby .board");
       await visit("library");

@@ -194,7 +194,7 @@ test("New game takes rules, size and a seed, and a challenge link starts the sam
   await page.getByLabel("Rows").selectOption("3");
   await page.getByLabel("Seed").fill("wasd");
   await button(page, "Start").click();
-  await expect(page.getByRole("alert")).toContainText("bad seed");
+  await expect(page.getByRole("alert")).toContainText("a seed is a whole number");
   await page.getByLabel("Seed").fill("8");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Double 3×4");

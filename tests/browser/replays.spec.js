@@ -151,6 +151,8 @@ test("analysis leads from a replay to a mistake and on to a fork", async ({
   await button(page, "Next mistake").click();
   await expect(part(page, "verdict")).toHaveText(/(mistake|blunder)\. \w+ was better\.$/);
   await expect(page.locator(".arrow")).toBeVisible();
+  for (const shown of [part(page, "verdict"), button(page, "One move back")])
+    await expect(shown).toBeInViewport({ ratio: 1 });
   const { cells, score } = await server.api(
     `games/${game.id}?at=${await page.getByRole("slider").inputValue()}`,
   );
@@ -193,9 +195,11 @@ test("the library pages, sorts, filters, continues, and deletes after confirming
 }) => {
   await Promise.all(
     Array.from({ length: 30 }, (_, n) =>
-      server.api("games", { size: n ? "4x4" : "3x3", start_score: n }),
+      server.api("games", { size: n ? "4x4" : "3x3", seed: "1", start_score: n }),
     ),
   );
+  // One that was never played is not listed.
+  await server.api("games", {});
   await visit("library");
   await page.getByLabel("Order").selectOption("score");
   await expect(part(page, "score").first()).toHaveText("29");

@@ -11,6 +11,7 @@ export function openExport(id, ply, length) {
   const cancel = new AbortController();
   const dialog = openDialog("export", async (form) => {
     const { format, ...film } = /** @type {Record<string, string>} */ (Object.fromEntries(form));
+    if (Number(film.from) > Number(film.to)) throw new Error(t("badRange"));
     const query = new URLSearchParams(format === "png" ? { at: String(ply) } : film);
     const bar = find(dialog, "progress");
     bar.hidden = false;

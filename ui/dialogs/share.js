@@ -1,7 +1,7 @@
 // A game's links, whether it is public, and sharing on the local network.
 
 import { get, send, server } from "../api.js";
-import { attempt, field, part } from "../dom.js";
+import { attempt, field, find, part } from "../dom.js";
 import { openDialog } from "./dialog.js";
 
 /** @param {string} id @param {number} [ply] The position to link to, instead of the live game. */
@@ -32,7 +32,7 @@ export async function openShare(id, ply) {
     field(dialog, "network").checked = Boolean(share?.on);
     part(dialog, "qr").hidden = !share?.qr;
     if (share?.qr)
-      part(dialog, "qr").setAttribute("src", `data:image/svg+xml,${encodeURIComponent(share.qr)}`);
+      find(dialog, "img").setAttribute("src", `data:image/svg+xml,${encodeURIComponent(share.qr)}`);
   };
   show(me);
 
@@ -51,6 +51,6 @@ export async function openShare(id, ply) {
   onSwitch("network", async (on) => {
     await send("PUT", "share", { on });
     show(await get("me"));
-    part(dialog, "qr").scrollIntoView({ block: "nearest" });
+    dialog.scrollTo(0, dialog.scrollHeight);
   });
 }

@@ -10,7 +10,7 @@ import { go, reload } from "../router.js";
 import { remembers } from "../storage.js";
 import { duration, number, t } from "../words.js";
 import { Notices } from "./notices.js";
-import { previousGames, startGame } from "./start.js";
+import { canWin, previousGames, startGame } from "./start.js";
 import { GameView } from "./view.js";
 
 /** The clock stops this long after the last move, so a game left open does not count the night. */
@@ -97,7 +97,10 @@ export function playScreen({ signal, show }, game) {
       return {
         kind: now.won ? "won" : "over",
         text,
-        buttons: { undo: "undoMove", replay: "replay", again: "startNewGame" },
+        buttons: {
+          ...(now.ply > 0 && { undo: "undoMove", replay: "replay" }),
+          again: "startNewGame",
+        },
       };
     }
     if (advice) {
@@ -174,7 +177,8 @@ export function playScreen({ signal, show }, game) {
   };
 
   const early = takeEarlyMoves();
-  fill(view.root, { subtitle: t(game.origin === "standard" ? `${game.rules}Goal` : game.origin) });
+  const goal = canWin(game) ? t(`${game.rules}Goal`) : t("smallGoal");
+  fill(view.root, { subtitle: game.origin === "standard" ? goal : t(game.origin) });
   part(view.root, "bestBox").hidden = false;
   view.show(game);
   update();

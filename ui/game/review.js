@@ -97,6 +97,7 @@ export function reviewScreen({ signal, show }, game, { ply, addressed }) {
         .filter(Boolean)
         .join(" · "),
     });
+    button(panel, "fork").toggleAttribute("disabled", frame.over);
     coach.show(frame.ply);
     update();
   }
@@ -124,7 +125,7 @@ export function reviewScreen({ signal, show }, game, { ply, addressed }) {
     const liveButton = button(panel, "live");
     liveButton.hidden = !presence.playing && (end.over || game.recorded || game.mine);
     liveButton.ariaPressed = String(following);
-    liveButton.classList.toggle("primary", following);
+    liveButton.classList.toggle("primary", !following);
     button(panel, "resume").hidden = !isPlayable(game) || presence.playing;
     button(panel, "analyse").hidden =
       end.ply === 0 || !(game.mine || end.over || game.recorded || game.origin === "bot");
@@ -134,6 +135,12 @@ export function reviewScreen({ signal, show }, game, { ply, addressed }) {
   function seek(ply) {
     following = false;
     return playback.seek(ply);
+  }
+
+  /** @param {number} ply */
+  function seekVerdict(ply) {
+    part(panel, "verdict").scrollIntoView({ block: "nearest" });
+    return seek(ply);
   }
 
   async function refreshTimeline() {
@@ -182,13 +189,13 @@ export function reviewScreen({ signal, show }, game, { ply, addressed }) {
         !(await confirmed(t("analyseInPlay")))
       )
         return;
+      panel.scrollTo(0, 0);
       await coach.analyse(game.id);
       coach.show(playback.ply);
-      part(panel, "analysis").scrollIntoView({ block: "nearest" });
     },
     cancel: () => coach.forget(),
-    mistake: () => seek(coach.nextMistake(playback.ply)),
-    turn: () => seek((coach.analysis?.turning_point ?? 1) - 1),
+    mistake: () => seekVerdict(coach.nextMistake(playback.ply)),
+    turn: () => seekVerdict((coach.analysis?.turning_point ?? 1) - 1),
     export: () => openExport(game.id, playback.ply, end.ply),
     share: () =>
       openShare(game.id, following || playback.ply === end.ply ? undefined : playback.ply),
@@ -219,6 +226,7 @@ export function reviewScreen({ signal, show }, game, { ply, addressed }) {
   });
 
   view.show(game);
+  button(panel, "fork").toggleAttribute("disabled", game.over);
   if (ply === undefined) playback.standAt(end);
   else seek(ply);
   update();

@@ -11,6 +11,9 @@ export const previousGames = new Map();
 /** @param {Game} game */
 export const isPlayable = (game) => game.mine && !game.recorded && game.origin !== "bot";
 
+/** A board of fewer than ten cells cannot hold the tiles that 2048 takes. @param {Kind} kind */
+export const canWin = ({ size }) => Number(size[0]) * Number(size[2]) >= 10;
+
 export function lastKind() {
   const [rules, size] = (recall("kind") || "classic 4x4").split(" ");
   return { rules, size };

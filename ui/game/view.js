@@ -5,8 +5,8 @@ import { build, fill, part } from "../dom.js";
 import { kindOf, number, t } from "../words.js";
 
 const FLOAT = [
-  { opacity: 1, transform: "translateY(-30%)" },
-  { opacity: 0, transform: "translateY(-150%)" },
+  { opacity: 1, transform: "translateY(50%)" },
+  { opacity: 0, transform: "translateY(-60%)" },
 ];
 
 export class GameView {

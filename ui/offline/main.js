@@ -12,6 +12,9 @@ const WORDS = {
     pace: "Speed",
     own: "As played",
     rate: "/s",
+    classic: "Classic",
+    sprint: "Sprint",
+    double: "Double",
   },
   zh: {
     board: "棋盘",
@@ -21,6 +24,9 @@ const WORDS = {
     pace: "速度",
     own: "原速",
     rate: " 步/秒",
+    classic: "经典",
+    sprint: "冲刺",
+    double: "双倍",
   },
 };
 
@@ -49,7 +55,7 @@ const playback = new Playback({
 });
 
 document.documentElement.lang = language;
-document.title = `${about.name || "Tilefold"} · ${about.rules} ${about.size}`;
+document.title = `${about.name || "Tilefold"} · ${words[about.rules]} ${about.size.replace("x", "×")}`;
 byId("title").textContent = document.title;
 slider.max = String(frames.length - 1);
 slider.ariaLabel = words.move;

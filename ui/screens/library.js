@@ -5,7 +5,7 @@ import { Board, exponentOf } from "../board.js";
 import { confirmed } from "../dialogs/dialog.js";
 import { SIDES } from "../dialogs/new-game.js";
 import { attempt, build, button, curve, field, fill, find, make, onClick, part } from "../dom.js";
-import { isPlayable } from "../game/start.js";
+import { canWin, isPlayable } from "../game/start.js";
 import { percent } from "../game/timeline.js";
 import { importFiles } from "../imports.js";
 import { date, kindOf, number, t } from "../words.js";
@@ -19,7 +19,8 @@ function statsCard(stats) {
     kind: `${kindOf(stats)} · ${t("games", stats.games)}`,
     best: number(stats.best),
     unaided: number(stats.best_unaided),
-    wins: stats.decided ? `${Math.round((100 * stats.wins) / stats.decided)}%` : "–",
+    wins:
+      stats.decided && canWin(stats) ? `${Math.round((100 * stats.wins) / stats.decided)}%` : "–",
   });
   const last = stats.scores.length - 1;
   const points = stats.scores.map(([, score], i) => [i / last, score / (stats.best || 1)]);
@@ -82,7 +83,7 @@ export async function libraryScreen({ signal, show }) {
     const ticket = ++asked;
     /** @type {GameList} */
     const { total, games, damaged } = await get(
-      `games?${new URLSearchParams(chosen)}&offset=${from}&limit=${PAGE}`,
+      `games?${new URLSearchParams(chosen)}&played=true&offset=${from}&limit=${PAGE}`,
       signal,
     );
     if (ticket !== asked) return;
@@ -90,7 +91,9 @@ export async function libraryScreen({ signal, show }) {
     offset = from;
     part(screen, "games").replaceChildren(...games.map((game) => entry(game, refresh)));
     fill(screen, {
-      count: total ? t("showing", from + 1, from + games.length, total) : t("noGames"),
+      count: total
+        ? t("showing", from + 1, from + games.length, total)
+        : t(chosen.length > 1 ? "noMatch" : "noGames"),
       damaged: damaged.length > 0 ? t("damagedGames", damaged.join(", ")) : "",
     });
     button(screen, "previous").hidden = from === 0;

@@ -2,7 +2,7 @@
 
 use std::{ops::ControlFlow, path::Path};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use tilefold_client::{Api, Live, Url};
 use tilefold_coach::{Analysis, DEFAULT_DEPTH, Grade, Method};
@@ -26,11 +26,22 @@ fn describe(method: Method) -> &'static str {
 }
 
 pub fn hint(cells: &str, size: Option<Size>, rules: Rules, json: bool) -> Result<()> {
-    let count = cells.trim().chars().count();
+    // As in an imported file, the size may come first.
+    let (size, cells) = match cells.trim().split_once(' ') {
+        Some((first, cells)) if first.contains(['x', 'X']) => (Some(first.parse()?), cells.trim()),
+        _ => (size, cells.trim()),
+    };
+    ensure!(
+        cells.bytes().all(|byte| byte.is_ascii_alphanumeric()),
+        "a board is one digit for each cell, such as 2000200000000010: 0 is empty, 1 is a 2 and b is 2048"
+    );
+    let count = cells.len();
     let size = size.or(Size::square(count));
     let size =
         size.with_context(|| format!("{count} cells are no square board: give --size ROWSxCOLS"))?;
-    let advice = tilefold_coach::advise(rules, &Board::parse(size, cells)?, DEFAULT_DEPTH)?;
+    let board = Board::parse(size, cells)?;
+    ensure!(board.top() > 0, "the board has no tiles");
+    let advice = tilefold_coach::advise(rules, &board, DEFAULT_DEPTH)?;
     if json {
         return Ok(say_json(&advice)?);
     }

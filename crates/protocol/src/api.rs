@@ -80,6 +80,8 @@ pub struct ListQuery {
     pub size: Option<Size>,
     pub status: Option<Status>,
     pub origin: Option<Origin>,
+    /// Leaves out standard games in which no move was ever made.
+    pub played: bool,
     pub offset: usize,
     pub limit: usize,
 }
@@ -97,6 +99,7 @@ impl Default for ListQuery {
             size: None,
             status: None,
             origin: None,
+            played: false,
             offset: 0,
             limit: 50,
         }

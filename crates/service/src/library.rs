@@ -74,6 +74,7 @@ fn passes(head: &Head, query: &ListQuery) -> bool {
     query.rules.is_none_or(|rules| rules == head.rules)
         && query.size.is_none_or(|size| size == head.size)
         && query.origin.is_none_or(|origin| origin == head.origin)
+        && !(query.played && head.origin == Origin::Standard && head.kept == 0)
         && query.status.is_none_or(|status| match status {
             Status::Unfinished => !head.summary.over,
             Status::Won => head.ever_won,
