@@ -13,6 +13,9 @@ export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 /** The exponent of a cell. @param {string} digit */
 export const exponentOf = (digit) => Number.parseInt(digit, 36);
 
+/** The exponent of the largest tile. @param {string} cells */
+export const topOf = (cells) => Math.max(...Array.from(cells, exponentOf));
+
 /** @param {Element} parent @param {string} className */
 function addBox(parent, className) {
   return parent.appendChild(Object.assign(document.createElement("div"), { className }));

@@ -1,6 +1,7 @@
 // Playing my own game.
 
 import { get, send } from "../api.js";
+import { topOf } from "../board.js";
 import { chooseGame } from "../dialogs/new-game.js";
 import { openShare } from "../dialogs/share.js";
 import { attempt, button, every, fill, onClick, part } from "../dom.js";
@@ -133,7 +134,10 @@ export function playScreen({ signal, show }, game) {
     if (game.origin === "standard") best = Math.max(best, now.score);
     view.board.point(advice?.best);
     notices.show(notice());
+    const nextTile = Math.max(2048, 2 * 2 ** topOf(now.cells));
+    const goal = canWin(game) ? t(`${game.rules}Goal`, String(nextTile)) : t("smallGoal");
     fill(view.root, {
+      subtitle: game.origin === "standard" ? goal : t(game.origin),
       best: number(best),
       moves: t("moves", now.ply),
       watchers: watchers ? t("watching", watchers) : "",
@@ -177,8 +181,6 @@ export function playScreen({ signal, show }, game) {
   };
 
   const early = takeEarlyMoves();
-  const goal = canWin(game) ? t(`${game.rules}Goal`) : t("smallGoal");
-  fill(view.root, { subtitle: game.origin === "standard" ? goal : t(game.origin) });
   part(view.root, "bestBox").hidden = false;
   view.show(game);
   update();

@@ -1,7 +1,7 @@
 // My games and my records. The server sorts and filters, and the page holds one page of them.
 
 import { get, request } from "../api.js";
-import { Board, exponentOf } from "../board.js";
+import { Board, topOf } from "../board.js";
 import { confirmed } from "../dialogs/dialog.js";
 import { SIDES } from "../dialogs/new-game.js";
 import { attempt, build, button, curve, field, fill, find, make, onClick, part } from "../dom.js";
@@ -40,7 +40,7 @@ function statsCard(stats) {
 /** @param {Game} game @param {() => Promise<unknown>} onDeleted */
 function entry(game, onDeleted) {
   const card = build("library-entry");
-  const top = Math.max(...Array.from(game.cells, exponentOf));
+  const top = topOf(game.cells);
   new Board(part(card, "stage"), game.size).show(game.cells);
   part(card, "top").dataset.exp = String(top);
   const labels = [

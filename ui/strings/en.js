@@ -21,7 +21,7 @@ export const en = {
   D: "Down",
   classic: "Classic",
   classicAbout: "The game you know. Make 2048, then keep going.",
-  classicGoal: "Make 2048",
+  classicGoal: "Make {0}",
   smallGoal: "Score high",
   sprint: "Sprint",
   sprintAbout: "Half of the new tiles are 4s, and 2048 ends the game.",

@@ -22,7 +22,7 @@ export const zh = {
   D: "向下",
   classic: "经典",
   classicAbout: "熟悉的玩法：合成 2048 后还可以继续。",
-  classicGoal: "合成 2048",
+  classicGoal: "合成 {0}",
   smallGoal: "争取高分",
   sprint: "冲刺",
   sprintAbout: "新方块有一半是 4，合成 2048 即结束。",
