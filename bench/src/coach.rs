@@ -9,8 +9,8 @@ use tilefold_coach::{DEFAULT_DEPTH, Grade, advise, analyse, play_out};
 use tilefold_rules::{Board, Dir, Game, Rules, Seed, Setup, Size};
 
 use crate::{
+    cpu,
     load::{bot_game, new_game, script},
-    process::cpu_seconds,
     row, table,
 };
 
@@ -33,14 +33,14 @@ fn mean(values: &[f64]) -> (f64, f64) {
 pub fn strength() -> Result<()> {
     table("Classic 4x4, 200 games | Mean score | CPU µs a move");
     for depth in 1..=3 {
-        let before = cpu_seconds(std::process::id())?;
+        let before = cpu::of_process(std::process::id())?;
         // The trainer draws its tiles from another stream, so it has seen none of these games.
         let games: Vec<_> = (0..GAMES)
             .into_par_iter()
             .map(|seed| bot_game(Size::STANDARD, 1_000_000 + seed, depth))
             .collect();
         let moves: usize = games.iter().map(Game::ply).sum();
-        let micros = (cpu_seconds(std::process::id())? - before) * 1e6 / moves as f64;
+        let micros = (cpu::of_process(std::process::id())? - before) * 1e6 / moves as f64;
         let (mean, error) = mean(&games.iter().map(|game| game.score() as f64).collect::<Vec<_>>());
         row(format_args!("Depth {depth} | {mean:.0} ± {error:.0} | {micros:.1}"));
     }

@@ -3,6 +3,7 @@
 
 mod broadcast;
 mod coach;
+mod cpu;
 mod files;
 mod fold;
 mod load;

@@ -5,20 +5,14 @@ use std::{
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
-    time::{Duration, Instant},
+    time::Instant,
 };
 
 use anyhow::{Context, Result};
-use nix::{
-    sys::{
-        resource::{UsageWho, getrusage},
-        time::TimeValLike,
-    },
-    time::clock_getcpuclockid,
-    unistd::Pid,
-};
 use tilefold_client::{Api, Url};
 use tilefold_protocol::Key;
+
+use crate::cpu;
 
 pub fn key() -> Key {
     "the-benchmarks-own-key".parse().expect("it is long enough")
@@ -67,7 +61,7 @@ impl Server {
     }
 
     pub fn cpu_seconds(&self) -> Result<f64> {
-        cpu_seconds(self.child.id())
+        cpu::of_process(self.child.id())
     }
 
     /// Resident memory, without the program's own file.
@@ -85,18 +79,9 @@ impl Drop for Server {
     }
 }
 
-pub fn cpu_seconds(pid: u32) -> Result<f64> {
-    let clock = clock_getcpuclockid(Pid::from_raw(pid.try_into()?))?;
-    Ok(Duration::from(clock.now()?).as_secs_f64())
-}
-
 /// Runs a command to its end. Returns the seconds that it took, and its CPU seconds.
 pub fn timed(command: &mut Command) -> Result<(f64, f64)> {
-    let children = || {
-        let used = getrusage(UsageWho::RUSAGE_CHILDREN)?;
-        anyhow::Ok((used.user_time() + used.system_time()).num_microseconds() as f64 / 1e6)
-    };
-    let (started, before) = (Instant::now(), children()?);
+    let (started, before) = (Instant::now(), cpu::of_children()?);
     anyhow::ensure!(command.stdout(Stdio::null()).status()?.success(), "{command:?} failed");
-    Ok((started.elapsed().as_secs_f64(), children()? - before))
+    Ok((started.elapsed().as_secs_f64(), cpu::of_children()? - before))
 }
