@@ -103,6 +103,7 @@ async fn the_coach_hints_grades_and_plays_to_a_file_or_a_server() {
     assert!(hint["best"].is_string() && hint["expected"].as_f64().unwrap() > 400.0, "{hint}");
     assert_eq!(parse(home.ok("hint 1100000000000000 --json").await)["method"], "network");
     assert_has(home.fails("hint 1221").await, "the game is over");
+    assert_has(home.fails("hint 11!0").await, "cell 3");
     assert_has(home.fails("hint 11!0").await, "one digit for each cell");
     assert_has(home.fails("hint 0000").await, "no tiles");
     assert_has(home.fails("hint 110").await, "--size");

@@ -31,10 +31,11 @@ pub fn hint(cells: &str, size: Option<Size>, rules: Rules, json: bool) -> Result
         Some((first, cells)) if first.contains(['x', 'X']) => (Some(first.parse()?), cells.trim()),
         _ => (size, cells.trim()),
     };
-    ensure!(
-        cells.bytes().all(|byte| byte.is_ascii_alphanumeric()),
-        "a board is one digit for each cell, such as 2000200000000010: 0 is empty, 1 is a 2 and b is 2048"
-    );
+    // Before the size is guessed from the count, which means nothing for a list or a file's name.
+    if let Some(cell) = cells.chars().position(|digit| !digit.is_ascii_alphanumeric()) {
+        return Err(tilefold_rules::Error::CellDigit(cell + 1))
+            .context("a board is one digit for each cell, such as 2000200000000010");
+    }
     let count = cells.len();
     let size = size.or(Size::square(count));
     let size =
