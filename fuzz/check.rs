@@ -3,8 +3,8 @@
 use tilefold_replay::{json, read, tfold, verse};
 
 /// Whatever is read can be written, and reads back the same.
-pub fn replay(parts: &[&[u8]]) {
-    match read(&parts.concat()) {
+pub fn replay(file: &[u8]) {
+    match read(file) {
         Err(error) => assert!(error.to_string().len() < 2000, "an error repeats the file"),
         Ok(replay) => {
             assert_eq!(read(&json::write(&replay)).unwrap(), replay);

@@ -46,18 +46,13 @@ export class Live {
   #timer = 0;
   #retryMs = 50;
   #id;
-  #listener;
-  #signal;
+  /** @type {{signal: AbortSignal, listener: Listener} | undefined} The screen that has it now. */
+  #screen;
 
-  /**
-   * Use `Live.open`.
-   * @param {string} id @param {boolean} playing @param {AbortSignal} signal @param {Listener} listener
-   */
-  constructor(id, playing, signal, listener) {
+  /** Use `Live.open`. @param {string} id @param {boolean} playing */
+  constructor(id, playing) {
     this.#id = id;
     this.playing = playing;
-    this.#signal = signal;
-    this.#listener = listener;
   }
 
   /**
@@ -69,9 +64,8 @@ export class Live {
    */
   static open(id, playing, signal, listener) {
     const unfinished = [...connections].find((old) => old.#id === id && old.unsaved.length > 0);
-    const live = (playing && unfinished) || new Live(id, playing, signal, listener);
-    live.#signal = signal;
-    live.#listener = listener;
+    const live = (playing && unfinished) || new Live(id, playing);
+    live.#screen = { signal, listener };
     signal.addEventListener("abort", () => live.#tell());
     connections.add(live);
     live.#close(live.#resume ? "offline" : "connecting");
@@ -180,7 +174,7 @@ export class Live {
 
   /** @param {ServerMessage} [message] */
   #tell(message) {
-    if (!this.#signal.aborted) this.#listener(message);
+    if (this.#screen?.signal.aborted === false) this.#screen.listener(message);
     else if (this.unsaved.length === 0) this.#close("gone");
   }
 

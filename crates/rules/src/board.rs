@@ -1,6 +1,6 @@
 //! Tiles on a grid, and how they slide.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use serde::{Serialize, Serializer};
 
@@ -118,8 +118,9 @@ impl Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let digits = self.cells.map(|e| if e < 10 { b'0' + e } else { b'a' + e.min(35) - 10 });
-        f.write_str(str::from_utf8(&digits[..self.size.cells()]).map_err(|_| fmt::Error)?)
+        self.exponents()
+            .iter()
+            .try_for_each(|&e| f.write_char(char::from_digit(e.into(), 36).unwrap_or('z')))
     }
 }
 

@@ -110,10 +110,11 @@ impl Session {
     /// Handles messages that follow the join. Any answers go out with the rest.
     pub fn receive(&self, messages: &[ClientMessage]) {
         let commands = messages.iter().filter_map(ClientMessage::as_command);
-        for _join in commands.clone().count()..messages.len() {
+        let count = commands.clone().count();
+        for _join in count..messages.len() {
             self.refuse(Code::BadMessage.because("this connection has joined already"));
         }
-        if commands.clone().next().is_none() {
+        if count == 0 {
             return;
         }
         let mut state = self.room.lock();
