@@ -78,7 +78,7 @@ test("the app uses a running server, takes over when that dies, and saves when c
     await app.expectBoard("0010000000010000");
     app.keys("Left", "Up");
     await expect.poll(async () => (await server.api("games")).games[0].ply).toBe(2);
-    server.process.kill("SIGSTOP");
+    await server.pause();
     app.keys("Right", "Down");
     await app.until("[data-state=saving]");
   } finally {

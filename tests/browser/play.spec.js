@@ -106,7 +106,7 @@ test("tiles start to slide before the server answers, and go back if the move is
   await press(page, "L");
   await savedMoves(page, server, 1);
   const cells = "1000000010002000";
-  server.process.kill("SIGSTOP");
+  await server.pause();
   await press(page, "U");
   await expect
     .poll(() => page.evaluate(readBoard))
@@ -324,7 +324,7 @@ test("a crash of the server costs nothing: the page waits, reconnects and resend
   await play();
   await press(page, "LU");
   await savedMoves(page, server, 2);
-  server.process.kill("SIGSTOP");
+  await server.pause();
   await press(page, "RD");
   await expect(part(page, "saved")).toHaveText("Saving");
   await server.kill();

@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { test as base, expect } from "@playwright/test";
@@ -42,6 +42,16 @@ export class Server {
     this.port = new URL(this.url).port;
     this.key = readFileSync(join(this.data, "key"), "utf8").trim();
     return this;
+  }
+
+  /** Returns once every thread has stopped. On a busy machine some run on after the signal. */
+  async pause() {
+    this.process.kill("SIGSTOP");
+    const threads = `/proc/${this.process.pid}/task`;
+    await expect(() => {
+      for (const id of readdirSync(threads))
+        expect(readFileSync(join(threads, id, "stat"), "utf8")).toContain(") T");
+    }).toPass();
   }
 
   async kill() {

@@ -127,7 +127,7 @@ async fn a_paused_server_that_wakes_after_a_takeover_cannot_append() {
     let id = a.create(json!({"seed": "42"})).await;
     let mut old = a.play(&id, "old").await;
     old.perform(1, "LU").await;
-    a.signal("STOP");
+    a.pause().await;
     old.commands(3, "DLDLDL").await;
     b.play(&id, "new").await.perform(3, "RD").await;
     a.signal("CONT");
@@ -176,7 +176,7 @@ async fn play_resumes_by_itself_when_the_database_returns() {
     player.until("the player is told", |player| player.errors.contains(&Code::Storage)).await;
     assert_eq!(player.saved, 100);
     // This server misses the notifications of all that follows.
-    b.signal("STOP");
+    b.pause().await;
     cluster.up();
     player.verify(&c).await;
     b.signal("CONT");

@@ -14,7 +14,7 @@ use tokio::{
     time::timeout,
 };
 
-use super::{PATIENCE, Site};
+use super::{PATIENCE, Site, until};
 
 pub fn program() -> PathBuf {
     let path = env::current_exe().unwrap().parent().unwrap().with_file_name("tilefold");
@@ -121,6 +121,20 @@ impl Running {
         assert!(
             std::process::Command::new("kill").args(["-s", name, &pid]).status().unwrap().success()
         );
+    }
+
+    /// Returns once every thread has stopped. On a busy machine some run on after the signal.
+    pub async fn pause(&self) {
+        self.signal("STOP");
+        let threads = format!("/proc/{}/task", self.child.id().unwrap());
+        let stopped = |thread: std::fs::DirEntry| {
+            std::fs::read_to_string(thread.path().join("stat"))
+                .is_ok_and(|stat| stat.contains(") T"))
+        };
+        until("the server has stopped", async || {
+            std::fs::read_dir(&threads).unwrap().flatten().all(stopped)
+        })
+        .await;
     }
 
     pub async fn kill(mut self) {

@@ -10,7 +10,7 @@ use tilefold_server::{Config, Limits, Server};
 use tilefold_store::Sled;
 use tokio::{
     net::{TcpListener, TcpStream},
-    time::timeout,
+    time::{Instant, timeout, timeout_at},
 };
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, tungstenite::Message};
 
@@ -171,8 +171,10 @@ impl Socket {
 
     /// `None` once the server has closed.
     pub async fn try_next(&mut self) -> Option<Value> {
+        // One deadline for the whole wait, so that pings cannot put it off.
+        let deadline = Instant::now() + PATIENCE;
         loop {
-            match timeout(PATIENCE, self.0.next()).await.expect("no message came") {
+            match timeout_at(deadline, self.0.next()).await.expect("no message came") {
                 Some(Ok(Message::Text(text))) => return Some(serde_json::from_str(&text).unwrap()),
                 Some(Ok(_)) => {}
                 _ => return None,
