@@ -9,6 +9,8 @@ import { explain, t } from "./words.js";
 let leaving = new AbortController();
 /** @type {Screens | undefined} */
 let open;
+/** The address of the screen that is shown, or is on its way. */
+let address = "";
 
 /** @param {Screens} screens */
 export function startRouter(screens) {
@@ -32,7 +34,8 @@ export async function reload() {
       link.ariaCurrent = link.getAttribute("data-part") === tab ? "page" : null;
     }
   };
-  const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
+  address = location.hash;
+  const [path, query] = address.replace(/^#\/?/, "").split("?");
   keepEarlyMoves();
   try {
     await open?.({ signal, show }, path.split("/"), new URLSearchParams(query));
@@ -56,5 +59,8 @@ export function go(route) {
 
 /** Changes the address, but not the screen. @param {string} route */
 export function rename(route) {
+  // After Back or a link, `hashchange` comes a little later. The new address must outlast that.
+  if (location.hash !== address) return;
   history.replaceState(null, "", `#/${route}`);
+  address = location.hash;
 }

@@ -71,6 +71,28 @@ test("a replay plays at its own pace or a chosen one, and steps back with animat
   await expectBoard(page, long.cells);
 });
 
+test("leaving a replay just after a step goes to the new address", async ({
+  page,
+  server,
+  visit,
+}) => {
+  const long = await server.importLong(3000);
+  await visit(`g/${(await server.api("replays", SHORT)).id}/0`);
+  await expect(part(page, "length")).toHaveText("/ 4");
+  await page.evaluate((id) => {
+    // A busy browser tells of a new address late, after the old screen's next timer.
+    const hold = (event) => {
+      event.stopImmediatePropagation();
+      setTimeout(() => dispatchEvent(new Event("hashchange")), 500);
+    };
+    addEventListener("hashchange", hold, { capture: true, once: true });
+    document.querySelector("[data-do=next]").click();
+    location.hash = `#/g/${id}/7`;
+  }, long.id);
+  await expect(part(page, "length")).toHaveText("/ 3,000");
+  expect(page.url()).toContain(`${long.id}/7`);
+});
+
 test("replays come in by dialog, drop and paste, and a bad one stops no other", async ({
   page,
   server,
