@@ -37,7 +37,7 @@ pub fn run() -> Result<()> {
     )?;
     let megabytes = path("game.gif").metadata()?.len() as f64 / 1e6;
     row(format_args!(
-        "GIF of 1,000 moves, 400 px wide | {seconds:.2} s ({cpu:.2} s of CPU), {megabytes:.2} MB"
+        "GIF of 1,000 moves, 370 by 400 px | {seconds:.2} s ({cpu:.2} s of CPU), {megabytes:.2} MB"
     ));
 
     fs::write(path("long"), bare)?;

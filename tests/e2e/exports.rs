@@ -25,7 +25,7 @@ fn pictures(file: &[u8]) -> impl Iterator<Item = Vec<[u8; 4]>> {
 fn cells(picture: &[[u8; 4]]) -> String {
     let css = std::fs::read_to_string(repository().join("ui/css/colours.css")).unwrap();
     let cell = |cell: usize| {
-        let [r, g, b, _] = picture[(52 + 91 * (cell / 4) + 80) * 400 + 13 + 91 * (cell % 4) + 50];
+        let [r, g, b, _] = picture[(50 + 80 * (cell / 4) + 72) * 370 + 20 + 80 * (cell % 4) + 45];
         let rule = |e: &u32| {
             css.contains(&format!("[data-exp=\"{e}\"] {{\n  --face: #{r:02x}{g:02x}{b:02x};"))
         };

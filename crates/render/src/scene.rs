@@ -7,9 +7,10 @@ use crate::{
     sprites::{Painter, Sprite},
 };
 
-const WIDTH: usize = 400;
-const MARGIN: usize = 12;
-const HEADER: usize = 52;
+/// A square board makes a picture of 370 by 400. A GIF grows in step with the side of a tile.
+const WIDTH: usize = 370;
+const MARGIN: usize = 20;
+const HEADER: usize = 50;
 
 /// Sprites are numbered: the tiles by exponent, then these as large digits, then as small ones.
 const TILES: usize = 36;
@@ -36,10 +37,11 @@ pub struct Patch {
 
 impl Scene {
     pub fn new(game: &Game, scale: usize) -> Scene {
-        let (size, mut painter) = (game.setup().size, Painter::new());
+        // Each step of an edge makes a GIF larger. A PNG can afford one more.
+        let (size, mut painter) = (game.setup().size, Painter::new(1 + scale));
         let (width, margin, header) = (WIDTH * scale, MARGIN * scale, HEADER * scale);
         let longer = size.rows().max(size.cols());
-        let gap = (width - 2 * margin) / (longer * 10);
+        let gap = (width - 2 * margin) / (longer * 8);
         let pitch = (width - 2 * margin - gap) / longer;
         let board = (size.cols() * pitch + gap, size.rows() * pitch + gap);
         let left = (width - board.0) / 2;
@@ -51,7 +53,6 @@ impl Scene {
             left,
             header,
         );
-        let mut sprites: Vec<_> = (0..TILES as u8).map(|e| painter.tile(e, pitch - gap)).collect();
         let corner = |cell| {
             (left + gap + cell % size.cols() * pitch, header + gap + cell / size.cols() * pitch)
         };
@@ -59,10 +60,12 @@ impl Scene {
 
         let score_digits = game.score().to_string().len();
         let move_digits = 2 * game.ply().to_string().len() + 1;
+        let mut glyphs = Vec::new();
         // Each number has half of the width, so a very long one is written smaller.
-        let lines = [(score_digits, 18, "--text", false), (move_digits, 11, "--muted", true)];
+        let inset = 4 * scale;
+        let lines = [(score_digits, 14, "--text", false), (move_digits, 9, "--muted", true)];
         for (digits, widest, ink, at_right) in lines {
-            let pitch = usize::min(widest * scale, (width / 2 - 2 * margin) / digits);
+            let pitch = usize::min(widest * scale, (width / 2 - margin - 2 * inset) / digits);
             for glyph in GLYPHS.chars() {
                 let mut sprite = Sprite::filled(pitch, 2 * pitch, painter.index(page));
                 painter.write(
@@ -72,13 +75,14 @@ impl Scene {
                     page,
                     theme(ink),
                 );
-                sprites.push(sprite);
+                glyphs.push(sprite);
             }
-            let x = if at_right { width - margin * 3 / 2 - digits * pitch } else { margin * 3 / 2 };
-            slots.extend(
-                (0..digits).map(|digit| (x + digit * pitch, header / 2 + 2 * scale - pitch)),
-            );
+            let x = if at_right { width - margin - inset - digits * pitch } else { margin + inset };
+            slots.extend((0..digits).map(|digit| (x + digit * pitch, header / 2 + inset - pitch)));
         }
+        // Large tiles get their colours last: a frame without high indexes has shorter codes.
+        let sprites =
+            (0..TILES as u8).map(|e| painter.tile(e, pitch - gap)).chain(glyphs).collect();
         let palette = painter.palette.concat();
         Scene { background, sprites, palette, slots, score_digits, moves: game.ply() }
     }
@@ -108,18 +112,21 @@ impl Scene {
     pub fn draw(&self, shown: &[usize], before: Option<&[usize]>) -> Patch {
         let changed = || {
             let slots = (0..shown.len()).filter(|&i| before.is_none_or(|old| old[i] != shown[i]));
-            slots.map(|i| (self.slots[i], &self.sprites[shown[i]]))
+            slots.map(|i| (self.slots[i], &self.sprites[shown[i]], before.map(|old| old[i])))
         };
         let (mut x, mut y, mut canvas) = (0, 0, Sprite::filled(1, 1, 0));
         if before.is_none() {
             canvas = Sprite { pixels: self.background.pixels.clone(), ..self.background };
         } else if let Some((left, top, right, bottom)) = changed()
-            .map(|((x, y), sprite)| (x, y, x + sprite.width, y + sprite.height))
+            .map(|((x, y), sprite, _)| (x, y, x + sprite.width, y + sprite.height))
             .reduce(|a, b| (a.0.min(b.0), a.1.min(b.1), a.2.max(b.2), a.3.max(b.3)))
         {
             (x, y, canvas) = (left, top, Sprite::filled(right - left, bottom - top, 0));
         }
-        changed().for_each(|(at, sprite)| canvas.paste(sprite, at.0 - x, at.1 - y));
+        for (at, sprite, old) in changed() {
+            let difference = old.map(|old| sprite.over(&self.sprites[old]));
+            canvas.paste(difference.as_ref().unwrap_or(sprite), at.0 - x, at.1 - y);
+        }
         Patch { x, y, width: canvas.width, height: canvas.height, pixels: canvas.pixels }
     }
 }

@@ -4,9 +4,6 @@ use ab_glyph::{Font, FontRef, ScaleFont, point};
 
 use crate::colours::{Rgb, mix, theme, tile_colours};
 
-/// Edges get this many steps between two colours. More would grow a GIF, and outgrow its palette.
-const SHADES: f32 = 3.0;
-
 /// The height of a digit, as a share of the font's size.
 const DIGIT_HEIGHT: f32 = 0.706;
 
@@ -21,6 +18,8 @@ pub struct Painter {
     /// Index 0 is never painted; a GIF uses it for "unchanged".
     pub palette: Vec<Rgb>,
     font: FontRef<'static>,
+    /// Edges get this many steps between two colours.
+    steps: f32,
 }
 
 impl Sprite {
@@ -33,12 +32,22 @@ impl Sprite {
             self.pixels[(y + row) * self.width + x..][..sprite.width].copy_from_slice(pixels);
         }
     }
+
+    /// This sprite, with index 0 wherever `old` already has the same pixel.
+    pub fn over(&self, old: &Sprite) -> Sprite {
+        let changed = |(&new, &old)| if new == old { 0 } else { new };
+        Sprite { pixels: self.pixels.iter().zip(&old.pixels).map(changed).collect(), ..*self }
+    }
 }
 
 impl Painter {
-    pub fn new() -> Painter {
+    pub fn new(steps: usize) -> Painter {
         let font = FontRef::try_from_slice(include_bytes!("../../../ui/digits.ttf"));
-        Painter { palette: vec![[255, 0, 255]], font: font.expect("digits.ttf is a font") }
+        Painter {
+            palette: vec![[255, 0, 255]],
+            font: font.expect("digits.ttf is a font"),
+            steps: steps as f32,
+        }
     }
 
     pub fn index(&mut self, colour: Rgb) -> u8 {
@@ -50,10 +59,12 @@ impl Painter {
     }
 
     fn shades(&mut self, from: Rgb, to: Rgb) -> impl Fn(f32) -> u8 + use<> {
-        let steps = 0..=SHADES as u8;
+        // Nobody sees the steps between two close colours, but a GIF pays for them.
+        let close = from.iter().zip(to).all(|(from, to)| from.abs_diff(to) < 32);
+        let steps = if close { 1.0 } else { self.steps };
         let shades: Vec<u8> =
-            steps.map(|n| self.index(mix(from, to, f32::from(n) / SHADES))).collect();
-        move |coverage| shades[(coverage.clamp(0.0, 1.0) * SHADES).round() as usize]
+            (0..=steps as u8).map(|n| self.index(mix(from, to, f32::from(n) / steps))).collect();
+        move |coverage| shades[(coverage.clamp(0.0, 1.0) * steps).round() as usize]
     }
 
     /// A rectangle of `face` with round corners, on `ground`.
@@ -75,11 +86,11 @@ impl Painter {
     pub fn tile(&mut self, exponent: u8, side: usize) -> Sprite {
         let (board, length) = (theme("--board"), side as f32);
         if exponent == 0 {
-            return self.rounded((side, side), length * 0.1, board, theme("--cell"));
+            return self.rounded((side, side), length * 0.08, board, theme("--cell"));
         }
         let (face, ink) = tile_colours(exponent);
-        let mut tile = self.rounded((side, side), length * 0.1, board, face);
-        let (fold, flap, gone) = (side / 5, self.index(mix(face, ink, 0.25)), self.index(board));
+        let mut tile = self.rounded((side, side), length * 0.08, board, face);
+        let (fold, flap, gone) = (side / 6, self.index(mix(face, ink, 0.25)), self.index(board));
         for (x, y) in (0..fold).flat_map(|x| (0..fold).map(move |y| (x, y))) {
             tile.pixels[y * side + side - fold + x] = if x > y { gone } else { flap };
         }
@@ -87,7 +98,7 @@ impl Painter {
         self.write(
             &mut tile,
             &number,
-            length * f32::min(0.46, 1.3 / number.len() as f32),
+            length * f32::min(0.42, 1.3 / number.len() as f32),
             face,
             ink,
         );
@@ -109,7 +120,7 @@ impl Painter {
             let corner = glyph.px_bounds().min;
             glyph.draw(|x, y, coverage| {
                 let (x, y) = ((corner.x + x as f32) as usize, (corner.y + y as f32) as usize);
-                if x < sprite.width && y < sprite.height && coverage > 0.5 / SHADES {
+                if x < sprite.width && y < sprite.height && coverage > 0.5 / self.steps {
                     sprite.pixels[y * sprite.width + x] = shade(coverage);
                 }
             });
