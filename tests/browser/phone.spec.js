@@ -35,7 +35,15 @@ test("swipes move, from beside the board too; taps and two fingers do not; nothi
   await page.mouse.down();
   await page.mouse.move(200, 220);
   await page.mouse.up();
-  expect(await savedMoves(page, server, 4)).toBe("DLUR");
+  for (const [type, y] of [
+    ["mousePressed", 200],
+    ["mouseMoved", 300],
+    ["mouseReleased", 300],
+  ]) {
+    const pen = { pointerType: "pen", button: "left", buttons: 1 };
+    await cdp.send("Input.dispatchMouseEvent", { type, x: 160, y, ...pen });
+  }
+  expect(await savedMoves(page, server, 5)).toBe("DLURD");
   await expect(page.getByRole("dialog")).toHaveCount(0);
   expect(
     await page.evaluate(() => [
@@ -44,6 +52,12 @@ test("swipes move, from beside the board too; taps and two fingers do not; nothi
       performance.getEntriesByType("navigation")[0].type,
     ]),
   ).toEqual([0, 0, "navigate"]);
+});
+
+test("the list of keys opens at its top", async ({ page, play }) => {
+  await play();
+  await page.keyboard.press("?");
+  await expect(page.getByRole("dialog").getByRole("heading").first()).toBeInViewport();
 });
 
 test("no digit is clipped on 8x8", async ({ page, play }) => {

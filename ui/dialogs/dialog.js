@@ -27,6 +27,8 @@ export function openDialog(name, submit) {
     if (source) button.onclick = () => attempt(() => copy(field(dialog, source), button));
   }
   dialog.showModal();
+  // The first control gets the focus, and may be at the far end of a long dialog.
+  dialog.scrollTop = 0;
   return dialog;
 }
 
