@@ -83,6 +83,17 @@ try {
     heaps.push(((await cdp.send("Runtime.getHeapUsage")).usedSize / 2 ** 20).toFixed(1));
   }
 
+  await page.evaluate(record, "change");
+  for (let i = 1; i <= SAMPLES; i++) {
+    await page.getByRole("spinbutton").fill(String((i * 61_803) % 100_000));
+    await page.waitForTimeout(100);
+    await page.keyboard.press("Enter", { delay: 60 });
+  }
+  row(
+    "A jump that asks the server (a typed move number), in that game",
+    await page.evaluate(() => window.times.cells),
+  );
+
   for (let batch = 0; batch < 100; batch++)
     await Promise.all(Array.from({ length: 100 }, () => server.api("games", { seed: "1" })));
   const opens = [];

@@ -53,6 +53,13 @@ test("play while a browser watches, undo, restart, scrub, export and open again"
   await app.until("[name=slider]");
   app.keys("Home");
   await app.expectBoard(start);
+  const { left, right, top } = await app.evaluate(() =>
+    document.querySelector("[name=slider]").getBoundingClientRect().toJSON(),
+  );
+  const to = (x) => ["mousemove", "--window", app.window, x.toFixed(), (top + 20).toFixed()];
+  app.run("xdotool", ...to(left + 8), "mousedown", "1", ...to(left + 80), ...to(right - 2));
+  await app.expectBoard(game.cells);
+  app.run("xdotool", "mouseup", "1");
   const file = join(folder, "mine.tfold");
   await app.export(file);
   expect(tilefold("verify", file)).toContain(`ok, ${game.ply} moves, ${game.score} points`);

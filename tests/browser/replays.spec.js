@@ -36,7 +36,8 @@ test("a long game scrubs by drag, keys, number and split, and the address follow
   await page.keyboard.press("Enter");
   await expectPly(54_321);
 
-  // The first reply of the drag comes last, if the page lets it.
+  // Without a storyboard a drag asks for each frame. The first reply comes last, if the page lets it.
+  await page.route("**/storyboard", (route) => route.abort());
   await page.route("**/frames*", (route) => setTimeout(() => route.continue(), 300), { times: 1 });
   const box = await page.getByRole("slider").boundingBox();
   await page.mouse.move(box.x + 20, box.y + 20);
@@ -45,6 +46,35 @@ test("a long game scrubs by drag, keys, number and split, and the address follow
   const dragged = Number(await page.getByRole("slider").inputValue());
   expect(dragged).toBeGreaterThan(70_000);
   await expectPly(dragged);
+});
+
+test("a drag needs no answer from the server, and a key on the slider still moves by one", async ({
+  page,
+  server,
+  visit,
+}) => {
+  const { id, cells } = await server.importLong(100_000);
+  await visit(`g/${id}/0`);
+  const slider = page.getByRole("slider");
+  const box = await slider.boundingBox();
+  await Promise.all([page.waitForResponse("**/storyboard").then((r) => r.json()), slider.hover()]);
+  await page.route("**/frames*", (route) => route.abort());
+  await page.mouse.down();
+  await expect(async () => {
+    await page.mouse.move(box.x + box.width * 0.9, box.y + 20);
+    await page.mouse.move(box.x + box.width + 5, box.y + 200);
+    await expect(page).toHaveURL(/\/100000$/, { timeout: 1000 });
+  }).toPass();
+  await expectBoard(page, cells);
+  await page.mouse.move(box.x + box.width * 0.3, box.y + 200, { steps: 20 });
+  await page.mouse.up();
+  const dragged = Number(await slider.inputValue());
+  expect(Math.abs(dragged - 30_000)).toBeLessThan(3000);
+  await expectBoard(page, (await server.api(`games/${id}?at=${dragged}`)).cells);
+
+  await page.unroute("**/frames*");
+  await page.keyboard.press("ArrowUp");
+  await expect(page).toHaveURL(new RegExp(`/${dragged + 1}$`));
 });
 
 test("a replay plays at its own pace or a chosen one, and steps back with animation", async ({

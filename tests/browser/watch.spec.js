@@ -35,11 +35,18 @@ test("a watcher sees the name, moves, undos and presence, drags back, and rejoin
   await expectBoard(stranger, "0001000000030011");
 
   // The same ply is another board after an undo and another move.
-  await stranger.getByRole("slider").fill("3");
+  const slider = stranger.getByRole("slider");
+  await slider.fill("3");
+  await Promise.all([stranger.waitForResponse("**/storyboard"), slider.hover()]);
   await press(page, "uuDL");
   await expect.poll(async () => (await server.api(`games/${id}/replay.json`)).moves).toBe("LUDL");
-  await stranger.getByRole("slider").fill("3");
+  await slider.fill("3");
   await expectBoard(stranger, (await server.api(`games/${id}?at=3`)).cells);
+  const { cells: last } = await server.api(`games/${id}`);
+  const { width } = await slider.boundingBox();
+  await expect(part(stranger, "length")).toHaveText("/ 4");
+  await slider.click({ position: { x: width - 4, y: 20 } });
+  await expectBoard(stranger, last);
   await page.goto("about:blank");
   await expect(part(stranger, "subtitle")).toContainText("Player away");
 });

@@ -21,6 +21,7 @@ async fn each_route_answers_the_owner_another_key_and_no_key_and_leaks_nothing()
     let anyone = [
         "",
         "/frames?from=0&count=9",
+        "/storyboard",
         "/timeline",
         "/replay.json",
         "/replay.tfold",

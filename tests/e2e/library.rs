@@ -143,3 +143,18 @@ async fn the_lobby_lists_public_games_in_play_and_a_channel_follows_its_player()
         .await;
     assert_eq!(server.get("/api/lobby", "").await, json!([]));
 }
+
+#[tokio::test]
+async fn a_storyboard_has_evenly_spaced_frames_from_the_start_to_the_end() {
+    let home = Home::new();
+    let server = home.serve().await;
+    for (moves, count) in [(0, 1), (8, 9), (1000, 513)] {
+        let ms: Vec<_> = (0..moves).map(|n| (n % 7 > 0).then_some(n)).collect();
+        let replay = json!({"tilefold": 1, "size": "8x8", "seed": "1", "ms": ms, "moves": "LURD".repeat(moves / 4)});
+        let id = server.created("POST /api/replays", ME, replay).await;
+        let all = server.get(&format!("/api/games/{id}/frames?from=0&count=1024"), "").await;
+        let expected: Value =
+            (0..count).map(|i| all[i * moves / (count - 1).max(1)].clone()).collect();
+        assert_eq!(server.get(&format!("/api/games/{id}/storyboard"), "").await, expected);
+    }
+}

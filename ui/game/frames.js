@@ -10,6 +10,8 @@ const AROUND = { jumping: [0, 0], stepping: [16, 16], playing: [0, 511] };
 export class Frames {
   /** @type {Map<number, ReplayFrame>} Oldest first. */
   #kept = new Map();
+  /** @type {ReplayFrame[]} Evenly spaced, from the start to what was then the end. */
+  #storyboard = [];
   #id;
   #signal;
 
@@ -22,6 +24,25 @@ export class Frames {
   /** After an undo, a ply may mean another board. Replies on their way go to the old map. */
   forget() {
     this.#kept = new Map();
+    this.#storyboard = [];
+  }
+
+  /** Gets ready for a drag over this many moves. @param {number} length */
+  async prepare(length) {
+    if (this.#storyboard.at(-1)?.ply === length) return;
+    const kept = this.#kept;
+    // Without a storyboard a drag still works, by asking for each frame.
+    const storyboard = await get(`games/${this.#id}/storyboard`, this.#signal).catch(() => []);
+    if (kept === this.#kept) this.#storyboard = storyboard;
+  }
+
+  /** The nearest ply that needs no request, or `ply` if none is ready. @param {number} ply */
+  snap(ply) {
+    const [steps, end] = [this.#storyboard.length - 1, this.#storyboard.at(-1)?.ply];
+    if (!end || ply > end) return ply;
+    const frame = this.#storyboard[Math.round((ply / end) * steps)];
+    this.#kept.set(frame.ply, frame);
+    return frame.ply;
   }
 
   /** @param {number} ply @param {boolean} playing */

@@ -38,7 +38,7 @@ export function reviewScreen({ signal, show }, game, { ply, addressed }) {
   let presence = { name: game.name, playing: false, watchers: 0 };
   /** @type {Split[]} */
   let splits = [];
-  let [following, running, stale] = [ply === undefined, false, true];
+  let [following, running, stale, dragging] = [ply === undefined, false, true, false];
 
   const playback = new Playback({
     length: () => end.ply,
@@ -205,7 +205,14 @@ export function reviewScreen({ signal, show }, game, { ply, addressed }) {
   pace.onchange = () => {
     playback.pace = Number(pace.value) || 0;
   };
-  slider.oninput = () => seek(slider.valueAsNumber);
+  // A pointer cannot tell one move of a long game from the next, but a key or a screen reader can.
+  slider.oninput = () => seek(dragging ? frames.snap(slider.valueAsNumber) : slider.valueAsNumber);
+  slider.onpointerenter = () => frames.prepare(end.ply);
+  for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+    slider.addEventListener(type, () => {
+      dragging = type === "pointerdown";
+    });
+  }
   plyField.onchange = () => seek(Math.round(plyField.valueAsNumber || 0));
   onClick(panel, actions);
   onKey(signal, (code, { target }) => {

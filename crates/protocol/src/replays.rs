@@ -37,9 +37,35 @@ impl ReplayFrame {
         ms: &'a [Option<u32>],
         from: usize,
     ) -> impl Iterator<Item = ReplayFrame> + 'a {
+        let before = from.saturating_sub(1).min(game.ply());
+        ReplayFrame::walk_on(game, ms, from, time_played(&ms[..before]))
+    }
+
+    /// The frames of `plies`, which must rise and lie within the game.
+    pub fn pick(
+        game: &Game,
+        ms: &[Option<u32>],
+        plies: impl Iterator<Item = usize>,
+    ) -> Vec<ReplayFrame> {
+        let (mut counted, mut time) = (0, 0);
+        let frame = |ply: usize| {
+            let before = ply.saturating_sub(1);
+            time += time_played(&ms[counted..before]);
+            counted = before;
+            ReplayFrame::walk_on(game, ms, ply, time).next()
+        };
+        plies.filter_map(frame).collect()
+    }
+
+    /// `time` is what was played before the move that leads to ply `from`.
+    fn walk_on<'a>(
+        game: &'a Game,
+        ms: &'a [Option<u32>],
+        from: usize,
+        mut time: u64,
+    ) -> impl Iterator<Item = ReplayFrame> + 'a {
         let start = (from == 0).then(|| (game.position_at(0), None));
         let before = from.saturating_sub(1).min(game.ply());
-        let mut time = time_played(&ms[..before]);
         let steps = game.walk(before).map(|(position, step)| (position, Some(step)));
         start.into_iter().chain(steps).map(move |(position, step)| {
             let ms = position.ply.checked_sub(1).and_then(|index| ms[index]);

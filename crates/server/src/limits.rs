@@ -27,7 +27,7 @@ pub struct Limits {
     pub uploads: usize,
     /// GIFs, web pages and analyses, which each keep a core busy.
     pub renders: usize,
-    /// Hints, and the exports that are quick to make.
+    /// Hints, storyboards, and the exports that are quick to make.
     pub downloads: usize,
     pub bots: usize,
     /// How long a client may take to send its request, to join, or to take what is sent to it.

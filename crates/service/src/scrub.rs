@@ -6,10 +6,13 @@ use tilefold_protocol::{Code, FramesQuery, Id, ReplayFrame, Split, Timeline, tim
 use tilefold_store::StoredGame;
 use tokio::time::Instant;
 
-use crate::{Result, Service, games::position_at};
+use crate::{Result, Service, games::position_at, offload};
 
 /// The points in a plot of the score: about one for every two pixels.
 const PLOT_POINTS: usize = 256;
+
+/// The steps of a storyboard: at least one for each pixel of a slider.
+const STORYBOARD_STEPS: usize = 512;
 
 const CROWD: u32 = 4;
 const SHARED_FOR: Duration = Duration::from_secs(1);
@@ -26,6 +29,18 @@ impl Service {
         Ok(ReplayFrame::walk(game, &log.ms, query.from).take(query.count).collect())
     }
 
+    /// Evenly spaced frames from the start to the end, so that a drag need not ask for any.
+    pub async fn storyboard(&self, id: Id) -> Result<Vec<ReplayFrame>> {
+        let room = self.room(id).await?;
+        // It works on a copy, since hundreds of seeks would keep the game's player waiting.
+        let (game, ms) = {
+            let StoredGame { game, log, .. } = &room.lock().stored;
+            (game.clone(), log.ms[..game.ply()].to_vec())
+        };
+        let plies = spread(game.ply(), STORYBOARD_STEPS);
+        Ok(offload(game.ply(), move || ReplayFrame::pick(&game, &ms, plies)).await)
+    }
+
     pub async fn timeline(&self, id: Id) -> Result<Timeline> {
         let room = self.room(id).await?;
         let state = &mut *room.lock();
@@ -40,9 +55,14 @@ impl Service {
     }
 }
 
+/// Plies from 0 to `last`, in at most so many even steps.
+fn spread(last: usize, steps: usize) -> impl Iterator<Item = usize> {
+    let steps = last.min(steps);
+    (0..=steps).map(move |step| last * step / steps.max(1))
+}
+
 fn timeline(StoredGame { game, log, .. }: &StoredGame) -> Timeline {
-    let points = game.ply().clamp(1, PLOT_POINTS);
-    let plies = (0..=points).map(|point| game.ply() * point / points);
+    let plies = spread(game.ply(), PLOT_POINTS);
     let (mut counted, mut time) = (0, 0);
     let splits = game.splits().into_iter().map(|split| {
         time += time_played(&log.ms[counted..split.ply]);

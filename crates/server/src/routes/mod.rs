@@ -34,6 +34,7 @@ pub fn router(app: &Arc<App>) -> Router {
         .route("/api/games/{id}/live", get(socket::upgrade))
         .route("/api/games/{id}/forks", post(games::fork))
         .route("/api/games/{id}/frames", get(replays::frames))
+        .route("/api/games/{id}/storyboard", get(replays::storyboard))
         .route("/api/games/{id}/timeline", get(replays::timeline))
         .route("/api/games/{id}/replay.{extension}", get(replays::export))
         .route("/api/games/{id}/hint", post(coach::hint))

@@ -29,6 +29,11 @@ pub async fn frames(
     Ok(Json(app.service.frames(id, query).await?))
 }
 
+pub async fn storyboard(app: Shared, PathId(id): PathId) -> Answer<Json<Vec<ReplayFrame>>> {
+    let _place = app.quotas.downloads.take()?;
+    Ok(Json(app.service.storyboard(id).await?))
+}
+
 pub async fn timeline(app: Shared, PathId(id): PathId) -> Answer<Json<Timeline>> {
     Ok(Json(app.service.timeline(id).await?))
 }
