@@ -143,7 +143,8 @@ test("keys and taps on their way when the win appears lose nothing", async ({
   const tapped = page.evaluate(
     () =>
       new Promise((resolve) => {
-        new MutationObserver(() => {
+        new MutationObserver((_, observer) => {
+          observer.disconnect();
           document.querySelector("[data-do=again]").click();
           dispatchEvent(new KeyboardEvent("keydown", { code: "KeyN" }));
           resolve();
