@@ -302,6 +302,7 @@ test("a best score outlives the page, and belongs to its size and rules", async 
 }) => {
   const { id } = await play({});
   await press(page, "LURD".repeat(4));
+  await expect(part(page, "saved")).toHaveText("Saved");
   await expect.poll(async () => (await server.api("stats"))[0]?.best).toBeGreaterThan(0);
   await page.goto("about:blank");
   const { score } = await server.api(`games/${id}`);

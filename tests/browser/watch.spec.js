@@ -38,13 +38,15 @@ test("a watcher sees the name, moves, undos and presence, drags back, and rejoin
   const slider = stranger.getByRole("slider");
   await slider.fill("3");
   await Promise.all([stranger.waitForResponse("**/storyboard"), slider.hover()]);
-  await press(page, "uuDL");
+  await press(page, "uu");
+  await expect(part(stranger, "length")).toHaveText("/ 2");
+  await press(page, "DL");
+  await expect(part(stranger, "length")).toHaveText("/ 4");
   await expect.poll(async () => (await server.api(`games/${id}/replay.json`)).moves).toBe("LUDL");
   await slider.fill("3");
   await expectBoard(stranger, (await server.api(`games/${id}?at=3`)).cells);
   const { cells: last } = await server.api(`games/${id}`);
   const { width } = await slider.boundingBox();
-  await expect(part(stranger, "length")).toHaveText("/ 4");
   await slider.click({ position: { x: width - 4, y: 20 } });
   await expectBoard(stranger, last);
   await page.goto("about:blank");
