@@ -18,7 +18,7 @@ pub struct Painter {
     /// Index 0 is never painted; a GIF uses it for "unchanged".
     pub palette: Vec<Rgb>,
     font: FontRef<'static>,
-    /// Edges get this many steps between two colours.
+    /// Edges get this many steps between two colours. They must all fit in a palette of 256.
     steps: f32,
 }
 

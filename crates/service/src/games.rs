@@ -104,15 +104,8 @@ impl Service {
     pub async fn replay(&self, id: Id, viewer: Option<Owner>) -> Result<Replay> {
         let room = self.room(id).await?;
         let (mut replay, sees_seed) = {
-            let StoredGame { head, log, game, owner, .. } = &room.lock().stored;
-            let replay = Replay {
-                game: game.clone(),
-                ms: log.ms[..head.ply].to_vec(),
-                undos: head.undos,
-                name: head.name.clone(),
-                played_at: Timestamp::from_millisecond(head.played_at).ok(),
-            };
-            (replay, sees_seed(head, viewer == Some(*owner)))
+            let stored = &room.lock().stored;
+            (replay_of(stored), sees_seed(&stored.head, viewer == Some(stored.owner)))
         };
         if !sees_seed {
             let game = replay.game;
@@ -162,5 +155,16 @@ impl Service {
     pub async fn current(&self, channel: Id) -> Result<Option<Id>> {
         let Some(id) = self.store.current(channel).await.map_err(refusal)? else { return Ok(None) };
         Ok(self.store.version(id).await.map_err(refusal)?.map(|_| id))
+    }
+}
+
+/// A copy of a game, seed and all, for long work that must not hold its room.
+pub(crate) fn replay_of(StoredGame { head, log, game, .. }: &StoredGame) -> Replay {
+    Replay {
+        game: game.clone(),
+        ms: log.ms[..head.ply].to_vec(),
+        undos: head.undos,
+        name: head.name.clone(),
+        played_at: Timestamp::from_millisecond(head.played_at).ok(),
     }
 }

@@ -3,15 +3,20 @@
 use std::time::Duration;
 
 use tilefold_protocol::{Code, FramesQuery, Id, ReplayFrame, Split, Timeline, time_played};
+use tilefold_replay::Replay;
 use tilefold_store::StoredGame;
 use tokio::time::Instant;
 
-use crate::{Result, Service, games::position_at, offload};
+use crate::{
+    Result, Service,
+    games::{position_at, replay_of},
+    offload,
+};
 
 /// The points in a plot of the score: about one for every two pixels.
 const PLOT_POINTS: usize = 256;
 
-/// The steps of a storyboard: at least one for each pixel of a slider.
+/// The steps of a storyboard: about one for each pixel of a slider.
 const STORYBOARD_STEPS: usize = 512;
 
 const CROWD: u32 = 4;
@@ -33,10 +38,7 @@ impl Service {
     pub async fn storyboard(&self, id: Id) -> Result<Vec<ReplayFrame>> {
         let room = self.room(id).await?;
         // It works on a copy, since hundreds of seeks would keep the game's player waiting.
-        let (game, ms) = {
-            let StoredGame { game, log, .. } = &room.lock().stored;
-            (game.clone(), log.ms[..game.ply()].to_vec())
-        };
+        let Replay { game, ms, .. } = replay_of(&room.lock().stored);
         let plies = spread(game.ply(), STORYBOARD_STEPS);
         Ok(offload(game.ply(), move || ReplayFrame::pick(&game, &ms, plies)).await)
     }
