@@ -163,16 +163,16 @@ async fn sigterm_and_ctrl_c_save_first() {
 }
 
 #[tokio::test]
-async fn a_damaged_game_is_named_and_stops_no_other() {
+async fn a_damaged_game_that_no_automatic_backup_has_is_named_and_stops_no_other() {
     let home = Home::new();
-    let server = home.serve().await;
+    let server = home.serve_on(0, &["--no-auto-backups"]).await;
     let mut ids = Vec::new();
     for _ in 0..3 {
         ids.push(server.create(json!({"seed": "42"})).await);
         server.play(&ids[ids.len() - 1], "a").await.perform(1, "LURD").await;
     }
     server.stop("TERM").await;
-    home.ok("backup sound").await;
+    home.ok("backup sound --no-auto-backups").await;
     let db = sled::open(home.path("data/games")).unwrap();
     for key in [format!("l{}\0\0\0\0", ids[0]), format!("h{}", ids[1])] {
         let mut value = db.get(&key).unwrap().unwrap().to_vec();
@@ -195,14 +195,14 @@ async fn a_damaged_game_is_named_and_stops_no_other() {
     assert_eq!(server.play(&ids[2], "a").await.perform(5, "L").await[0]["ply"], 5);
     server.stop("TERM").await;
     assert_has(home.ok("restore sound").await, "restored 2 games; 1 were there");
-    assert_eq!(home.ok("check").await, "ok: 3 games, 13 moves\n");
+    assert_eq!(home.ok("check --accept-loss").await, "ok: 3 games, 13 moves\n");
 }
 
 #[tokio::test]
 async fn a_folder_from_a_newer_version_is_refused_untouched() {
     let home = Home::new();
     std::fs::create_dir(home.path("data")).unwrap();
-    home.write("data/format", "2\n");
+    home.write("data/format", format!("{}\n", tilefold_store::FORMAT + 1));
     for command in ["serve --listen 127.0.0.1:0", "list", "check"] {
         assert_has(home.fails(command).await, "newer Tilefold");
     }

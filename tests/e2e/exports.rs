@@ -70,7 +70,15 @@ async fn a_long_gif_is_thinned_and_ctrl_c_leaves_no_file() {
         .args(["convert", "long", "cut.gif", "--to", "5000"])
         .spawn()
         .unwrap();
-    until("the draft exists", async || files() == 3).await;
+    // The draft has no name until it is whole.
+    let open_files = format!("/proc/{}/fd", child.id().unwrap());
+    let is_draft = |fd: std::fs::DirEntry| {
+        fd.path().read_link().is_ok_and(|file| file.to_string_lossy().ends_with("(deleted)"))
+    };
+    until("the draft is open", async || {
+        std::fs::read_dir(&open_files).unwrap().flatten().any(is_draft)
+    })
+    .await;
     succeed(std::process::Command::new("kill").args(["-INT", &child.id().unwrap().to_string()]));
     assert_eq!((child.wait().await.unwrap().code(), files()), (Some(1), 2));
 }

@@ -5,16 +5,21 @@
 
 mod architecture;
 mod backups;
+mod bounds;
 mod cli;
 mod cluster;
 mod durability;
 mod exports;
+mod full_disk;
 mod guards;
 mod hosting;
 mod library;
 mod limits;
 mod manual;
+mod postgres;
 mod protocol;
+mod recovery;
+mod restore;
 mod simulation;
 mod stores;
 mod support;

@@ -2,7 +2,7 @@
 
 use tilefold_postgres::Postgres;
 use tilefold_protocol::{Id, Origin, Owner};
-use tilefold_store::{Sled, Store, StoredGame, Write};
+use tilefold_store::{Attachment, Edit, Parent, Sled, Store, StoredGame, Update, Write};
 
 use crate::support::*;
 
@@ -59,11 +59,52 @@ async fn suite(store: &dyn Store) {
     assert_eq!(load(long.id).await.unwrap().game.ply(), 0);
 }
 
+async fn attachments(store: &dyn Store) {
+    let game = stored(4, 3);
+    // The same id, to show that a game and a group are kept apart.
+    let (own, group) = (Parent::Game(game.id), Parent::Group(game.id));
+    let put =
+        |parent, name: &[u8], value: &str| Edit::Put(parent, Attachment::new(name, value).unwrap());
+    let update = async |write, edits| store.update(vec![Update { write, edits }]).await.unwrap()[0];
+    let values = async |parent, from: &[u8], limit| {
+        let page = store.attachments(parent, from.to_vec(), limit).await.unwrap();
+        page.iter().map(|one| String::from_utf8_lossy(one.value())).collect::<String>()
+    };
+    let first = vec![
+        put(own, b"\xff", "c"),
+        put(own, b"\0", "a"),
+        put(own, b"b", "x"),
+        put(own, b"b", "b"),
+    ];
+    assert!(update(Some(game.write_whole()), first).await);
+    assert!(update(None, vec![put(group, b"row", "r")]).await);
+    assert_eq!([values(own, b"", 9).await, values(own, b"b", 1).await], ["abc", "b"]);
+
+    // They stand or fall with the game's write.
+    let second = || vec![Edit::Remove(own, b"b".into()), put(group, b"row", "s")];
+    assert!(!update(Some(game.write_whole()), second()).await);
+    assert_eq!([values(own, b"", 9).await, values(group, b"", 9).await], ["abc", "r"]);
+    assert!(update(Some(StoredGame { version: 1, ..game.clone() }.write_whole()), second()).await);
+    assert_eq!([values(own, b"", 9).await, values(group, b"", 9).await], ["ac", "s"]);
+
+    assert!(update(Some(Write { id: game.id, after: 0, contents: None }), vec![]).await);
+    assert_eq!([values(own, b"", 9).await, values(group, b"", 9).await], ["", "s"]);
+    assert_eq!(store.groups(None, 9).await.unwrap(), [game.id]);
+    assert_eq!(store.groups(Some(game.id), 9).await.unwrap(), []);
+
+    assert!(Attachment::new("large", vec![0; Attachment::MAX_VALUE_BYTES + 1]).is_err());
+    let largest = |n: u8| {
+        put(group, &[n; Attachment::MAX_NAME_BYTES], &"x".repeat(Attachment::MAX_VALUE_BYTES))
+    };
+    assert!(update(None, (0..200).map(largest).collect()).await);
+}
+
 #[tokio::test]
 async fn sled_passes_and_keeps_every_page_out_of_its_unsynced_blobs() {
     let home = Home::new();
     let store = Sled::open(&home.path("data")).unwrap();
     suite(&store).await;
+    attachments(&store).await;
     assert!(store.commit(vec![stored(3, 200_000).write_whole()]).await.unwrap()[0]);
     assert_eq!(home.path("data/games/blobs").read_dir().unwrap().count(), 0);
 }
@@ -71,5 +112,7 @@ async fn sled_passes_and_keeps_every_page_out_of_its_unsynced_blobs() {
 #[tokio::test]
 async fn postgres_passes() {
     let cluster = Cluster::start();
-    suite(&Postgres::connect(&cluster.url()).await.unwrap()).await;
+    let store = Postgres::connect(&cluster.url()).await.unwrap();
+    suite(&store).await;
+    attachments(&store).await;
 }

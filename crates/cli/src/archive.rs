@@ -1,126 +1,92 @@
-//! `backup`, `restore` and `check`, which go through a whole library.
+//! `backup`, `restore` and `check`, which go through every game of a store.
 
 use std::{
-    fs::File,
-    io::{BufReader, Seek, Write},
+    io::{BufReader, BufWriter, Seek},
     path::Path,
     sync::Arc,
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
+use jiff::Timestamp;
 use rayon::prelude::*;
 use tilefold_client::Api;
 use tilefold_export::Visibility;
-use tilefold_library::{Folder, Library, stop_signal};
+use tilefold_library::{Folder, Library, Restored, stop_signal};
 use tilefold_postgres::Postgres;
-use tilefold_protocol::Key;
-use tilefold_store::{
-    Store,
-    backup::{self, Entry, Reader, Restorer},
-};
+use tilefold_protocol::{Key, Me};
+use tilefold_store::backup::{Entry, Reader};
 
 use crate::{
     args::StoreChoice,
-    games::using,
-    output,
+    games::{using, visit},
+    notices, output,
     terminal::{self, say},
 };
 
-/// Writes a backup of the chosen store to `out`, through its server if one is running.
-async fn download(folder: &Folder, choice: &StoreChoice, out: &mut impl Write) -> Result<()> {
-    let library = match &choice.postgres {
-        Some(url) => Library::over(Arc::new(Postgres::connect(url).await?), Key::random()).await?,
+/// Does `work` on the chosen store, through its server if one is running.
+async fn with_store<T>(
+    folder: &Folder,
+    choice: &StoreChoice,
+    work: impl AsyncFnOnce(&Api) -> Result<T>,
+) -> Result<T> {
+    match &choice.postgres {
+        Some(url) => {
+            let store = Arc::new(Postgres::connect(url).await?);
+            using(Library::over(store, Key::random()).await?, work).await
+        }
         None if !folder.path().exists() => {
-            bail!("there is no library in {}", folder.path().display())
+            bail!("there is no data folder {}", folder.path().display())
         }
-        None => Library::visit(folder).await?,
-    };
-    let copy = async |api: &Api| {
-        let mut response = api.backup().await?;
-        out.write_all(&backup::header())?;
-        folder.key()?.into_iter().try_for_each(|key| out.write_all(&Entry::Key(key).encode()))?;
-        let mut header = Vec::<u8>::new();
-        while let Some(chunk) =
-            response.chunk().await.context("the library could not be read to its end")?
-        {
-            let (of_header, rest) =
-                chunk.split_at(chunk.len().min(backup::header().len() - header.len()));
-            header.extend(of_header);
-            out.write_all(rest)?;
-        }
-        ensure!(header == backup::header(), "the running server is another version of Tilefold");
-        Ok(())
-    };
-    using(library, copy).await
+        None => visit(folder, work).await,
+    }
 }
 
 pub async fn backup(folder: &Folder, choice: &StoreChoice, path: &Path, force: bool) -> Result<()> {
     let stop = stop_signal()?;
-    // It holds the local key, and the seeds of games in play.
-    let mut draft = output::draft(path, force, Visibility::Private)?;
-    tokio::select! {
-        done = download(folder, choice, &mut draft) => done?,
-        () = stop => bail!("cancelled, so nothing was written"),
-    }
-    draft.finish().with_context(|| path.display().to_string())?;
-    Ok(say(format_args!("{} games are in {}", survey(path)?.1, path.display()))?)
-}
-
-fn open(path: &Path) -> Result<Reader<BufReader<File>>> {
-    Ok(Reader::new(BufReader::new(File::open(path)?))?)
-}
-
-/// Reads a backup to its end, for its key and its number of games.
-fn survey(path: &Path) -> Result<(Option<Key>, usize)> {
-    let read = || {
-        let (mut reader, mut key, mut games) = (open(path)?, None, 0);
-        while let Some(entry) = reader.entry()? {
-            match entry {
-                Entry::Key(found) => key = Some(found),
-                _ => games += 1,
-            }
+    // A bad name is better found before the store is opened.
+    drop(output::draft(path, force, Visibility::Private)?);
+    let back_up = async |api: &Api| {
+        tokio::select! {
+            games = tilefold_library::back_up(api, folder, path, force) => Ok(games?),
+            () = stop => bail!("cancelled, so nothing was written"),
         }
-        anyhow::Ok((key, games))
     };
-    read().with_context(|| path.display().to_string())
+    let games = with_store(folder, choice, back_up).await?;
+    Ok(say(format_args!("{games} games are in {}", path.display()))?)
 }
 
 pub async fn restore(folder: &Folder, choice: &StoreChoice, path: &Path) -> Result<()> {
-    // Nothing is written until the whole file is known to be sound.
-    let (key, games) = survey(path)?;
-    let store: Box<dyn Store> = match &choice.postgres {
-        Some(url) => Box::new(Postgres::connect(url).await?),
-        None => Box::new(tilefold_library::lock(folder).await?),
+    let (bar, started) = (terminal::progress("games", 0), Timestamp::now());
+    let progress = |done, total| terminal::advance(&bar, done, total);
+    let Restored { restored, kept, forked, .. } = match &choice.postgres {
+        Some(url) => {
+            let store = Postgres::connect(url).await?;
+            tilefold_library::restore_into(&store, folder, path, progress).await?
+        }
+        None => tilefold_library::restore(folder, path, progress).await?,
     };
-    let (mut reader, mut restorer) = (open(path)?, Restorer::new(&*store));
-    let bar = terminal::progress("games", games);
-    while let Some(entry) = reader.entry()? {
-        if let Entry::Game { record, current } = entry {
-            restorer.add(record, current).await?;
-            bar.inc(1);
-        }
-    }
-    restorer.flush().await?;
     drop(bar);
-    match (key, folder.key()?) {
-        (Some(key), None) => folder.set_key(&key)?,
-        // Games that were played here before the restore stay this player's.
-        (Some(key), Some(old)) if key != old && choice.postgres.is_none() => {
-            backup::hand_over(&*store, old.owner(), key.owner()).await?;
-            folder.set_key(&key)?;
-        }
-        _ => {}
+    if choice.postgres.is_none() {
+        notices::tell(folder, folder.repair().as_ref(), started);
     }
-    Ok(say(format_args!(
-        "restored {} games; {} were there already",
-        restorer.restored, restorer.kept
-    ))?)
+    say(format_args!("restored {restored} games; {kept} were there already"))?;
+    if forked > 0 {
+        say(format_args!("{forked} of them had been played another way here, so both are kept"))?;
+    }
+    Ok(())
 }
 
-pub async fn check(folder: &Folder, choice: &StoreChoice) -> Result<()> {
-    // Through a file, so that the library is free again while the games are folded.
-    let mut copy = std::io::BufWriter::new(tempfile::tempfile()?);
-    download(folder, choice, &mut copy).await?;
+pub async fn check(folder: &Folder, choice: &StoreChoice, accept_loss: bool) -> Result<()> {
+    // Through a file, so that the store is free again while the games are folded.
+    let mut copy = BufWriter::new(tempfile::tempfile()?);
+    let read = async |api: &Api| {
+        tilefold_library::copy_backup(api, folder, &mut copy, &std::env::temp_dir()).await?;
+        if accept_loss {
+            api.dismiss_repair().await?;
+        }
+        Ok(api.get::<Me>("api/me").await?.repair)
+    };
+    let repair = with_store(folder, choice, read).await?;
     let mut copy = copy.into_inner()?;
     copy.rewind()?;
     let mut reader = Reader::new(BufReader::new(copy))?;
@@ -134,5 +100,9 @@ pub async fn check(folder: &Folder, choice: &StoreChoice) -> Result<()> {
     let add = |a: [usize; 3], b: [usize; 3]| Ok([0, 1, 2].map(|i| a[i] + b[i]));
     let [games, damaged, moves] = entries.par_bridge().map(fold).try_reduce(|| [0; 3], add)?;
     ensure!(damaged == 0, "{damaged} of {games} games are damaged");
+    ensure!(
+        !repair.is_some_and(|repair| repair.has_loss()),
+        "the {games} games here are sound, but some play was lost"
+    );
     Ok(say(format_args!("ok: {games} games, {moves} moves"))?)
 }

@@ -12,9 +12,12 @@ use url::Url;
 #[derive(Parser)]
 #[command(name = "tilefold", version)]
 pub struct Args {
-    /// The library's folder [default: the platform's data folder]
+    /// The data folder [default: the platform's data folder]
     #[arg(long, global = true, env = "TILEFOLD_DATA", value_name = "DIR")]
     pub data: Option<PathBuf>,
+    /// Make no automatic backups in the data folder
+    #[arg(long, global = true, env = "TILEFOLD_NO_AUTO_BACKUPS", value_parser = clap::builder::FalseyValueParser::new())]
+    pub no_auto_backups: bool,
     #[command(subcommand)]
     pub command: Command,
 }
@@ -107,8 +110,11 @@ pub enum Command {
         #[command(flatten)]
         store: StoreChoice,
     },
-    /// Refold every game of the library, and name the damaged ones
+    /// Refold every game, and fail if any is damaged or was lost
     Check {
+        /// Take note of what a repair could not bring back, so that it is not reported again
+        #[arg(long)]
+        accept_loss: bool,
         #[command(flatten)]
         store: StoreChoice,
     },
@@ -137,6 +143,12 @@ pub struct Serve {
     /// Connections at a time [default: 20000, or what the limit on open files allows]
     #[arg(long, value_name = "N")]
     pub max_connections: Option<u32>,
+    /// The disk that one key's games may take; 0 is no limit. The local key has none [default: 256]
+    #[arg(long, value_name = "MIB")]
+    pub quota: Option<u32>,
+    /// The memory that loaded games may take [default: 768]
+    #[arg(long, value_name = "MIB")]
+    pub max_memory: Option<u32>,
     /// Do not limit commands and new games by rate; for benchmarks
     #[arg(long)]
     pub no_rate_limits: bool,

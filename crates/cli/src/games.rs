@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use jiff::tz::TimeZone;
+use jiff::{Timestamp, tz::TimeZone};
 use tilefold_client::Api;
 use tilefold_library::{Folder, Library, import_file};
-use tilefold_protocol::{GameInfo, ListQuery, Origin};
+use tilefold_protocol::{GameInfo, ListQuery, Me, Origin};
 
 use crate::{
     args::Output,
-    output,
+    notices, output,
     terminal::{self, say, say_json},
 };
 
@@ -21,6 +21,19 @@ pub async fn using<T>(library: Library, work: impl AsyncFnOnce(&Api) -> Result<T
     result
 }
 
+/// Does `work` on the data folder's games, after saying what has befallen them.
+pub async fn visit<T>(folder: &Folder, work: impl AsyncFnOnce(&Api) -> Result<T>) -> Result<T> {
+    let started = Timestamp::now();
+    let told = async |api: &Api| {
+        // After the work, since a read that meets damage has it repaired.
+        let result = work(api).await;
+        let repair = api.get::<Me>("api/me").await.ok().and_then(|me| me.repair);
+        notices::tell(folder, repair.as_ref(), started);
+        result
+    };
+    using(Library::visit(folder).await?, told).await
+}
+
 pub async fn list(folder: &Folder, json: bool) -> Result<()> {
     let read = async |api: &Api| {
         let mut query = ListQuery { limit: ListQuery::MAX_LIMIT, ..ListQuery::default() };
@@ -29,16 +42,20 @@ pub async fn list(folder: &Folder, json: bool) -> Result<()> {
             query.offset += query.limit;
             list.games.extend(api.list(&query).await?.games);
         }
-        Ok(list)
+        let has_loss =
+            api.get::<Me>("api/me").await?.repair.is_some_and(|repair| repair.has_loss());
+        Ok((list, has_loss))
     };
     // Printed once the lock is free, since a pager may take its time.
-    let list = using(Library::visit(folder).await?, read).await?;
+    let (list, has_loss) = visit(folder, read).await?;
     list.damaged.iter().for_each(|id| terminal::note(format_args!("game {id} is damaged")));
     if json {
         return Ok(list.games.iter().try_for_each(say_json)?);
     }
     if list.games.is_empty() {
-        terminal::note("no games yet");
+        if !has_loss && folder.unfinished_restore().is_none() {
+            terminal::note("no games yet");
+        }
         return Ok(());
     }
     say(
@@ -84,13 +101,11 @@ pub async fn import(folder: &Folder, paths: &[PathBuf]) -> Result<()> {
         ensure!(failed == 0, "{failed} of {} files were not imported", paths.len());
         Ok(())
     };
-    using(Library::visit(folder).await?, import).await
+    visit(folder, import).await
 }
 
 pub async fn export(folder: &Folder, id: &str, output: Output) -> Result<()> {
     let id = id.parse()?;
-    let file =
-        using(Library::visit(folder).await?, async |api| Ok(api.export(id, "tfold").await?))
-            .await?;
+    let file = visit(folder, async |api| Ok(api.export(id, "tfold").await?)).await?;
     output::export(tilefold_replay::read(&file)?, output).await
 }

@@ -5,6 +5,7 @@ mod args;
 mod coach;
 mod files;
 mod games;
+mod notices;
 mod output;
 mod serve;
 mod terminal;
@@ -41,8 +42,10 @@ fn main() -> ExitCode {
     }
 }
 
-async fn run(Args { data, command }: Args) -> Result<()> {
-    let folder = || tilefold_library::Folder::new(data);
+async fn run(Args { data, no_auto_backups, command }: Args) -> Result<()> {
+    let folder = || {
+        tilefold_library::Folder::new(data).map(|folder| folder.with_auto_backups(!no_auto_backups))
+    };
     match command {
         Command::Serve(args) => serve::run(folder(), args).await,
         Command::Show { file, at, json } => files::show(&file, at, json),
@@ -59,7 +62,9 @@ async fn run(Args { data, command }: Args) -> Result<()> {
             archive::backup(&folder()?, &store, &file, force).await
         }
         Command::Restore { file, store } => archive::restore(&folder()?, &store, &file).await,
-        Command::Check { store } => archive::check(&folder()?, &store).await,
+        Command::Check { accept_loss, store } => {
+            archive::check(&folder()?, &store, accept_loss).await
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Args::command(), "tilefold", &mut script);

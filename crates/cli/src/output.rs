@@ -49,12 +49,7 @@ pub async fn export(
         cancelled.store(true, Ordering::Relaxed);
     });
     let bar = terminal::progress("frames", 0);
-    let progress = |done, total| {
-        bar.update(|bar| {
-            bar.set_len(total as u64);
-            bar.set_pos(done as u64);
-        })
-    };
+    let progress = |done, total| terminal::advance(&bar, done, total);
     export.write(&mut out, progress).and_then(|()| out.draft.finish()).with_context(named)
 }
 

@@ -5,14 +5,15 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use jiff::Timestamp;
 use tilefold_library::{Folder, Library, stop_signal};
 use tilefold_postgres::Postgres;
 use tilefold_protocol::Key;
 use tilefold_server::{Config, Limits};
 use tracing_subscriber::EnvFilter;
 
-use crate::{args::Serve, terminal::say};
+use crate::{args::Serve, notices, terminal::say};
 
 /// File handles that are kept for the store, and for refusing connections politely.
 const SPARE_FILES: u64 = 128;
@@ -37,15 +38,30 @@ pub async fn run(folder: tilefold_library::Result<Folder>, args: Serve) -> Resul
             let store = Arc::new(Postgres::connect(url).await?);
             Library::serve_store(store, &[args.listen], Key::random(), config).await?
         }
-        None => Library::serve(&folder?, &[args.listen], config).await?,
+        None => {
+            let (folder, started) = (folder?, Timestamp::now());
+            let library = Library::serve(&folder, &[args.listen], config).await?;
+            let repair = library.server().and_then(|server| server.service().store().repair());
+            notices::tell(&folder, repair.as_ref(), started);
+            library
+        }
     };
     let stop = stop_signal()?;
     if let Some(server) = library.server() {
+        let service = server.service();
+        args.quota.inspect(|&mib| service.set_quota((mib > 0).then(|| u64::from(mib) << 20)));
+        args.max_memory.inspect(|&mib| service.set_memory_limit((mib as usize) << 20));
+        if service.store().is_read_only() {
+            tracing::warn!("the data folder cannot be written, so games can only be read");
+        }
         tracing::info!(connections, "serving");
         say(format_args!("listening on http://{}", server.address()))?;
     }
-    stop.await;
+    let failure = tokio::select! {
+        () = stop => None,
+        why = library.failed() => Some(why),
+    };
     tracing::info!("saving and stopping");
     library.close().await;
-    Ok(())
+    failure.map_or(Ok(()), |why| Err(anyhow!("the server stopped, because {why}")))
 }

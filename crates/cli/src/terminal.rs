@@ -48,6 +48,13 @@ pub fn progress(what: &'static str, total: usize) -> ProgressBar {
     bar.with_message(what).with_finish(indicatif::ProgressFinish::AndClear)
 }
 
+pub fn advance(bar: &ProgressBar, done: usize, total: usize) {
+    bar.update(|bar| {
+        bar.set_len(total as u64);
+        bar.set_pos(done as u64);
+    });
+}
+
 pub fn tile(digit: char) -> u64 {
     digit.to_digit(36).filter(|&exponent| exponent > 0).map_or(0, |exponent| 1 << exponent)
 }

@@ -94,6 +94,11 @@ impl Api {
         Ok(self.get::<Channel>(&format!("api/channels/{channel}")).await?.game)
     }
 
+    /// Takes note of the data folder's last repair. Only the local key may.
+    pub async fn dismiss_repair(&self) -> Result<()> {
+        Api::send(self.request(Method::DELETE, "api/repair")).await.map(drop)
+    }
+
     /// The whole library, as a stream. Only the local key may ask.
     pub async fn backup(&self) -> Result<Response> {
         Api::send(self.request(Method::GET, "api/backup")).await

@@ -1,12 +1,11 @@
 //! Writing a file so that it is either whole or absent.
 
 use std::{
-    fs::File,
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
 };
 
-use tempfile::NamedTempFile;
+use atomic_write_file::AtomicWriteFile;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Visibility {
@@ -17,39 +16,37 @@ pub enum Visibility {
 
 /// A file that takes its name when it is finished. If it is dropped before, nothing is left.
 pub struct Draft {
-    file: BufWriter<NamedTempFile>,
+    file: BufWriter<AtomicWriteFile>,
     path: PathBuf,
     overwrite: bool,
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+fn check_free(path: &Path, overwrite: bool) -> io::Result<()> {
+    if !overwrite && path.symlink_metadata().is_ok() {
+        return Err(io::ErrorKind::AlreadyExists.into());
+    }
+    Ok(())
 }
 
 impl Draft {
     /// Fails with [`io::ErrorKind::AlreadyExists`] if there is a file and `overwrite` is false.
+    #[cfg_attr(not(unix), allow(unused_mut, unused_variables))]
     pub fn new(path: &Path, overwrite: bool, visibility: Visibility) -> io::Result<Draft> {
-        if !overwrite && path.symlink_metadata().is_ok() {
-            return Err(io::ErrorKind::AlreadyExists.into());
+        check_free(path, overwrite)?;
+        let mut options = AtomicWriteFile::options();
+        #[cfg(unix)]
+        if visibility == Visibility::Private {
+            atomic_write_file::unix::OpenOptionsExt::preserve_mode(&mut options, false);
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         }
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".tilefold-");
-        if visibility == Visibility::Usual {
-            #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        }
-        // The error would name the temporary file, which the user never asked for.
-        let file = builder.tempfile_in(folder_of(path)).map_err(|e| e.kind())?;
-        Ok(Draft { file: BufWriter::new(file), path: path.to_owned(), overwrite })
+        Ok(Draft { file: BufWriter::new(options.open(path)?), path: path.to_owned(), overwrite })
     }
 
     pub fn finish(self) -> io::Result<()> {
         let file = self.file.into_inner()?;
-        file.as_file().sync_all()?;
-        if self.overwrite { file.persist(&self.path) } else { file.persist_noclobber(&self.path) }?;
-        // The name is durable once its folder is. Not every system can sync one, and the file is whole.
-        let _ = File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
-        Ok(())
+        file.sync_all()?;
+        check_free(&self.path, self.overwrite)?;
+        file.commit()
     }
 }
 

@@ -1,4 +1,5 @@
-//! The data folder's small files: the local key, and the address of the running server.
+//! The data folder's small files: the local key, the address of the running server, and the sign
+//! of a restore that has not finished.
 
 use std::{
     fs,
@@ -9,13 +10,23 @@ use std::{
 use directories::ProjectDirs;
 use tilefold_client::{Api, Url};
 use tilefold_export::{Draft, Visibility};
-use tilefold_protocol::Key;
+use tilefold_protocol::{Key, Repair};
 use tilefold_server::Server;
+use tilefold_store::{AutoBackups, Sled};
 
 use crate::{Error, Result};
 
+/// The length to which the address is padded.
+const ADDRESS_BYTES: usize = 64;
+
+/// Holds the name of a backup for as long as it is being restored.
+const RESTORING: &str = "restoring";
+
 #[derive(Debug, Clone)]
-pub struct Folder(PathBuf);
+pub struct Folder {
+    path: PathBuf,
+    pub(crate) auto_backups: AutoBackups,
+}
 
 impl Folder {
     /// `path`, or else the platform's data folder.
@@ -27,16 +38,23 @@ impl Folder {
                 io::Error::other("there is no home folder, so give --data"),
             )
         };
-        path.or_else(usual).map(Folder).ok_or_else(homeless)
+        let path = path.or_else(usual).ok_or_else(homeless)?;
+        Ok(Folder { path, auto_backups: AutoBackups::default() })
+    }
+
+    /// Whether automatic backups are made in it while this process holds it.
+    #[must_use]
+    pub fn with_auto_backups(self, on: bool) -> Folder {
+        Folder { auto_backups: if on { AutoBackups::default() } else { AutoBackups::Off }, ..self }
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     /// A key file that cannot be read is an error, and is never replaced: the games depend on it.
     pub fn key(&self) -> Result<Option<Key>> {
-        let path = self.0.join("key");
+        let path = self.path.join("key");
         match fs::read_to_string(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             read => read.and_then(|text| text.trim().parse().map(Some).map_err(io::Error::other)),
@@ -58,28 +76,48 @@ impl Folder {
         self.write("key", key.reveal())
     }
 
+    /// The file stays when the server stops, and is overwritten in place, which a full disk allows.
     pub(crate) fn publish(&self, server: &Server) -> Result<()> {
-        self.write("address", &format!("{}\n{}", server.local_url(), server.instance()))
+        let path = self.path.join("address");
+        let text = format!("{}\n{}", server.local_url(), server.instance());
+        let file = fs::File::options().write(true).create(true).truncate(false).open(&path);
+        file.and_then(|mut file| file.write_all(format!("{text:ADDRESS_BYTES$}\n").as_bytes()))
+            .map_err(Error::file(&path))
     }
 
-    pub(crate) fn unpublish(&self) {
-        // A file that stays behind does no harm: its instance no longer answers.
-        let _ = fs::remove_file(self.0.join("address"));
+    /// The last repair that was made in the folder, until it is dismissed.
+    pub fn repair(&self) -> Option<Repair> {
+        Sled::last_repair(&self.path)
     }
 
-    /// The address may be left from a crash, and another program may have the port by now.
+    /// The backup of a restore that was interrupted. Restoring it again brings the rest.
+    pub fn unfinished_restore(&self) -> Option<String> {
+        fs::read_to_string(self.path.join(RESTORING)).ok().map(|name| name.trim_end().to_owned())
+    }
+
+    pub(crate) fn begin_restore(&self, backup: &Path) -> Result<()> {
+        let backup = std::path::absolute(backup).map_err(Error::file(backup))?;
+        self.write(RESTORING, &backup.to_string_lossy())
+    }
+
+    pub(crate) fn end_restore(&self) -> Result<()> {
+        let path = self.path.join(RESTORING);
+        fs::remove_file(&path).map_err(Error::file(&path))
+    }
+
+    /// The address may be left from an earlier run, and another program may have the port by now.
     /// So the server must know its instance before it is sent the key.
     pub(crate) async fn running_server(&self) -> Option<Url> {
-        let text = fs::read_to_string(self.0.join("address")).ok()?;
+        let text = fs::read_to_string(self.path.join("address")).ok()?;
         let (url, instance) = text.trim().split_once('\n')?;
         let api = Api::new(url.parse().ok()?, None).ok()?;
         (api.health().await.ok()?.instance.as_str() == instance).then_some(api.server)
     }
 
     fn write(&self, name: &str, line: &str) -> Result<()> {
-        let path = self.0.join(name);
+        let path = self.path.join(name);
         let write = || {
-            fs::create_dir_all(&self.0)?;
+            fs::create_dir_all(&self.path)?;
             let mut draft = Draft::new(&path, true, Visibility::Private)?;
             writeln!(draft, "{line}")?;
             draft.finish()

@@ -1,6 +1,7 @@
-//! One library on a desktop. The app and the command line share a data folder and its key. Whoever
+//! One data folder on a desktop, which the app and the command line share with its key. Whoever
 //! holds the folder's lock serves it and writes the address there; the others use that server.
 
+mod backups;
 mod folder;
 mod signal;
 
@@ -12,6 +13,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use backups::{Restored, back_up, copy_backup, restore, restore_into};
 pub use folder::Folder;
 pub use signal::stop_signal;
 use tilefold_client::{Api, Url};
@@ -25,11 +27,11 @@ use tokio::net::TcpListener;
 pub const USUAL_PORT: u16 = 2048;
 
 /// How long to wait for a lock that a command, or a server that is starting or stopping, holds.
-const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("the library is in use by the app or a server, at {0}: stop that first")]
+    #[error("the data folder is in use by the app or a server, at {0}: stop that first")]
     Served(Url),
     #[error("cannot listen on {0}: {1}")]
     Listen(SocketAddr, io::Error),
@@ -53,15 +55,16 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Library {
     pub api: Api,
     server: Option<Server>,
-    /// The folder that has this server's address.
-    published: Option<Folder>,
 }
 
 impl Library {
     /// For a command: the running server, or a brief one that nobody else is told of.
     pub async fn visit(folder: &Folder) -> Result<Library> {
         match lock(folder).await {
-            Ok(store) => Library::over(Arc::new(store), folder.key_or_new()?).await,
+            Ok(store) => {
+                let key = local_key(folder, &store)?;
+                Library::over(Arc::new(store), key).await
+            }
             Err(Error::Served(url)) => Library::guest(folder, url),
             Err(error) => Err(error),
         }
@@ -82,12 +85,14 @@ impl Library {
         addresses: &[SocketAddr],
         config: Config,
     ) -> Result<Library> {
-        let store = Arc::new(lock(folder).await?);
-        let mut library =
-            Library::serve_store(store, addresses, folder.key_or_new()?, config).await?;
-        library.server.iter().try_for_each(|server| folder.publish(server))?;
-        library.published = Some(folder.clone());
-        Ok(library)
+        let store = lock(folder).await?;
+        let (key, read_only) = (local_key(folder, &store)?, store.is_read_only());
+        let library = Library::serve_store(Arc::new(store), addresses, key, config).await?;
+        match library.server.iter().try_for_each(|server| folder.publish(server)) {
+            // Its games can still be read, though commands will not find this server.
+            Err(_) if read_only => Ok(library),
+            published => published.map(|()| library),
+        }
     }
 
     /// A brief server over any store, for a command.
@@ -108,15 +113,11 @@ impl Library {
             async { Server::start(TcpListener::bind(addresses).await?, store, config).await };
         let server = start.await.map_err(|error| Error::Listen(addresses[0], error))?;
         let api = Api::new(server.local_url().clone(), Some(key))?;
-        Ok(Library { api, server: Some(server), published: None })
+        Ok(Library { api, server: Some(server) })
     }
 
     fn guest(folder: &Folder, url: Url) -> Result<Library> {
-        Ok(Library {
-            api: Api::new(url, Some(folder.key_or_new()?))?,
-            server: None,
-            published: None,
-        })
+        Ok(Library { api: Api::new(url, Some(folder.key_or_new()?))?, server: None })
     }
 
     /// This process's server, unless the library is another's.
@@ -124,21 +125,38 @@ impl Library {
         self.server.as_ref()
     }
 
-    /// Saves everything and gives up the lock.
-    pub async fn close(self) {
-        self.published.inspect(Folder::unpublish);
-        if let Some(server) = self.server {
-            server.stop().await;
+    /// Waits until this process's server can no longer do its work, and says why. The process
+    /// should then end.
+    pub fn failed(&self) -> impl Future<Output = String> + use<> {
+        let service = self.server.as_ref().map(|server| server.service().clone());
+        async move {
+            match service {
+                Some(service) => service.failed().await,
+                None => std::future::pending().await,
+            }
         }
     }
+
+    /// Saves everything, makes an automatic backup, and gives up the lock.
+    pub async fn close(self) {
+        if let Some(server) = self.server {
+            let store = server.service().store().clone();
+            server.stop().await;
+            store.close().await;
+        }
+    }
+}
+
+fn local_key(folder: &Folder, store: &Sled) -> Result<Key> {
+    folder.key_or_new().inspect(|key| store.back_up_key(key))
 }
 
 /// Takes the folder's lock, unless a running server has it.
 pub async fn lock(folder: &Folder) -> Result<Sled> {
     let started = Instant::now();
     loop {
-        match tokio::task::block_in_place(|| Sled::open(folder.path())) {
-            Err(tilefold_store::Error::Locked) if started.elapsed() < LOCK_PATIENCE => {}
+        match tokio::task::block_in_place(|| Sled::open_with(folder.path(), folder.auto_backups)) {
+            Err(tilefold_store::Error::Locked) if started.elapsed() < LOCK_TIMEOUT => {}
             opened => return Ok(opened?),
         }
         if let Some(url) = folder.running_server().await {

@@ -1,11 +1,14 @@
 //! One transaction for a whole batch of writes, in a few statements whatever its size.
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashSet},
+    time::Duration,
+};
 
-use tilefold_store::{Contents, Write};
+use tilefold_store::{Contents, Edit, Parent, Update, Write};
 use tokio_postgres::{Client, Error, types::Type};
 
-use crate::news;
+use crate::feed;
 
 /// Returns the ids of the games that it wrote.
 const HEADS: &str = "
@@ -33,14 +36,85 @@ const REST: &str = "
     )
     SELECT pg_notify('tilefold', payload) FROM unnest($8) AS payload";
 
-pub async fn commit(client: &Client, server: u64, writes: &[Write]) -> Result<Vec<bool>, Error> {
-    // A connection sends its statements in order without waiting, so each pair is one round trip.
+/// A null value removes an attachment.
+const ATTACHMENTS: &str = "
+    WITH edits AS (SELECT * FROM unnest($1, $2, $3, $4) AS e (of_game, parent, name, value)),
+    removed AS (
+        DELETE FROM tilefold_attachments a USING edits e
+        WHERE e.value IS NULL AND (a.of_game, a.parent, a.name) = (e.of_game, e.parent, e.name)
+    ), orphaned AS (DELETE FROM tilefold_attachments WHERE of_game AND parent = ANY ($5))
+    INSERT INTO tilefold_attachments SELECT * FROM edits WHERE value IS NOT NULL
+    ON CONFLICT (of_game, parent, name) DO UPDATE SET value = excluded.value";
+
+/// Each statement may take `timeout`, which includes sending it.
+pub async fn commit(
+    client: &Client,
+    server: u64,
+    updates: &[Update],
+    timeout: Duration,
+) -> Result<Vec<bool>, Error> {
+    let begin = format!("BEGIN; SET LOCAL statement_timeout = {}", timeout.as_millis());
+    let writes: Vec<&Write> = updates.iter().flat_map(|update| &update.write).collect();
+    // A connection sends its statements in order without waiting, so each join is one round trip.
     let ((), written) =
-        tokio::try_join!(biased; client.batch_execute("BEGIN"), write_heads(client, writes))?;
-    let applied = |write: &Write| write.contents.is_none() || written.contains(write.id.as_str());
-    let accepted: Vec<&Write> = writes.iter().filter(|write| applied(write)).collect();
-    tokio::try_join!(biased; write_rest(client, server, &accepted), client.batch_execute("COMMIT"))?;
-    Ok(writes.iter().map(applied).collect())
+        tokio::try_join!(biased; client.batch_execute(&begin), write_heads(client, &writes))?;
+    let applied = |update: &Update| {
+        let write = update.write.as_ref().filter(|write| write.contents.is_some());
+        write.is_none_or(|write| written.contains(write.id.as_str()))
+    };
+    let accepted = || updates.iter().filter(|update| applied(update));
+    let writes: Vec<&Write> = accepted().flat_map(|update| &update.write).collect();
+    let edits: Vec<&Edit> = accepted().flat_map(|update| &update.edits).collect();
+    tokio::try_join!(
+        biased;
+        write_rest(client, server, &writes),
+        write_attachments(client, &edits, deleted(&writes)),
+        client.batch_execute("COMMIT")
+    )?;
+    Ok(updates.iter().map(applied).collect())
+}
+
+/// The columns `of_game` and `parent`.
+pub fn columns(parent: Parent) -> (bool, String) {
+    match parent {
+        Parent::Game(id) => (true, id.to_string()),
+        Parent::Group(id) => (false, id.to_string()),
+    }
+}
+
+fn deleted<'a>(writes: &[&'a Write]) -> Vec<&'a str> {
+    writes.iter().filter(|write| write.contents.is_none()).map(|write| write.id.as_str()).collect()
+}
+
+async fn write_attachments(
+    client: &Client,
+    edits: &[&Edit],
+    deleted: Vec<&str>,
+) -> Result<(), Error> {
+    if edits.is_empty() && deleted.is_empty() {
+        return Ok(());
+    }
+    let latest: BTreeMap<_, _> = edits.iter().map(|edit| (edit.target(), edit)).collect();
+    let ((of_games, parents), (names, values)): ((Vec<_>, Vec<_>), (Vec<_>, Vec<_>)) = latest
+        .into_iter()
+        .map(|((parent, name), edit)| match edit {
+            Edit::Put(_, attachment) => (columns(parent), (name, Some(attachment.value()))),
+            Edit::Remove(..) => (columns(parent), (name, None)),
+        })
+        .collect();
+    client
+        .query_typed(
+            ATTACHMENTS,
+            &[
+                (&of_games, Type::BOOL_ARRAY),
+                (&parents, Type::TEXT_ARRAY),
+                (&names, Type::BYTEA_ARRAY),
+                (&values, Type::BYTEA_ARRAY),
+                (&deleted, Type::TEXT_ARRAY),
+            ],
+        )
+        .await
+        .map(drop)
 }
 
 fn with_contents<'a>(
@@ -49,14 +123,14 @@ fn with_contents<'a>(
     writes.into_iter().filter_map(|write| Some((write, write.contents.as_ref()?)))
 }
 
-async fn write_heads(client: &Client, writes: &[Write]) -> Result<HashSet<String>, Error> {
-    let (ids, afters, owners, heads): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) = with_contents(writes)
-        .map(|(write, new)| {
-            (write.id.as_str(), write.after as i64, &new.owner.0[..], &new.head[..])
-        })
-        .collect();
-    let deleted = writes.iter().filter(|write| write.contents.is_none());
-    let deleted: Vec<&str> = deleted.map(|write| write.id.as_str()).collect();
+async fn write_heads(client: &Client, writes: &[&Write]) -> Result<HashSet<String>, Error> {
+    let (ids, afters, owners, heads): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
+        with_contents(writes.iter().copied())
+            .map(|(write, new)| {
+                (write.id.as_str(), write.after as i64, &new.owner.0[..], &new.head[..])
+            })
+            .collect();
+    let deleted = deleted(writes);
     let rows = client
         .query_typed(
             HEADS,
@@ -88,7 +162,7 @@ async fn write_rest(client: &Client, server: u64, writes: &[&Write]) -> Result<(
         .map(|(write, new)| (new.owner.channel().to_string(), write.id.as_str()))
         .collect();
     let (channels, currents): (Vec<_>, Vec<_>) = followed.into_iter().collect();
-    let payloads = news::payloads(server, writes.iter().map(|write| write.change()));
+    let payloads = feed::payloads(server, writes.iter().map(|write| write.change()));
     client
         .query_typed(
             REST,

@@ -1,133 +1,169 @@
-//! Connections to the database, made anew whenever one fails.
+//! Connections to the database, and how long it gets to answer.
 
 use std::{sync::Arc, time::Duration};
 
+use deadpool_postgres::{Hook, HookError, Manager, Object, PoolError};
 use futures_util::StreamExt;
 use tilefold_store::{Error, Result};
-use tokio::{
-    sync::{Mutex, mpsc},
-    task::JoinSet,
-    time::timeout,
-};
+use tokio::{sync::mpsc, task::JoinSet, time::timeout};
 use tokio_postgres::{
     AsyncMessage, Client, Config, Row,
     types::{ToSql, Type},
 };
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-/// How long the database gets to answer before it counts as gone.
-pub const PATIENCE: Duration = Duration::from_secs(8);
+use crate::{options, schema, tls};
+
+/// The database gives up first. A backend that waits does not notice that its socket has closed,
+/// so one that was merely left would stay, and the next would wait behind it.
+pub const STATEMENT_TIMEOUT: Duration = Duration::from_secs(6);
+
+/// How long a caller waits.
+const TIMEOUT: Duration = Duration::from_secs(8);
+
+/// A backend that cannot even give up, as on a hung disk, keeps its place in the pool this long.
+const HUNG_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub struct Database {
     config: Config,
     tls: MakeRustlsConnect,
 }
 
-/// Dropping it closes the socket, even if a query hangs.
-pub struct Connection {
-    pub client: Client,
-    _driver: JoinSet<()>,
-}
-
 pub fn failed(error: tokio_postgres::Error) -> Error {
+    if error.code().is_some_and(|code| code.code() == schema::OUTDATED) {
+        return Error::Newer("the database".into());
+    }
     let cause = std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
     Error::Failed(format!("PostgreSQL: {cause}"))
 }
 
-pub async fn in_time<T>(work: impl Future<Output = Result<T, tokio_postgres::Error>>) -> Result<T> {
-    let late = |_| Error::Failed("PostgreSQL is not answering".into());
-    timeout(PATIENCE, work).await.map_err(late)?.map_err(failed)
+fn silent<E>(_: E) -> Error {
+    Error::Failed("PostgreSQL is not answering".into())
+}
+
+/// Whatever the database's defaults are: `saved` must mean on disk, a statement must see what was
+/// committed while it waited, and a server that hangs in a commit must not keep its rows locked.
+async fn configure(client: &Client) -> Result<(), tokio_postgres::Error> {
+    let settings = format!(
+        "SET default_transaction_isolation = 'read committed';
+         SET statement_timeout = {};
+         SET lock_timeout = '4s';
+         SET idle_in_transaction_session_timeout = '3s';
+         SET tilefold.schema = {};
+         SELECT set_config('synchronous_commit', 'on', false)
+             WHERE current_setting('synchronous_commit') = 'off'",
+        STATEMENT_TIMEOUT.as_millis(),
+        schema::VERSION
+    );
+    client.batch_execute(&settings).await
 }
 
 impl Database {
     pub fn new(url: &str) -> Result<Arc<Database>> {
-        // Certificates are always verified, so this mode is what `require` does here.
-        let url = url.replace("sslmode=verify-full", "sslmode=require");
-        // The parser's own message may quote a part of the password.
-        let bad = |_| {
-            Error::Failed(
-                "the PostgreSQL URL should look like postgres://USER:PASSWORD@HOST/DATABASE".into(),
-            )
-        };
-        let mut config: Config = url.parse().map_err(bad)?;
-        config.application_name("tilefold").connect_timeout(PATIENCE);
-        // `prefer`, the default, would refuse a local server for its self-signed certificate.
-        if !url.contains("sslmode") {
-            config.ssl_mode(tokio_postgres::config::SslMode::Disable);
-        }
-        let mut roots = rustls::RootCertStore::empty();
-        roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-        #[allow(deprecated, reason = "the other provider needs CMake and NASM on some systems")]
-        let provider = rustls::crypto::ring::default_provider().into();
-        let tls = rustls::ClientConfig::builder_with_provider(provider)
-            .with_safe_default_protocol_versions()
-            .map_err(|why| Error::Failed(why.to_string()))?
-            .with_root_certificates(roots)
-            .with_no_client_auth();
-        Ok(Arc::new(Database { config, tls: MakeRustlsConnect::new(tls) }))
+        let options = options::parse(url)?;
+        let (tls, mut config) = (tls::connector(&options)?, options.config);
+        // These find a host that has gone, which is not the same as one that is slow.
+        config.connect_timeout(TIMEOUT).tcp_user_timeout(TIMEOUT * 2);
+        config.keepalives_idle(TIMEOUT).keepalives_interval(TIMEOUT / 4);
+        config.application_name("tilefold");
+        Ok(Arc::new(Database { config, tls }))
+    }
+
+    pub fn pool(&self, size: usize) -> Result<Pool> {
+        let hook = Hook::async_fn(|client, _| {
+            Box::pin(async { configure(client).await.map_err(HookError::Backend) })
+        });
+        let manager = Manager::new(self.config.clone(), self.tls.clone());
+        let pool =
+            deadpool_postgres::Pool::builder(manager).max_size(size).post_create(hook).build();
+        pool.map(Pool).map_err(|why| Error::Failed(why.to_string()))
     }
 
     /// Notifications go to `notifications`, which closes when the connection does.
-    pub async fn connect(&self, notifications: Option<mpsc::Sender<String>>) -> Result<Connection> {
-        let (client, mut connection) = in_time(self.config.connect(self.tls.clone())).await?;
-        let mut driver = JoinSet::new();
-        driver.spawn(async move {
-            let mut messages = futures_util::stream::poll_fn(|cx| connection.poll_message(cx));
-            while let Some(Ok(message)) = messages.next().await {
-                // A server that falls behind reconnects and catches up, rather than queue more.
-                if let (AsyncMessage::Notification(note), Some(sender)) = (message, &notifications)
-                    && sender.try_send(note.payload().to_owned()).is_err()
-                {
-                    break;
+    pub async fn listen(&self, notifications: mpsc::Sender<String>) -> Result<Connection> {
+        let connect = async {
+            let (client, mut connection) = self.config.connect(self.tls.clone()).await?;
+            let mut driver = JoinSet::new();
+            driver.spawn(async move {
+                let mut messages = futures_util::stream::poll_fn(|cx| connection.poll_message(cx));
+                while let Some(Ok(message)) = messages.next().await {
+                    // A server that falls behind reconnects and catches up, rather than queue more.
+                    if let AsyncMessage::Notification(note) = message
+                        && notifications.try_send(note.payload().to_owned()).is_err()
+                    {
+                        break;
+                    }
                 }
+            });
+            configure(&client).await?;
+            client.batch_execute("LISTEN tilefold").await?;
+            Ok(Connection { client, _driver: driver })
+        };
+        timeout(TIMEOUT, connect).await.map_err(silent)?.map_err(failed)
+    }
+}
+
+/// One that listens. Dropping it closes the socket.
+pub struct Connection {
+    client: Client,
+    _driver: JoinSet<()>,
+}
+
+impl Connection {
+    pub async fn is_alive(&self) -> bool {
+        matches!(timeout(TIMEOUT, self.client.batch_execute("")).await, Ok(Ok(())))
+    }
+}
+
+#[derive(Clone)]
+pub struct Pool(deadpool_postgres::Pool);
+
+pub type Shared = Arc<Object>;
+pub type Value = Box<dyn ToSql + Send + Sync>;
+
+impl Pool {
+    pub async fn connection(&self) -> Result<Object> {
+        timeout(TIMEOUT, self.0.get()).await.map_err(silent)?.map_err(|error| match error {
+            PoolError::Backend(error) | PoolError::PostCreateHook(HookError::Backend(error)) => {
+                failed(error)
             }
-        });
-        // `saved` must mean on disk, whatever the database's default is. And a server that hangs
-        // in the middle of a commit must not keep its rows locked.
-        let settings = "SELECT set_config('synchronous_commit', 'on', false)
-                            WHERE current_setting('synchronous_commit') = 'off';
-                        SET idle_in_transaction_session_timeout = '3s'";
-        in_time(client.batch_execute(settings)).await?;
-        Ok(Connection { client, _driver: driver })
-    }
-}
-
-pub struct Line {
-    database: Arc<Database>,
-    connection: Mutex<Option<Arc<Connection>>>,
-}
-
-impl Line {
-    pub fn new(database: &Arc<Database>) -> Line {
-        Line { database: database.clone(), connection: Mutex::new(None) }
+            other => Error::Failed(format!("PostgreSQL: {other}")),
+        })
     }
 
-    async fn connection(&self) -> Result<Arc<Connection>> {
-        let mut slot = self.connection.lock().await;
-        match slot.as_ref().filter(|connection| !connection.client.is_closed()) {
-            Some(connection) => Ok(connection.clone()),
-            None => Ok(slot.insert(Arc::new(self.database.connect(None).await?)).clone()),
-        }
-    }
-
-    /// After a failure the connection is dropped, which also rolls back what it had begun.
-    pub async fn run<T, F>(&self, work: impl FnOnce(Arc<Connection>) -> F) -> Result<T>
-    where
-        F: Future<Output = Result<T, tokio_postgres::Error>>,
-    {
-        let connection = self.connection().await?;
-        let result = in_time(work(connection.clone())).await;
-        if result.is_err() {
-            self.connection.lock().await.take_if(|kept| Arc::ptr_eq(kept, &connection));
-        }
-        result
-    }
-
-    pub async fn query(
+    /// Work keeps its connection until it ends, even if the caller has left. So however the
+    /// database stalls, the pool's size bounds the connections. `extra` is time for a large request.
+    pub async fn run<T: Send + 'static, F>(
         &self,
-        sql: &str,
-        params: &[(&(dyn ToSql + Sync), Type)],
-    ) -> Result<Vec<Row>> {
-        self.run(|connection| async move { connection.client.query_typed(sql, params).await }).await
+        extra: Duration,
+        work: impl FnOnce(Shared) -> F,
+    ) -> Result<T>
+    where
+        F: Future<Output = Result<T, tokio_postgres::Error>> + Send + 'static,
+    {
+        let answer = async {
+            let connection = Arc::new(self.connection().await?);
+            let work = work(connection.clone());
+            let task = tokio::spawn(async move {
+                let result = timeout(HUNG_TIMEOUT + extra, work).await.map_err(silent);
+                let result = result.and_then(|result| result.map_err(failed));
+                if result.is_err() {
+                    // Closing it also rolls back what it had begun.
+                    drop(Arc::into_inner(connection).map(Object::take));
+                }
+                result
+            });
+            task.await.map_err(|why| Error::Failed(why.to_string()))?
+        };
+        timeout(TIMEOUT + extra, answer).await.map_err(silent)?
+    }
+
+    pub async fn query(&self, sql: &'static str, params: Vec<(Value, Type)>) -> Result<Vec<Row>> {
+        let work = |client: Shared| async move {
+            let params =
+                params.iter().map(|(value, kind)| (&**value as &(dyn ToSql + Sync), kind.clone()));
+            client.query_typed(sql, &params.collect::<Vec<_>>()).await
+        };
+        self.run(Duration::ZERO, work).await
     }
 }

@@ -3,76 +3,115 @@
 
 mod commit;
 mod connection;
-mod news;
+mod feed;
+mod options;
+mod presence;
 mod schema;
+mod tls;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use tilefold_protocol::{Id, Owner, random_u64};
-use tilefold_store::{Attendance, Error, News, Record, Result, Store, Write, seal, unseal};
-use tokio_postgres::types::Type;
+use tilefold_store::{
+    Attachment, ChangeFeed, Error, Parent, PresenceBoard, Record, Result, Store, Update, Write,
+};
+use tokio_postgres::{Row, types::Type};
 
 use crate::{
-    connection::{Database, Line},
-    news::Listener,
+    connection::{Database, Pool, STATEMENT_TIMEOUT},
+    feed::Listener,
+    presence::Board,
 };
 
-/// Connections for reading. Each takes many queries at a time.
+/// Connections for reading.
 const READERS: usize = 3;
 
+/// A large commit gets the time that it takes on a link of 2 Mbit/s.
+const SLOWEST_BYTES_PER_MS: usize = 250;
+
 pub struct Postgres {
-    /// Tells this server's notifications and attendance from the others'.
+    /// Tells this server's notifications and presence from the others'.
     server: u64,
-    writer: tokio::sync::Mutex<Line>,
-    readers: [Line; READERS],
-    turn: AtomicUsize,
-    listener: Listener,
+    /// One connection, so commits reach the database in order.
+    writer: Pool,
+    readers: Pool,
+    listener: Arc<Listener>,
 }
 
 impl Postgres {
     /// Connects, and brings the schema up to date. No error repeats the URL or its password.
     pub async fn connect(url: &str) -> Result<Postgres> {
         let (database, server) = (Database::new(url)?, random_u64());
-        schema::migrate(&mut database.connect(None).await?).await?;
-        Ok(Postgres {
-            server,
-            writer: Line::new(&database).into(),
-            readers: std::array::from_fn(|_| Line::new(&database)),
-            turn: AtomicUsize::new(0),
-            listener: Listener::start(database, server).await?,
-        })
+        let writer = database.pool(1)?;
+        schema::migrate(&mut *writer.connection().await?).await?;
+        let readers = database.pool(READERS)?;
+        let listener = Listener::start(database, server).await?.into();
+        Ok(Postgres { server, writer, readers, listener })
     }
 
-    fn reader(&self) -> &Line {
-        &self.readers[self.turn.fetch_add(1, Ordering::Relaxed) % READERS]
+    async fn page_of_ids(
+        &self,
+        sql: &'static str,
+        after: Option<Id>,
+        limit: usize,
+    ) -> Result<Vec<Id>> {
+        let after = after.map_or(String::new(), |id| id.to_string());
+        let params = params![(after, TEXT), (limit as i64, INT8)];
+        self.readers.query(sql, params).await?.iter().map(|row| parse_id(row.get(0))).collect()
+    }
+
+    /// The row that `sql` finds for an id.
+    async fn row(&self, sql: &'static str, id: Id) -> Result<Option<Row>> {
+        Ok(self.readers.query(sql, params![(id.to_string(), TEXT)]).await?.pop())
     }
 }
+
+/// A query's values, each with its type in PostgreSQL.
+macro_rules! params {
+    ($(($value:expr, $kind:ident)),*) => {
+        vec![$((Box::new($value) as $crate::connection::Value, Type::$kind)),*]
+    };
+}
+use params;
 
 fn parse_id(text: &str) -> Result<Id> {
     text.parse().map_err(|_| Error::Failed(format!("the database holds a bad id, {text:?}")))
 }
 
+fn owner(row: &Row) -> Owner {
+    Owner(row.get::<_, &[u8]>("owner").try_into().unwrap_or_default())
+}
+
 #[async_trait]
 impl Store for Postgres {
     async fn commit(&self, writes: Vec<Write>) -> Result<Vec<bool>> {
-        let writer = self.writer.lock().await;
-        writer
-            .run(|connection| async move {
-                commit::commit(&connection.client, self.server, &writes).await
-            })
-            .await
+        self.update(writes.into_iter().map(Update::from).collect()).await
+    }
+
+    async fn update(&self, updates: Vec<Update>) -> Result<Vec<bool>> {
+        let bytes: usize = updates.iter().map(Update::bytes).sum();
+        let (server, sending) =
+            (self.server, Duration::from_millis((bytes / SLOWEST_BYTES_PER_MS) as u64));
+        let work = move |client: connection::Shared| async move {
+            commit::commit(&client, server, &updates, STATEMENT_TIMEOUT + sending).await
+        };
+        self.writer.run(sending, work).await
     }
 
     async fn fence(&self, id: Id) -> Result<()> {
         let sql = "UPDATE tilefold_games SET version = version + 1 WHERE id = $1";
-        self.writer.lock().await.query(sql, &[(&id.as_str(), Type::TEXT)]).await.map(drop)
+        self.writer.query(sql, params![(id.to_string(), TEXT)]).await.map(drop)
     }
 
     async fn version(&self, id: Id) -> Result<Option<u64>> {
-        let sql = "SELECT version FROM tilefold_games WHERE id = $1";
-        let rows = self.reader().query(sql, &[(&id.as_str(), Type::TEXT)]).await?;
-        Ok(rows.first().map(|row| row.get::<_, i64>(0) as u64))
+        let row = self.row("SELECT version FROM tilefold_games WHERE id = $1", id).await?;
+        Ok(row.map(|row| row.get::<_, i64>(0) as u64))
+    }
+
+    async fn head(&self, id: Id) -> Result<Option<(Owner, Vec<u8>)>> {
+        let row = self.row("SELECT owner, head FROM tilefold_games WHERE id = $1", id).await?;
+        Ok(row.map(|row| (owner(&row), row.get(1))))
     }
 
     async fn load(&self, id: Id) -> Result<Option<Record>> {
@@ -80,10 +119,9 @@ impl Store for Postgres {
         let sql = "SELECT owner, version, head,
                        array(SELECT bytes FROM tilefold_chunks WHERE game = $1 ORDER BY number)
                    FROM tilefold_games WHERE id = $1";
-        let rows = self.reader().query(sql, &[(&id.as_str(), Type::TEXT)]).await?;
-        Ok(rows.first().map(|row| Record {
+        Ok(self.row(sql, id).await?.map(|row| Record {
             id,
-            owner: Owner(row.get::<_, &[u8]>(0).try_into().unwrap_or_default()),
+            owner: owner(&row),
             version: row.get::<_, i64>(1) as u64,
             head: row.get(2),
             chunks: row.get(3),
@@ -92,39 +130,49 @@ impl Store for Postgres {
 
     async fn heads(&self, owner: Owner) -> Result<Vec<(Id, Vec<u8>)>> {
         let sql = "SELECT id, head FROM tilefold_games WHERE owner = $1";
-        let rows = self.reader().query(sql, &[(&&owner.0[..], Type::BYTEA)]).await?;
+        let rows = self.readers.query(sql, params![(owner.0.to_vec(), BYTEA)]).await?;
         rows.iter().map(|row| Ok((parse_id(row.get(0))?, row.get(1)))).collect()
     }
 
     async fn ids(&self, after: Option<Id>, limit: usize) -> Result<Vec<Id>> {
         let sql = "SELECT id FROM tilefold_games WHERE id > $1 ORDER BY id LIMIT $2";
-        let (after, limit) = (after.as_ref().map_or("", Id::as_str), limit as i64);
-        let rows = self.reader().query(sql, &[(&after, Type::TEXT), (&limit, Type::INT8)]).await?;
-        rows.iter().map(|row| parse_id(row.get(0))).collect()
+        self.page_of_ids(sql, after, limit).await
+    }
+
+    async fn groups(&self, after: Option<Id>, limit: usize) -> Result<Vec<Id>> {
+        let sql = "SELECT DISTINCT parent FROM tilefold_attachments
+                   WHERE NOT of_game AND parent > $1 ORDER BY parent LIMIT $2";
+        self.page_of_ids(sql, after, limit).await
     }
 
     async fn current(&self, channel: Id) -> Result<Option<Id>> {
-        let sql = "SELECT game FROM tilefold_channels WHERE channel = $1";
-        let rows = self.reader().query(sql, &[(&channel.as_str(), Type::TEXT)]).await?;
-        rows.first().map(|row| parse_id(row.get(0))).transpose()
+        let row =
+            self.row("SELECT game FROM tilefold_channels WHERE channel = $1", channel).await?;
+        row.map(|row| parse_id(row.get(0))).transpose()
     }
 
-    async fn news(&self) -> News {
-        self.listener.next().await
+    async fn attachments(
+        &self,
+        parent: Parent,
+        from: Vec<u8>,
+        limit: usize,
+    ) -> Result<Vec<Attachment>> {
+        let sql = "SELECT name, value FROM tilefold_attachments
+                   WHERE of_game = $1 AND parent = $2 AND name >= $3 ORDER BY name LIMIT $4";
+        let ((of_game, parent), limit) =
+            (commit::columns(parent), i64::try_from(limit).unwrap_or(i64::MAX));
+        let params = params![(of_game, BOOL), (parent, TEXT), (from, BYTEA), (limit, INT8)];
+        let rows = self.readers.query(sql, params).await?;
+        rows.iter()
+            .map(|row| Attachment::new(row.get::<_, &[u8]>(0), row.get::<_, &[u8]>(1)))
+            .collect()
     }
 
-    async fn exchange(&self, here: Vec<Attendance>) -> Result<Vec<Attendance>> {
-        let sql = "WITH published AS (
-                       INSERT INTO tilefold_attendance VALUES ($1, now(), $2)
-                       ON CONFLICT (server) DO UPDATE SET seen = now(), games = $2
-                   ), forgotten AS (
-                       DELETE FROM tilefold_attendance
-                       WHERE server <> $1 AND seen < now() - interval '1 hour'
-                   )
-                   SELECT games FROM tilefold_attendance
-                   WHERE server <> $1 AND seen > now() - interval '4 seconds'";
-        let (server, here) = (self.server as i64, seal(&here));
-        let rows = self.reader().query(sql, &[(&server, Type::INT8), (&here, Type::BYTEA)]).await?;
-        Ok(rows.iter().filter_map(|row| unseal::<Vec<_>>(row.get(0))).flatten().collect())
+    fn change_feed(&self) -> Option<Arc<dyn ChangeFeed>> {
+        Some(self.listener.clone())
+    }
+
+    fn presence_board(&self) -> Option<Arc<dyn PresenceBoard>> {
+        Some(Arc::new(Board { server: self.server, pool: self.readers.clone() }))
     }
 }

@@ -1,11 +1,13 @@
 //! The tables, and the steps that make them.
 
 use tilefold_store::{Error, Result};
+use tokio_postgres::Client;
 
-use crate::connection::{Connection, failed};
+use crate::connection::failed;
 
 /// The schema's version is how many of these have run. A released step never changes.
-const MIGRATIONS: &[&str] = &[r#"
+const MIGRATIONS: &[&str] = &[
+    r#"
     CREATE TABLE tilefold_games (
         id text COLLATE "C" PRIMARY KEY,
         owner bytea NOT NULL,
@@ -25,12 +27,46 @@ const MIGRATIONS: &[&str] = &[r#"
         seen timestamptz NOT NULL,
         games bytea NOT NULL
     );
-"#];
+"#,
+    r#"
+    CREATE TABLE tilefold_attachments (
+        of_game boolean,
+        parent text COLLATE "C",
+        name bytea,
+        value bytea NOT NULL,
+        PRIMARY KEY (of_game, parent, name)
+    ) WITH (fillfactor = 80);
 
-pub async fn migrate(connection: &mut Connection) -> Result<()> {
-    let transaction = connection.client.transaction().await.map_err(failed)?;
+    -- A server that is running while a newer one migrates would go on writing in its own way.
+    -- Each says which schema it knows, but for those of version 1.
+    CREATE FUNCTION tilefold_refuse_older() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        IF current_setting('application_name') = 'tilefold'
+            AND coalesce(nullif(current_setting('tilefold.schema', true), '')::integer, 1)
+                < (SELECT max(version) FROM tilefold_schema)
+        THEN
+            RAISE 'a newer Tilefold has upgraded the database: upgrade this server'
+                USING ERRCODE = 'TF001';
+        END IF;
+        RETURN NULL;
+    END $$;
+    CREATE TRIGGER refuse_older BEFORE INSERT OR UPDATE OR DELETE ON tilefold_games
+        EXECUTE FUNCTION tilefold_refuse_older();
+    CREATE TRIGGER refuse_older BEFORE INSERT ON tilefold_attendance
+        EXECUTE FUNCTION tilefold_refuse_older();
+"#,
+];
+
+pub const VERSION: usize = MIGRATIONS.len();
+
+/// The SQLSTATE with which the database refuses a server that is older than its schema.
+pub const OUTDATED: &str = "TF001";
+
+/// All steps are one transaction, so a migration that is killed has not happened.
+pub async fn migrate(client: &mut Client) -> Result<()> {
+    let transaction = client.transaction().await.map_err(failed)?;
     // The lock makes servers that start together take turns.
-    let begin = "SELECT pg_advisory_xact_lock(hashtext('tilefold_schema'));
+    let begin = "SET LOCAL lock_timeout = '5min'; SET LOCAL statement_timeout = '5min';
+                 SELECT pg_advisory_xact_lock(hashtext('tilefold_schema'));
                  CREATE TABLE IF NOT EXISTS tilefold_schema (version integer PRIMARY KEY)";
     transaction.batch_execute(begin).await.map_err(failed)?;
     let newest =

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Name, Rules, Seed, Size};
 
-use crate::{Id, Position};
+use crate::{Id, Position, Repair};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -157,6 +157,11 @@ pub struct Me {
     pub link_base: Option<String>,
     /// Only the local key gets this, because only it can switch sharing.
     pub share: Option<Share>,
+    /// For the local key: the last repair of the data folder, until it is dismissed.
+    pub repair: Option<Repair>,
+    /// Whether games can only be read for now, as on a full disk.
+    #[serde(default)]
+    pub read_only: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

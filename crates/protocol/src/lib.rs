@@ -3,12 +3,14 @@
 mod api;
 mod error;
 mod ids;
+mod repair;
 mod replays;
 mod socket;
 
 pub use api::*;
 pub use error::{Code, Refusal};
 pub use ids::{ClientName, Id, Key, Owner, random_u64};
+pub use repair::Repair;
 pub use replays::*;
 pub use socket::*;
 

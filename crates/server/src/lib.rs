@@ -70,8 +70,11 @@ impl Server {
             listeners.push(TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?);
         }
         let local_port = listeners[listeners.len() - 1].local_addr()?.port();
+        let service = Service::start(store);
+        service.set_quota(Some(tilefold_service::DEFAULT_QUOTA_BYTES));
+        service.exempt_from_quota(config.local);
         let app = Arc::new(App {
-            service: Service::start(store),
+            service,
             quotas: Quotas::new(&config.limits),
             config,
             sharing: Sharing::default(),
@@ -93,6 +96,10 @@ impl Server {
 
     pub fn local_url(&self) -> &Url {
         &self.app.local_url
+    }
+
+    pub fn service(&self) -> &Arc<Service> {
+        &self.app.service
     }
 
     /// What `/healthz` answers with.

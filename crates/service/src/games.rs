@@ -8,7 +8,7 @@ use tilefold_replay::Replay;
 use tilefold_rules::{Board, Game, Position, Rules, Seed, Setup};
 use tilefold_store::{Head, StoredGame, Write};
 
-use crate::{Result, Service, not_found, not_yours, offload, refusal, room::RoomState};
+use crate::{Result, Service, not_yours, offload, quota::game_bytes, room::RoomState};
 
 /// With the seed, a watcher could tell the player every tile to come.
 fn sees_seed(head: &Head, mine: bool) -> bool {
@@ -70,6 +70,7 @@ impl Service {
         stored.head.name = new.name.unwrap_or_default();
         stored.head.public = new.public;
         stored.head.played_at = Timestamp::now().as_millisecond();
+        self.charge(owner, game_bytes(0)).await?;
         if !self.saver.write(stored.write_whole()).await? {
             return Err(Code::Internal.because("the new game's id was taken: try again"));
         }
@@ -140,11 +141,13 @@ impl Service {
 
     /// A damaged game can be deleted too.
     pub async fn delete(&self, id: Id, owner: Owner) -> Result<()> {
-        let record = self.store.load(id).await.map_err(refusal)?.ok_or_else(|| not_found(id))?;
-        if record.owner != owner {
+        let (its_owner, head) = self.head(id).await?;
+        if its_owner != owner {
             return Err(not_yours());
         }
-        self.saver.write(Write { id, after: record.version, contents: None }).await?;
+        let after = self.store.version(id).await.map_err(|why| self.refusal(why))?.unwrap_or(0);
+        self.saver.write(Write { id, after, contents: None }).await?;
+        let _ = self.quota.lock().adjust(owner, -game_bytes(head.map_or(0, |head| head.kept)));
         if let Some(room) = self.open_room(id) {
             self.close(&room, Code::NotFound.because(format!("game {id} was deleted")));
         }
@@ -153,8 +156,10 @@ impl Service {
 
     /// The game that a channel follows, if it still exists.
     pub async fn current(&self, channel: Id) -> Result<Option<Id>> {
-        let Some(id) = self.store.current(channel).await.map_err(refusal)? else { return Ok(None) };
-        Ok(self.store.version(id).await.map_err(refusal)?.map(|_| id))
+        let Some(id) = self.store.current(channel).await.map_err(|why| self.refusal(why))? else {
+            return Ok(None);
+        };
+        Ok(self.store.version(id).await.map_err(|why| self.refusal(why))?.map(|_| id))
     }
 }
 

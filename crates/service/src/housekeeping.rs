@@ -1,16 +1,12 @@
 //! Work on a timer: telling audiences who is there, and letting idle games leave memory.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, atomic::Ordering},
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use tilefold_protocol::{Id, LobbyGame};
-use tilefold_store::Attendance;
+use tilefold_store::{Attendance, PresenceBoard};
 use tokio::time::{Instant, sleep};
 
-use crate::{MAX_HELD_MOVES, Service};
+use crate::{Service, quota::move_bytes};
 
 const TICK: Duration = Duration::from_millis(250);
 const EXCHANGE_EVERY: Duration = Duration::from_secs(1);
@@ -37,11 +33,17 @@ impl Service {
     pub(crate) async fn keep_house(self: Arc<Self>) {
         loop {
             sleep(TICK).await;
-            let (mut watchers, mut moves) = (0, 0);
+            let mut watchers = 0;
             for room in self.open_rooms() {
                 let state = &mut *room.lock();
                 state.report_stall();
-                moves += state.stored.head.kept;
+                let grown = state.memory.resize(state.stored.head.kept);
+                if (grown != 0 || state.audience.has_player())
+                    && let Err(why) =
+                        self.quota.lock().adjust(state.stored.owner, move_bytes(grown))
+                {
+                    state.audience.dismiss_player(why);
+                }
                 if !state.audience.is_empty() {
                     state.last_used = Instant::now();
                     state.audience.elsewhere = self.elsewhere.lock().get(&room.id).copied();
@@ -49,25 +51,32 @@ impl Service {
                     watchers += i64::from(state.audience.watchers());
                 }
             }
-            self.held_moves.store(moves, Ordering::Relaxed);
-            let idle = if moves > MAX_HELD_MOVES / 2 { Duration::ZERO } else { IDLE };
-            let mut rooms = self.rooms.lock();
-            // Every session, request and queued write holds its room, so one holder means none.
-            rooms.retain(|_, slot| {
-                Arc::strong_count(slot) > 1
-                    || slot.get().and_then(|room| room.as_ref().ok()).is_some_and(|room| {
-                        Arc::strong_count(room) > 1 || room.lock().last_used.elapsed() < idle
-                    })
-            });
-            self.metrics.games.set(rooms.len() as i64);
+            self.quota.lock().forget_idle();
+            self.unload(if self.memory.is_tight() { Duration::ZERO } else { IDLE });
             self.metrics.watchers.set(watchers);
         }
     }
 
-    pub(crate) async fn keep_exchanging(self: Arc<Self>) {
+    /// Drops the games that nobody has used for `idle`.
+    pub(crate) fn unload(&self, idle: Duration) {
+        let mut rooms = self.rooms.lock();
+        // Every session, request and queued write holds its room, so one holder means none.
+        rooms.retain(|_, slot| {
+            Arc::strong_count(slot) > 1
+                || slot.get().and_then(|room| room.as_ref().ok()).is_some_and(|room| {
+                    Arc::strong_count(room) > 1 || room.lock().last_used.elapsed() < idle
+                })
+        });
+        self.metrics.games.set(rooms.len() as i64);
+    }
+
+    pub(crate) async fn keep_publishing(self: Arc<Self>, board: Arc<dyn PresenceBoard>) {
         loop {
-            let there = self.store.exchange(self.attendance()).await.unwrap_or_default();
-            *self.elsewhere.lock() = merged(there);
+            let there = board.publish(self.attendance()).await;
+            if let Err(newer @ tilefold_store::Error::Newer(_)) = &there {
+                self.fail(newer);
+            }
+            *self.elsewhere.lock() = merged(there.unwrap_or_default());
             sleep(EXCHANGE_EVERY).await;
         }
     }

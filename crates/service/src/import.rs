@@ -6,7 +6,7 @@ use tilefold_replay::{Replay, tfold};
 use tilefold_rules::{Game, Seed, Setup, Spawns};
 use tilefold_store::StoredGame;
 
-use crate::{Result, Service, games::info, offload};
+use crate::{Result, Service, games::info, offload, quota::game_bytes};
 
 impl Service {
     /// The id is worked out from the owner and the game, so a second import finds the first, on
@@ -14,6 +14,7 @@ impl Service {
     pub async fn import(&self, owner: Owner, replay: Replay) -> Result<GameInfo> {
         let size = replay.game.ply();
         let (mut stored, fingerprint) = offload(size, move || prepare(owner, replay)).await?;
+        self.charge(owner, game_bytes(size)).await?;
         for copy in 0.. {
             stored.id = owner.derive(format!("{fingerprint} {copy}").as_bytes());
             let write;
@@ -25,6 +26,7 @@ impl Service {
                 Ok(room) => {
                     let first = &room.lock().stored;
                     if first.owner == owner && first.game.moves().starts_with(stored.game.moves()) {
+                        let _ = self.quota.lock().adjust(owner, -game_bytes(size));
                         return Ok(info(first.id, &first.head, true));
                     }
                 }

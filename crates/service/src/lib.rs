@@ -5,51 +5,50 @@
 //! players still hold every unsaved command, and send them again when they rejoin.
 
 mod games;
+mod health;
 mod housekeeping;
 mod import;
 mod library;
+mod memory;
 mod metrics;
 mod outbox;
 mod play;
+mod quota;
 mod room;
 mod rooms;
 mod saver;
 mod scrub;
 mod session;
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, atomic::AtomicUsize},
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+pub use memory::DEFAULT_MEMORY_BYTES;
 pub use metrics::Metrics;
 pub use outbox::{Deliveries, Delivery};
 use parking_lot::Mutex;
+pub use quota::DEFAULT_QUOTA_BYTES;
 pub use session::Session;
-use tilefold_protocol::{Code, Id, Refusal};
+use tilefold_protocol::{Code, Id, Owner, Refusal};
 use tilefold_store::{Attendance, Store};
-use tokio::task::JoinSet;
+use tokio::{sync::watch, task::JoinSet};
 
-use crate::{rooms::Slot, saver::Saver};
+use crate::{memory::Memory, quota::Quota, rooms::Slot, saver::Saver};
 
 pub type Result<T> = std::result::Result<T, Refusal>;
 
 /// How long a commit may take before players are told that the disk is failing.
 const SAVE_PATIENCE: Duration = Duration::from_secs(10);
 
-/// Moves in memory, at about 10 bytes each. From half of this on, unused games leave at once.
-const MAX_HELD_MOVES: usize = 100_000_000;
-
 pub struct Service {
     store: Arc<dyn Store>,
     rooms: Mutex<BTreeMap<Id, Slot>>,
-    /// The moves in all rooms: counted on a timer, and raised by each load in between.
-    held_moves: AtomicUsize,
+    memory: Memory,
+    quota: Mutex<Quota>,
     saver: Saver,
     /// Who is connected on other servers, as of the last exchange.
     elsewhere: Mutex<BTreeMap<Id, Attendance>>,
     tasks: Mutex<JoinSet<()>>,
+    failure: watch::Sender<Option<String>>,
     pub metrics: Metrics,
 }
 
@@ -60,19 +59,37 @@ impl Service {
         let service = Arc::new(Service {
             store,
             rooms: Mutex::default(),
-            held_moves: AtomicUsize::new(0),
+            memory: Memory::default(),
+            quota: Mutex::default(),
+            failure: watch::Sender::new(None),
             saver,
             elsewhere: Mutex::default(),
             tasks: Mutex::default(),
             metrics: Metrics::default(),
         });
-        let mut tasks = service.tasks.lock();
-        tasks.spawn(service.clone().keep_saving(jobs));
-        tasks.spawn(service.clone().keep_house());
-        tasks.spawn(service.clone().keep_exchanging());
-        tasks.spawn(service.clone().keep_following());
-        drop(tasks);
+        let store = service.store.clone();
+        let (feed, board) = store.cluster();
+        service.supervise("saves games", service.clone().keep_saving(jobs));
+        service.supervise("tends rooms", service.clone().keep_house());
+        service.supervise("publishes presence", service.clone().keep_publishing(board));
+        service.supervise("follows other servers", service.clone().keep_following(feed));
+        service.supervise("maintains the store", async move { store.maintain().await });
         service
+    }
+
+    /// Bounds the memory of loaded games, in place of [`DEFAULT_MEMORY_BYTES`].
+    pub fn set_memory_limit(&self, bytes: usize) {
+        self.memory.set_limit(bytes);
+    }
+
+    /// Bounds the disk that one key's games take. There is no bound until this is called.
+    pub fn set_quota(&self, bytes: Option<u64>) {
+        self.quota.lock().limit = bytes;
+    }
+
+    /// Names the one owner who has no quota.
+    pub fn exempt_from_quota(&self, owner: Option<Owner>) {
+        self.quota.lock().exempt = owner;
     }
 
     pub fn store(&self) -> &Arc<dyn Store> {
@@ -95,14 +112,6 @@ impl Service {
         for room in self.open_rooms() {
             self.close(&room, Code::Storage.because("the server is stopping"));
         }
-    }
-}
-
-fn refusal(error: tilefold_store::Error) -> Refusal {
-    tracing::error!("{error}");
-    match error {
-        tilefold_store::Error::Damaged(..) => Code::Damaged.because(error),
-        _ => Code::Storage.because(error),
     }
 }
 

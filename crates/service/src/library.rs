@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use tilefold_protocol::{Code, GameList, Id, ListQuery, Origin, Owner, Sort, Stats, Status};
 use tilefold_store::Head;
 
-use crate::{Result, Service, games::info, offload, refusal};
+use crate::{Result, Service, games::info, offload};
 
 /// The games in a plot of scores.
 const PLOTTED: usize = 200;
@@ -49,12 +49,12 @@ impl Service {
     }
 
     /// Gives `work` the owner's heads, newest first, and the ids of those that cannot be read.
-    async fn with_heads<T: Send + 'static>(
+    pub(crate) async fn with_heads<T: Send + 'static>(
         &self,
         owner: Owner,
         work: impl FnOnce(Vec<(Id, Head)>, Vec<Id>) -> T + Send + 'static,
     ) -> Result<T> {
-        let encoded = self.store.heads(owner).await.map_err(refusal)?;
+        let encoded = self.store.heads(owner).await.map_err(|why| self.refusal(why))?;
         let decode = move |encoded: Vec<(Id, Vec<u8>)>| {
             let (mut heads, mut damaged) = (Vec::with_capacity(encoded.len()), Vec::new());
             for (id, bytes) in encoded {

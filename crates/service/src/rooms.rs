@@ -1,16 +1,15 @@
 //! Finding a game's room: loading it once, keeping it up to date, and changing it durably.
 
-use std::{
-    sync::{Arc, atomic::Ordering},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
-use tilefold_protocol::{Code, Id, Refusal};
-use tilefold_store::{News, StoredGame};
+use tilefold_protocol::{Code, Id, Owner, Refusal};
+use tilefold_store::{ChangeFeed, Head, News, StoredGame};
 use tokio::{sync::OnceCell, time::Instant};
 
 use crate::{
-    MAX_HELD_MOVES, Result, Service, not_found, offload, refusal,
+    Result, Service,
+    memory::LARGE_MOVES,
+    not_found, offload,
     room::{Outcome, Room, RoomState},
 };
 
@@ -34,33 +33,66 @@ impl Service {
 
     /// The game's room, with everything that any server has saved.
     pub(crate) async fn room(&self, id: Id) -> Result<Arc<Room>> {
+        let mut room = self.find_room(id).await?;
+        if self.is_overtaken(&room).await? {
+            // Its write is bound to be refused or to fail. Either way the game is then read again.
+            let ticket = room.lock().ticket();
+            room.saved(ticket).await;
+            room = self.find_room(id).await?;
+        }
+        self.catch_up(&room, NEWS_PATIENCE).await?;
+        Ok(room)
+    }
+
+    /// Whether the room has a write under way, and the store is further on than that could take it.
+    async fn is_overtaken(&self, room: &Room) -> Result<bool> {
+        if room.lock().settled_version().is_some() {
+            return Ok(false);
+        }
+        let stored = self.store.version(room.id).await.map_err(|why| self.refusal(why))?;
+        Ok(stored > Some(room.lock().stored.version + 1))
+    }
+
+    async fn find_room(&self, id: Id) -> Result<Arc<Room>> {
         let slot = self.rooms.lock().entry(id).or_default().clone();
-        let load = || async {
-            if self.held_moves.load(Ordering::Relaxed) > MAX_HELD_MOVES {
-                return Err(Code::Busy.because(format!(
-                    "the server is at its limit of {MAX_HELD_MOVES} moves in memory"
-                )));
-            }
-            let stored = self.load(id).await?;
-            self.held_moves.fetch_add(stored.head.kept, Ordering::Relaxed);
-            Ok(Arc::new(Room::new(stored)))
-        };
-        let room = slot.get_or_init(load).await.clone().inspect_err(|_| {
+        let room = slot.get_or_init(|| self.new_room(id)).await.clone().inspect_err(|_| {
             let mut rooms = self.rooms.lock();
             if rooms.get(&id).is_some_and(|there| Arc::ptr_eq(there, &slot)) {
                 rooms.remove(&id);
             }
         })?;
         room.lock().last_used = Instant::now();
-        self.catch_up(&room, NEWS_PATIENCE).await?;
         Ok(room)
+    }
+
+    async fn new_room(&self, id: Id) -> Result<Arc<Room>> {
+        let moves = self.head(id).await?.1?.kept;
+        let memory = self.memory.reserve(moves).or_else(|_| {
+            self.unload(Duration::ZERO);
+            self.memory.reserve(moves)
+        })?;
+        let _turn =
+            if moves >= LARGE_MOVES { self.memory.large_loads.acquire().await.ok() } else { None };
+        Ok(Arc::new(Room::new(self.load(id).await?, memory)))
+    }
+
+    /// A game's owner and, unless it is damaged, its stored head. No log is read.
+    pub(crate) async fn head(&self, id: Id) -> Result<(Owner, Result<Head>)> {
+        let found = self.store.head(id).await.map_err(|why| self.refusal(why))?;
+        let (owner, head) = found.ok_or_else(|| not_found(id))?;
+        Ok((owner, Head::decode(id, &head).map_err(|why| self.refusal(why))))
     }
 
     pub(crate) async fn load(&self, id: Id) -> Result<StoredGame> {
         self.metrics.loads.inc();
-        let record = self.store.load(id).await.map_err(refusal)?.ok_or_else(|| not_found(id))?;
+        let record = self
+            .store
+            .load(id)
+            .await
+            .map_err(|why| self.refusal(why))?
+            .ok_or_else(|| not_found(id))?;
         let moves = record.chunks.iter().map(Vec::len).sum();
-        offload(moves, move || record.decode()).await.map_err(refusal)
+        offload(moves, move || record.decode()).await.map_err(|why| self.refusal(why))
     }
 
     /// Throws a room away, with anything unsaved, and ends its connections.
@@ -78,7 +110,7 @@ impl Service {
     async fn catch_up(&self, room: &Arc<Room>, patience: Duration) -> Result<()> {
         // If the store has moved on, it refuses a write that is in flight, or sends news after it.
         let Some(ours) = room.lock().settled_version() else { return Ok(()) };
-        match self.store.version(room.id).await.map_err(refusal)? {
+        match self.store.version(room.id).await.map_err(|why| self.refusal(why))? {
             Some(stored) if stored == ours => Ok(()),
             Some(stored) if stored > ours && room.reaches(stored, patience).await => Ok(()),
             _ => self.reload(room).await,
@@ -98,9 +130,9 @@ impl Service {
     }
 
     /// Follows what other servers write to the games that are open here.
-    pub(crate) async fn keep_following(self: Arc<Self>) {
+    pub(crate) async fn keep_following(self: Arc<Self>, feed: Arc<dyn ChangeFeed>) {
         loop {
-            let behind = match self.store.news().await {
+            let behind = match feed.next().await {
                 News::Gap => self.open_rooms(),
                 News::Changes(changes) => changes
                     .into_iter()
@@ -148,7 +180,7 @@ impl Service {
                 Outcome::Saved => return Ok((room, result)),
                 Outcome::Failed(why) => return Err(why),
                 Outcome::Overtaken => {
-                    self.store.fence(id).await.map_err(refusal)?;
+                    self.store.fence(id).await.map_err(|why| self.refusal(why))?;
                     self.reload(&room).await?;
                 }
             }

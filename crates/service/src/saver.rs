@@ -11,7 +11,7 @@ use tokio::{
 };
 
 use crate::{
-    Result, SAVE_PATIENCE, Service, refusal,
+    Result, SAVE_PATIENCE, Service,
     room::{Room, RoomState},
 };
 
@@ -95,7 +95,7 @@ impl Service {
 
     async fn commit(&self, writes: Vec<Write>, waiters: Vec<Waiter>) {
         let started = Instant::now();
-        let applied = self.store.commit(writes).await.map_err(refusal);
+        let applied = self.store.commit(writes).await.map_err(|why| self.refusal(why));
         self.metrics.sync_seconds.observe(started.elapsed().as_secs_f64());
         let (mut confirmed, mut overtaken) = (Vec::new(), Vec::new());
         for (index, waiter) in waiters.into_iter().enumerate() {

@@ -40,6 +40,7 @@ impl Service {
                 return Err(Code::BadMessage.because("a join with a key needs a client"));
             }
             (Some(key), Some(client)) => {
+                self.charge(key.owner(), 0).await?;
                 match self.change(id, |state| take_seat(state, key, client, &join)).await {
                     Ok((room, seat)) => (room, Some(Ok(seat))),
                     Err(why)

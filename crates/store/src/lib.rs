@@ -1,28 +1,36 @@
 //! Logs at rest. [`Store`] is all that the service knows of a database, and [`Sled`] is the default
 //! one. A store moves bytes; [`StoredGame`] gives them their meaning, the same in every store.
 
+mod attachment;
 pub mod backup;
+mod cluster;
 mod codec;
 mod head;
 mod log;
 mod record;
 mod sled_store;
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
+pub use attachment::{Attachment, Edit, Parent, Update};
+pub use cluster::{
+    ChangeFeed, GamePresence, GamePresence as Attendance, Notification, Notification as News,
+    PresenceBoard,
+};
 pub use codec::{seal, unseal};
 pub use head::{Head, Summary};
 pub use log::Log;
 pub use record::{Change, Contents, Record, StoredGame, Write};
-use serde::{Deserialize, Serialize};
-pub use sled_store::Sled;
-use tilefold_protocol::{Id, Owner};
+pub use sled_store::{AutoBackups, Sled};
+use tilefold_protocol::{Id, Owner, Repair};
 
-/// The version of everything stored: sled's keys, and the bytes of heads and chunks.
-pub const FORMAT: u32 = 1;
+/// The version of everything stored: the data folder, sled's keys, and backups.
+pub const FORMAT: u32 = 2;
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Error {
-    #[error("another process is using the library")]
+    #[error("another process is using the data folder")]
     Locked,
     #[error("{0} was written by a newer Tilefold, so it is left untouched: upgrade to open it")]
     Newer(String),
@@ -65,29 +73,97 @@ pub trait Store: Send + Sync + 'static {
     /// The game that a channel follows.
     async fn current(&self, channel: Id) -> Result<Option<Id>>;
 
-    /// Waits for what other servers have written. A store with one server never answers.
-    async fn news(&self) -> News {
+    /// [`Store::commit`], with attachments.
+    async fn update(&self, updates: Vec<Update>) -> Result<Vec<bool>> {
+        let plain = |update: Update| update.write.filter(|_| update.edits.is_empty());
+        let writes = updates.into_iter().map(plain).collect::<Option<_>>();
+        self.commit(writes.ok_or_else(|| Error::Failed("this store keeps only games".into()))?)
+            .await
+    }
+
+    /// A game's owner and encoded [`Head`]. No log is read.
+    async fn head(&self, id: Id) -> Result<Option<(Owner, Vec<u8>)>> {
+        Ok(self.load(id).await?.map(|record| (record.owner, record.head)))
+    }
+
+    /// Up to `limit` of a parent's attachments in order, from the first whose name is `from` or
+    /// comes after it.
+    async fn attachments(
+        &self,
+        _parent: Parent,
+        _from: Vec<u8>,
+        _limit: usize,
+    ) -> Result<Vec<Attachment>> {
+        Ok(Vec::new())
+    }
+
+    /// Like [`Store::ids`], for the groups that have attachments.
+    async fn groups(&self, _after: Option<Id>, _limit: usize) -> Result<Vec<Id>> {
+        Ok(Vec::new())
+    }
+
+    /// Whether writes are refused for now, as on a full disk.
+    fn is_read_only(&self) -> bool {
+        false
+    }
+
+    /// The last repair, until it is dismissed.
+    fn repair(&self) -> Option<Repair> {
+        None
+    }
+
+    fn dismiss_repair(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// The store's own background work, which runs for as long as it is served.
+    async fn maintain(&self) {
         std::future::pending().await
     }
 
-    /// Publishes who is connected here, and returns the same from all other servers.
-    async fn exchange(&self, _here: Vec<Attendance>) -> Result<Vec<Attendance>> {
-        Ok(Vec::new())
+    /// Ends the use of the store in good order.
+    async fn close(&self) {}
+
+    /// Where other servers' writes come from, if that is not [`Store::news`].
+    fn change_feed(&self) -> Option<Arc<dyn ChangeFeed>> {
+        None
+    }
+
+    /// Where servers publish who is connected, if that is not [`Store::exchange`].
+    fn presence_board(&self) -> Option<Arc<dyn PresenceBoard>> {
+        None
+    }
+
+    /// The older form of [`ChangeFeed::next`]. A store with one server never answers.
+    async fn news(&self) -> Notification {
+        match self.change_feed() {
+            Some(feed) => feed.next().await,
+            None => std::future::pending().await,
+        }
+    }
+
+    /// The older form of [`PresenceBoard::publish`].
+    async fn exchange(&self, here: Vec<GamePresence>) -> Result<Vec<GamePresence>> {
+        match self.presence_board() {
+            Some(board) => board.publish(here).await,
+            None => Ok(Vec::new()),
+        }
     }
 }
 
-#[derive(Debug, Clone)]
-pub enum News {
-    Changes(Vec<Change>),
-    /// Some changes may have been missed.
-    Gap,
-}
+impl dyn Store {
+    /// The value of one attachment.
+    pub async fn attachment(&self, parent: Parent, name: &[u8]) -> Result<Option<Vec<u8>>> {
+        let first = self.attachments(parent, name.to_vec(), 1).await?.pop();
+        Ok(first.filter(|first| first.name() == name).map(|first| first.value().to_vec()))
+    }
 
-/// Who is connected to one game on one server.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Attendance {
-    pub id: Id,
-    pub watchers: u32,
-    pub playing: bool,
-    pub public: bool,
+    /// The feed and the board of the servers that share this store.
+    pub fn cluster(self: &Arc<Self>) -> (Arc<dyn ChangeFeed>, Arc<dyn PresenceBoard>) {
+        let older = || Arc::new(cluster::ThroughStore(self.clone()));
+        (
+            self.change_feed().unwrap_or_else(|| older()),
+            self.presence_board().unwrap_or_else(|| older()),
+        )
+    }
 }

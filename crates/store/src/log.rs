@@ -57,7 +57,9 @@ impl Log {
 
     /// The log and the recorded spawns, or the number of the first chunk that cannot be read.
     pub(crate) fn decode(chunks: &[Vec<u8>]) -> Result<(Log, Vec<Spawn>), usize> {
-        let (mut log, mut spawns) = (Log::default(), Vec::new());
+        let most = chunks.len() * MOVES_PER_CHUNK;
+        let mut log = Log { moves: Vec::with_capacity(most), ms: Vec::with_capacity(most) };
+        let mut spawns = Vec::new();
         for (index, chunk) in chunks.iter().enumerate() {
             let chunk: Chunk = unseal(chunk).ok_or(index)?;
             let mut events = &chunk.events[..];

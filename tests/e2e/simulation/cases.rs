@@ -98,3 +98,18 @@ fn a_takeover_is_noticed_by_a_server_that_was_waiting_for_its_own_commit() {
         assert_has(heard(&old), r#""code":"taken_over""#);
     });
 }
+
+#[test]
+fn a_server_that_is_waiting_for_its_own_commit_does_not_answer_with_an_overtaken_game() {
+    simulated(async {
+        let disk = Disk::new(1, 0);
+        let [a, b] = [(); 2].map(|()| Service::start(Handle::new(&disk)));
+        let id = a.create(owner(), Default::default()).await.unwrap().id;
+        let old = a.join(id, play_as("old")).await.unwrap();
+        disk.lock().lag = Some(Duration::from_secs(5));
+        old.receive(&[ClientMessage::Undo { n: 1 }]);
+        sleep(Duration::from_millis(100)).await;
+        b.take_hint(id, owner()).await.unwrap();
+        assert_eq!(a.game(id, None, None).await.unwrap().hints, 1);
+    });
+}

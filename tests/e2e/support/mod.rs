@@ -1,5 +1,6 @@
 //! What the tests share.
 
+mod faults;
 mod model;
 mod postgres;
 mod process;
@@ -7,6 +8,7 @@ mod site;
 
 use std::time::{Duration, Instant};
 
+pub use faults::*;
 pub use model::*;
 pub use postgres::*;
 pub use process::*;

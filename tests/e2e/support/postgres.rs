@@ -4,7 +4,7 @@ use std::{
     fs,
     os::unix::fs::{MetadataExt, PermissionsExt},
     path::{Path, PathBuf},
-    process::Command,
+    process::{Command, Stdio},
 };
 
 use tempfile::TempDir;
@@ -66,6 +66,21 @@ impl Cluster {
 
     pub fn sql(&self, sql: &str) -> String {
         self.shell(&format!("psql -At {} -c \"{sql}\"", self.url()))
+    }
+
+    /// Replaces the tables with those that a released version left.
+    pub fn load_golden(&self, version: u32) {
+        self.sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+        let dump = super::golden(&format!("v{version}-postgres.sql"));
+        fs::copy(dump, self.folder.path().join("dump")).unwrap();
+        self.shell(&format!("psql -v ON_ERROR_STOP=1 {} -f dump", self.url()));
+    }
+
+    /// A session that runs `sql` and then stays open, with its locks, until it is dropped.
+    pub fn hold(&self, sql: &str) -> tokio::process::Child {
+        let script = format!("exec psql {} -c \"{sql}\" -f -", self.url());
+        let mut command = tokio::process::Command::from(self.command(&script));
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).kill_on_drop(true).spawn().unwrap()
     }
 
     fn shell(&self, script: &str) -> String {

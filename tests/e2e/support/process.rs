@@ -26,7 +26,7 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-/// A working folder with a library of its own in `data`.
+/// A working folder with a data folder of its own in `data`.
 pub struct Home(TempDir);
 
 #[derive(Debug)]
@@ -60,6 +60,9 @@ impl Home {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.0).env("TILEFOLD_DATA", self.path("data"));
+        if self.path("tmp").exists() {
+            command.env("TMPDIR", self.path("tmp"));
+        }
         command.env_remove("TILEFOLD_POSTGRES").stdout(Stdio::piped()).kill_on_drop(true);
         command
     }

@@ -13,7 +13,7 @@ use axum::{
     Router,
     http::StatusCode,
     middleware,
-    routing::{get, post, put},
+    routing::{delete, get, post, put},
 };
 use tilefold_protocol::Code;
 
@@ -47,6 +47,7 @@ pub fn router(app: &Arc<App>) -> Router {
         .route("/api/stats", get(player::stats))
         .route("/api/share", put(player::share))
         .route("/api/backup", get(operations::backup))
+        .route("/api/repair", delete(operations::dismiss_repair))
         .route("/healthz", get(operations::health))
         .route("/metrics", get(operations::metrics))
         .method_not_allowed_fallback(wrong_method)

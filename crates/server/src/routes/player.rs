@@ -18,6 +18,8 @@ pub async fn me(app: Shared, Player(key): Player) -> Answer<Json<Me>> {
         current: app.service.current(owner.channel()).await?,
         link_base: app.sharing.url().filter(|_| local).or(public),
         share: local.then(|| app.sharing.describe(owner)),
+        repair: app.service.store().repair().filter(|_| local),
+        read_only: app.service.store().is_read_only(),
     }))
 }
 

@@ -13,7 +13,7 @@ use tokio::{sync::Notify, time::Instant};
 
 pub use self::saving::Outcome;
 use self::{audience::Audience, saving::Unsaved};
-use crate::{outbox::Outbox, play};
+use crate::{memory::Reservation, outbox::Outbox, play};
 
 pub struct Room {
     pub id: Id,
@@ -24,6 +24,7 @@ pub struct RoomState {
     /// Its `version` is the last one known to be in the store; the rest may be ahead of that.
     pub stored: StoredGame,
     pub audience: Audience,
+    pub memory: Reservation,
     pub last_used: Instant,
     /// The last one that was worked out, and when.
     pub timeline: Option<(Timeline, Instant)>,
@@ -42,12 +43,13 @@ pub struct RoomState {
 }
 
 impl Room {
-    pub fn new(stored: StoredGame) -> Room {
+    pub fn new(stored: StoredGame, memory: Reservation) -> Room {
         let (id, now) = (stored.id, Instant::now());
         let state = RoomState {
             unsaved: Unsaved::none(stored.head.n),
             stored,
             audience: Audience::default(),
+            memory,
             last_used: now,
             timeline: None,
             last_move: now,

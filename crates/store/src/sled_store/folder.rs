@@ -2,46 +2,89 @@
 
 use std::{
     fs::{self, File, TryLockError},
-    io::{self, Write},
+    io::{self, ErrorKind, Write},
     path::{Path, PathBuf},
 };
 
 use crate::{Error, FORMAT, Result};
 
+/// sled takes up to a segment of 512 KiB at a time.
+const ROOM_BYTES: usize = 1 << 20;
+
 pub struct LockedFolder {
     pub path: PathBuf,
-    /// sled has a lock too, but gives it up whenever it is opened anew.
-    _lock: File,
+    /// sled has a lock too, but gives it up whenever it is opened anew. A read-only copy of a
+    /// folder may lack the file.
+    lock: Option<File>,
 }
 
 impl LockedFolder {
-    /// Nothing is written before the version is known to be ours.
+    /// Nothing is written before the version is known to be ours, or an older one.
     pub fn new(path: &Path) -> Result<LockedFolder> {
         let in_folder = |error: io::Error| Error::Failed(format!("{}: {error}", path.display()));
         let format = path.join("format");
-        let known = match fs::read_to_string(&format).map(|text| text.trim().parse()) {
-            Ok(Ok(FORMAT)) => true,
-            Ok(Ok(_)) => return Err(Error::Newer(format!("the library in {}", path.display()))),
+        match fs::read_to_string(&format).map(|text| text.trim().parse()) {
+            Ok(Ok(1..=FORMAT)) => {}
+            Ok(Ok(_)) => return Err(Error::Newer(format!("the data folder {}", path.display()))),
             Ok(Err(_)) => return Err(Error::Failed(format!("{} is no number", format.display()))),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => false,
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Err(error) => return Err(in_folder(error)),
+        }
+        fs::create_dir_all(path).map_err(in_folder)?;
+        let lock = match File::create(path.join("lock")) {
+            Ok(lock) => Some(lock),
+            Err(_) if format.exists() => File::open(path.join("lock")).ok(),
             Err(error) => return Err(in_folder(error)),
         };
-        fs::create_dir_all(path).map_err(in_folder)?;
-        let lock = File::create(path.join("lock")).map_err(in_folder)?;
-        match lock.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => return Err(Error::Locked),
-            Err(TryLockError::Error(error)) => return Err(in_folder(error)),
+        match lock.as_ref().map_or(Ok(()), File::try_lock) {
+            Ok(()) => Ok(LockedFolder { path: path.to_owned(), lock }),
+            Err(TryLockError::WouldBlock) => Err(Error::Locked),
+            Err(TryLockError::Error(error)) => Err(in_folder(error)),
         }
-        if !known {
-            let draft = path.join("format.new");
-            let mut file = File::create(&draft)?;
-            writeln!(file, "{FORMAT}")?;
-            file.sync_all()?;
-            fs::rename(draft, format)?;
-        }
-        Ok(LockedFolder { path: path.to_owned(), _lock: lock })
     }
+
+    pub fn join(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    pub fn unlock(&self) {
+        // Otherwise it is unlocked when it is dropped.
+        let _ = self.lock.as_ref().map(File::unlock);
+    }
+
+    /// Fails if the folder is read-only, or its disk is all but full.
+    pub fn check_room(&self) -> io::Result<()> {
+        tempfile::tempfile_in(&self.path)?.write_all(&vec![1; ROOM_BYTES])
+    }
+
+    /// The whole migration from version 1. From here on an older Tilefold refuses the folder.
+    pub fn write_format(&self) -> io::Result<()> {
+        let (format, line) = (self.join("format"), format!("{FORMAT}\n"));
+        if fs::read_to_string(&format).is_ok_and(|old| old == line) {
+            return Ok(());
+        }
+        let draft = self.join("format.new");
+        fs::write(&draft, line)?;
+        sync(&draft)?;
+        fs::rename(draft, format)?;
+        sync(&self.path)?;
+        match sync(&self.join("..")) {
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => Ok(()),
+            synced => synced,
+        }
+    }
+}
+
+/// The files in a folder, in order; none if there is no such folder.
+pub fn files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries?.collect::<io::Result<Vec<_>>>()?,
+    };
+    let mut files: Vec<_> =
+        entries.iter().map(|entry| entry.path()).filter(|path| path.is_file()).collect();
+    files.sort();
+    Ok(files)
 }
 
 /// Makes a file, or a folder's list of names, survive a power cut.

@@ -1,120 +1,175 @@
-//! The default store: sled, in a data folder that one process holds.
+//! The default store: sled, in a data folder that one process holds. sled is not trusted alone:
+//! files beside it show when it is damaged, and automatic backups let it be built anew.
 
+mod auto_backup;
+mod backing_up;
+mod commit;
+mod database;
+mod fault;
 mod folder;
+mod keys;
+mod mark;
+mod opening;
+mod rebuild;
+mod salvage;
+mod scratch;
 mod tree;
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use async_trait::async_trait;
-use parking_lot::{Mutex, RwLock};
-use tilefold_protocol::{Id, Owner};
+use tilefold_protocol::{Id, Key, Owner, Repair};
 
-use self::{folder::LockedFolder, tree::Tree};
-use crate::{Error, Record, Result, Store, Write};
+use self::{database::Database, fault::Attempt, tree::Tree};
+use crate::{Attachment, Error, Parent, Record, Result, Store, Update, Write};
 
-pub struct Sled(Arc<Inner>);
+/// The pause after a backup is at least this many times as long as the backup took.
+const PAUSE_TO_WORK: u32 = 50;
 
-struct Inner {
-    /// Readers share this, so that none sees half of a write. It is not held during a sync.
-    /// sled fails for good after one failed write, so it is then dropped, and opened anew.
-    tree: RwLock<Option<Arc<Tree>>>,
-    /// Held for the whole of a commit. It holds the error of a failed sync: the system may have
-    /// dropped those pages, so a later sync that succeeds would prove nothing.
-    writer: Mutex<Option<Error>>,
-    /// Last, so that its lock outlives the database.
-    folder: LockedFolder,
+/// When backups are made in the data folder.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AutoBackups {
+    Off,
+    /// At a clean stop, and at most this often while the store is served.
+    Every(Duration),
 }
 
+impl Default for AutoBackups {
+    fn default() -> AutoBackups {
+        AutoBackups::Every(Duration::from_secs(60))
+    }
+}
+
+/// Dropping it does what [`Store::close`] does.
+pub struct Sled(Arc<Database>);
+
 impl Sled {
-    /// Opens or creates the library in `folder`. It blocks while sled recovers.
+    /// Opens or creates the store in `folder`, and repairs it if need be. It blocks meanwhile.
     pub fn open(folder: &Path) -> Result<Sled> {
-        let folder = LockedFolder::new(folder)?;
-        let tree = RwLock::new(Some(Arc::new(Tree::open(&folder)?)));
-        Ok(Sled(Arc::new(Inner { tree, writer: Mutex::new(None), folder })))
+        Sled::open_with(folder, AutoBackups::default())
+    }
+
+    pub fn open_with(folder: &Path, auto_backups: AutoBackups) -> Result<Sled> {
+        Ok(Sled(Arc::new(Database::open(folder, auto_backups)?)))
+    }
+
+    /// What [`Store::repair`] would give, without opening the folder.
+    pub fn last_repair(folder: &Path) -> Option<Repair> {
+        opening::read_report(folder)
+    }
+
+    /// Puts the local key into automatic backups, so that one of them can move a library.
+    pub fn back_up_key(&self, key: &Key) {
+        *self.0.backup_key.lock() = Some(key.clone());
     }
 
     async fn run<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Inner) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&Database) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let inner = self.0.clone();
-        let done = tokio::task::spawn_blocking(move || work(&inner)).await;
+        let database = self.0.clone();
+        let done = tokio::task::spawn_blocking(move || work(&database)).await;
         done.unwrap_or_else(|panic| Err(Error::Failed(panic.to_string())))
     }
 
     async fn read<T: Send + 'static>(
         &self,
-        read: impl FnOnce(&Tree) -> Result<T> + Send + 'static,
+        read: impl Fn(&Tree) -> Attempt<T> + Send + 'static,
     ) -> Result<T> {
-        self.run(|inner| {
-            let tree = inner.tree()?;
-            let _no_write = inner.tree.read();
-            read(&tree)
-        })
-        .await
-    }
-}
-
-impl Inner {
-    fn tree(&self) -> Result<Arc<Tree>> {
-        if let Some(tree) = &*self.tree.read() {
-            return Ok(tree.clone());
-        }
-        match &mut *self.tree.write() {
-            Some(tree) => Ok(tree.clone()),
-            closed => Ok(closed.insert(Arc::new(Tree::open(&self.folder)?)).clone()),
-        }
-    }
-
-    fn write<T>(&self, change: impl FnOnce(&Tree) -> Result<T>) -> Result<T> {
-        let mut failed_sync = self.writer.lock();
-        if let Some(error) = &*failed_sync {
-            return Err(error.clone());
-        }
-        let tree = self.tree()?;
-        let changed = {
-            let _no_read = self.tree.write();
-            change(&tree)
-        };
-        let result = changed.and_then(|result| tree.flush().map(|()| result));
-        if result.is_err() {
-            *self.tree.write() = None;
-        } else if let Err(error) = tree.sync() {
-            let error = Error::Failed(format!("{error}; check the disk, then restart Tilefold"));
-            return Err(failed_sync.insert(error).clone());
-        }
-        result
+        self.run(|database| database.read(read)).await
     }
 }
 
 #[async_trait]
 impl Store for Sled {
     async fn commit(&self, writes: Vec<Write>) -> Result<Vec<bool>> {
-        self.run(|inner| inner.write(|tree| tree.apply(writes))).await
+        self.update(writes.into_iter().map(Update::from).collect()).await
+    }
+
+    async fn update(&self, updates: Vec<Update>) -> Result<Vec<bool>> {
+        let games =
+            updates.iter().flat_map(|update| &update.write).map(|write| Parent::Game(write.id));
+        let edited = updates.iter().flat_map(|update| &update.edits).map(|edit| edit.target().0);
+        let parents = games.chain(edited).collect();
+        self.run(|database| database.write(parents, |tree| tree.apply(updates))).await
     }
 
     async fn fence(&self, id: Id) -> Result<()> {
-        self.run(move |inner| inner.write(|tree| tree.fence(id))).await
+        self.run(move |database| database.write(vec![Parent::Game(id)], |tree| tree.fence(id)))
+            .await
     }
 
     async fn version(&self, id: Id) -> Result<Option<u64>> {
         self.read(move |tree| Ok(tree.entry(id)?.map(|entry| entry.version))).await
     }
 
+    async fn head(&self, id: Id) -> Result<Option<(Owner, Vec<u8>)>> {
+        self.read(move |tree| Ok(tree.entry(id)?.map(|entry| (entry.owner, entry.head)))).await
+    }
+
     async fn load(&self, id: Id) -> Result<Option<Record>> {
-        self.read(move |tree| tree.load(id)).await
+        self.run(move |database| database.read(|tree| database.load(tree, id))).await
     }
 
     async fn heads(&self, owner: Owner) -> Result<Vec<(Id, Vec<u8>)>> {
-        // Each head is whole by itself, so a long list need not hold up writes.
-        self.run(move |inner| inner.tree()?.heads(owner)).await
+        self.read(move |tree| tree.heads(owner)).await
     }
 
     async fn ids(&self, after: Option<Id>, limit: usize) -> Result<Vec<Id>> {
-        self.read(move |tree| tree.ids(after, limit)).await
+        self.read(move |tree| tree.ids(keys::HEADS, after, limit)).await
+    }
+
+    async fn groups(&self, after: Option<Id>, limit: usize) -> Result<Vec<Id>> {
+        self.read(move |tree| tree.ids(keys::GROUPS, after, limit)).await
     }
 
     async fn current(&self, channel: Id) -> Result<Option<Id>> {
         self.read(move |tree| tree.current(channel)).await
+    }
+
+    async fn attachments(
+        &self,
+        parent: Parent,
+        from: Vec<u8>,
+        limit: usize,
+    ) -> Result<Vec<Attachment>> {
+        self.read(move |tree| tree.attachments(parent, &from, limit)).await
+    }
+
+    fn is_read_only(&self) -> bool {
+        self.0.is_read_only()
+    }
+
+    fn repair(&self) -> Option<Repair> {
+        self.0.repair()
+    }
+
+    fn dismiss_repair(&self) -> Result<()> {
+        self.0.dismiss_repair()
+    }
+
+    async fn maintain(&self) {
+        let AutoBackups::Every(every) = self.0.auto_backups else {
+            return std::future::pending().await;
+        };
+        let mut took = Duration::ZERO;
+        loop {
+            tokio::time::sleep(every.max(took * PAUSE_TO_WORK)).await;
+            let (started, database) = (Instant::now(), self.0.clone());
+            if tokio::task::spawn_blocking(move || database.back_up()).await.is_err() {
+                return;
+            }
+            took = started.elapsed();
+        }
+    }
+
+    async fn close(&self) {
+        let database = self.0.clone();
+        // A panic has been printed, and leaves the folder as a crash would.
+        let _ = tokio::task::spawn_blocking(move || database.close()).await;
     }
 }

@@ -1,111 +1,88 @@
-//! sled's keys. Each starts with a letter that says what it holds:
-//!
-//! | Key | Value |
-//! |---|---|
-//! | `h` id | The version (8 bytes, little-endian), the owner (32 bytes) and the head |
-//! | `l` id, chunk number (4 bytes, big-endian) | A chunk of the log |
-//! | `o` owner, id | Nothing: it lists an owner's games |
-//! | `c` channel | The id of the game that the channel follows |
+//! One open sled database: opening, syncing and reading it.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io,
-    ops::Bound,
+    path::Path,
+    sync::atomic::{AtomicU64, Ordering},
     thread,
     time::{Duration, Instant},
 };
 
 use tilefold_protocol::{Id, Owner};
 
-use super::folder::{self, LockedFolder};
-use crate::{Error, Record, Result, Write};
+use super::{
+    fault::{Attempt, guarded},
+    folder,
+    keys::{self, Entry},
+};
+use crate::{
+    Attachment, Parent, Record,
+    backup::{Item, PAGE, name_after},
+};
 
 /// Live games are held by the service, so sled's cache (1 GiB by default) mostly serves lists.
 const CACHE_BYTES: u64 = 32 << 20;
 
 /// A dropped sled keeps its lock until its threads have let go of it.
-const LOCK_PATIENCE: Duration = Duration::from_secs(3);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Tree {
-    db: sled::Db,
+    pub(super) db: sled::Db,
     /// A second handle on sled's file, for real syncs.
     file: File,
+    pub(super) commit: AtomicU64,
 }
 
-pub struct Entry {
-    pub version: u64,
-    owner: Owner,
-    head: Vec<u8>,
-}
-
-impl From<sled::Error> for Error {
-    fn from(error: sled::Error) -> Error {
-        Error::Failed(error.to_string())
+/// Waits until no sled has the database in `path` open, and says whether that came about.
+pub fn is_released(path: &Path) -> bool {
+    let (started, Ok(file)) = (Instant::now(), File::open(path.join("db"))) else { return true };
+    while file.try_lock().is_err() {
+        if started.elapsed() > LOCK_TIMEOUT {
+            return false;
+        }
+        thread::sleep(Duration::from_millis(1));
     }
+    // Closing would not unlock it while a process that is being started shares the handle.
+    file.unlock().is_ok()
 }
 
-fn key(letter: u8, id: Id) -> Vec<u8> {
-    [&[letter], id.as_str().as_bytes()].concat()
-}
-
-fn chunk_key(id: Id, chunk: u32) -> Vec<u8> {
-    [&key(b'l', id)[..], &chunk.to_be_bytes()].concat()
-}
-
-fn owner_key(owner: Owner, id: &str) -> Vec<u8> {
-    [b"o", &owner.0[..], id.as_bytes()].concat()
-}
-
-fn parse_id(bytes: &[u8]) -> Option<Id> {
-    str::from_utf8(bytes).ok()?.parse().ok()
-}
-
-impl Entry {
-    fn encode(&self) -> Vec<u8> {
-        [&self.version.to_le_bytes()[..], &self.owner.0, &self.head].concat()
-    }
-
-    /// Bytes that are too short give an empty head, which is reported as damage when it is read.
-    fn decode(bytes: &[u8]) -> Entry {
-        let (version, rest) = bytes.split_first_chunk().unwrap_or((&[1; 8], &[]));
-        let (owner, head) = rest.split_first_chunk().unwrap_or((&[0; 32], &[]));
-        Entry { version: u64::from_le_bytes(*version), owner: Owner(*owner), head: head.to_vec() }
-    }
+/// sled takes a snapshot that it did not finish for its newest, and then never opens again.
+pub fn is_unfinished(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension == "generating")
 }
 
 impl Tree {
-    pub fn open(folder: &LockedFolder) -> Result<Tree> {
-        let path = folder.path.join("games");
+    /// Opens or creates the database in `path`. This changes its files.
+    pub fn open(path: &Path) -> Attempt<Tree> {
+        is_released(path);
+        for file in folder::files(path)?.into_iter().filter(|file| is_unfinished(file)) {
+            fs::remove_file(file)?;
+        }
         // Without its flusher thread sled writes only within a commit, so a real sync follows
         // every write, and no segment is reused while its successor is still unsynced.
         let config =
-            sled::Config::new().path(&path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
-        let started = Instant::now();
-        let db = loop {
-            match config.open() {
-                Err(sled::Error::Io(error))
-                    if error.to_string().contains("could not acquire lock")
-                        && started.elapsed() < LOCK_PATIENCE =>
-                {
-                    thread::sleep(Duration::from_millis(10));
-                }
-                opened => break opened?,
-            }
-        };
-        let tree = Tree { db, file: File::options().write(true).open(path.join("db"))? };
-        tree.flush()?;
-        tree.sync()?;
-        for entry in [&path.join("conf"), &path, &folder.path, &folder.path.join("..")] {
-            match folder::sync(entry) {
-                Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {}
-                synced => synced?,
-            }
-        }
-        Ok(tree)
+            sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
+        guarded(|| {
+            let db = config.open()?;
+            let commit = db.get(keys::COMMIT)?.and_then(|bytes| bytes.first_chunk().copied());
+            let file = File::options().write(true).open(path.join("db"))?;
+            let tree = Tree { db, file, commit: commit.map_or(0, u64::from_le_bytes).into() };
+            tree.flush()?;
+            tree.sync()?;
+            folder::sync(&path.join("conf"))?;
+            folder::sync(path)?;
+            Ok(tree)
+        })
+    }
+
+    /// How many commits it has had.
+    pub fn commit(&self) -> u64 {
+        self.commit.load(Ordering::Relaxed)
     }
 
     /// Hands all writes to the system. On Linux that is all that sled's flush does.
-    pub fn flush(&self) -> Result<()> {
+    pub fn flush(&self) -> Attempt<()> {
         Ok(self.db.flush().map(drop)?)
     }
 
@@ -113,83 +90,87 @@ impl Tree {
         self.file.sync_data()
     }
 
-    pub fn entry(&self, id: Id) -> Result<Option<Entry>> {
-        Ok(self.db.get(key(b'h', id))?.map(|bytes| Entry::decode(&bytes)))
+    /// Reads every page, each of which sled checks against its checksum.
+    pub fn read_all(&self) -> Attempt<()> {
+        guarded(|| Ok(self.db.iter().try_for_each(|pair| pair.map(drop))?))
     }
 
-    fn chunks_from(&self, id: Id, first: u32) -> sled::Iter {
-        self.db.range(chunk_key(id, first)..=chunk_key(id, u32::MAX))
+    pub fn entry(&self, id: Id) -> Attempt<Option<Entry>> {
+        Ok(self.db.get(keys::of(keys::HEADS, id))?.map(|bytes| Entry::decode(&bytes)))
     }
 
-    pub fn apply(&self, writes: Vec<Write>) -> Result<Vec<bool>> {
-        let mut batch = sled::Batch::default();
-        let applied: Result<_> = writes.into_iter().map(|w| self.stage(w, &mut batch)).collect();
-        let applied = applied?;
-        self.db.apply_batch(batch)?;
-        Ok(applied)
+    pub(super) fn chunks_from(&self, id: Id, first: u32) -> sled::Iter {
+        self.db.range(keys::chunk(id, first)..=keys::chunk(id, u32::MAX))
     }
 
-    fn stage(&self, Write { id, after, contents }: Write, batch: &mut sled::Batch) -> Result<bool> {
-        let old = self.entry(id)?;
-        if contents.is_some() && old.as_ref().map_or(0, |old| old.version) != after {
-            return Ok(false);
-        }
-        for key in self.chunks_from(id, contents.as_ref().map_or(0, |c| c.chunk_count)).keys() {
-            batch.remove(key?);
-        }
-        let (old_owner, owner) = (old.map(|old| old.owner), contents.as_ref().map(|c| c.owner));
-        if old_owner != owner {
-            old_owner.inspect(|&owner| batch.remove(owner_key(owner, id.as_str())));
-            owner.inspect(|&owner| batch.insert(owner_key(owner, id.as_str()), &[]));
-        }
-        let Some(contents) = contents else {
-            batch.remove(key(b'h', id));
-            return Ok(true);
-        };
-        let entry = Entry { version: after + 1, owner: contents.owner, head: contents.head };
-        batch.insert(key(b'h', id), entry.encode());
-        for (number, chunk) in contents.chunks {
-            batch.insert(chunk_key(id, number), chunk);
-        }
-        if contents.current {
-            batch.insert(key(b'c', contents.owner.channel()), id.as_str());
-        }
-        Ok(true)
-    }
-
-    pub fn fence(&self, id: Id) -> Result<()> {
-        if let Some(entry) = self.entry(id)? {
-            self.db
-                .insert(key(b'h', id), Entry { version: entry.version + 1, ..entry }.encode())?;
-        }
-        Ok(())
-    }
-
-    pub fn load(&self, id: Id) -> Result<Option<Record>> {
+    /// It may mix two versions if the game is written meanwhile.
+    pub fn load(&self, id: Id) -> Attempt<Option<Record>> {
         let Some(Entry { version, owner, head }) = self.entry(id)? else { return Ok(None) };
         let chunks = self.chunks_from(id, 0).values().map(|chunk| Ok(chunk?.to_vec()));
-        Ok(Some(Record { id, owner, version, head, chunks: chunks.collect::<Result<_>>()? }))
+        Ok(Some(Record { id, owner, version, head, chunks: chunks.collect::<Attempt<_>>()? }))
     }
 
-    pub fn heads(&self, owner: Owner) -> Result<Vec<(Id, Vec<u8>)>> {
-        let prefix = owner_key(owner, "");
+    pub fn heads(&self, owner: Owner) -> Attempt<Vec<(Id, Vec<u8>)>> {
+        let prefix = keys::owned(owner, "");
         let mut heads = Vec::new();
         for key in self.db.scan_prefix(&prefix).keys() {
-            if let Some(id) = parse_id(&key?[prefix.len()..]) {
+            if let Some(id) = keys::id_at(&key?, prefix.len()) {
                 heads.extend(self.entry(id)?.map(|entry| (id, entry.head)));
             }
         }
         Ok(heads)
     }
 
-    pub fn ids(&self, after: Option<Id>, limit: usize) -> Result<Vec<Id>> {
-        let from = Bound::Excluded(after.map_or(vec![b'h'], |id| key(b'h', id)));
-        let keys = self.db.range((from, Bound::Excluded(vec![b'h' + 1]))).keys();
-        let ids = keys.filter_map(|key| key.map(|key| parse_id(&key[1..])).transpose());
-        Ok(ids.take(limit).collect::<Result<_, _>>()?)
+    /// Up to `limit` of the ids that follow `letter` in keys, from the one after `after`.
+    pub fn ids(&self, letter: u8, mut after: Option<Id>, limit: usize) -> Attempt<Vec<Id>> {
+        let mut ids = Vec::new();
+        while ids.len() < limit {
+            let mut from = after.map_or(vec![letter], |id| keys::of(letter, id));
+            // Raising the last byte passes every key that starts with this id.
+            from.iter_mut().skip(1).last().into_iter().for_each(|byte| *byte += 1);
+            let Some(key) = self.db.range(from..vec![letter + 1]).keys().next() else { break };
+            after = keys::id_at(&key?, 1);
+            let Some(id) = after else { break };
+            ids.push(id);
+        }
+        Ok(ids)
     }
 
-    pub fn current(&self, channel: Id) -> Result<Option<Id>> {
-        Ok(self.db.get(key(b'c', channel))?.and_then(|id| parse_id(&id)))
+    pub fn current(&self, channel: Id) -> Attempt<Option<Id>> {
+        Ok(self.db.get(keys::channel(channel))?.and_then(|id| keys::id_at(&id, 0)))
+    }
+
+    pub fn attachments(
+        &self,
+        parent: Parent,
+        from: &[u8],
+        limit: usize,
+    ) -> Attempt<Vec<Attachment>> {
+        let (prefix, mut found) = (keys::attachment(parent, &[]), Vec::new());
+        for pair in self.db.range(keys::attachment(parent, from)..).take(limit) {
+            let (key, value) = pair?;
+            let Some(name) = key.strip_prefix(&prefix[..]) else { break };
+            found.extend(Attachment::new(name, &*value));
+        }
+        Ok(found)
+    }
+
+    /// A backup's item for a game.
+    pub fn game_item(&self, record: Record) -> Attempt<Item> {
+        let current = self.current(record.owner.channel())? == Some(record.id);
+        Ok(Item::Game { record, current })
+    }
+
+    /// A backup's items for a parent's attachments. A group always has one, which may be empty.
+    pub fn attachment_items(&self, parent: Parent) -> Attempt<Vec<Item>> {
+        let (mut items, mut from) = (Vec::new(), Some(Vec::new()));
+        while let Some(first) = from {
+            let page = self.attachments(parent, &first, PAGE)?;
+            from = name_after(&page);
+            if !page.is_empty() || matches!(parent, Parent::Group(_)) {
+                items.push(Item::Attachments(parent, page));
+            }
+        }
+        Ok(items)
     }
 }

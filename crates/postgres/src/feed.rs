@@ -3,14 +3,15 @@
 
 use std::{sync::Arc, time::Duration};
 
+use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_STANDARD};
-use tilefold_store::{Change, News, Result, seal, unseal};
+use tilefold_store::{Change, ChangeFeed, Notification, Result, seal, unseal};
 use tokio::{
     sync::{Mutex, mpsc},
     time::{sleep, timeout},
 };
 
-use crate::connection::{Connection, Database, in_time};
+use crate::connection::{Connection, Database};
 
 /// PostgreSQL's limit is 8,000.
 const MAX_PAYLOAD_BYTES: usize = 7900;
@@ -53,8 +54,7 @@ struct Subscription {
 
 async fn subscribe(database: &Database) -> Result<Subscription> {
     let (sender, payloads) = mpsc::channel(BACKLOG);
-    let connection = database.connect(Some(sender)).await?;
-    in_time(connection.client.batch_execute("LISTEN tilefold")).await?;
+    let connection = database.listen(sender).await?;
     Ok(Subscription { connection, payloads })
 }
 
@@ -63,8 +63,11 @@ impl Listener {
         let subscription = subscribe(&database).await?.into();
         Ok(Listener { database, server: server.to_string(), subscription })
     }
+}
 
-    pub async fn next(&self) -> News {
+#[async_trait]
+impl ChangeFeed for Listener {
+    async fn next(&self) -> Notification {
         let mut subscription = self.subscription.lock().await;
         loop {
             match timeout(QUIET, subscription.payloads.recv()).await {
@@ -72,11 +75,12 @@ impl Listener {
                     let mut words = payload.split(' ');
                     if words.next() != Some(&self.server) {
                         let changes = words.map(|word| unseal(&BASE64_STANDARD.decode(word).ok()?));
-                        return changes.collect::<Option<_>>().map_or(News::Gap, News::Changes);
+                        return changes
+                            .collect::<Option<_>>()
+                            .map_or(Notification::Gap, Notification::Changes);
                     }
                 }
-                Err(_)
-                    if in_time(subscription.connection.client.batch_execute("")).await.is_ok() => {}
+                Err(_) if subscription.connection.is_alive().await => {}
                 _ => break,
             }
         }
@@ -88,6 +92,6 @@ impl Listener {
             }
         };
         tracing::info!("PostgreSQL's notifications are back");
-        News::Gap
+        Notification::Gap
     }
 }

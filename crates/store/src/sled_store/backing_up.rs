@@ -1,0 +1,84 @@
+//! Making an automatic backup of a database that is in use.
+
+use std::{
+    sync::atomic::Ordering,
+    thread,
+    time::{Duration, Instant},
+};
+
+use tilefold_protocol::Key;
+
+use super::{
+    AutoBackups,
+    auto_backup::{self, Draft},
+    database::{Database, Open},
+    fault::{Attempt, Fault, guarded},
+    keys,
+    opening::Access,
+};
+use crate::{Parent, backup::Item};
+
+/// In play, a backup rests as long as it has worked, in turns of this length, to leave the
+/// processor to moves.
+const TURN: Duration = Duration::from_millis(2);
+
+impl Database {
+    /// Does nothing if the newest backup has everything. A failure is logged: the older backups
+    /// stay, and the next try may succeed.
+    pub fn back_up(&self) {
+        if self.auto_backups == AutoBackups::Off {
+            return;
+        }
+        let key = self.backup_key.lock();
+        let Ok(open) = self.current() else { return };
+        if let Err(fault) = guarded(|| self.write_backup(&open, key.clone())) {
+            tracing::warn!("the automatic backup failed: {fault}");
+            if matches!(fault, Fault::Damage(_)) {
+                self.discard(open);
+            }
+        }
+    }
+
+    fn write_backup(&self, open: &Open, key: Option<Key>) -> Attempt<()> {
+        let (commit, changed) = match &*self.writer.lock() {
+            None if matches!(open.access, Access::Writable(_)) => {
+                (open.tree.commit(), open.changed.lock().clone())
+            }
+            _ => return Ok(()),
+        };
+        let backups = auto_backup::list(&self.folder)?;
+        let newest = backups.first().map(|newest| newest.commit);
+        if newest == Some(commit) || (commit == 0 && open.tree.db.is_empty()) {
+            return Ok(());
+        }
+        // After a crash, or a run without backups, nobody knows what has changed since the newest.
+        let known = newest >= Some(open.first_commit);
+        let (since, parents): (_, Vec<_>) =
+            match known.then(|| auto_backup::earlier_changes(&backups)).flatten() {
+                Some((since, mut parents)) => {
+                    parents.extend(changed.into_keys());
+                    (Some(since), parents.into_iter().collect())
+                }
+                None => {
+                    let all = |letter| open.tree.ids(letter, None, usize::MAX).map(Vec::into_iter);
+                    let (games, groups) = (all(keys::HEADS)?, all(keys::GROUPS)?);
+                    (None, games.map(Parent::Game).chain(groups.map(Parent::Group)).collect())
+                }
+            };
+        let (mut draft, mut turn) = (Draft::new(&self.folder, since, commit, key)?, Instant::now());
+        for parent in parents {
+            if let Parent::Game(id) = parent {
+                let game = self.load(&open.tree, id)?.map(|record| open.tree.game_item(record));
+                draft.add(&game.unwrap_or(Ok(Item::Deleted(id)))?)?;
+            }
+            open.tree.attachment_items(parent)?.iter().try_for_each(|item| draft.add(item))?;
+            if turn.elapsed() > TURN && !self.stopping.load(Ordering::Relaxed) {
+                thread::sleep(TURN);
+                turn = Instant::now();
+            }
+        }
+        draft.finish()?;
+        open.changed.lock().retain(|_, last| *last > commit);
+        Ok(())
+    }
+}

@@ -1,0 +1,178 @@
+//! A restore never destroys, takes little memory, and can be killed.
+
+use std::{fs::File, io::Write, os::unix::process::ExitStatusExt};
+
+use tilefold_protocol::{Id, Key, Origin};
+use tilefold_store::{
+    Attachment, Parent, Record, Sled, Store, StoredGame,
+    backup::{Item, header},
+};
+
+use crate::support::*;
+
+async fn play(home: &Home, id: &str, commands: &str) {
+    let server = home.serve().await;
+    let (mut player, state) =
+        server.join(id, json!({"t": "join", "key": home.key(), "client": "a"})).await;
+    player.perform(state["n"].as_u64().unwrap() + 1, commands).await;
+    server.stop("TERM").await;
+}
+
+async fn transfer(from: &Home, to: &Home) -> String {
+    from.ok("backup copy --force").await;
+    to.write("copy", from.read("copy"));
+    to.ok("restore copy").await
+}
+
+/// The moves of each game, in order.
+async fn lines(home: &Home) -> Vec<String> {
+    let mut lines = Vec::new();
+    for game in home.ok("list --json").await.lines() {
+        let id = game.parse::<Value>().unwrap()["id"].as_str().unwrap().to_owned();
+        home.ok(&format!("export {id} game.json --force")).await;
+        let file: Value = serde_json::from_slice(&home.read("game.json")).unwrap();
+        lines.push(file["moves"].as_str().unwrap().to_owned());
+    }
+    lines.sort();
+    lines
+}
+
+#[tokio::test]
+async fn a_game_is_replaced_only_by_one_that_extends_it_and_otherwise_both_are_kept() {
+    let (first, second) = (Home::new(), Home::new());
+    first.write("game", r#"{"tilefold":1,"size":"8x8","seed":"1","moves":""}"#);
+    let id = first.ok("import game").await[..20].to_owned();
+    transfer(&first, &second).await;
+    play(&first, &id, "LURD").await;
+
+    play(&second, &id, &"-".repeat(60)).await;
+    assert_has(transfer(&second, &first).await, "restored 0 games; 1 were there");
+    assert_eq!(lines(&first).await, ["LURD"]);
+
+    play(&second, &id, "RULDRU").await;
+    assert_has(transfer(&second, &first).await, "both are kept");
+    assert_has(transfer(&second, &first).await, "restored 0 games; 1 were there");
+    assert_eq!(lines(&first).await, ["LURD", "RULDRU"]);
+
+    play(&second, &id, "LD").await;
+    assert_eq!(transfer(&second, &first).await, "restored 1 games; 0 were there already\n");
+    assert_eq!(lines(&first).await, ["LURD", "RULDRULD"]);
+
+    // A move that was undone can still be redone, so it is not overwritten either.
+    let third = Home::new();
+    transfer(&second, &third).await;
+    play(&third, &id, "-").await;
+    play(&second, &id, "-UR").await;
+    assert_has(transfer(&second, &third).await, "both are kept");
+}
+
+fn record(moves: usize, seed: u64) -> Record {
+    let mut dice = Dice::new(seed);
+    let ms = (0..moves).map(|_| Some(dice.below(3000) as u32)).collect();
+    let owner = ME.parse::<Key>().unwrap().owner();
+    let game = StoredGame::new(Id::random(), owner, Origin::Imported, long_replay(moves).game, ms);
+    let contents = game.write_whole().contents.unwrap();
+    let chunks = contents.chunks.into_iter().map(|(_, chunk)| chunk).collect();
+    Record { id: game.id, owner, version: 1, head: contents.head, chunks }
+}
+
+fn write_backup(home: &Home, items: impl IntoIterator<Item = Item>) {
+    let mut file = File::create(home.path("backup")).unwrap();
+    file.write_all(&header()).unwrap();
+    for item in [Item::Key(ME.parse().unwrap())].into_iter().chain(items).chain([Item::End]) {
+        file.write_all(&item.encode()).unwrap();
+    }
+}
+
+fn copies(record: Record, count: usize) -> impl Iterator<Item = Item> {
+    (0..count).map(move |_| Item::Game {
+        record: Record { id: Id::random(), ..record.clone() },
+        current: false,
+    })
+}
+
+#[tokio::test]
+async fn attachments_follow_a_game_to_its_new_id_and_replace_none() {
+    let (home, game, group) = (Home::new(), record(4, 1), Parent::Group(Id::random()));
+    let other = Record { id: game.id, ..record(0, 1) };
+    let mut diverged = other.decode().unwrap();
+    diverged.game.play(tilefold_rules::Dir::Down).unwrap();
+    let diverged =
+        StoredGame::new(game.id, game.owner, Origin::Imported, diverged.game, vec![None]);
+    let contents = diverged.write_whole().contents.unwrap();
+    let diverged =
+        Record { head: contents.head, chunks: vec![contents.chunks[0].1.clone()], ..other };
+    for (record, title) in [(game.clone(), "first"), (diverged, "second")] {
+        let titled =
+            |parent| Item::Attachments(parent, vec![Attachment::new("title", title).unwrap()]);
+        write_backup(
+            &home,
+            [Item::Game { record, current: false }, titled(Parent::Game(game.id)), titled(group)],
+        );
+        home.ok("restore backup").await;
+    }
+    let store: &dyn Store = &Sled::open(&home.path("data")).unwrap();
+    let new = store.ids(None, 9).await.unwrap().into_iter().find(|&id| id != game.id).unwrap();
+    for (parent, title) in
+        [(Parent::Game(game.id), "first"), (Parent::Game(new), "second"), (group, "first")]
+    {
+        assert_eq!(store.attachment(parent, b"title").await.unwrap().unwrap(), title.as_bytes());
+    }
+}
+
+/// `TILEFOLD_RESTORE_MB=215` is the long run.
+#[tokio::test]
+async fn a_large_backup_is_restored_in_under_300_mb_into_either_store() {
+    let (home, cluster, megabytes) =
+        (Home::new(), Cluster::start(), setting("TILEFOLD_RESTORE_MB", 40) as usize);
+    // The longest game that there can be takes 10 MB, and one of 50,000 moves a hundredth of that.
+    let (longest, long) = (megabytes / 20, megabytes * 5);
+    write_backup(
+        &home,
+        copies(record(5_000_000, 1), longest).chain(copies(record(50_000, 2), long)),
+    );
+    for store in [vec![], vec!["--postgres".to_owned(), cluster.url()]] {
+        let mut time = home.command("/usr/bin/time");
+        time.args(["-f", "%M"]).arg(program()).args(["restore", "backup"]).args(store);
+        let ran = time.output().await.unwrap();
+        let [out, err] = [ran.stdout, ran.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_has(out + &err, &format!("restored {} games", longest + long));
+        let kib: usize = err.trim().parse().unwrap();
+        println!(
+            "{} MB took {} MB",
+            home.path("backup").metadata().unwrap().len() / 1_000_000,
+            kib / 977
+        );
+        assert!(kib * 1024 < 300_000_000);
+    }
+}
+
+#[tokio::test]
+async fn a_killed_restore_or_backup_leaves_no_litter_and_says_that_it_did_not_finish() {
+    let home = Home::new();
+    write_backup(&home, copies(record(50_000, 1), 50));
+    let killed = async |call: &str, on: &str, args: &str| {
+        let mut strace = home.command("strace");
+        strace.args(["-f", "-o", "/dev/null", "-e", &format!("inject={call}:signal=KILL{on}")]);
+        strace.args(["-e", &format!("trace={call}")]);
+        if call == "read" {
+            strace.arg("-P").arg(home.path("backup"));
+        }
+        let status = strace.arg(program()).args(args.split(' ')).status().await.unwrap();
+        assert_eq!(status.signal(), Some(9), "{args}");
+    };
+    // The file is read twice, with about two reads for each game.
+    for (reads, has_games) in [(110, false), (170, true)] {
+        killed("read", &format!(":when={reads}"), "restore backup").await;
+        let list = home.run("list").await;
+        assert!(list.err.contains("did not finish") && !list.err.contains("no games"), "{list:?}");
+        assert_eq!(!list.out.is_empty(), has_games);
+    }
+    home.ok("restore backup").await;
+    let list = home.run("list --json").await;
+    assert_eq!((list.out.lines().count(), &*list.err), (50, ""));
+
+    let before = names(&home.path(""));
+    killed("linkat", "", "backup again").await;
+    assert_eq!(names(&home.path("")), before);
+}
