@@ -1,6 +1,7 @@
 //! Measures Tilefold beside its peers, and prints Markdown tables. `scripts/bench` runs it.
 //! This process is the load; every server is a process of its own, on loopback.
 
+mod backups;
 mod broadcast;
 mod coach;
 mod cpu;
@@ -27,6 +28,7 @@ async fn main() -> Result<()> {
         "crowd" => broadcast::crowd().await,
         "saves" => storage::saves().await,
         "disk" => storage::disk().await,
+        "backups" => backups::run().await,
         "scale" => scale::run().await,
         "cluster" => storage::cluster().await,
         "coach" => coach::strength(),

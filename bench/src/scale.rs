@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Stores `count` copies of a game, and returns one's id.
-async fn fill(folder: &Path, game: Game, count: usize) -> Result<Id> {
+pub async fn fill(folder: &Path, game: Game, count: usize) -> Result<Id> {
     let times = (0..game.ply()).map(|n| Some(ms(n))).collect();
     let (store, mut stored) = (
         Sled::open(folder)?,
@@ -32,6 +32,10 @@ async fn fill(folder: &Path, game: Game, count: usize) -> Result<Id> {
     Ok(stored.id)
 }
 
+pub fn thousand_moves() -> Result<Game> {
+    Ok(Game::new(script().setup().clone(), script().moves()[..1000].to_vec())?)
+}
+
 async fn millis<T>(work: impl Future<Output = tilefold_client::Result<T>>) -> Result<f64> {
     let started = Instant::now();
     work.await?;
@@ -44,14 +48,9 @@ pub async fn run() -> Result<()> {
     );
     for games in [10_000, 100_000] {
         let folder = scratch()?;
-        fill(
-            folder.path(),
-            Game::new(script().setup().clone(), script().moves()[..1000].to_vec())?,
-            games,
-        )
-        .await?;
+        fill(folder.path(), thousand_moves()?, games).await?;
         // sled reads what the last run wrote when it next starts, so that start is not counted.
-        drop(Server::tilefold(folder.path(), &[])?);
+        drop(Sled::open(folder.path())?);
         let started = Instant::now();
         let server = Server::tilefold(folder.path(), &[])?;
         let (start, api, query) =
