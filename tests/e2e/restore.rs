@@ -124,7 +124,7 @@ async fn attachments_follow_a_game_to_its_new_id_and_replace_none() {
 #[tokio::test]
 async fn a_large_backup_is_restored_in_under_300_mb_into_either_store() {
     let (home, cluster, megabytes) =
-        (Home::new(), Cluster::start(), setting("TILEFOLD_RESTORE_MB", 40) as usize);
+        (Home::new(), Cluster::start(), setting("TILEFOLD_RESTORE_MB", 60) as usize);
     // The longest game that there can be takes 10 MB, and one of 50,000 moves a hundredth of that.
     let (longest, long) = (megabytes / 20, megabytes * 5);
     write_backup(

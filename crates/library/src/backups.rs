@@ -100,7 +100,7 @@ pub async fn restore(
     progress: impl FnMut(usize, usize),
 ) -> Result<Restored> {
     let survey = survey(path)?;
-    let store = lock(folder).await?;
+    let store = lock(folder).await?.on_one_thread();
     let restore = async {
         folder.begin_restore(path)?;
         // The key comes first, so that the games of a restore that is killed are seen. A key file

@@ -11,6 +11,10 @@ use super::{
 };
 use crate::{Edit, Parent, Update, Write};
 
+/// sled keeps a copy of a page for each key of a batch until the batch ends, which for the longest
+/// game is 200 MB. So a write of more chunks than this leaves out of its batch those that it can.
+const MANY_CHUNKS: usize = 1024;
+
 impl Tree {
     pub fn apply(&self, updates: Vec<Update>) -> Attempt<Vec<bool>> {
         let (mut batch, mut applied) = (sled::Batch::default(), Vec::new());
@@ -79,8 +83,15 @@ impl Tree {
         };
         let entry = Entry { version: after + 1, owner: contents.owner, head: contents.head };
         batch.insert(keys::of(keys::HEADS, id), entry.encode());
+        let are_many = contents.chunks.len() > MANY_CHUNKS;
         for (number, chunk) in contents.chunks {
-            batch.insert(keys::chunk(id, number), chunk);
+            let key = keys::chunk(id, number);
+            if are_many && old_owner.is_none() {
+                // Nothing reads the chunks of a game that has no head, and the batch brings that.
+                self.db.insert(key, chunk)?;
+            } else if !are_many || self.db.get(&key)?.is_none_or(|there| there != chunk) {
+                batch.insert(key, chunk);
+            }
         }
         if contents.current {
             batch.insert(keys::channel(contents.owner.channel()), id.as_str());

@@ -17,7 +17,7 @@ mod tree;
 
 use std::{
     path::Path,
-    sync::Arc,
+    sync::{Arc, mpsc},
     time::{Duration, Instant},
 };
 
@@ -45,7 +45,13 @@ impl Default for AutoBackups {
 }
 
 /// Dropping it does what [`Store::close`] does.
-pub struct Sled(Arc<Database>);
+pub struct Sled {
+    database: Arc<Database>,
+    /// The thread that does all of the work, if that is not left to tokio's pool.
+    worker: Option<mpsc::Sender<Job>>,
+}
+
+type Job = Box<dyn FnOnce() + Send>;
 
 impl Sled {
     /// Opens or creates the store in `folder`, and repairs it if need be. It blocks meanwhile.
@@ -54,7 +60,15 @@ impl Sled {
     }
 
     pub fn open_with(folder: &Path, auto_backups: AutoBackups) -> Result<Sled> {
-        Ok(Sled(Arc::new(Database::open(folder, auto_backups)?)))
+        Ok(Sled { database: Arc::new(Database::open(folder, auto_backups)?), worker: None })
+    }
+
+    /// For a bulk load: does all work on one thread. The allocator keeps freed memory for each
+    /// thread, so work that moves between threads would take several times as much.
+    pub fn on_one_thread(self) -> Sled {
+        let (worker, jobs) = mpsc::channel::<Job>();
+        std::thread::spawn(move || jobs.into_iter().for_each(|job| job()));
+        Sled { worker: Some(worker), ..self }
     }
 
     /// What [`Store::repair`] would give, without opening the folder.
@@ -64,16 +78,28 @@ impl Sled {
 
     /// Puts the local key into automatic backups, so that one of them can move a library.
     pub fn back_up_key(&self, key: &Key) {
-        *self.0.backup_key.lock() = Some(key.clone());
+        *self.database.backup_key.lock() = Some(key.clone());
     }
 
     async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Database) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let database = self.0.clone();
-        let done = tokio::task::spawn_blocking(move || work(&database)).await;
-        done.unwrap_or_else(|panic| Err(Error::Failed(panic.to_string())))
+        let database = self.database.clone();
+        let (sender, result) = tokio::sync::oneshot::channel();
+        let job = move || {
+            let done = work(&database);
+            // So that dropping the store, once this has answered, closes it at once.
+            drop(database);
+            let _ = sender.send(done);
+        };
+        match &self.worker {
+            Some(worker) => drop(worker.send(Box::new(job))),
+            None => drop(tokio::task::spawn_blocking(job)),
+        }
+        result
+            .await
+            .unwrap_or_else(|_| Err(Error::Failed("the store's thread has panicked".into())))
     }
 
     async fn read<T: Send + 'static>(
@@ -141,25 +167,25 @@ impl Store for Sled {
     }
 
     fn is_read_only(&self) -> bool {
-        self.0.is_read_only()
+        self.database.is_read_only()
     }
 
     fn repair(&self) -> Option<Repair> {
-        self.0.repair()
+        self.database.repair()
     }
 
     fn dismiss_repair(&self) -> Result<()> {
-        self.0.dismiss_repair()
+        self.database.dismiss_repair()
     }
 
     async fn maintain(&self) {
-        let AutoBackups::Every(every) = self.0.auto_backups else {
+        let AutoBackups::Every(every) = self.database.auto_backups else {
             return std::future::pending().await;
         };
         let mut took = Duration::ZERO;
         loop {
             tokio::time::sleep(every.max(took * PAUSE_TO_WORK)).await;
-            let (started, database) = (Instant::now(), self.0.clone());
+            let (started, database) = (Instant::now(), self.database.clone());
             if tokio::task::spawn_blocking(move || database.back_up()).await.is_err() {
                 return;
             }
@@ -168,8 +194,12 @@ impl Store for Sled {
     }
 
     async fn close(&self) {
-        let database = self.0.clone();
         // A panic has been printed, and leaves the folder as a crash would.
-        let _ = tokio::task::spawn_blocking(move || database.close()).await;
+        let _ = self
+            .run(|database| {
+                database.close();
+                Ok(())
+            })
+            .await;
     }
 }
