@@ -16,6 +16,8 @@ async fn records_count_standard_games_and_keep_the_unaided_score() {
         json!({"start_score": 9000}),
     ] {
         let id = server.create(new).await;
+        // A standard game's seed is the server's choice, so a failure needs it told.
+        println!("game {} has the seed {}", scores.len(), server.game(&id).await["seed"]);
         let mut player = server.play(&id, "a").await;
         player.perform(1, &moves).await;
         let unaided = server.game(&id).await["score"].clone();
@@ -110,6 +112,7 @@ async fn a_recording_can_be_forked_but_not_played_and_a_bare_position_can_be_pla
     );
     let position = server.created("POST /api/replays", ME, json!("2001")).await;
     for playable in [fork, position] {
+        println!("{playable} has the seed {}", server.game(&playable).await["seed"]);
         assert_eq!(server.play(&playable, "a").await.perform(1, "R").await[0]["t"], "frame");
     }
     assert_eq!(server.game(&id).await["cells"], "2001");

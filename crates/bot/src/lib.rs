@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep_until};
 pub const PACES: RangeInclusive<f64> = 0.1..=500.0;
 
 /// How long a bot goes on trying to reach its server.
-const OFFLINE_PATIENCE: Duration = Duration::from_secs(60);
+const OFFLINE_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Bot {
     pub depth: u8,
@@ -49,7 +49,7 @@ impl Bot {
             };
             let message = match event {
                 Event::Message(message) => message,
-                Event::Offline(why) if heard.elapsed() > OFFLINE_PATIENCE => {
+                Event::Offline(why) if heard.elapsed() > OFFLINE_TIMEOUT => {
                     return Err(Error::Unreachable(why));
                 }
                 Event::Offline(_) => continue,

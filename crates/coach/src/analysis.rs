@@ -2,12 +2,13 @@
 
 use std::{collections::BTreeMap, ops::ControlFlow};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tilefold_rules::{Dir, Game};
 
 use crate::{Advice, DEFAULT_DEPTH, Method, advise};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Grade {
     Best,
@@ -17,7 +18,7 @@ pub enum Grade {
     Blunder,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Graded {
     /// The move's number, from 1.
     pub ply: usize,
@@ -26,10 +27,11 @@ pub struct Graded {
     pub grade: Grade,
     /// Points given away, only where the board is solved: a network's values overstate them.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "f64")]
     pub lost: Option<f64>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Analysis {
     /// `None` if there are no moves.
     pub method: Option<Method>,
@@ -42,10 +44,10 @@ pub struct Analysis {
     pub moves: Vec<Graded>,
 }
 
-/// Finds where a game turned. A mistake is made good once half of what it cost is won back.
+/// Finds the turning point. A mistake counts as recovered once half of its cost is won back.
 #[derive(Default)]
 struct Turning {
-    /// Each mistake's ply and cost, and the prospects that would make it good.
+    /// Each mistake's ply and cost, and the prospects at which it counts as recovered.
     open: Vec<(usize, f64, f64)>,
     worst: Option<(usize, f64)>,
 }
@@ -100,7 +102,19 @@ impl Advice {
     }
 }
 
-/// `progress` hears how many moves are graded, and may cancel, which gives `None`.
+/// `progress` is told how many moves are graded. If it breaks, the result is `None`.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use tilefold_rules::{Dir, Game, Rules, Seed, Setup, Size};
+///
+/// let setup = Setup::seeded(Rules::Classic, Size::STANDARD, Seed(42));
+/// let game = Game::new(setup, Dir::parse_log("LURD")?)?;
+/// let analysis = tilefold_coach::analyse(&game, |_| ControlFlow::Continue(())).unwrap();
+/// assert_eq!(analysis.moves.len(), 4);
+/// # Ok::<(), tilefold_rules::Error>(())
+/// ```
 pub fn analyse(
     game: &Game,
     mut progress: impl FnMut(usize) -> ControlFlow<()>,

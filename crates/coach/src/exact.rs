@@ -34,16 +34,16 @@ pub fn solve(rules: Rules, board: &Board) -> Values {
     solve_in(&mut table(rules, board).lock(), rules, board)
 }
 
-/// `None` if it takes longer than `patience`. The work then goes on, so a later call is quick.
-pub fn solve_within(rules: Rules, board: &Board, patience: Duration) -> Option<Values> {
+/// `None` if it takes longer than `timeout`. The work then goes on, so a later call is quick.
+pub fn solve_within(rules: Rules, board: &Board, timeout: Duration) -> Option<Values> {
     let (board, (sender, receiver)) = (*board, mpsc::channel());
     let work = move || {
-        if let Some(mut table) = table(rules, &board).try_lock_for(patience) {
+        if let Some(mut table) = table(rules, &board).try_lock_for(timeout) {
             let _ = sender.send(solve_in(&mut table, rules, &board));
         }
     };
     thread::Builder::new().name("solver".into()).spawn(work).ok()?;
-    receiver.recv_timeout(patience).ok()
+    receiver.recv_timeout(timeout).ok()
 }
 
 fn solve_in(table: &mut Table, rules: Rules, board: &Board) -> Values {

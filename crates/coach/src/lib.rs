@@ -23,6 +23,7 @@ use std::time::Duration;
 
 pub use analysis::{Analysis, Grade, Graded, analyse};
 use bitboard::Bitboard;
+use schemars::JsonSchema;
 use serde::Serialize;
 use tilefold_rules::{Board, Dir, Game, Rules};
 pub use train::train;
@@ -34,12 +35,12 @@ pub const DEFAULT_DEPTH: u8 = 3;
 pub const MAX_DEPTH: u8 = 5;
 
 /// How long a hint waits for the exact solver. The smallest boards are solved within it.
-const SOLVER_PATIENCE: Duration = Duration::from_millis(200);
+const SOLVER_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// What each of [`Dir::ALL`] is worth; `None` if it is blocked. Never negative, and 0 is death.
 type Values = [Option<f64>; 4];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Method {
     /// Boards of up to 8 cells, solved.
@@ -50,12 +51,13 @@ pub enum Method {
     Search,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Advice {
     pub best: Dir,
     pub method: Method,
     /// The points still to come under perfect play. Only the exact method knows them.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "f64")]
     pub expected: Option<f64>,
     #[serde(skip)]
     values: Values,
@@ -65,14 +67,14 @@ pub struct Advice {
 #[error("the game is over on this board, so there is no move to advise")]
 pub struct Over;
 
-/// The best advice there is. The first call for a 2x4 board takes seconds.
+/// The best move, by the strongest method for the board. The first call for 2x4 takes seconds.
 pub fn advise(rules: Rules, board: &Board, depth: u8) -> Result<Advice, Over> {
     advise_with(rules, board, depth, || Some(exact::solve(rules, board)))
 }
 
 /// Advice at once. While a small board is being solved in the background, it comes from the search.
 pub fn advise_now(rules: Rules, board: &Board) -> Result<Advice, Over> {
-    advise_with(rules, board, DEFAULT_DEPTH, || exact::solve_within(rules, board, SOLVER_PATIENCE))
+    advise_with(rules, board, DEFAULT_DEPTH, || exact::solve_within(rules, board, SOLVER_TIMEOUT))
 }
 
 /// Plays a game to its end, or to the limit on its length. `on_move` sees it after each move.

@@ -12,8 +12,8 @@ use crate::{
 
 const FOUR: f32 = Rules::Classic.percent_fours() as f32 / 100.0;
 
-/// Added to every board that the search reaches alive. The network frowns on any board unlike its
-/// own, more than it should; this keeps a real risk of losing well above a matter of style.
+/// Added to every board that still has a move. The network undervalues boards unlike those that it
+/// trained on, and without this it would risk losing the game to avoid one.
 const ALIVE: f32 = 150_000.0;
 
 static NETWORK: LazyLock<Box<[i16; WEIGHTS]>> = LazyLock::new(|| {

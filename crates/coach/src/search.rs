@@ -4,7 +4,7 @@ use tilefold_rules::{Board, Dir, Rules};
 
 use crate::{Values, odds};
 
-/// Spawns are tried on at most this many cells. With more empty than that, little hangs on which.
+/// Spawns are tried on at most this many cells. On an emptier board, the cell matters little.
 const MOST_CELLS: usize = 6;
 
 /// The search goes one move deeper while the last pass judged fewer cells than this.
@@ -15,7 +15,7 @@ const WIN: f64 = 2.0;
 
 struct Search {
     rules: Rules,
-    /// The mess of the board that the search starts from, and how much more is clearly worse.
+    /// The start board's `mess`, and the rise in it that counts as clearly worse.
     usual: f64,
     scale: f64,
     judged: usize,

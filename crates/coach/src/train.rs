@@ -25,7 +25,7 @@ struct Trainer {
 }
 
 /// Trains on `moves` moves and returns the weights file.
-/// `report` hears the moves played so far and the score of each game.
+/// `report` is told the moves played so far and the score of each game.
 pub fn train(seed: u64, moves: u64, mut report: impl FnMut(u64, u64)) -> Vec<u8> {
     let mut trainer = Trainer {
         weights: vec![OPTIMISM / FEATURES as f32; WEIGHTS],

@@ -2,24 +2,33 @@
 
 use jiff::Timestamp;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use tilefold_rules::{Board, Dir, Game, Rules, Setup, Size, Spawn};
 
-use crate::{Error, Replay, error::malformed};
+use crate::{
+    Error, Fault, Flaw, Replay,
+    error::{flawed, malformed},
+    lists::{self, Bounded},
+};
 
 pub const TYPE: &str = "org.andstatus.game2048:GameRecord:";
 
+/// A ply lists a change for each tile, and may list delays between them.
+const MAX_CHANGES: usize = 4 * Size::MAX_CELLS;
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Header {
+struct Header<'a> {
     start: Option<String>,
     final_board: FinalBoard,
-    #[serde(default)]
-    players_moves: Vec<Ply>,
+    /// Read later and one by one, since as a list they would take several times the file's size.
+    #[serde(borrow)]
+    players_moves: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
 struct FinalBoard {
-    pieces: Vec<u8>,
+    pieces: Bounded<u8, { Size::MAX_CELLS }>,
     score: u64,
 }
 
@@ -29,7 +38,7 @@ struct Ply {
     #[serde(default, alias = "moveEnum")]
     ply: Kind,
     seconds: Option<u32>,
-    moves: Vec<Change>,
+    moves: Bounded<Change, MAX_CHANGES>,
 }
 
 #[derive(Deserialize, Default)]
@@ -74,26 +83,29 @@ struct Reader {
     seconds: u32,
 }
 
-pub fn read(text: &str) -> Result<Replay, Error> {
+pub fn read(text: &str) -> Result<Replay, Fault> {
     let mut objects = serde_json::Deserializer::from_str(text);
     let header = Header::deserialize(&mut objects)?;
-    let pieces = &header.final_board.pieces;
-    let Some(size) = Size::square(pieces.len()) else {
-        return malformed(format!("{} pieces are no square board of 2x2 to 8x8", pieces.len()));
+    let not_square = |count| malformed(format!("{count} pieces are no square board of 2x2 to 8x8"));
+    let pieces = match header.final_board.pieces.whole() {
+        Ok(pieces) => pieces,
+        Err(count) => return not_square(count),
     };
-    let end = Board::new(size, pieces)?;
+    let Some(size) = Size::square(pieces.len()) else { return not_square(pieces.len()) };
+    let end = Board::new(size, &pieces)?;
     let board = Board::empty(size);
     let mut reader =
         Reader { board, start: None, moves: vec![], spawns: vec![], ms: vec![], seconds: 0 };
-    for ply in header.players_moves.into_iter().map(Ok).chain(objects.into_iter()) {
-        match ply {
-            Ok(ply) => reader.take(&ply)?,
-            Err(error) => {
-                let (moves, error) = (reader.moves.len(), Error::from(error));
-                return malformed(format!("after move {moves}: {error}"));
-            }
-        }
+    if let Some(nested) = header.players_moves {
+        let mut taken = Ok(());
+        let listed = lists::each(nested, |ply| {
+            taken = reader.take(Ok(ply));
+            taken.is_ok()
+        });
+        taken?;
+        listed.map(drop).or_else(|error| reader.take(Err(error)))?;
     }
+    objects.into_iter().try_for_each(|ply| reader.take(ply))?;
     let start = reader.start.unwrap_or(reader.board);
     let game = Game::new(Setup::recorded(Rules::Classic, start, 0, reader.spawns), reader.moves)?;
     // Older files count half of the usual score, under the same version.
@@ -106,9 +118,17 @@ pub fn read(text: &str) -> Result<Replay, Error> {
 }
 
 impl Reader {
-    fn take(&mut self, ply: &Ply) -> Result<(), Error> {
+    fn take(&mut self, ply: serde_json::Result<Ply>) -> Result<(), Fault> {
+        let number = self.moves.len() + 1;
+        let ply = ply.or_else(|error| {
+            flawed(Flaw::Move(number), format!("after move {}: {}", number - 1, Error::from(error)))
+        })?;
+        let changes = ply.moves.whole().or_else(|count| {
+            let why = format!("move {number} has {count} changes; the limit is {MAX_CHANGES}");
+            flawed(Flaw::Move(number), why)
+        })?;
         let dir = match ply.ply {
-            Kind::Place => return self.place(ply),
+            Kind::Place => return self.place(&changes),
             Kind::Left => Dir::Left,
             Kind::Up => Dir::Up,
             Kind::Right => Dir::Right,
@@ -116,12 +136,18 @@ impl Reader {
         };
         // The app has rule options that its files do not record, so each move is compared.
         let slid = self.board.slide(dir).map(|(board, _)| board);
-        let Some(slid) = slid.filter(|&board| Some(board) == self.changed(&ply.moves)) else {
-            return malformed(format!(
-                "move {} ({dir:?}) {}: the game may have been played with other rule options",
-                self.moves.len() + 1,
-                if slid.is_none() { "moves no tile" } else { "differs from the standard rules" },
-            ));
+        let Some(slid) = slid.filter(|&board| Some(board) == self.changed(&changes)) else {
+            return flawed(
+                Flaw::OtherRules(number),
+                format!(
+                    "move {number} ({dir:?}) {}: the game may have been played with other rule options",
+                    if slid.is_none() {
+                        "moves no tile"
+                    } else {
+                        "differs from the standard rules"
+                    },
+                ),
+            );
         };
         self.start.get_or_insert(self.board);
         self.board = slid;
@@ -131,14 +157,17 @@ impl Reader {
         Ok(())
     }
 
-    fn place(&mut self, ply: &Ply) -> Result<(), Error> {
-        let piece = ply.moves.first().and_then(|change| change.first);
+    fn place(&mut self, changes: &[Change]) -> Result<(), Fault> {
+        let piece = changes.first().and_then(|change| change.first);
         let spawn =
             piece.and_then(|piece| Some(Spawn(self.cell(piece.square)? as u8, piece.piece)));
         let free = |spawn: &Spawn| self.board.empty_cells().any(|cell| cell == spawn.0);
         let Some(spawn) = spawn.filter(|spawn| free(spawn) && matches!(spawn.1, 1 | 2)) else {
             let moves = self.moves.len();
-            return malformed(format!("the tile after move {moves} is no 2 or 4 on an empty cell"));
+            return flawed(
+                Flaw::Move(moves.max(1)),
+                format!("the tile after move {moves} is no 2 or 4 on an empty cell"),
+            );
         };
         self.board = self.board.with(spawn);
         if self.start.is_some() {

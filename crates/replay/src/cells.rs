@@ -2,10 +2,10 @@
 
 use tilefold_rules::{Board, Size};
 
-use crate::{Error, Replay, error::malformed};
+use crate::{Fault, Flaw, Replay, error::flawed};
 
 /// `None` if the text does not look like cells.
-pub fn read(text: &str) -> Option<Result<Replay, Error>> {
+pub fn read(text: &str) -> Option<Result<Replay, Fault>> {
     let words: Vec<&str> = text.split_whitespace().take(3).collect();
     let (size, cells) = match words[..] {
         [cells] => (Size::square(cells.len()), cells),
@@ -18,9 +18,12 @@ pub fn read(text: &str) -> Option<Result<Replay, Error>> {
         && cells.bytes().any(|byte| byte.is_ascii_digit());
     plausible.then(|| match size {
         Some(size) => Replay::position(Board::parse(size, cells)?, 0),
-        None => malformed(format!(
-            "{} cells are no square board: put the size first, as in \"2x4 23451679\"",
-            cells.len()
-        )),
+        None => flawed(
+            Flaw::NotSquare(cells.len()),
+            format!(
+                "{} cells are no square board: put the size first, as in \"2x4 23451679\"",
+                cells.len()
+            ),
+        ),
     })
 }

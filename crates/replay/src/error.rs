@@ -1,8 +1,13 @@
 //! Why a file is not a replay, or a game does not fit a format.
 
-use tilefold_rules::Position;
+use std::fmt::Display;
+
+use tilefold_rules::{MAX_MOVES, Position};
 
 use crate::MAX_FILE_BYTES;
+
+/// How much of each end of a long message from the JSON parser is kept: about a line.
+const QUOTED_BYTES: usize = 120;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -42,14 +47,54 @@ impl From<serde_json::Error> for Error {
             return Error::CutOff(format!("at line {}, column {}", error.line(), error.column()));
         }
         // serde quotes the value that it did not expect, which may be the whole file.
-        let message: Vec<char> = error.to_string().chars().collect();
-        Error::Json(match message.len() {
-            ..=240 => String::from_iter(message),
-            n => message[..120].iter().chain(&['…']).chain(&message[n - 120..]).collect(),
-        })
+        let mut message = error.to_string();
+        if message.len() > 2 * QUOTED_BYTES {
+            let end = message.ceil_char_boundary(message.len() - QUOTED_BYTES);
+            message.replace_range(message.floor_char_boundary(QUOTED_BYTES)..end, "…");
+            message.shrink_to_fit();
+        }
+        Error::Json(message)
     }
 }
 
-pub(crate) fn malformed<T>(message: impl Into<String>) -> Result<T, Error> {
-    Err(Error::Malformed(message.into()))
+/// An [`Error`], and what is known of it beyond its English text.
+#[derive(Debug, thiserror::Error)]
+#[error("{error}")]
+#[non_exhaustive]
+pub struct Fault {
+    pub error: Error,
+    pub flaw: Option<Flaw>,
+}
+
+/// The kinds of [`Error::Malformed`] that a player can do something about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flaw {
+    /// More moves, times or spawns than a game can have.
+    TooManyMoves,
+    /// The move with this number cannot be read.
+    Move(usize),
+    /// The move with this number follows other rules.
+    OtherRules(usize),
+    /// So many cells make no square board.
+    NotSquare(usize),
+}
+
+impl<E: Into<Error>> From<E> for Fault {
+    fn from(error: E) -> Fault {
+        Fault { error: error.into(), flaw: None }
+    }
+}
+
+pub(crate) fn malformed<T>(message: impl Into<String>) -> Result<T, Fault> {
+    Err(Error::Malformed(message.into()).into())
+}
+
+pub(crate) fn flawed<T>(flaw: Flaw, message: String) -> Result<T, Fault> {
+    Err(Fault { error: Error::Malformed(message), flaw: Some(flaw) })
+}
+
+/// `what` names the list that is too long, such as "6000000 moves".
+pub(crate) fn too_many<T>(what: impl Display) -> Result<T, Fault> {
+    flawed(Flaw::TooManyMoves, format!("{what} are over the limit of {MAX_MOVES} moves in a game"))
 }

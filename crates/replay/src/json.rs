@@ -1,58 +1,87 @@
 //! Tilefold's own JSON.
 
+use std::{borrow::Cow, str::FromStr};
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use tilefold_rules::{Board, Dir, Game, Name, Rules, Seed, Setup, Size, Spawn, Spawns};
+use tilefold_rules::{Board, Dir, Game, MAX_MOVES, Setup, Size, Spawn, Spawns};
 
-use crate::{Error, Replay, error::malformed};
+use crate::{
+    Error, Fault, MAX_SPAWNS, Replay,
+    error::{malformed, too_many},
+    lists::Bounded,
+};
 
 const VERSION: u64 = 1;
 
+/// Texts are parsed after the JSON, so that a bad one gives the rules' own error.
 #[derive(Serialize, Deserialize)]
-struct File {
+struct File<'a> {
     tilefold: u64,
-    #[serde(default)]
-    rules: Rules,
-    #[serde(default)]
-    size: Size,
+    #[serde(borrow)]
+    rules: Option<Text<'a>>,
+    size: Option<Text<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    seed: Option<Seed>,
+    seed: Option<Text<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    start: Option<String>,
+    start: Option<Text<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     start_score: Option<u64>,
-    moves: String,
+    moves: Text<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    spawns: Option<Vec<Spawn>>,
+    spawns: Option<Bounded<Spawn, MAX_SPAWNS>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    ms: Option<Vec<Option<u32>>>,
+    ms: Option<Bounded<Option<u32>, MAX_MOVES>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     undos: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<Name>,
+    name: Option<Text<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     played_at: Option<Timestamp>,
     #[serde(rename = "final")]
-    end: Option<End>,
+    end: Option<End<'a>>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct End {
+struct End<'a> {
     score: u64,
-    cells: String,
+    #[serde(borrow)]
+    cells: Text<'a>,
 }
 
-pub(crate) fn read(version: u64, text: &str) -> Result<Replay, Error> {
+/// Borrowed from the file where it can be, since it may be nearly all of it.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+fn text(value: impl ToString) -> Text<'static> {
+    Text(value.to_string().into())
+}
+
+fn parse<T: FromStr>(text: Option<Text>) -> Result<Option<T>, T::Err> {
+    text.map(|text| text.0.parse()).transpose()
+}
+
+pub(crate) fn read(version: u64, text: &str) -> Result<Replay, Fault> {
     if version != VERSION {
-        return Err(Error::Version(version));
+        return Err(Error::Version(version).into());
     }
     let file: File = serde_json::from_str(text)?;
+    let moves = file.moves.0.chars().filter(|letter| !letter.is_whitespace()).count();
+    if moves > MAX_MOVES {
+        return too_many(format_args!("{moves} moves"));
+    }
+    let ms = file.ms.map(Bounded::whole).transpose();
+    let ms = ms.or_else(|count| too_many(format_args!("{count} times (ms)")))?;
+    let spawns = file.spawns.map(Bounded::whole).transpose();
+    let spawns = spawns.or_else(|count| too_many(format_args!("{count} spawns")))?;
+    let size: Size = parse(file.size)?.unwrap_or_default();
     let setup = Setup {
-        rules: file.rules,
-        size: file.size,
-        start: file.start.map(|cells| Board::parse(file.size, &cells)).transpose()?,
+        rules: parse(file.rules)?.unwrap_or_default(),
+        size,
+        start: file.start.map(|cells| Board::parse(size, &cells.0)).transpose()?,
         start_score: file.start_score.unwrap_or(0),
-        spawns: match (file.seed, file.spawns) {
+        spawns: match (parse(file.seed)?, spawns) {
             (Some(seed), None) => Spawns::Seeded(seed),
             (None, Some(spawns)) => Spawns::Recorded(spawns.into()),
             (Some(_), Some(_)) => return malformed("a replay has a seed or spawns, not both"),
@@ -61,15 +90,15 @@ pub(crate) fn read(version: u64, text: &str) -> Result<Replay, Error> {
     };
     let mut replay = Replay {
         undos: file.undos.unwrap_or(0),
-        name: file.name.unwrap_or_default(),
+        name: parse(file.name)?.unwrap_or_default(),
         played_at: file.played_at,
-        ..Replay::new(Game::new(setup, Dir::parse_log(&file.moves)?)?)
+        ..Replay::new(Game::new(setup, Dir::parse_log(&file.moves.0)?)?)
     };
-    if let Some(ms) = file.ms {
+    if let Some(ms) = ms {
         replay = replay.with_times(ms)?;
     }
     match file.end {
-        Some(end) => replay.ending_on(end.score, &end.cells),
+        Some(end) => replay.ending_on(end.score, &end.cells.0),
         None => Ok(replay),
     }
 }
@@ -78,18 +107,18 @@ pub fn write(replay: &Replay) -> Vec<u8> {
     let (setup, end) = (replay.game.setup(), replay.game.position());
     let file = File {
         tilefold: VERSION,
-        rules: setup.rules,
-        size: setup.size,
-        seed: setup.seed(),
-        start: setup.start.map(|board| board.to_string()),
+        rules: Some(text(setup.rules)),
+        size: Some(text(setup.size)),
+        seed: setup.seed().map(text),
+        start: setup.start.map(text),
         start_score: Some(setup.start_score).filter(|&score| score > 0),
-        moves: replay.game.moves().iter().map(|dir| dir.letter()).collect(),
-        spawns: setup.recorded_spawns().map(<[_]>::to_vec),
-        ms: replay.has_times().then(|| replay.ms.clone()),
+        moves: Text(replay.game.moves().iter().map(|dir| dir.letter()).collect()),
+        spawns: setup.recorded_spawns().map(|spawns| spawns.to_vec().into()),
+        ms: replay.has_times().then(|| replay.ms.clone().into()),
         undos: Some(replay.undos).filter(|&undos| undos > 0),
-        name: Some(replay.name.clone()).filter(|name| !name.is_empty()),
+        name: (!replay.name.is_empty()).then(|| text(replay.name.clone())),
         played_at: replay.played_at,
-        end: Some(End { score: end.score, cells: end.cells.to_string() }),
+        end: Some(End { score: end.score, cells: text(end.cells) }),
     };
     let mut bytes = serde_json::to_vec(&file).expect("a replay is plain data");
     bytes.push(b'\n');

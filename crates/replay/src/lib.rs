@@ -11,18 +11,25 @@ mod andstatus;
 mod cells;
 mod error;
 pub mod json;
+mod lists;
 mod original;
 mod text;
 pub mod tfold;
 pub mod verse;
 
-pub use error::Error;
+pub use error::{Error, Fault, Flaw};
 use jiff::Timestamp;
 use serde::{Deserialize, de::IgnoredAny};
-use tilefold_rules::{Board, Game, Name, Rules, Setup};
+use tilefold_rules::{Board, Game, MAX_MOVES, Name, Rules, Setup};
 
 /// The largest replay file. An AndStatus file takes about 550 bytes a move.
 pub const MAX_FILE_BYTES: usize = 128 << 20;
+
+/// The double rules make two spawns a move.
+const MAX_SPAWNS: usize = 2 * MAX_MOVES;
+
+/// Enough of a file's start to tell its format by.
+const START_BYTES: usize = 4096;
 
 /// A game as a file holds it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -55,48 +62,81 @@ impl Replay {
         self.game.ply() == 0 && self.game.setup().seed().is_none()
     }
 
-    fn position(board: Board, score: u64) -> Result<Replay, Error> {
+    fn position(board: Board, score: u64) -> Result<Replay, Fault> {
         Ok(Replay::new(Game::new(Setup::recorded(Rules::Classic, board, score, vec![]), vec![])?))
     }
 
-    fn with_times(mut self, ms: Vec<Option<u32>>) -> Result<Replay, Error> {
+    fn with_times(mut self, ms: Vec<Option<u32>>) -> Result<Replay, Fault> {
         if ms.len() != self.game.ply() {
-            return Err(Error::Times { times: ms.len(), moves: self.game.ply() });
+            return Err(Error::Times { times: ms.len(), moves: self.game.ply() }.into());
         }
         self.ms = ms;
         Ok(self)
     }
 
     /// Checks that the fold ends where the file says that it does.
-    fn ending_on(self, score: u64, cells: &str) -> Result<Replay, Error> {
+    fn ending_on(self, score: u64, cells: &str) -> Result<Replay, Fault> {
         let end = self.game.position();
         if end.score == score && Board::parse(end.cells.size(), cells) == Ok(end.cells) {
             return Ok(self);
         }
-        Err(Error::Final { score, cells: cells.chars().take(64).collect(), end: Box::new(end) })
+        Err(Error::Final { score, cells: cells.chars().take(64).collect(), end: Box::new(end) }
+            .into())
     }
 }
 
 /// Reads a replay in any known format, which is told by the content.
+///
+/// ```
+/// // A 2048verse replay, and a bare board.
+/// assert_eq!(tilefold_replay::read("2x2-1_¾ú0¾úg0Fm".as_bytes())?.game.ply(), 1);
+/// assert!(tilefold_replay::read(b"2x4 23451679")?.is_position());
+/// # Ok::<(), tilefold_replay::Error>(())
+/// ```
 pub fn read(file: &[u8]) -> Result<Replay, Error> {
+    examine(file).map_err(|fault| fault.error)
+}
+
+/// [`read`], for a caller that says what is wrong in its own words.
+///
+/// ```
+/// use tilefold_replay::{Flaw, examine};
+///
+/// let fault = examine("2x2-1_¾ú0¾úg0Fm0!0".as_bytes()).unwrap_err();
+/// assert_eq!(fault.flaw, Some(Flaw::Move(2)));
+/// assert_eq!(fault.to_string(), "move 2 has '!', which is no 2048verse digit");
+/// ```
+pub fn examine(file: &[u8]) -> Result<Replay, Fault> {
     if file.len() > MAX_FILE_BYTES {
-        return Err(Error::TooLarge);
+        return Err(Error::TooLarge.into());
     }
     if tfold::recognises(file) {
         return tfold::read(file);
     }
+    // Only JSON can be this large, and anything else may take three times its size as text.
+    if file.len() > verse::MAX_BYTES {
+        let start = text::decode(&file[..START_BYTES]);
+        let start = start.trim_start().trim_start_matches(['"', '\'', '`']);
+        if verse::recognises(start) {
+            return error::too_many("the replay's moves");
+        } else if !start.trim_start_matches("json").trim_start().starts_with('{') {
+            return Err(Error::Unknown.into());
+        }
+    }
     let text = text::decode(file);
-    let text = text::unquote(text.trim_start());
+    let text = text::unquote(&text);
     if text.trim().is_empty() {
-        Err(Error::Empty)
+        Err(Error::Empty.into())
     } else if text.starts_with('{') {
         read_json(&text)
+    } else if verse::recognises(&text) {
+        verse::read(file, &text)
     } else {
-        verse::read(&text).or_else(|| cells::read(&text)).unwrap_or(Err(Error::Unknown))
+        cells::read(&text).unwrap_or(Err(Error::Unknown.into()))
     }
 }
 
-fn read_json(text: &str) -> Result<Replay, Error> {
+fn read_json(text: &str) -> Result<Replay, Fault> {
     #[derive(Deserialize)]
     struct Marks {
         tilefold: Option<u64>,
@@ -110,6 +150,6 @@ fn read_json(text: &str) -> Result<Replay, Error> {
             andstatus::read(text)
         }
         Marks { grid: Some(_), .. } => original::read(text),
-        _ => Err(Error::Unknown),
+        _ => Err(Error::Unknown.into()),
     }
 }

@@ -5,7 +5,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Dir, Game, MAX_MOVES, Name, Rules, Seed, Setup, Size, Spawn, Spawns};
 
-use crate::{Error, Replay, error::malformed};
+use crate::{
+    Error, Fault, MAX_SPAWNS, Replay,
+    error::{malformed, too_many},
+};
 
 /// The first byte is no text, so no other format can start like this.
 const MAGIC: &[u8] = b"\x89TFOLD";
@@ -40,7 +43,7 @@ pub(crate) fn recognises(file: &[u8]) -> bool {
     !file.is_empty() && (file.starts_with(MAGIC) || MAGIC.starts_with(file))
 }
 
-pub(crate) fn read(file: &[u8]) -> Result<Replay, Error> {
+pub(crate) fn read(file: &[u8]) -> Result<Replay, Fault> {
     let bytes = unwrap(file)?;
     let config = bincode::config::standard().with_limit::<DECODE_LIMIT>();
     let body: Body = match bincode::serde::borrow_decode_from_slice(bytes, config) {
@@ -49,7 +52,10 @@ pub(crate) fn read(file: &[u8]) -> Result<Replay, Error> {
     };
     let ply = body.ply as usize;
     if ply > MAX_MOVES {
-        return malformed(format!("{ply} moves are over the limit of {MAX_MOVES} in a game"));
+        return too_many(format_args!("{ply} moves"));
+    }
+    if body.spawns.len() > MAX_SPAWNS {
+        return too_many(format_args!("{} spawns", body.spawns.len()));
     }
     if body.moves.len() != ply.div_ceil(4) {
         return malformed("the .tfold file's move count does not match its moves");
@@ -78,23 +84,23 @@ pub(crate) fn read(file: &[u8]) -> Result<Replay, Error> {
 }
 
 /// The body, once the version, length and checksum are right.
-fn unwrap(file: &[u8]) -> Result<&[u8], Error> {
+fn unwrap(file: &[u8]) -> Result<&[u8], Fault> {
     let cut_off = || Error::CutOff(format!("after {} bytes", file.len()));
     let ([.., version, a, b, c, d], rest) =
         file.split_first_chunk::<HEADER_BYTES>().ok_or_else(cut_off)?;
     if *version != VERSION {
-        return Err(Error::Version((*version).into()));
+        return Err(Error::Version((*version).into()).into());
     }
     let length = u32::from_le_bytes([*a, *b, *c, *d]) as usize;
     let (body, checksum) = rest.split_at_checked(length).ok_or_else(cut_off)?;
     match checksum.len() {
-        ..4 => Err(cut_off()),
+        ..4 => Err(cut_off().into()),
         4 if checksum == crc32fast::hash(&file[..HEADER_BYTES + length]).to_le_bytes() => Ok(body),
         _ => malformed("the .tfold file is damaged: its checksum does not match"),
     }
 }
 
-fn read_times(mut bytes: &[u8], moves: usize) -> Result<Vec<Option<u32>>, Error> {
+fn read_times(mut bytes: &[u8], moves: usize) -> Result<Vec<Option<u32>>, Fault> {
     let mut times = Vec::with_capacity(moves);
     while !bytes.is_empty() && times.len() <= moves {
         let number = leb128::read::unsigned(&mut bytes).ok();

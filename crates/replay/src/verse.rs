@@ -1,8 +1,19 @@
 //! 2048verse replays: `4x4-1_` and three characters a record, or the older `replay_` and one.
 
+use encoding_rs::WINDOWS_1252;
 use tilefold_rules::{Board, Dir, Game, MAX_MOVES, Rules, Setup, Size, Spawn};
 
-use crate::{Error, Replay, error::malformed};
+use crate::{
+    Error, Fault, Flaw, Replay,
+    error::{flawed, malformed, too_many},
+    text,
+};
+
+/// More than the longest game takes: three digits a move, of up to two bytes each, and line ends.
+pub(crate) const MAX_BYTES: usize = 8 * MAX_MOVES;
+
+/// The text of the [`Error::NotVerse`] for rules with two spawns a move.
+pub const ONE_SPAWN: &str = "it holds one spawn a move, and the double rules make two";
 
 const DIRS: [Dir; 4] = [Dir::Up, Dir::Down, Dir::Left, Dir::Right];
 const OLD_DIRS: [Dir; 4] = [Dir::Up, Dir::Right, Dir::Down, Dir::Left];
@@ -72,36 +83,60 @@ fn place(index: usize) -> String {
     if index < 2 { format!("start tile {}", index + 1) } else { format!("move {}", index - 1) }
 }
 
-/// `None` if the text has neither header.
-pub(crate) fn read(text: &str) -> Option<Result<Replay, Error>> {
-    if let Some(rest) = text.strip_prefix("replay") {
-        return Some(check_length(rest, 1).and_then(|()| read_old(rest)));
-    }
+fn bad_record<T>(index: usize, why: String) -> Result<T, Fault> {
+    let message = format!("{} {why}", place(index));
+    if index < 2 { malformed(message) } else { flawed(Flaw::Move(index - 1), message) }
+}
+
+/// The size and the records of the newer form.
+fn split_header(text: &str) -> Option<(&str, &str)> {
     let (header, body) = text.split_once('_')?;
     let (size, mode) = header.split_once('-')?;
-    let plausible = size.contains(['x', 'X']) && size.len() <= 5 && mode.len() <= 16;
-    plausible.then(|| check_length(body, 3).and_then(|()| game(size.parse()?, &records(body)?)))
+    (size.contains(['x', 'X']) && size.len() <= 5 && mode.len() <= 16).then_some((size, body))
+}
+
+pub(crate) fn recognises(text: &str) -> bool {
+    text.starts_with("replay") || split_header(text).is_some()
+}
+
+/// `text` is `file` as Unicode. The site saves Latin-1, whose upper digits do not survive that.
+pub(crate) fn read(file: &[u8], text: &str) -> Result<Replay, Fault> {
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        // The web's name for Latin-1.
+        return read_text(&text::unquote(&WINDOWS_1252.decode(file).0));
+    }
+    read_text(text)
+}
+
+fn read_text(text: &str) -> Result<Replay, Fault> {
+    if let Some(rest) = text.strip_prefix("replay") {
+        return check_length(rest, 1).and_then(|()| read_old(rest));
+    }
+    let (size, body) = split_header(text).ok_or(Error::Unknown)?;
+    check_length(body, 3).and_then(|()| game(size.parse()?, &records(body)?))
 }
 
 /// A record in memory is far larger than in the file, so too many are refused before any is read.
-fn check_length(body: &str, digits_per_record: usize) -> Result<(), Error> {
+fn check_length(body: &str, digits_per_record: usize) -> Result<(), Fault> {
     // The slack is for the header and the start tiles. The fold has the exact limit.
     if body.chars().filter(|c| !matches!(c, '\r' | '\n')).count() / digits_per_record
         > MAX_MOVES + 16
     {
-        return malformed(format!("the replay is over the limit of {MAX_MOVES} moves in a game"));
+        return too_many("the replay's moves");
     }
     Ok(())
 }
 
-fn records(body: &str) -> Result<Vec<Record>, Error> {
+fn records(body: &str) -> Result<Vec<Record>, Fault> {
     let mut values = [None; 256];
     digits().zip(0..).for_each(|(digit, value)| values[usize::from(digit)] = Some(value));
     let (mut records, mut bits, mut count) = (Vec::new(), 0, 0);
     for digit in body.chars().filter(|digit| !digit.is_whitespace()) {
         let Some(value) = values.get(digit as usize).copied().flatten() else {
-            let place = place(records.len());
-            return malformed(format!("{place} has {digit:?}, which is no 2048verse digit"));
+            return bad_record(
+                records.len(),
+                format!("has {digit:?}, which is no 2048verse digit"),
+            );
         };
         (bits, count) = (bits << 7 | value, count + 1);
         if count == 3 {
@@ -110,12 +145,12 @@ fn records(body: &str) -> Result<Vec<Record>, Error> {
         }
     }
     if count > 0 {
-        return Err(Error::CutOff(format!("in {}", place(records.len()))));
+        return Err(Error::CutOff(format!("in {}", place(records.len()))).into());
     }
     Ok(records)
 }
 
-fn read_old(text: &str) -> Result<Replay, Error> {
+fn read_old(text: &str) -> Result<Replay, Fault> {
     let text = text.strip_prefix(['_', ':']).unwrap_or(text);
     let sized = text.split_at_checked(3).and_then(|(size, rest)| Some((size.parse().ok()?, rest)));
     let (size, body) = sized.unwrap_or((Size::STANDARD, text));
@@ -129,27 +164,27 @@ fn read_old(text: &str) -> Result<Replay, Error> {
     read(&body[..body.len() - last_line_end.len()]).or_else(|_| read(body.trim_end()))
 }
 
-fn old_record((index, digit): (usize, char)) -> Result<Record, Error> {
-    // Windows-1252 has `ƒ` where Latin-1 has this control character.
+fn old_record((index, digit): (usize, char)) -> Result<Record, Fault> {
+    // This is `ƒ` in a file that was converted from Windows-1252 as if it were Latin-1.
     let digit = if digit == '\u{83}' { 'ƒ' } else { digit };
     let Some(n) = (' '..='~').chain(OLD_HIGH_DIGITS.chars()).position(|d| d == digit) else {
-        return malformed(format!("{} is {digit:?}, which is no 2048verse digit", place(index)));
+        return bad_record(index, format!("is {digit:?}, which is no 2048verse digit"));
     };
     let exponent = 1 + (n >> 4 & 1) as u8;
     Ok(Record { dir: OLD_DIRS[n >> 5], exponent, x: n >> 2 & 3, y: n & 3, ms: None })
 }
 
-fn game(size: Size, records: &[Record]) -> Result<Replay, Error> {
+fn game(size: Size, records: &[Record]) -> Result<Replay, Fault> {
     let mut spawns = Vec::with_capacity(records.len());
     for (index, &Record { x, y, exponent, .. }) in records.iter().enumerate() {
         if x >= size.cols() || y >= size.rows() || exponent > 2 {
-            let (place, tile) = (place(index), 1 << exponent);
-            return malformed(format!("{place} cannot spawn a {tile} at x {x}, y {y} on {size}"));
+            let tile = 1 << exponent;
+            return bad_record(index, format!("cannot spawn a {tile} at x {x}, y {y} on {size}"));
         }
         spawns.push(Spawn((y * size.cols() + x) as u8, exponent));
     }
     let [first, second, ref spawns @ ..] = spawns[..] else {
-        return Err(Error::CutOff("before its two start tiles".into()));
+        return Err(Error::CutOff("before its two start tiles".into()).into());
     };
     if first.0 == second.0 {
         return malformed("the two start tiles are on the same cell");
@@ -168,7 +203,7 @@ pub fn write(replay: &Replay) -> Result<Vec<u8>, Error> {
     let tiles = start.cells.exponents().iter().zip(0..).filter(|(exponent, _)| **exponent > 0);
     let tiles: Vec<Spawn> = tiles.map(|(&exponent, cell)| Spawn(cell, exponent)).collect();
     if game.setup().rules.spawns_per_move() != 1 {
-        return Err(Error::NotVerse("it holds one spawn a move, and the double rules make two"));
+        return Err(Error::NotVerse(ONE_SPAWN));
     }
     if tiles.len() != 2 || start.cells.top() > 2 || start.score > 0 {
         return Err(Error::NotVerse("it holds only games that start from two new tiles"));
@@ -183,30 +218,4 @@ pub fn write(replay: &Replay) -> Result<Vec<u8>, Error> {
         file.extend([14, 7, 0].map(|shift| digits[(bits >> shift) as usize & 127]));
     }
     Ok(file)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn records_decode_as_the_sites_own_library_reads_them() {
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/verse/records.tsv");
-        let Ok(table) = std::fs::read_to_string(path) else {
-            return eprintln!("skipped: the outside samples are not beside this checkout");
-        };
-        assert_eq!(table.lines().count(), 2048);
-        for line in table.lines() {
-            let fields: Vec<&str> = line.split('\t').collect();
-            let expected = Record {
-                dir: fields[1][..1].parse().unwrap(),
-                exponent: fields[2].parse::<u8>().unwrap() / 2,
-                x: fields[3].parse().unwrap(),
-                y: fields[4].parse().unwrap(),
-                ms: fields[5].parse().ok(),
-            };
-            assert_eq!(records(fields[0]).unwrap(), [expected], "{line}");
-            assert_eq!(Record::from_bits(expected.to_bits()), expected);
-        }
-    }
 }

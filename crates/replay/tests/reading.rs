@@ -1,14 +1,12 @@
 //! Every reader, on clean files, on files as people have them, and on broken ones.
 
-use std::{fs, path::Path};
-
 use serde_json::json;
 use tilefold_replay::{Replay, read};
 
 const OURS: &str = r#"{"tilefold":1,"size":"4x4","seed":"42","moves":"LURD","name":"Zoë"}"#;
 const STATE: &str =
     r#"{"grid":{"size":2,"cells":[[{"value":8},{"value":2}],[null,{"value":4}]]},"score":"20"}"#;
-/// Tiles at x 0 and x 1 of the top row; then left, and a 4 at x 1, y 1, after 5 ms.
+/// Tiles at x 0 and x 1 of the top row; then left, and a 4 at x 1, y 1, after 65,536 ms.
 const VERSE: &str = "2x2-1_¾ú0¾úg0Fm";
 /// Tiles in the two bottom corners; then up, and a 2 at the bottom left; then right, the same.
 const OLD_VERSE: &str = "replay_#/#C";
@@ -42,32 +40,6 @@ fn merge_left(into: u8) -> serde_json::Value {
 }
 
 #[test]
-fn outside_samples_give_their_listed_games() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data");
-    if !folder.exists() {
-        return eprintln!("skipped: the outside samples are not beside this checkout");
-    }
-    let (short, long) = ((93, 700, "1231341241561532"), (3436, 75208, "cba2567645431231"));
-    for (file, (ply, score, cells)) in [
-        ("original/game-short.json", short),
-        ("original/game-long.json", long),
-        ("original/state-mid.json", (0, 4552, "9654241020000010")),
-        ("original/state-won.json", (0, 20200, "b220131013001000")),
-        ("verse/real-2x4.vrs", (343, 5228, "23451679")),
-        ("verse/short-latin1.vrs", short),
-        ("verse/short-utf8.vrs", short),
-        ("verse/short-legacy.txt", short),
-        ("verse/long-latin1.vrs", long),
-        ("andstatus/game1.game2048.json", (3737, 80552, "234198b567c32a52")),
-        ("andstatus/v1-nested.game2048.json", (5, 16, "0003000010000001")),
-        ("andstatus/v1-concatenated.game2048.json", (5, 16, "0003000010000001")),
-    ] {
-        let replay = read(&fs::read(folder.join(file)).unwrap()).expect(file);
-        assert_eq!(summary(&replay), (ply, score, cells.into()), "{file}");
-    }
-}
-
-#[test]
 fn each_format_reads_the_same_in_every_encoding() {
     for (text, ply, score, cells) in [
         (OURS, 4, 12, "0001000000030011"),
@@ -89,16 +61,27 @@ fn each_format_reads_the_same_in_every_encoding() {
             format!("'{text}'\n").into_bytes(),
             json!(text).to_string().into_bytes(),
             format!("```json\n{text}\n```\n").into_bytes(),
-            text.chars().map(|c| c as u8).collect(),
             utf16(&format!("\u{feff}{text}\r\n"), u16::to_le_bytes),
             utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-            utf16(text, u16::to_le_bytes),
         ] {
             assert_eq!(read(&variant).expect(text), clean);
         }
     }
     let shouted = OURS.replace("4x4", "4X4").replace("LURD", "lurd").replace(',', ",\r\n  ");
     assert_eq!(read(shouted.as_bytes()).unwrap(), read(OURS.as_bytes()).unwrap());
+}
+
+#[test]
+fn verse_is_read_as_latin_1_and_other_files_saved_that_way_still_open() {
+    let latin1 = |text: &str| -> Vec<u8> { text.chars().map(|c| c as u8).collect() };
+    for text in [VERSE, "replay_#/ü"] {
+        let clean = read(text.as_bytes()).expect(text);
+        for variant in [text.into(), format!("\r\n'{text}'\r\n"), json!(text).to_string()] {
+            assert_eq!(read(&latin1(&variant)).expect(text), clean);
+        }
+    }
+    let (ours, clean) = (read(&latin1(OURS)).unwrap(), read(OURS.as_bytes()).unwrap());
+    assert_eq!((ours.game, ours.name.to_string()), (clean.game, "Zo\u{fffd}".into()));
 }
 
 #[test]

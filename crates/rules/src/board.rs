@@ -34,7 +34,12 @@ impl Board {
 
     pub fn parse(size: Size, cells: &str) -> Result<Board, Error> {
         let exponent = |digit: char| digit.to_digit(36).map_or(u8::MAX, |value| value as u8);
-        Board::new(size, &cells.trim().chars().map(exponent).collect::<Vec<_>>())
+        let digits = cells.trim().chars();
+        // Counted first, since the text may be most of a huge file.
+        match digits.clone().count() {
+            found if found != size.cells() => Err(Error::CellCount { size, found }),
+            _ => Board::new(size, &digits.map(exponent).collect::<Vec<_>>()),
+        }
     }
 
     pub const fn size(&self) -> Size {

@@ -12,6 +12,8 @@ const CHECKED: &str = "the log was checked when it was made";
 /// A game at one ply. Cells alone do not tell their size, so a `Position<String>` is what is read
 /// from JSON.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(description = "A game at one ply."))]
 pub struct Position<Cells = Board> {
     pub ply: usize,
     pub score: u64,
@@ -27,6 +29,18 @@ impl From<Position> for Position<String> {
 }
 
 /// A setup and a log in which every move is legal.
+///
+/// ```
+/// use tilefold_rules::{Board, Dir, Game, Rules, Seed, Setup};
+///
+/// let size = "2x2".parse()?;
+/// let start = Some(Board::parse(size, "1100")?);
+/// let mut game = Game::new(Setup { start, ..Setup::seeded(Rules::Classic, size, Seed(1)) }, vec![])?;
+/// assert!(game.play(Dir::Up).is_err());
+/// assert_eq!(game.play(Dir::Left).unwrap().gained, 4);
+/// assert_eq!(game.position_at(0).cells.to_string(), "1100");
+/// # Ok::<(), tilefold_rules::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Game {
     setup: Setup,

@@ -21,6 +21,8 @@ mod fold;
 mod game;
 mod name;
 mod rules;
+#[cfg(feature = "schema")]
+mod schema;
 mod setup;
 mod size;
 mod step;

@@ -27,6 +27,8 @@ impl FromStr for Seed {
 
 /// A new tile: its cell, then its exponent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(with = "[u8; 2]"))]
 pub struct Spawn(pub u8, pub u8);
 
 impl Spawn {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Dir, Spawn};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Step {
     pub dir: Dir,
     /// `[from, to]` for each tile that slid or merged. The others stayed where they were.
@@ -27,7 +28,7 @@ impl Step {
     }
 }
 
-/// Hears the parts of a move as the fold plays it. `()` hears nothing and costs nothing.
+/// Is told the parts of a move as the fold plays it. `()` ignores them, at no cost.
 pub(crate) trait Trace {
     fn tile(&mut self, _from: u8, _to: u8, _merges: bool) {}
     fn points(&mut self, _points: u64) {}
@@ -46,7 +47,7 @@ impl Trace for Step {
     fn tile(&mut self, from: u8, to: u8, merges: bool) {
         if merges {
             self.merges.push(to);
-            // Its partner has a path too, even if it did not move.
+            // The tile that it merged into gets a path too, even if that one did not move.
             if self.paths.last().is_none_or(|&[_, last]| last != to) {
                 self.paths.push([to, to]);
             }

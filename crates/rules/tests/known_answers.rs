@@ -1,6 +1,6 @@
 //! The rules against answers that were worked out elsewhere.
 
-use std::{collections::HashSet, fs, path::Path};
+use std::collections::HashSet;
 
 use serde_json::{Value, json};
 use tilefold_rules::*;
@@ -49,19 +49,6 @@ fn seeded_games_start_and_end_as_listed() {
         let game = Game::new(setup, Dir::parse_log(field("moves").unwrap()).unwrap()).unwrap();
         assert_eq!(json!(game.position_at(0)), case["first"]);
         assert_eq!(json!(game.position()), case["last"]);
-    }
-}
-
-#[test]
-fn every_row_slides_as_in_the_original_game() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/original");
-    let Ok(rows) = fs::read_to_string(path.join("rows-left.tsv")) else {
-        return eprintln!("skipped: the outside samples are not beside this checkout");
-    };
-    assert_eq!(rows.lines().count(), 104_976);
-    for row in rows.lines() {
-        let fields: Vec<_> = row.split('\t').collect();
-        assert_line(fields[0], fields[1], fields[2].parse().unwrap());
     }
 }
 

@@ -7,7 +7,7 @@ use std::arch::x86_64::_pdep_u64;
 
 use crate::{Board, Dir, Fold, MAX_MOVES, Setup, Spawn, fold::Draw};
 
-/// A board held in registers. A *slot* is the place of a cell there; slots are in cells order.
+/// A board held in registers. A *slot* is a cell's index there; slots are in cells order.
 ///
 /// # Safety
 /// Every method needs AVX2 and BMI2.

@@ -1,0 +1,95 @@
+//! Other programs' files, which are not this project's to ship. They are looked for in
+//! `../shared/data`, and without them these tests show as ignored.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use libtest_mimic::{Arguments, Trial};
+use tilefold_replay::{read, verse};
+use tilefold_rules::{Board, Dir, Size, Spawn};
+
+fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data").join(name)
+}
+
+fn main() {
+    let tests: [(&str, fn()); 3] = [
+        ("each_replay_gives_its_listed_game", replays),
+        ("every_row_slides_as_in_the_original_game", rows),
+        ("verse_records_decode_as_the_sites_own_library_reads_them", verse_records),
+    ];
+    let trials = tests.map(|(name, test)| {
+        let run = move || {
+            test();
+            Ok(())
+        };
+        Trial::test(name, run).with_ignored_flag(!sample("").exists())
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.into()).exit();
+}
+
+fn replays() {
+    let (short, long) = ((93, 700, "1231341241561532"), (3436, 75208, "cba2567645431231"));
+    for (file, (ply, score, cells)) in [
+        ("original/game-short.json", short),
+        ("original/game-long.json", long),
+        ("original/state-mid.json", (0, 4552, "9654241020000010")),
+        ("original/state-won.json", (0, 20200, "b220131013001000")),
+        ("verse/real-2x4.vrs", (343, 5228, "23451679")),
+        ("verse/short-latin1.vrs", short),
+        ("verse/short-utf8.vrs", short),
+        ("verse/short-legacy.txt", short),
+        ("verse/long-latin1.vrs", long),
+        ("andstatus/game1.game2048.json", (3737, 80552, "234198b567c32a52")),
+        ("andstatus/v1-nested.game2048.json", (5, 16, "0003000010000001")),
+        ("andstatus/v1-concatenated.game2048.json", (5, 16, "0003000010000001")),
+    ] {
+        let replay = read(&fs::read(sample(file)).unwrap()).expect(file);
+        let end = replay.game.position();
+        assert_eq!(
+            (end.ply, end.score, end.cells.to_string()),
+            (ply, score, cells.into()),
+            "{file}"
+        );
+    }
+}
+
+/// Each row is tried towards each of the four walls.
+fn rows() {
+    let table = fs::read_to_string(sample("original/rows-left.tsv")).unwrap();
+    assert_eq!(table.lines().count(), 104_976);
+    for line in table.lines() {
+        let fields: Vec<_> = line.split('\t').collect();
+        for dir in Dir::ALL {
+            let board = |row: &str| {
+                let tiles = row.chars().enumerate().map(|(depth, digit)| {
+                    let cell = Size::STANDARD.cell(dir, 1, depth);
+                    Spawn(cell as u8, digit.to_digit(36).unwrap() as u8)
+                });
+                tiles.fold(Board::empty(Size::STANDARD), Board::with)
+            };
+            let slid = (board(fields[1]), fields[2].parse().unwrap());
+            let expected = (fields[0] != fields[1]).then_some(slid);
+            assert_eq!(board(fields[0]).slide(dir), expected, "{line} {dir}");
+        }
+    }
+}
+
+fn verse_records() {
+    // Start tiles on the diagonal of an 8x8 board. No record's spawn is in the way of both pairs.
+    const STARTS: [&str; 2] = ["03M04Â", "02w05Ò"];
+    let table = fs::read_to_string(sample("verse/records.tsv")).unwrap();
+    assert_eq!(table.lines().count(), 2048);
+    for line in table.lines() {
+        let fields: Vec<_> = line.split('\t').collect();
+        let game = |start| read(format!("8x8-1_{start}{}", fields[0]).as_bytes()).ok();
+        let replay = STARTS.into_iter().find_map(game).expect(line);
+        let [tile, x, y] = [2, 3, 4].map(|field| fields[field].parse::<u8>().unwrap());
+        assert_eq!(replay.game.moves(), [fields[1][..1].parse().unwrap()], "{line}");
+        assert_eq!(replay.game.setup().recorded_spawns().unwrap(), [Spawn(y * 8 + x, tile / 2)]);
+        assert_eq!(replay.ms, [fields[5].parse().ok()], "{line}");
+        assert_eq!(read(&verse::write(&replay).unwrap()).unwrap(), replay, "{line}");
+    }
+}
