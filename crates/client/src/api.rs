@@ -9,11 +9,22 @@ use url::{Host, Url};
 
 use crate::{Error, Result};
 
-const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
+/// Enough for TLS across the world.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Longer than a server takes to give up on its own disk.
-const READ_PATIENCE: Duration = Duration::from_secs(60);
+const READ_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// One server, and the key to show it.
+///
+/// ```no_run
+/// # async fn example(key: tilefold_protocol::Key) -> Result<(), Box<dyn std::error::Error>> {
+/// let api = tilefold_client::Api::new("http://127.0.0.1:2048".parse()?, Some(key))?;
+/// for game in api.list(&Default::default()).await?.games {
+///     std::fs::write(format!("{}.gif", game.id), api.export(game.id, "gif").await?)?;
+/// }
+/// # Ok(()) }
+/// ```
 #[derive(Debug, Clone)]
 pub struct Api {
     pub server: Url,
@@ -24,8 +35,8 @@ pub struct Api {
 impl Api {
     pub fn new(server: Url, key: Option<Key>) -> Result<Api> {
         let mut http = reqwest::Client::builder()
-            .connect_timeout(CONNECT_PATIENCE)
-            .read_timeout(READ_PATIENCE)
+            .connect_timeout(CONNECT_TIMEOUT)
+            .read_timeout(READ_TIMEOUT)
             // Reading the system's certificates takes longer than most commands.
             .tls_built_in_root_certs(server.scheme() == "https");
         // A proxy cannot reach this machine's loopback, and must not see the local key.
@@ -65,7 +76,7 @@ impl Api {
     }
 
     pub async fn health(&self) -> Result<Health> {
-        Api::json(self.request(Method::GET, "healthz").timeout(CONNECT_PATIENCE)).await
+        Api::json(self.request(Method::GET, "healthz").timeout(CONNECT_TIMEOUT)).await
     }
 
     pub async fn create(&self, game: &NewGame) -> Result<GameInfo> {
@@ -99,7 +110,7 @@ impl Api {
         Api::send(self.request(Method::DELETE, "api/repair")).await.map(drop)
     }
 
-    /// The whole library, as a stream. Only the local key may ask.
+    /// Every game in the data folder, as a stream. Only the local key may ask.
     pub async fn backup(&self) -> Result<Response> {
         Api::send(self.request(Method::GET, "api/backup")).await
     }

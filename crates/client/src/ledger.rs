@@ -1,4 +1,4 @@
-//! A player's commands, kept until they are saved. It does no I/O, so the simulation runs it too.
+//! A player's commands, kept until they are saved.
 
 use std::collections::VecDeque;
 
@@ -36,6 +36,11 @@ impl Ledger {
         let action = *self.unsaved.get((self.sent - self.saved) as usize)?;
         self.sent += 1;
         Some(ClientMessage::command(self.sent, action))
+    }
+
+    pub(crate) fn drop_unsaved(&mut self) {
+        self.unsaved.clear();
+        self.sent = self.saved;
     }
 
     pub fn hear(&mut self, message: &ServerMessage) {

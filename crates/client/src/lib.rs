@@ -1,15 +1,27 @@
 //! A client for the command line, the bot, tests and load: [`Api`] for HTTP, and [`Live`] for a
 //! websocket that reconnects and resends by itself. Both speak TLS.
+//!
+//! ```
+//! use tilefold_client::{Link, Target};
+//!
+//! let link: Link = "https://games.example/#/g/0123456789abcdefghjk".parse()?;
+//! assert_eq!(link.server.as_str(), "https://games.example/");
+//! assert_eq!(link.target, Target::Game("0123456789abcdefghjk".parse()?));
+//! # Ok::<(), tilefold_client::Error>(())
+//! ```
 
 mod api;
 mod ledger;
 mod link;
 mod live;
+mod rejoin;
+mod socket;
 
 pub use api::Api;
 pub use ledger::Ledger;
 pub use link::{Link, Target};
 pub use live::{Event, Live};
+pub use rejoin::{Next, Rejoiner};
 use tilefold_protocol::{Code, Refusal};
 pub use url::Url;
 

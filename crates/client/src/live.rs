@@ -1,27 +1,15 @@
 //! A game's websocket, reconnected whenever it is lost.
 
-use std::time::Duration;
-
-use futures_util::{SinkExt, StreamExt};
-use tilefold_protocol::{
-    Action, ClientMessage, ClientName, Code, Id, Join, Key, ServerMessage, random_u64,
-};
-use tokio::{
-    net::TcpStream,
-    time::{Instant, sleep_until, timeout, timeout_at},
-};
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config, tungstenite};
+use futures_util::SinkExt;
+use tilefold_protocol::{Action, ClientMessage, ClientName, Id, Join, Key, ServerMessage};
+use tokio::time::timeout;
+use tokio_tungstenite::tungstenite::Message;
 use url::Url;
 
-use crate::{Ledger, Result};
-
-/// The server sends a presence every 3 s, so a silence this long means that it is gone.
-const SILENCE: Duration = Duration::from_secs(7);
-const CONNECT_PATIENCE: Duration = Duration::from_secs(3);
-const FIRST_RETRY: Duration = Duration::from_millis(50);
-const SLOWEST_RETRY: Duration = Duration::from_secs(1);
-
-type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+use crate::{
+    Ledger, Next, Rejoiner, Result,
+    socket::{Lost, SILENCE, Socket, Stream},
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Event {
@@ -30,125 +18,94 @@ pub enum Event {
     Offline(String),
 }
 
+/// Plays or watches one game.
+///
+/// ```no_run
+/// # async fn example() -> Result<(), Box<dyn std::error::Error>> {
+/// use tilefold_client::{Api, Event, Live};
+/// use tilefold_protocol::{Action, Key, NewGame, ServerMessage};
+///
+/// let key = Key::random();
+/// let api = Api::new("http://127.0.0.1:2048".parse()?, Some(key.clone()))?;
+/// let game = api.create(&NewGame::default()).await?;
+/// let mut live = Live::play(&api.server, game.id, key);
+/// while !matches!(live.next().await?, Event::Message(ServerMessage::State(_))) {}
+///
+/// live.send(Action::Move("L".parse()?, None));
+/// // However often the connection is lost meanwhile, the move is played once.
+/// while live.ledger().unsaved() > 0 {
+///     live.next().await?;
+/// }
+/// # Ok(()) }
+/// ```
 pub struct Live {
-    url: String,
-    join: Join,
-    socket: Option<Socket>,
-    /// Whether this connection has had its `state`.
-    joined: bool,
-    /// Whether the last reconnect found another client playing.
-    displaced: bool,
-    ledger: Ledger,
-    /// When to reconnect or, while connected, when to give up waiting.
-    deadline: Instant,
-    retry: Duration,
+    socket: Socket,
+    rejoiner: Rejoiner,
 }
 
 impl Live {
     pub fn watch(server: &Url, id: Id) -> Live {
-        Live {
-            url: format!("{}api/games/{id}/live", server.as_str().replacen("http", "ws", 1)),
-            join: Join { presence: true, ..Join::default() },
-            socket: None,
-            joined: false,
-            displaced: false,
-            ledger: Ledger::default(),
-            deadline: Instant::now(),
-            retry: FIRST_RETRY,
-        }
+        Live::new(server, id, None)
     }
 
     pub fn play(server: &Url, id: Id, key: Key) -> Live {
-        let mut live = Live::watch(server, id);
-        (live.join.key, live.join.client) = (Some(key), Some(ClientName::random()));
-        live
+        Live::new(server, id, Some(key))
+    }
+
+    fn new(server: &Url, id: Id, key: Option<Key>) -> Live {
+        let client = key.is_some().then(ClientName::random);
+        Live {
+            socket: Socket::new(server, &format!("api/games/{id}/live")),
+            rejoiner: Rejoiner::new(Join { key, client, presence: true, ..Join::default() }),
+        }
     }
 
     pub fn ledger(&self) -> &Ledger {
-        &self.ledger
+        self.rejoiner.ledger()
     }
 
-    /// Queues a command for the next call of [`Live::next`], and returns its number.
-    /// `None` before the first `state`, and while too many commands are unsaved.
+    /// Queues a command for the next call of [`Live::next`], as [`Rejoiner::push`] does.
     pub fn send(&mut self, action: Action) -> Option<u64> {
-        self.join.resume.then(|| self.ledger.push(action))?
+        self.rejoiner.push(action)
     }
 
     /// Sends what is queued and waits for what happens next. It may be cancelled at any point.
     /// An error means that reconnecting cannot help.
     pub async fn next(&mut self) -> Result<Event> {
-        let mut heard = self.exchange().await;
-        while !self.displaced
-            && matches!(&heard, Ok(ServerMessage::Error(why)) if why.code == Code::TakenOver)
-        {
-            // It may have been this client's own earlier join, arriving late. Rejoining tells which.
-            (self.socket, self.joined, self.deadline) = (None, false, Instant::now());
-            heard = self.exchange().await;
+        loop {
+            let message = match self.send_and_receive().await {
+                Ok(message) => message,
+                Err(why) => {
+                    self.socket.reopen_later();
+                    return Ok(Event::Offline(why.to_string()));
+                }
+            };
+            if matches!(message, ServerMessage::State(_)) {
+                self.socket.succeeded();
+            }
+            match (self.rejoiner.hear(&message), message) {
+                (Next::Rejoin, _) => self.socket.reopen_now(),
+                (Next::Stop, ServerMessage::Error(why)) => return Err(why.into()),
+                (_, message) => return Ok(Event::Message(message)),
+            }
         }
-        let message = match heard {
-            Ok(message) => message,
-            Err(why) => {
-                // The jitter spreads out a crowd that lost the same server.
-                let pause = self.retry.mul_f64(0.5 + (random_u64() % 100) as f64 / 100.0);
-                (self.socket, self.joined) = (None, false);
-                (self.deadline, self.retry) =
-                    (Instant::now() + pause, SLOWEST_RETRY.min(self.retry * 2));
-                return Ok(Event::Offline(why.to_string()));
-            }
-        };
-        self.ledger.hear(&message);
-        match message {
-            ServerMessage::State(ref state) => {
-                self.displaced = self.join.resume && !state.resumed;
-                self.join.turn = Some(state.turn);
-                (self.joined, self.join.resume, self.retry) = (true, true, FIRST_RETRY)
-            }
-            ServerMessage::Error(why) if matches!(why.code, Code::NotFound | Code::Damaged) => {
-                return Err(why.into());
-            }
-            _ => {}
-        }
-        Ok(Event::Message(message))
     }
 
-    async fn exchange(
-        &mut self,
-    ) -> std::result::Result<ServerMessage, Box<dyn std::error::Error + Send + Sync>> {
-        let text = |message: &ClientMessage| {
-            serde_json::to_string(message).map(tungstenite::Message::text)
-        };
-        let socket = match &mut self.socket {
-            Some(socket) => socket,
-            closed => {
-                sleep_until(self.deadline).await;
-                // The default read buffer is 128 KiB, and is cleared for every read.
-                let config =
-                    tungstenite::protocol::WebSocketConfig::default().read_buffer_size(4096);
-                let connect = connect_async_with_config(&self.url, Some(config), true);
-                let (mut socket, _) = timeout(CONNECT_PATIENCE, connect).await??;
-                socket.send(text(&ClientMessage::Join(self.join.clone()))?).await?;
-                self.deadline = Instant::now() + SILENCE;
-                closed.insert(socket)
-            }
-        };
+    async fn send_and_receive(&mut self) -> std::result::Result<ServerMessage, Lost> {
+        let join =
+            |stream: &mut Stream| queue(stream, &ClientMessage::Join(self.rejoiner.connect()));
+        let stream = self.socket.open(join).await?;
         loop {
-            std::future::poll_fn(|cx| socket.poll_ready_unpin(cx)).await?;
-            let Some(command) = self.joined.then(|| self.ledger.next_to_send()).flatten() else {
-                break;
-            };
-            socket.start_send_unpin(text(&command)?)?;
+            // A command counts as sent once it is taken, so no wait may come between that and `queue`.
+            std::future::poll_fn(|cx| stream.poll_ready_unpin(cx)).await?;
+            let Some(command) = self.rejoiner.next_to_send() else { break };
+            queue(stream, &command)?;
         }
-        timeout(SILENCE, socket.flush()).await??;
-        loop {
-            let message = timeout_at(self.deadline, socket.next())
-                .await
-                .map_err(|_| "the server is silent")?;
-            self.deadline = Instant::now() + SILENCE;
-            if let tungstenite::Message::Text(text) =
-                message.ok_or("the server closed the connection")??
-            {
-                return Ok(serde_json::from_str(&text)?);
-            }
-        }
+        timeout(SILENCE, stream.flush()).await??;
+        self.socket.receive().await
     }
+}
+
+fn queue(stream: &mut Stream, message: &ClientMessage) -> std::result::Result<(), Lost> {
+    Ok(stream.start_send_unpin(Message::text(serde_json::to_string(message)?))?)
 }

@@ -1,4 +1,4 @@
-//! A player or a watcher, with the real client's ledger, checked against the model as it hears.
+//! A player or a watcher, running the real client's rules, checked against the model as it hears.
 
 use std::{
     sync::Arc,
@@ -6,7 +6,7 @@ use std::{
 };
 
 use futures_util::FutureExt;
-use tilefold_client::Ledger;
+use tilefold_client::{Next, Rejoiner};
 use tilefold_protocol::{Action, ClientMessage, Code, Id, Join, Position, ServerMessage};
 use tilefold_rules::Setup;
 use tilefold_service::{Service, Session};
@@ -49,9 +49,8 @@ pub struct Client {
     pub game: usize,
     pub server: usize,
     pub link: Link,
-    pub ledger: Ledger,
+    pub rules: Rejoiner,
     pub shown: Option<Position>,
-    join: Join,
     /// Its place in `Truth::lines`, while it plays.
     line: Option<usize>,
     /// Its joins without `resume`. All but the last were given up, and may yet arrive.
@@ -63,14 +62,12 @@ impl Client {
     pub fn new(game: usize, player: Option<usize>) -> Client {
         let (key, client) =
             player.map(|n| (ME.parse().unwrap(), n.to_string().parse().unwrap())).unzip();
-        let join = Join { key, client, ..Join::default() };
         Client {
             game,
             server: 0,
             link: Link::Down,
-            ledger: Ledger::default(),
+            rules: Rejoiner::new(Join { key, client, ..Join::default() }),
             shown: None,
-            join,
             line: None,
             first_joins: 0,
             last_sent: None,
@@ -83,7 +80,7 @@ impl Client {
 
     pub fn connect(&mut self, server: usize, service: Arc<Service>, id: Id) {
         if matches!(self.link, Link::Down) {
-            let join = self.join.clone();
+            let join = self.rules.connect();
             self.first_joins += usize::from(!join.resume);
             (self.server, self.link) =
                 (server, Link::Joining(tokio::spawn(async move { service.join(id, join).await })));
@@ -97,7 +94,7 @@ impl Client {
     }
 
     pub fn press(&mut self, truth: &mut Truth, action: Action) {
-        if let Some(line) = self.line.filter(|_| self.ledger.push(action).is_some()) {
+        if let Some(line) = self.line.filter(|_| self.rules.push(action).is_some()) {
             truth.lines[line].0.push(action);
             truth.lines[line].1.apply(action);
         }
@@ -106,7 +103,7 @@ impl Client {
     pub fn send(&mut self, most: usize, repeat: bool) {
         let (Link::Up(session), true) = (&self.link, self.plays()) else { return };
         let mut batch: Vec<_> = self.last_sent.take().filter(|_| repeat).into_iter().collect();
-        batch.extend(std::iter::from_fn(|| self.ledger.next_to_send()).take(most));
+        batch.extend(std::iter::from_fn(|| self.rules.next_to_send()).take(most));
         session.receive(&batch);
         self.last_sent = batch.pop();
     }
@@ -131,7 +128,10 @@ impl Client {
             // A player's state comes with its `saved`, and that of one who must watch does not.
             let seated = matches!(messages.get(index + 1), Some(ServerMessage::Saved { .. }));
             self.check(message, seated, truth, on_disk);
-            self.ledger.hear(message);
+            if self.rules.hear(message) == Next::Rejoin {
+                return drop(self.disconnect());
+            }
+            self.line.take_if(|_| !self.rules.plays());
         }
     }
 
@@ -146,16 +146,16 @@ impl Client {
             ServerMessage::State(state) => {
                 assert!(truth.has_position(state.n, &state.position));
                 self.shown = Some(state.position.clone());
-                if seated && !state.resumed && self.first_joins > 1 {
-                    // It was taken over, and a late join of its own has taken play back.
+                // It was taken over. If it is seated, a late join of its own has taken play back.
+                if !state.resumed && (!seated || self.first_joins > 1) {
                     self.line = None;
                 }
-                self.join.turn = Some(state.turn);
+                let ledger = self.rules.ledger();
                 match self.line {
                     Some(own) if seated => {
                         assert!(state.resumed, "a player who was not taken over lost its commands");
                         assert!(
-                            state.n >= self.ledger.n() - self.ledger.unsaved() as u64,
+                            state.n >= ledger.n() - ledger.unsaved() as u64,
                             "a saved command is lost"
                         );
                         assert_eq!(state.position, truth.lines[own].1.history[state.n as usize]);
@@ -165,8 +165,7 @@ impl Client {
                         let model = truth.model(&line);
                         assert_eq!(Some(&state.position), model.history.last());
                         truth.lines.push((line, model));
-                        (self.line, self.join.resume) = (Some(truth.lines.len() - 1), true);
-                        self.ledger = Ledger::default();
+                        self.line = Some(truth.lines.len() - 1);
                     }
                     _ => {}
                 }
@@ -189,11 +188,12 @@ impl Client {
                 let line = &truth.lines[self.line.expect("only a player hears saved")].0;
                 assert!(on_disk.starts_with(&line[..n as usize]), "command {n} is not on disk");
             }
-            ServerMessage::Error(why) => match why.code {
-                // It goes on watching, and its later joins only watch.
-                Code::TakenOver => (self.line, self.join, self.ledger) = Default::default(),
-                code => assert!(matches!(code, Code::Storage | Code::NotYours), "{why}"),
-            },
+            ServerMessage::Error(why) => {
+                assert!(
+                    matches!(why.code, Code::TakenOver | Code::Storage | Code::NotYours),
+                    "{why}"
+                );
+            }
             _ => {}
         }
     }

@@ -1,0 +1,117 @@
+//! The rules of joining, rejoining and resending, with no I/O. [`Live`](crate::Live) and the
+//! simulation both run this, and `tests/transcripts` holds the page's copy to it.
+
+use tilefold_protocol::{Action, ClientMessage, Code, Join, ServerMessage};
+
+use crate::Ledger;
+
+/// One client's side of a game, across any number of connections.
+///
+/// ```
+/// use tilefold_client::{Next, Rejoiner};
+/// use tilefold_protocol::{Action, ClientMessage, ClientName, Join, Key, ServerMessage};
+///
+/// let state = |resumed: bool| -> ServerMessage {
+///     serde_json::from_value(serde_json::json!({
+///         "t": "state", "n": 0, "resumed": resumed, "turn": 1, "size": "2x2", "cells": "1100",
+///         "ply": 0, "score": 0, "won": false, "over": false, "redo": 0, "time": 0,
+///         "name": "", "playing": true, "watchers": 0,
+///     }))
+///     .unwrap()
+/// };
+/// let (key, client) = (Some(Key::random()), Some(ClientName::random()));
+/// let mut player = Rejoiner::new(Join { key, client, ..Join::default() });
+/// assert!(!player.connect().resume);
+/// assert_eq!(player.hear(&state(false)), Next::Stay);
+/// player.push(Action::Undo);
+/// assert_eq!(player.next_to_send(), Some(ClientMessage::Undo { n: 1 }));
+///
+/// // The connection is lost before the command is saved, so the next one sends it again.
+/// assert!(player.connect().resume);
+/// player.hear(&state(true));
+/// assert_eq!(player.next_to_send(), Some(ClientMessage::Undo { n: 1 }));
+/// ```
+#[derive(Debug)]
+pub struct Rejoiner {
+    join: Join,
+    ledger: Ledger,
+    /// Whether the present connection has had its `state`.
+    joined: bool,
+    /// Whether the last rejoin found that another client had played.
+    displaced: bool,
+}
+
+/// What to do with the connection after a message.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Next {
+    Stay,
+    /// Drop it with its unread messages, and connect again at once. Do not show the player this
+    /// message: the rejoin tells whether it is true.
+    Rejoin,
+    /// There is no game to come back to.
+    Stop,
+}
+
+impl Rejoiner {
+    /// `join` is the first join: with a key and a client's name to play, or without to watch.
+    pub fn new(join: Join) -> Rejoiner {
+        Rejoiner { join, ledger: Ledger::default(), joined: false, displaced: false }
+    }
+
+    /// Starts a new connection, and returns its first message.
+    pub fn connect(&mut self) -> Join {
+        self.joined = false;
+        self.join.clone()
+    }
+
+    /// False for a watcher, and once play has gone to another client for good.
+    pub fn plays(&self) -> bool {
+        self.join.key.is_some()
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    /// Keeps a command until it is saved, and returns its number. `None` for a client that does
+    /// not play, before the first `state`, and while too many commands are unsaved.
+    pub fn push(&mut self, action: Action) -> Option<u64> {
+        self.join.resume.then(|| self.ledger.push(action))?
+    }
+
+    /// The next command for the present connection, which counts as sent from now.
+    pub fn next_to_send(&mut self) -> Option<ClientMessage> {
+        self.joined.then(|| self.ledger.next_to_send())?
+    }
+
+    pub fn hear(&mut self, message: &ServerMessage) -> Next {
+        self.ledger.hear(message);
+        match message {
+            ServerMessage::State(state) => {
+                self.joined = true;
+                self.displaced = self.join.resume && !state.resumed;
+                if self.plays() {
+                    (self.join.resume, self.join.turn) = (true, Some(state.turn));
+                }
+            }
+            ServerMessage::Error(why) => match why.code {
+                // It may be this client's own earlier join, arriving late. Rejoining tells which.
+                Code::TakenOver if !self.displaced => return Next::Rejoin,
+                Code::TakenOver | Code::NotYours => self.only_watch(),
+                Code::NotFound | Code::Damaged => {
+                    self.only_watch();
+                    return Next::Stop;
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+        Next::Stay
+    }
+
+    fn only_watch(&mut self) {
+        self.join = Join { key: None, client: None, resume: false, turn: None, ..self.join };
+        self.ledger.drop_unsaved();
+    }
+}
