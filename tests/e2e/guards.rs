@@ -6,6 +6,15 @@ use tokio_tungstenite::tungstenite::{self, client::IntoClientRequest};
 
 use crate::support::*;
 
+/// As decimal or hexadecimal text, or as eight bytes in either order.
+fn holds_number(bytes: &[u8], decimal: &str) -> bool {
+    let number: u64 = decimal.parse().unwrap();
+    let hex = format!("{number:x}");
+    [decimal.as_bytes(), hex.as_bytes(), &number.to_le_bytes(), &number.to_be_bytes()]
+        .iter()
+        .any(|form| bytes.windows(form.len()).any(|window| window == *form))
+}
+
 #[tokio::test]
 async fn each_route_answers_the_owner_another_key_and_no_key_and_leaks_nothing() {
     let home = Home::new();
@@ -41,6 +50,8 @@ async fn each_route_answers_the_owner_another_key_and_no_key_and_leaks_nothing()
             ("GET /metrics", Value::Null, [200; 3]),
             ("GET /api/lobby", Value::Null, [200; 3]),
             (&format!("GET /api/channels/{channel}"), Value::Null, [200; 3]),
+            ("GET /api/key", Value::Null, [200; 3]),
+            ("PUT /api/key", Value::Null, [401, 204, 204]),
             ("GET /api/me", Value::Null, [401, 200, 200]),
             ("GET /api/games", Value::Null, [401, 200, 200]),
             ("GET /api/stats", Value::Null, [401, 200, 200]),
@@ -59,11 +70,17 @@ async fn each_route_answers_the_owner_another_key_and_no_key_and_leaks_nothing()
     );
     for (route, body, statuses) in routes {
         for (key, expected) in ["", OTHER, &owner].into_iter().zip(statuses) {
-            let (status, reply) = server.call(&route, key, body.clone()).await;
-            let reply = reply.to_string();
+            let body = if body.is_null() { String::new() } else { body.to_string() };
+            let response = server.request(&route, key).body(body).send().await.unwrap();
+            let (status, bytes) = (response.status(), response.bytes().await.unwrap());
+            let reply = String::from_utf8_lossy(&bytes);
             assert_eq!(status, expected, "{route} with key {key:?}: {reply}");
             assert!(!reply.contains(&owner) && !reply.contains(OTHER), "{route} shows a key");
-            assert!(key == owner || !reply.contains(seed), "{route} shows the seed");
+            let shows_seed = holds_number(&bytes, seed);
+            assert!(key == owner || !shows_seed, "{route} shows the seed");
+            // The owner's own files prove that the search can find it, as text and as bytes.
+            let is_whole = route.ends_with(".json") || route.ends_with(".tfold");
+            assert!(key != owner || !is_whole || shows_seed, "{route} lacks the seed");
             let is_listing = route == "GET /api/games" || route == "GET /api/lobby";
             assert!(key == owner || !is_listing || !reply.contains(&id), "{route} lists the game");
         }

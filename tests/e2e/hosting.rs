@@ -3,7 +3,7 @@
 use crate::support::*;
 
 #[tokio::test]
-async fn a_bot_plays_over_wss_through_the_documented_proxy() {
+async fn the_documented_proxy_carries_a_bot_over_wss_and_lets_the_page_be_cached() {
     let (home, cluster, port) = (Home::new(), Cluster::start(), free_port());
     let public = format!("https://localhost:{port}");
     let args = ["--postgres", &cluster.url(), "--public-url", &public];
@@ -45,4 +45,18 @@ async fn a_bot_plays_over_wss_through_the_documented_proxy() {
     let link = ran.out.lines().next().unwrap();
     assert_eq!(b.game(&link[link.len() - 20..]).await["over"], true);
     assert_eq!(a.get("/api/me", ME).await["link_base"], format!("{public}/"));
+
+    let authority = reqwest::Certificate::from_pem(&home.read("ca.pem")).unwrap();
+    let browser = reqwest::Client::builder().no_proxy().add_root_certificate(authority);
+    let browser = browser.build().unwrap();
+    let page = || browser.get(&public).header("accept-encoding", "gzip");
+    let first = page().send().await.unwrap();
+    assert_eq!(first.headers()["content-encoding"], "gzip");
+    // Once for each server that is up.
+    for _ in 0..2 {
+        let again = page().header("if-none-match", &first.headers()["etag"]).send().await.unwrap();
+        assert_eq!(again.status(), 304);
+    }
+    let kept = browser.put(format!("{public}/api/key")).bearer_auth(ME).send().await.unwrap();
+    assert_has(kept.headers()["set-cookie"].to_str().unwrap(), "; Secure");
 }

@@ -4,29 +4,10 @@ use std::time::Duration;
 
 use futures_util::SinkExt;
 use tilefold_server::Limits;
-use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
-    net::TcpStream,
-};
+use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::support::*;
-
-/// Starts a request and leaves the rest to the caller.
-async fn begin(site: &Site, route: &str, length: usize) -> TcpStream {
-    let mut stream = TcpStream::connect(("127.0.0.1", site.port())).await.unwrap();
-    let head = format!(
-        "{route} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {ME}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n"
-    );
-    stream.write_all(head.as_bytes()).await.unwrap();
-    stream
-}
-
-async fn rest(mut stream: TcpStream) -> String {
-    let mut text = String::new();
-    tokio::time::timeout(PATIENCE, stream.read_to_string(&mut text)).await.unwrap().unwrap();
-    text
-}
 
 async fn until_refused(site: &Site, route: &str, body: Value, message: &str) {
     until(message, async || {
@@ -62,12 +43,12 @@ async fn a_long_message_and_a_flood_are_refused_but_a_full_burst_reaches_every_w
 
 #[tokio::test]
 async fn each_kind_of_work_has_its_limit() {
-    let (site, _server) =
-        embedded(Limits { uploads: 1, bots: 1, downloads: 0, ..Limits::default() }).await;
-    assert_has(rest(begin(&site, "POST /api/replays", (128 << 20) + 1).await).await, "128 MiB");
-    let _upload = begin(&site, "POST /api/replays", 100).await;
-    until_refused(&site, "POST /api/replays", Value::Null, "limit of 1 uploads").await;
-    until_refused(&site, "POST /api/bots", json!({"pace": 1}), "limit of 1 bots").await;
+    let (site, _server) = embedded(Limits { bots: 0, downloads: 0, ..Limits::default() }).await;
+    assert_has(
+        rest(site.begin("POST /api/replays", ME, (128 << 20) + 1, "").await).await,
+        "128 MiB",
+    );
+    until_refused(&site, "POST /api/bots", json!({"pace": 1}), "limit of 0 bots").await;
     let id = site.create(json!({})).await;
     until_refused(
         &site,
@@ -76,6 +57,10 @@ async fn each_kind_of_work_has_its_limit() {
         "limit of 0 downloads",
     )
     .await;
+
+    let none = Limits { uploads: 0, patience: Duration::from_secs(2), ..Limits::default() };
+    let (full, _full_server) = embedded(none).await;
+    until_refused(&full, "POST /api/replays", Value::Null, "limit of 0 uploads").await;
 
     // A bad body counts too, and is refused without a sync.
     let mut replies = Vec::new();
@@ -111,22 +96,24 @@ async fn connections_over_the_limit_are_told_so() {
 async fn a_game_goes_on_beside_heavy_work_and_leaving_cancels_that_work() {
     let (site, _server) =
         embedded(Limits { renders: 2, patience: PATIENCE, ..Limits::default() }).await;
-    let file = tilefold_replay::tfold::write(&long_replay(100_000));
-    let long = answer(site.request("POST /api/replays", ME).body(file)).await.1["id"]
-        .as_str()
-        .unwrap()
-        .to_owned();
+    let long = site.import(&long_replay(100_000)).await;
     let gif = site.request(&format!("GET /api/games/{long}/replay.gif"), ME).send().await.unwrap();
     assert_has(gif.headers()["tilefold-note"].to_str().unwrap(), "every 20 moves");
-    let analysis =
-        site.request(&format!("POST /api/games/{long}/analysis"), ME).send().await.unwrap();
+    drop(gif);
+    let mut analyses = Vec::new();
+    until("the GIF has stopped, and two analyses run", async || {
+        let analysis = site.request(&format!("POST /api/games/{long}/analysis"), ME).send();
+        analyses.extend(analysis.await.unwrap().error_for_status());
+        analyses.len() == 2
+    })
+    .await;
 
     let mut player = Player::start(&site, 1).await;
     player.press(200);
     player.verify(&site).await;
     let route = format!("GET /api/games/{}/replay.gif?to=1", player.id);
     assert_has(site.call(&route, ME, Value::Null).await.1, "limit of 2 renders");
-    drop(analysis);
+    analyses.pop();
     until("the analysis has stopped", async || site.call(&route, ME, Value::Null).await.0 == 200)
         .await;
 }
@@ -138,7 +125,7 @@ async fn silent_and_stalled_clients_are_dropped_and_slow_nobody() {
             .await;
     let id = site.create(json!({"size": "8x8", "seed": "1"})).await;
     let silent = TcpStream::connect(("127.0.0.1", site.port())).await.unwrap();
-    let half_sent = begin(&site, "POST /api/games", 100).await;
+    let half_sent = site.begin("POST /api/games", ME, 100, "").await;
     let mut unjoined = site.socket(&id).await;
     let _stalled = site.watch(&id).await;
     until("the watcher is counted", async || site.metric("watchers").await == 1.0).await;
@@ -150,5 +137,5 @@ async fn silent_and_stalled_clients_are_dropped_and_slow_nobody() {
     until("the watcher is dropped", async || site.metric("watchers").await == 0.0).await;
     assert_eq!(unjoined.next().await["code"], "timeout");
     assert_has(rest(half_sent).await, "took too long");
-    assert!(!rest(silent).await.contains("200"));
+    assert_eq!(rest(silent).await, "", "the server must hang up, with nothing to answer");
 }

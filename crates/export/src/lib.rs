@@ -9,7 +9,7 @@ use std::{
 };
 
 pub use save::{Draft, Visibility};
-use tilefold_protocol::{Code, ExportOptions, Refusal};
+use tilefold_protocol::{Code, ExportOptions, Reason, Refusal};
 use tilefold_render::{Film, SPEEDS};
 use tilefold_replay::{Replay, json, tfold, verse};
 use tilefold_rules::Rules;
@@ -76,12 +76,13 @@ enum Content {
 impl Export {
     pub fn new(replay: Replay, format: Format, options: ExportOptions) -> Result<Export, Refusal> {
         let end = replay.game.ply();
-        let ply =
-            |name: &str, asked: Option<usize>, default: usize| match asked.unwrap_or(default) {
-                ply if ply <= end => Ok(ply),
-                ply => Err(Code::BadRequest
-                    .because(format!("{name} is {ply}, but the game has {end} moves"))),
-            };
+        let ply = |name: &str, asked: Option<usize>, default: usize| match asked.unwrap_or(default)
+        {
+            ply if ply <= end => Ok(ply),
+            ply => Err(Code::BadRequest
+                .because(format!("{name} is {ply}, but the game has {end} moves"))
+                .with(Reason::NoSuchMove { number: ply, moves: end })),
+        };
         let mut note = None;
         let content = match format {
             Format::Json => Content::Bytes(json::write(&replay)),
@@ -92,21 +93,22 @@ impl Export {
                         ".vrs has no place for the rules, so this reads back as classic".into(),
                     );
                 }
-                Content::Bytes(
-                    verse::write(&replay).map_err(|why| Code::CannotExport.because(why))?,
-                )
+                Content::Bytes(verse::write(&replay)?)
             }
             Format::Png => Content::Png(ply("at", options.at, end)?),
             Format::Gif => {
                 let plies = ply("from", options.from, 0)?..=ply("to", options.to, end)?;
                 let film = Film { plies, speed: options.speed.unwrap_or(DEFAULT_SPEED) };
                 if film.plies.is_empty() {
-                    return Err(Code::BadRequest.because("from must not come after to"));
+                    return Err(Code::BadRequest
+                        .because("from must not come after to")
+                        .with(Reason::BadRange));
                 }
                 if !SPEEDS.contains(&film.speed) {
                     let (low, high) = SPEEDS.into_inner();
                     return Err(Code::BadRequest
-                        .because(format!("speed must be from {low} to {high} frames a second")));
+                        .because(format!("speed must be from {low} to {high} frames a second"))
+                        .with(Reason::BadSpeed));
                 }
                 note = (film.stride() > 1).then(|| {
                     format!(
@@ -119,7 +121,8 @@ impl Export {
             Format::Html if end > html::MAX_MOVES => {
                 let message =
                     format!("a web page holds up to {} moves: use .tfold", html::MAX_MOVES);
-                return Err(Code::CannotExport.because(message));
+                let reason = Reason::TooLongForPage { limit: html::MAX_MOVES };
+                return Err(Code::CannotExport.because(message).with(reason));
             }
             Format::Html => Content::Html,
         };

@@ -1,12 +1,13 @@
-//! HTTP bodies and queries about games, the library and the server.
+//! HTTP bodies and queries about games, a player and the server.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Name, Rules, Seed, Size};
 
-use crate::{Id, Position, Repair};
+use crate::{Id, Key, Position, Repair};
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct NewGame {
     pub rules: Rules,
@@ -21,8 +22,8 @@ pub struct NewGame {
 }
 
 /// How a game came to be. Only `Standard` games count towards best scores.
-/// The store keeps a variant's place in this list, so new ones go last.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// The store keeps a variant's index in this list, so new ones go last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
     Standard,
@@ -32,15 +33,17 @@ pub enum Origin {
     Bot,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct GameInfo {
     pub id: Id,
     pub rules: Rules,
     pub size: Size,
     /// Only for the owner, until the game is over.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Seed")]
     pub seed: Option<Seed>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
     pub start: Option<String>,
     pub start_score: u64,
     pub origin: Origin,
@@ -49,6 +52,7 @@ pub struct GameInfo {
     pub mine: bool,
     pub name: Name,
     pub public: bool,
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub played_at: Timestamp,
     pub undos: u64,
     pub hints: u64,
@@ -60,19 +64,19 @@ pub struct GameInfo {
     pub position: Position,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GameEdit {
     pub name: Option<Name>,
     pub public: Option<bool>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct NewFork {
     pub at: usize,
     pub name: Option<Name>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ListQuery {
     pub sort: Sort,
@@ -106,7 +110,7 @@ impl Default for ListQuery {
     }
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Sort {
     Newest,
@@ -116,7 +120,7 @@ pub enum Sort {
     Moves,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Unfinished,
@@ -124,7 +128,7 @@ pub enum Status {
     Over,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct GameList {
     /// How many games pass the filters.
     pub total: usize,
@@ -133,7 +137,7 @@ pub struct GameList {
 }
 
 /// A player's standard games with one rule set and size.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Stats {
     pub rules: Rules,
     pub size: Size,
@@ -144,11 +148,12 @@ pub struct Stats {
     pub best: u64,
     pub best_unaided: u64,
     /// The newest games' times and scores, oldest first.
+    #[schemars(with = "Vec<(String, u64)>")]
     pub scores: Vec<(Timestamp, u64)>,
 }
 
 /// What the server knows of the key that asks.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Me {
     pub channel: Id,
     /// The game that was played last.
@@ -164,7 +169,7 @@ pub struct Me {
     pub read_only: bool,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Share {
     pub on: bool,
     pub url: Option<String>,
@@ -172,19 +177,30 @@ pub struct Share {
     pub qr: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct ShareSwitch {
+    pub on: bool,
+}
+
+/// The key in a browser's cookie.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct KeptKey {
+    pub key: Option<Key>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Channel {
     pub game: Option<Id>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct LobbyGame {
     #[serde(flatten)]
     pub game: GameInfo,
     pub watchers: u32,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct NewBot {
     #[serde(default)]
     pub rules: Rules,
@@ -194,7 +210,7 @@ pub struct NewBot {
     pub pace: f64,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Health {
     pub version: String,
     /// New at each start. It tells this server from another that took the same port.

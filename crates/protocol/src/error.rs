@@ -2,9 +2,12 @@
 
 use std::fmt::Display;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+use crate::Reason;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Code {
     BadRequest,
@@ -31,24 +34,53 @@ pub enum Code {
     Internal,
     /// A code from a newer server.
     #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+/// An error. `code` says what a program can do about it, and `message` says it in English.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
 #[error("{message}")]
 pub struct Refusal {
     pub code: Code,
     pub message: String,
+    // Also `None` for a reason from a newer server.
+    #[serde(flatten)]
+    #[schemars(with = "crate::schema::Cause")]
+    pub reason: Option<Reason>,
 }
 
 impl Code {
     pub fn because(self, message: impl Display) -> Refusal {
-        Refusal { code: self, message: message.to_string() }
+        Refusal { code: self, message: message.to_string(), reason: None }
     }
 }
 
-impl From<tilefold_rules::Error> for Refusal {
-    fn from(error: tilefold_rules::Error) -> Refusal {
-        Code::BadRequest.because(error)
+impl Refusal {
+    #[must_use]
+    pub fn with(self, reason: Reason) -> Refusal {
+        Refusal { reason: Some(reason), ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
+
+    use super::*;
+
+    #[test]
+    fn a_reason_travels_beside_the_code_and_an_unknown_one_is_dropped() {
+        let plain = Code::TooLarge.because("no");
+        let exact = plain.clone().with(Reason::TooManyMoves { limit: 5 });
+        let mut sent = json!(exact);
+        assert_eq!(json!(plain), json!({"code": "too_large", "message": "no"}));
+        assert_eq!(
+            (&sent["reason"], &sent["params"]),
+            (&json!("too_many_moves"), &json!({"limit": 5}))
+        );
+        assert_eq!(from_value::<Refusal>(sent.clone()).unwrap(), exact);
+        sent["reason"] = json!("from_the_future");
+        assert_eq!(from_value::<Refusal>(sent).unwrap(), plain);
     }
 }

@@ -1,15 +1,18 @@
 //! The names of games, players and connections. Randomness comes from the operating system,
 //! because the game's own generator can be predicted.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, ops::RangeInclusive, str::FromStr};
 
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use sha2::{Digest, Sha256};
 
-use crate::{Code, Refusal};
+use crate::{Code, Reason, Refusal};
 
 /// Without the letters that are misread, and safe in a URL, a file name and a command line.
 const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+
+/// Long enough not to be guessed, and short enough for a header and a cookie.
+const KEY_CHARS: RangeInclusive<usize> = 16..=128;
 
 fn random<const N: usize>() -> [u8; N] {
     let mut bytes = [0; N];
@@ -59,7 +62,11 @@ impl FromStr for Id {
     fn from_str(text: &str) -> Result<Id, Refusal> {
         let bytes = <[u8; 20]>::try_from(text.as_bytes()).ok();
         bytes.filter(|bytes| bytes.iter().all(|byte| ALPHABET.contains(byte))).map(Id).ok_or_else(
-            || Code::NotFound.because("no game has that id: an id is 20 letters and digits"),
+            || {
+                Code::NotFound
+                    .because("no game has that id: an id is 20 letters and digits")
+                    .with(Reason::NoGame)
+            },
         )
     }
 }
@@ -92,11 +99,12 @@ impl FromStr for Key {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Key, Refusal> {
-        if (16..=128).contains(&text.chars().count()) {
-            Ok(Key(text.to_owned()))
-        } else {
-            Err(Code::NoKey.because("a key has 16 to 128 characters"))
+        let (min, max) = KEY_CHARS.into_inner();
+        if KEY_CHARS.contains(&text.chars().count()) {
+            return Ok(Key(text.to_owned()));
         }
+        let refusal = Code::NoKey.because(format!("a key has {min} to {max} characters"));
+        Err(refusal.with(Reason::BadKey { min, max }))
     }
 }
 

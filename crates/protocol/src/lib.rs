@@ -1,15 +1,20 @@
-//! Every websocket message and API body. `ui/types.d.ts` describes the same shapes to the page.
+//! Every websocket message and API body. `/api/openapi.json`, and from it the
+//! page's `ui/protocol.d.ts`, are made from these types.
 
 mod api;
+mod causes;
 mod error;
 mod ids;
+mod reason;
 mod repair;
 mod replays;
+mod schema;
 mod socket;
 
 pub use api::*;
 pub use error::{Code, Refusal};
 pub use ids::{ClientName, Id, Key, Owner, random_u64};
+pub use reason::Reason;
 pub use repair::Repair;
 pub use replays::*;
 pub use socket::*;

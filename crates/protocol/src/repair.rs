@@ -1,12 +1,14 @@
 //! What came of rebuilding a damaged data folder.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Id;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Repair {
+    #[schemars(with = "String", extend("format" = "date-time"))]
     pub at: Timestamp,
     /// How many games came back whole.
     pub games: usize,
@@ -15,6 +17,7 @@ pub struct Repair {
     /// Whether play may be missing that cannot be named: some of what came after `backup_at`.
     pub unknown_loss: bool,
     /// When the newest good backup was made.
+    #[schemars(with = "Option<String>", extend("format" = "date-time"))]
     pub backup_at: Option<Timestamp>,
     /// Where the damaged database is kept.
     pub set_aside: String,

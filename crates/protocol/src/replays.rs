@@ -1,11 +1,12 @@
 //! HTTP bodies and queries for scrubbing and exporting.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Game, Step};
 
 use crate::Position;
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct FramesQuery {
     pub from: usize,
     pub count: usize,
@@ -17,7 +18,7 @@ impl FramesQuery {
 }
 
 /// A position of a log, with the move that led to it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ReplayFrame {
     #[serde(flatten)]
     pub position: Position,
@@ -79,7 +80,7 @@ pub fn time_played(ms: &[Option<u32>]) -> u64 {
     ms.iter().map(|ms| u64::from(ms.unwrap_or(0))).sum()
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Timeline {
     /// The ply and score at evenly spaced points, from the start to the end.
     pub scores: Vec<(usize, u64)>,
@@ -87,7 +88,7 @@ pub struct Timeline {
 }
 
 /// Where a new top tile first appears.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Split {
     pub exponent: u8,
     pub ply: usize,
@@ -95,7 +96,7 @@ pub struct Split {
     pub time: u64,
 }
 
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ExportOptions {
     /// The first and last ply of a GIF.
     pub from: Option<usize>,

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use tilefold_rules::{Dir, Name, Size, Step};
 
-use crate::{ClientName, Code, Key, Position, Refusal};
+use crate::{ClientName, Code, Id, Key, Position, Refusal};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "t", rename_all = "snake_case")]
 pub enum ClientMessage {
     Join(Join),
@@ -27,7 +28,7 @@ pub enum ClientMessage {
 }
 
 /// The first message. With a key it asks to play; without, to watch.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Join {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,8 +37,8 @@ pub struct Join {
     pub client: Option<ClientName>,
     /// An automatic reconnect, which never takes play from another client.
     pub resume: bool,
-    /// The `turn` of the last `state` that this client heard. A first join that it gave up on may
-    /// arrive late and take play back from someone else, and only this tells that from a reconnect.
+    /// The `turn` of the last `state` that this client heard. If the game's `turn` has changed since,
+    /// another client has played, and the answer is not `resumed`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turn: Option<u64>,
     /// Asks for a `presence` message whenever the audience changes.
@@ -46,8 +47,10 @@ pub struct Join {
     pub slides: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "t", rename_all = "snake_case")]
+// Older tools ignore whatever stands beside a `$ref`, which here is the tag.
+#[schemars(transform = schemars::transform::RemoveRefSiblings::default())]
 pub enum ServerMessage {
     State(State),
     Frame(Frame),
@@ -67,11 +70,28 @@ pub enum ServerMessage {
     Error(Refusal),
     /// A message from a newer server.
     #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
+}
+
+/// What a channel's websocket sends. Its client sends nothing.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "t", rename_all = "snake_case")]
+#[schemars(transform = schemars::transform::RemoveRefSiblings::default())]
+pub enum ChannelMessage {
+    /// The player's game: at once, on each change, and every 3 seconds.
+    Channel {
+        game: Option<Id>,
+    },
+    Error(Refusal),
+    /// A message from a newer server.
+    #[serde(other)]
+    #[schemars(skip)]
     Unknown,
 }
 
 /// The whole game as it stands. It replaces everything before it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct State {
     pub n: u64,
     pub resumed: bool,
@@ -88,7 +108,7 @@ pub struct State {
     pub presence: Presence,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Frame {
     pub n: u64,
     #[serde(flatten)]
@@ -101,7 +121,7 @@ pub struct Frame {
     pub time: u64,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Presence {
     pub name: Name,
     /// Whether the player is connected.
@@ -110,7 +130,7 @@ pub struct Presence {
 }
 
 /// What a command asks for, apart from its number. Servers that share a store pass these on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum Action {
     Move(Dir, Option<u32>),
     Undo,

@@ -3,23 +3,18 @@
 use std::sync::Arc;
 
 use axum::{
-    body::{Body, HttpBody},
-    extract::{FromRequest, FromRequestParts, RawPathParams, Request},
+    extract::{FromRequestParts, RawPathParams},
     http::{header, request::Parts},
 };
-use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
-use tilefold_protocol::{Code, Id, Key, Owner};
-use tokio::time::timeout;
+use tilefold_protocol::{Code, Id, Key, Owner, Reason};
 
 use crate::{
-    App,
-    listener::Peer,
+    app::App,
+    peer::Peer,
+    quota::Caller,
     refused::{Answer, Refused},
 };
-
-/// Many times the largest body that is not a replay.
-const MAX_JSON_BYTES: usize = 16 << 10;
 
 fn key(parts: &Parts) -> Answer<Option<Key>> {
     let Some(value) = parts.headers.get(header::AUTHORIZATION) else { return Ok(None) };
@@ -46,8 +41,23 @@ pub struct PathId(pub Id);
 
 pub struct Query<T>(pub T);
 
-/// A JSON body, whatever its content type says. An empty body is `{}`.
-pub struct JsonBody<T>(pub T);
+/// A bad key counts as none here. Routes that need one have another extractor that says so.
+impl FromRequestParts<Arc<App>> for Caller {
+    type Rejection = Refused;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Caller> {
+        // Anyone can send this header. Only its last entry, and only behind a proxy, is the proxy's.
+        let forwarded = app.config.public_url.as_ref().and_then(|_| {
+            let header = parts.headers.get_all("x-forwarded-for").iter().next_back()?;
+            header.to_str().ok()?.rsplit(',').next()?.trim().parse().ok()
+        });
+        let address = forwarded.or(parts.extensions.get::<Arc<Peer>>().map(|peer| peer.address));
+        let address =
+            address.ok_or_else(|| Code::Internal.because("the request has no address"))?;
+        let owner = key(parts).ok().flatten().map(|key| key.owner());
+        Ok(Caller::new(address, owner, owner.is_some() && owner == app.config.local))
+    }
+}
 
 impl FromRequestParts<Arc<App>> for Viewer {
     type Rejection = Refused;
@@ -71,14 +81,10 @@ impl FromRequestParts<Arc<App>> for Maker {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Maker> {
         let Player(key) = Player::from_request_parts(parts, app).await?;
-        // Only behind a proxy is this header the proxy's word, and then only its last entry.
-        let forwarded = app.config.public_url.as_ref().and_then(|_| {
-            let header = parts.headers.get_all("x-forwarded-for").iter().next_back()?;
-            header.to_str().ok()?.rsplit(',').next()?.trim().parse().ok()
-        });
-        let from = forwarded.or(parts.extensions.get::<Arc<Peer>>().map(|peer| peer.address));
-        let limited = app.config.limits.rates && Some(key.owner()) != app.config.local;
-        from.filter(|_| limited).map(|from| app.quotas.new_game(from)).transpose()?;
+        let caller = Caller::from_request_parts(parts, app).await?;
+        if app.config.limits.rates && !caller.trusted {
+            app.quotas.new_game(caller.address)?;
+        }
         Ok(Maker(key))
     }
 }
@@ -89,7 +95,8 @@ impl FromRequestParts<Arc<App>> for Local {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Local> {
         let owner = Player::from_request_parts(parts, app).await?.0.owner();
         if Some(owner) != app.config.local {
-            return Err(Code::NotYours.because("only this library's local key may do that").into());
+            let why = Code::NotYours.because("only this data folder's local key may do that");
+            return Err(why.with(Reason::LocalOnly).into());
         }
         Ok(Local(owner))
     }
@@ -112,45 +119,4 @@ impl<T: DeserializeOwned> FromRequestParts<Arc<App>> for Query<T> {
         let query = axum::extract::Query::try_from_uri(&parts.uri);
         Ok(Query(query.map_err(|why| Code::BadRequest.because(why.body_text()))?.0))
     }
-}
-
-impl<T: DeserializeOwned> FromRequest<Arc<App>> for JsonBody<T> {
-    type Rejection = Refused;
-
-    async fn from_request(request: Request, app: &Arc<App>) -> Answer<JsonBody<T>> {
-        let bytes = read_body(app, request.into_body(), MAX_JSON_BYTES).await?;
-        let json =
-            serde_json::from_slice(if bytes.trim_ascii().is_empty() { b"{}" } else { &bytes });
-        Ok(JsonBody(
-            json.map_err(|why| Code::BadRequest.because(format!("bad request body: {why}")))?,
-        ))
-    }
-}
-
-/// Refuses a body that is too large before it is read, where its length is announced.
-pub async fn read_body(app: &App, body: Body, limit: usize) -> Answer<Vec<u8>> {
-    let too_large = || {
-        let (size, unit) =
-            if limit < 1 << 20 { (limit >> 10, "KiB") } else { (limit >> 20, "MiB") };
-        Code::TooLarge.because(format!("the body is over the limit of {size} {unit}")).into()
-    };
-    if body.size_hint().lower() > limit as u64 {
-        return Err(too_large());
-    }
-    let read = async {
-        let (mut bytes, mut chunks) = (Vec::new(), body.into_data_stream());
-        while let Some(chunk) = timeout(app.config.limits.patience, chunks.next()).await.ok()? {
-            let Ok(chunk) = chunk else {
-                return Some(Err(Code::BadRequest.because("the body is cut off").into()));
-            };
-            if bytes.len() + chunk.len() > limit {
-                return Some(Err(too_large()));
-            }
-            bytes.extend_from_slice(&chunk);
-        }
-        Some(Ok(bytes))
-    };
-    // The outer limit is for a client that sends just enough to pass the inner one.
-    let read = timeout(app.config.limits.patience * 15, read).await.ok().flatten();
-    read.unwrap_or_else(|| Err(Code::Timeout.because("the body took too long to arrive").into()))
 }

@@ -1,66 +1,43 @@
-//! Keeps other web pages out, and gives every response its security headers.
+//! Keeps other web pages out, and counts refusals.
 
 use std::{net::IpAddr, sync::Arc};
 
 use axum::{
-    extract::{Extension, Request, State},
-    http::{HeaderMap, HeaderValue, Method, StatusCode, header, uri::Authority},
+    extract::{Extension, Request},
+    http::{HeaderMap, HeaderValue, header, uri::Authority},
     middleware::Next,
     response::{IntoResponse, Response},
 };
-use tilefold_protocol::{Code, Refusal};
+use tilefold_protocol::{Code, Reason, Refusal};
 
 use crate::{
-    App,
-    listener::{Hosts, Peer},
+    app::{App, Shared},
+    layers::WINDOW_ORIGINS,
+    peer::{Hosts, Peer},
     refused::Refused,
 };
 
-/// The desktop window's origin on Linux and macOS, and on Windows.
-const WINDOW_ORIGINS: [&str; 2] = ["tauri://localhost", "http://tauri.localhost"];
-
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; \
-    img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; \
-    frame-ancestors 'none'";
-
 pub async fn guard(
-    State(app): State<Arc<App>>,
+    app: Shared,
     Extension(peer): Extension<Arc<Peer>>,
     request: Request,
     next: Next,
 ) -> Response {
-    let origin = request.headers().get(header::ORIGIN);
-    let window =
-        origin.filter(|origin| WINDOW_ORIGINS.iter().any(|known| *origin == known)).cloned();
     let mut response = match admit(&app, &peer, request.headers()) {
         Err(why) => Refused(why).into_response(),
-        Ok(()) if request.method() == Method::OPTIONS => StatusCode::NO_CONTENT.into_response(),
         Ok(()) => next.run(request).await,
     };
     if let Some(&code) = response.extensions().get::<Code>() {
         app.service.metrics.refused(code);
     }
-    let headers = response.headers_mut();
-    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
-    let mut set = |name, value| headers.insert(name, HeaderValue::from_static(value));
-    set(header::CONTENT_SECURITY_POLICY, POLICY);
-    set(header::X_CONTENT_TYPE_OPTIONS, "nosniff");
-    set(header::REFERRER_POLICY, "same-origin");
-    if peer.place.is_err() {
-        set(header::CONNECTION, "close");
-    }
-    if let Some(origin) = window {
-        set(header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, PUT, PATCH, DELETE");
-        set(header::ACCESS_CONTROL_ALLOW_HEADERS, "authorization, content-type");
-        set(header::ACCESS_CONTROL_EXPOSE_HEADERS, "content-disposition, tilefold-note");
-        set(header::ACCESS_CONTROL_MAX_AGE, "86400");
-        headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin);
+    if peer.permit.is_err() {
+        response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
     }
     response
 }
 
 fn admit(app: &App, peer: &Peer, headers: &HeaderMap) -> Result<(), Refusal> {
-    peer.place.as_ref().map_err(Clone::clone)?;
+    peer.permit.as_ref().map_err(|why| Refusal::clone(why))?;
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let (host, public) = (text(header::HOST), app.config.public_url.as_ref());
 
@@ -77,7 +54,7 @@ fn admit(app: &App, peer: &Peer, headers: &HeaderMap) -> Result<(), Refusal> {
         if !(fits || name == "localhost" || public.is_some_and(|url| url.host_str() == Some(&name)))
         {
             let why = "this server does not answer to that Host: behind a proxy, set --public-url";
-            return Err(Code::Forbidden.because(why));
+            return Err(Code::Forbidden.because(why).with(Reason::WrongAddress));
         }
     }
 
@@ -89,5 +66,7 @@ fn admit(app: &App, peer: &Peer, headers: &HeaderMap) -> Result<(), Refusal> {
     if text(header::ORIGIN).is_none_or(is_ours) {
         return Ok(());
     }
-    Err(Code::Forbidden.because("a page from another origin may not use this server"))
+    Err(Code::Forbidden
+        .because("a page from another origin may not use this server")
+        .with(Reason::WrongAddress))
 }

@@ -1,9 +1,17 @@
 //! HTTP and the websocket over the service. It carries the page inside the binary.
 
+mod app;
+mod body;
+mod bots;
 mod extract;
 mod guard;
+mod layers;
 mod limits;
 mod listener;
+mod openapi;
+mod peer;
+mod qr;
+mod quota;
 mod refused;
 mod routes;
 mod share;
@@ -17,40 +25,19 @@ use std::{
     time::Duration,
 };
 
+pub use app::Config;
 pub use limits::Limits;
-use tilefold_protocol::{Id, Owner};
+use tilefold_protocol::Id;
 use tilefold_service::Service;
 use tilefold_store::Store;
 use tokio::{net::TcpListener, time::timeout};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use url::Url;
 
-use crate::{limits::Quotas, share::Sharing};
+use crate::{app::App, bots::Bots, limits::Quotas, listener::Acceptor, share::Sharing};
 
 /// How long connections get to finish when the server stops.
 const GRACE: Duration = Duration::from_secs(5);
-
-#[derive(Debug, Clone, Default)]
-pub struct Config {
-    /// The address that people use, if a proxy stands in front.
-    pub public_url: Option<Url>,
-    /// The local key's owner, who may share on the network and take backups.
-    pub local: Option<Owner>,
-    pub limits: Limits,
-}
-
-/// What every request can reach.
-struct App {
-    service: Arc<Service>,
-    config: Config,
-    quotas: Quotas,
-    sharing: Sharing,
-    instance: Id,
-    /// Where programs on this machine reach the server.
-    local_url: Url,
-    stopping: CancellationToken,
-    tasks: TaskTracker,
-}
 
 pub struct Server {
     app: Arc<App>,
@@ -77,6 +64,7 @@ impl Server {
             service,
             quotas: Quotas::new(&config.limits),
             config,
+            bots: Bots::default(),
             sharing: Sharing::default(),
             instance: Id::random(),
             local_url: Url::parse(&format!("http://127.0.0.1:{local_port}/"))
@@ -84,8 +72,9 @@ impl Server {
             stopping: CancellationToken::new(),
             tasks: TaskTracker::new(),
         });
+        let acceptor = Acceptor::new(app.clone(), routes::router(&app));
         for listener in listeners {
-            listener::spawn(&app, listener, false, app.stopping.clone())?;
+            acceptor.spawn(listener, false, app.stopping.clone())?;
         }
         Ok(Server { app, address })
     }

@@ -1,36 +1,42 @@
 //! How much the server takes on at once, so that nobody can crowd out live games.
 
-use std::{
-    collections::HashMap,
-    net::IpAddr,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{net::IpAddr, num::NonZeroU32, sync::Arc, time::Duration};
 
-use parking_lot::Mutex;
-use tilefold_protocol::{Code, Refusal};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use governor::{DefaultKeyedRateLimiter, Quota as Rate, RateLimiter};
+use tilefold_protocol::{Code, Reason, Refusal};
 
-/// New games, forks and imports from one address: a burst, and then so many a second.
-const NEW_GAME_BURST: u32 = 300;
-const NEW_GAMES_PER_SECOND: u32 = 5;
+use crate::quota::Quota;
+
+/// New games, forks and imports from one address: a burst that takes a folder of replays, and then
+/// more a second than anyone makes by hand.
+const NEW_GAME_BURST: NonZeroU32 = NonZeroU32::new(300).unwrap();
+const NEW_GAMES_PER_SECOND: NonZeroU32 = NonZeroU32::new(5).unwrap();
 
 /// When this many addresses are remembered, those that have been quiet are forgotten.
 const MAX_ADDRESSES: usize = 10_000;
+
+/// The MiB of temporary files for uploads and downloads. One key's half holds four of the largest.
+const TRANSFER_UNITS: usize = 1024;
+
+/// A transfer counts as at least one of these, which also bounds how many there are.
+pub const TRANSFER_UNIT_BYTES: usize = 1 << 20;
+
+/// What one transfer keeps in memory. Most replays fit, and so never touch the disk.
+pub const TRANSFER_MEMORY_BYTES: usize = 256 << 10;
 
 #[derive(Debug, Clone)]
 pub struct Limits {
     /// Whether commands and new games are limited by rate.
     pub rates: bool,
     pub connections: usize,
-    /// Each may hold a 128 MiB file.
+    /// Replays that have arrived and are being read. Each may hold a 128 MiB file in memory.
     pub uploads: usize,
     /// GIFs, web pages and analyses, which each keep a core busy.
     pub renders: usize,
     /// Hints, storyboards, and the exports that are quick to make.
     pub downloads: usize,
     pub bots: usize,
-    /// How long a client may take to send its request, to join, or to take what is sent to it.
+    /// The timeout for a client that is silent in its request, does not join, or takes nothing.
     pub patience: Duration,
 }
 
@@ -48,83 +54,41 @@ impl Default for Limits {
     }
 }
 
-/// A number of places for one kind of work.
-pub struct Quota {
-    places: Arc<Semaphore>,
-    limit: usize,
-    what: &'static str,
-}
-
-impl Quota {
-    fn new(limit: usize, what: &'static str) -> Quota {
-        Quota { places: Arc::new(Semaphore::new(limit)), limit, what }
-    }
-
-    /// Never waits: a full server says so at once.
-    pub fn take(&self) -> Result<OwnedSemaphorePermit, Refusal> {
-        self.places.clone().try_acquire_owned().map_err(|_| {
-            let Quota { limit, what, .. } = self;
-            Code::Busy.because(format!(
-                "the server is at its limit of {limit} {what} at a time: try again soon"
-            ))
-        })
-    }
-}
-
 pub struct Quotas {
-    pub connections: Quota,
-    pub uploads: Quota,
-    pub renders: Quota,
-    pub downloads: Quota,
-    pub bots: Quota,
-    new_games: Mutex<HashMap<IpAddr, Bucket>>,
+    pub connections: Arc<Quota>,
+    /// Space for files on their way in or out. The quotas below are for work, which never waits
+    /// for the network.
+    pub transfers: Arc<Quota>,
+    pub uploads: Arc<Quota>,
+    pub renders: Arc<Quota>,
+    pub downloads: Arc<Quota>,
+    pub bots: Arc<Quota>,
+    new_games: DefaultKeyedRateLimiter<IpAddr>,
 }
 
 impl Quotas {
     pub fn new(limits: &Limits) -> Quotas {
+        let new_games = Rate::per_second(NEW_GAMES_PER_SECOND).allow_burst(NEW_GAME_BURST);
         Quotas {
             connections: Quota::new(limits.connections, "connections"),
+            transfers: Quota::new(TRANSFER_UNITS, "MiB of files in transit"),
             uploads: Quota::new(limits.uploads, "uploads"),
             renders: Quota::new(limits.renders, "renders and analyses"),
             downloads: Quota::new(limits.downloads, "downloads and hints"),
             bots: Quota::new(limits.bots, "bots"),
-            new_games: Mutex::default(),
+            new_games: RateLimiter::keyed(new_games),
         }
     }
 
     pub fn new_game(&self, from: IpAddr) -> Result<(), Refusal> {
-        let mut buckets = self.new_games.lock();
-        if buckets.len() >= MAX_ADDRESSES {
-            buckets.retain(|_, bucket| bucket.full_at > Instant::now());
+        if self.new_games.len() >= MAX_ADDRESSES {
+            self.new_games.retain_recent();
         }
-        if buckets.entry(from).or_default().take(NEW_GAMES_PER_SECOND, NEW_GAME_BURST) {
-            return Ok(());
-        }
-        Err(Code::TooFast.because(format!(
-            "the limit is {NEW_GAMES_PER_SECOND} new games a second, in bursts of {NEW_GAME_BURST}"
-        )))
-    }
-}
-
-/// A token bucket, kept as the time at which it will be full again.
-pub struct Bucket {
-    full_at: Instant,
-}
-
-impl Default for Bucket {
-    fn default() -> Bucket {
-        Bucket { full_at: Instant::now() }
-    }
-}
-
-impl Bucket {
-    pub fn take(&mut self, per_second: u32, burst: u32) -> bool {
-        let (now, each) = (Instant::now(), Duration::from_secs(1) / per_second);
-        let full_at = self.full_at.max(now) + each;
-        let allowed = full_at <= now + each * burst;
-        if allowed {
-            self.full_at = full_at;
-        }
-        allowed
+        self.new_games.check_key(&from).map_err(|_| {
+            let why = format!(
+                "the limit is {NEW_GAMES_PER_SECOND} new games a second, in bursts of {NEW_GAME_BURST}"
+            );
+            Code::TooFast.because(why).with(Reason::TooManyNewGames)
+        })
     }
 }

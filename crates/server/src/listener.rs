@@ -1,22 +1,25 @@
 //! Accepts connections and serves HTTP on them. axum's own loop can neither limit them, nor time
 //! out a silent one, nor close one listener's connections.
 
-use std::{io, net::IpAddr, pin::pin, sync::Arc, time::Duration};
+use std::{io, panic::AssertUnwindSafe, pin::pin, sync::Arc, time::Duration};
 
 use axum::Router;
+use futures_util::FutureExt;
 use hyper::{server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use socket2::SockRef;
-use tilefold_protocol::Refusal;
 use tokio::{
     net::{TcpListener, TcpStream},
-    sync::OwnedSemaphorePermit,
     time::{sleep, timeout},
 };
 use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
 
-use crate::{App, routes};
+use crate::{
+    app::App,
+    peer::{Hosts, Peer},
+    quota::Caller,
+};
 
 /// The system would let this grow to megabytes for a watcher that has stopped reading.
 const SEND_BUFFER_BYTES: usize = 128 << 10;
@@ -24,74 +27,99 @@ const SEND_BUFFER_BYTES: usize = 128 << 10;
 /// How long a connection that is refused, or told to stop, gets to finish its request.
 const LAST_REQUEST: Duration = Duration::from_secs(1);
 
-/// Which `Host` headers a listener answers to, besides `localhost` and the public address.
-#[derive(Clone, Copy)]
-pub enum Hosts {
-    Loopback,
-    Addresses,
-    Any,
+/// How long to wait after a failed accept. Most likely there are no file handles left, and
+/// trying again at once would only spin.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+
+/// Bounds a request's headers, and what one connection reads ahead.
+const HTTP_BUFFER_BYTES: usize = 64 << 10;
+
+/// After this many timeouts without taking a byte, the system drops a connection.
+#[cfg(target_os = "linux")]
+const STALL_TIMEOUTS: u32 = 3;
+
+/// Serves the routes on any number of listeners. Each request carries it, so a route can add one.
+#[derive(Clone)]
+pub struct Acceptor {
+    app: Arc<App>,
+    router: Router,
 }
 
-/// A connection, as its requests see it.
-pub struct Peer {
-    pub address: IpAddr,
-    pub hosts: Hosts,
-    /// Its place among the connections. Without one it is told so, and closed.
-    pub place: Result<OwnedSemaphorePermit, Refusal>,
-    pub stopping: CancellationToken,
-}
+impl Acceptor {
+    pub fn new(app: Arc<App>, router: Router) -> Acceptor {
+        Acceptor { app, router }
+    }
 
-/// Serves until `stopping` is cancelled. `shared` marks the listener for the local network.
-pub fn spawn(
-    app: &Arc<App>,
-    listener: TcpListener,
-    shared: bool,
-    stopping: CancellationToken,
-) -> io::Result<()> {
-    let hosts = match listener.local_addr()?.ip().is_loopback() {
-        true => Hosts::Loopback,
-        false if shared => Hosts::Addresses,
-        false => Hosts::Any,
-    };
-    let (app, router) = (app.clone(), routes::router(app));
-    app.tasks.clone().spawn(async move {
+    /// Serves until `stopping` is cancelled. `shared` marks the listener for the local network.
+    pub fn spawn(
+        &self,
+        listener: TcpListener,
+        shared: bool,
+        stopping: CancellationToken,
+    ) -> io::Result<()> {
+        let hosts = match listener.local_addr()?.ip().is_loopback() {
+            true => Hosts::Loopback,
+            false if shared => Hosts::Addresses,
+            false => Hosts::Any,
+        };
+        let accepting = AssertUnwindSafe(self.clone().accept(listener, hosts, stopping));
+        let service = self.app.service.clone();
+        self.app.tasks.spawn(async move {
+            match accepting.catch_unwind().await {
+                Ok(Ok(())) => {}
+                Ok(Err(why)) => service.fail(format_args!("it can accept no connections: {why}")),
+                Err(_) => service.fail("the task that accepts connections has died"),
+            }
+        });
+        Ok(())
+    }
+
+    async fn accept(
+        self,
+        listener: TcpListener,
+        hosts: Hosts,
+        stopping: CancellationToken,
+    ) -> io::Result<()> {
         while let Some(accepted) = stopping.run_until_cancelled(listener.accept()).await {
             match accepted {
                 Ok((stream, from)) => {
-                    let (place, stopping) = (app.quotas.connections.take(), stopping.child_token());
-                    let peer = Arc::new(Peer { address: from.ip(), hosts, place, stopping });
-                    app.tasks.spawn(serve(
-                        stream,
-                        peer,
-                        router.clone(),
-                        app.config.limits.patience,
-                    ));
+                    let address = from.ip().to_canonical();
+                    // A proxy makes everyone's connections, so its address may hold them all.
+                    let proxy = address.is_loopback() || self.app.config.public_url.is_some();
+                    let permit =
+                        self.app.quotas.connections.take(Caller::new(address, None, proxy));
+                    let (permit, stopping) = (permit.map_err(Box::new), stopping.child_token());
+                    let peer = Arc::new(Peer { address, hosts, permit, stopping });
+                    self.app.tasks.spawn(serve(self.clone(), stream, peer));
                 }
+                // The socket no longer listens. Every other error concerns one connection, or passes.
+                Err(error) if error.kind() == io::ErrorKind::InvalidInput => return Err(error),
                 Err(error) => {
-                    // Most likely there are no file handles left, which takes time to pass.
                     tracing::warn!("cannot accept a connection: {error}");
-                    sleep(Duration::from_millis(100)).await;
+                    sleep(ACCEPT_PAUSE).await;
                 }
             }
         }
-    });
-    Ok(())
+        Ok(())
+    }
 }
 
-async fn serve(stream: TcpStream, peer: Arc<Peer>, router: Router, patience: Duration) {
+async fn serve(acceptor: Acceptor, stream: TcpStream, peer: Arc<Peer>) {
+    let silence = acceptor.app.config.limits.patience;
     // If either fails the connection is gone already, and serving it finds that out.
     let _ = stream.set_nodelay(true);
     let _ = SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES);
     #[cfg(target_os = "linux")]
-    let _ = SockRef::from(&stream).set_tcp_user_timeout(Some(patience * 3));
+    let _ = SockRef::from(&stream).set_tcp_user_timeout(Some(silence * STALL_TIMEOUTS));
     let service = service_fn(|mut request: hyper::Request<_>| {
         request.extensions_mut().insert(peer.clone());
-        router.clone().oneshot(request)
+        request.extensions_mut().insert(acceptor.clone());
+        acceptor.router.clone().oneshot(request)
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(if peer.place.is_ok() { patience } else { LAST_REQUEST })
-        .max_buf_size(64 << 10)
+        .header_read_timeout(if peer.permit.is_ok() { silence } else { LAST_REQUEST })
+        .max_buf_size(HTTP_BUFFER_BYTES)
         .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
     let mut connection = pin!(connection);

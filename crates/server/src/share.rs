@@ -3,16 +3,14 @@
 use std::{
     io,
     net::{IpAddr, Ipv4Addr},
-    sync::Arc,
 };
 
 use parking_lot::Mutex;
-use qrcode::{QrCode, render::svg};
-use tilefold_protocol::{Owner, Share};
+use tilefold_protocol::{Id, Share};
 use tokio::net::TcpListener;
-use tokio_util::sync::DropGuard;
+use tokio_util::sync::{CancellationToken, DropGuard};
 
-use crate::{App, listener};
+use crate::qr;
 
 /// Tried first, so that a phone's bookmark, and the key that it keeps for it, go on working.
 /// Browsers refuse some low ports, 2049 among them.
@@ -23,14 +21,20 @@ const SHARE_PORT: u16 = 20480;
 pub struct Sharing(Mutex<Option<(u16, DropGuard)>>);
 
 impl Sharing {
-    pub async fn switch(&self, app: &Arc<App>, on: bool) -> io::Result<()> {
+    /// `serve` is given the new listener, and the token that tells it to stop.
+    pub async fn switch(
+        &self,
+        on: bool,
+        stopping: &CancellationToken,
+        serve: impl FnOnce(TcpListener, CancellationToken) -> io::Result<()>,
+    ) -> io::Result<()> {
         if !on {
             *self.0.lock() = None;
         } else if self.0.lock().is_none() {
             let addresses = [SHARE_PORT, 0].map(|port| (Ipv4Addr::UNSPECIFIED, port).into());
             let listener = TcpListener::bind(&addresses[..]).await?;
-            let (port, stopping) = (listener.local_addr()?.port(), app.stopping.child_token());
-            listener::spawn(app, listener, true, stopping.clone())?;
+            let (port, stopping) = (listener.local_addr()?.port(), stopping.child_token());
+            serve(listener, stopping.clone())?;
             *self.0.lock() = Some((port, stopping.drop_guard()));
         }
         Ok(())
@@ -42,11 +46,10 @@ impl Sharing {
         Some(format!("http://{}:{port}/", network_address()))
     }
 
-    pub fn describe(&self, owner: Owner) -> Share {
+    pub fn describe(&self, channel: Id) -> Share {
         let url = self.url();
-        let code =
-            url.as_ref().and_then(|url| QrCode::new(format!("{url}#/p/{}", owner.channel())).ok());
-        Share { on: url.is_some(), url, qr: code.map(|code| code.render::<svg::Color>().build()) }
+        let qr = url.as_ref().and_then(|url| qr::svg(&format!("{url}#/p/{channel}")).ok());
+        Share { on: url.is_some(), url, qr }
     }
 }
 

@@ -94,6 +94,14 @@ impl Service {
         attendance.collect()
     }
 
+    /// How many watch a game that is open on this server, counting other servers' watchers too.
+    pub fn watchers(&self, id: Id) -> u32 {
+        self.open_room(id).map_or(0, |room| {
+            let state = room.lock();
+            state.audience.presence(&state.stored.head.name).watchers
+        })
+    }
+
     /// The most watched public games whose players are connected, on any server.
     pub async fn lobby(&self) -> Vec<LobbyGame> {
         let elsewhere: Vec<_> = self.elsewhere.lock().values().copied().collect();

@@ -5,6 +5,7 @@ mod model;
 mod postgres;
 mod process;
 mod site;
+mod socket;
 
 use std::time::{Duration, Instant};
 
@@ -14,6 +15,7 @@ pub use postgres::*;
 pub use process::*;
 pub use serde_json::{Value, json};
 pub use site::*;
+pub use socket::*;
 
 pub const ME: &str = "my-key-0123456789abcdef";
 pub const OTHER: &str = "other-key-0123456789abcdef";

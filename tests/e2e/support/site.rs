@@ -2,19 +2,18 @@
 
 use std::sync::Arc;
 
-use futures_util::{SinkExt, StreamExt};
 use reqwest::{RequestBuilder, Url};
 use tempfile::TempDir;
 use tilefold_protocol::Key;
 use tilefold_server::{Config, Limits, Server};
 use tilefold_store::Sled;
 use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
     net::{TcpListener, TcpStream},
-    time::{Instant, timeout, timeout_at},
+    time::timeout,
 };
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, tungstenite::Message};
 
-use super::{ME, PATIENCE, Value, json};
+use super::{ME, PATIENCE, Socket, Value, json};
 
 #[derive(Clone)]
 pub struct Site {
@@ -79,6 +78,24 @@ impl Site {
         game["id"].as_str().unwrap().into()
     }
 
+    pub async fn import(&self, replay: &tilefold_replay::Replay) -> String {
+        let file = tilefold_replay::tfold::write(replay);
+        let (_, game) = answer(self.request("POST /api/replays", ME).body(file)).await;
+        game["id"].as_str().unwrap().into()
+    }
+
+    /// Sends a request's head, with `more` lines in it, and leaves its body to the caller.
+    pub async fn begin(&self, route: &str, key: &str, length: usize, more: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(("127.0.0.1", self.port())).await.unwrap();
+        stream.set_nodelay(true).unwrap();
+        let head = format!(
+            "{route} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {key}\r\n\
+             Content-Length: {length}\r\nConnection: close\r\n{more}\r\n"
+        );
+        stream.write_all(head.as_bytes()).await.unwrap();
+        stream
+    }
+
     pub async fn metric(&self, name: &str) -> f64 {
         let text = self.get("/metrics", "").await;
         let line = text
@@ -123,6 +140,13 @@ impl Site {
     }
 }
 
+/// All that the server sends until it hangs up.
+pub async fn rest(mut stream: TcpStream) -> String {
+    let mut text = String::new();
+    timeout(PATIENCE, stream.read_to_string(&mut text)).await.unwrap().unwrap();
+    text
+}
+
 pub async fn answer(request: RequestBuilder) -> (u16, Value) {
     let response = request.send().await.unwrap();
     let (status, bytes) = (response.status().as_u16(), response.bytes().await.unwrap());
@@ -130,75 +154,4 @@ pub async fn answer(request: RequestBuilder) -> (u16, Value) {
         status,
         serde_json::from_slice(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into()),
     )
-}
-
-pub struct Socket(pub WebSocketStream<MaybeTlsStream<TcpStream>>);
-
-impl Socket {
-    pub async fn send(&mut self, message: Value) {
-        self.0.send(Message::text(message.to_string())).await.unwrap();
-    }
-
-    /// Sends commands, numbered from `first`, in one go: `LURD` are moves, `-` undo and `+` redo.
-    pub async fn commands(&mut self, first: u64, letters: &str) {
-        for (letter, n) in letters.chars().zip(first..) {
-            let command = match letter {
-                '-' => json!({"t": "undo", "n": n}),
-                '+' => json!({"t": "redo", "n": n}),
-                dir => json!({"t": "move", "n": n, "dir": dir, "ms": n}),
-            };
-            self.0.feed(Message::text(command.to_string())).await.unwrap();
-        }
-        self.0.flush().await.unwrap();
-    }
-
-    /// Sends commands, and returns what came back until they were saved, without the `saved`s.
-    pub async fn perform(&mut self, first: u64, letters: &str) -> Vec<Value> {
-        self.commands(first, letters).await;
-        let mut replies = Vec::new();
-        loop {
-            match self.next().await {
-                saved
-                    if saved["t"] == "saved" && saved["n"] == first + letters.len() as u64 - 1 =>
-                {
-                    return replies;
-                }
-                saved if saved["t"] == "saved" => {}
-                reply => replies.push(reply),
-            }
-        }
-    }
-
-    /// `None` once the server has closed.
-    pub async fn try_next(&mut self) -> Option<Value> {
-        // One deadline for the whole wait, so that pings cannot put it off.
-        let deadline = Instant::now() + PATIENCE;
-        loop {
-            match timeout_at(deadline, self.0.next()).await.expect("no message came") {
-                Some(Ok(Message::Text(text))) => return Some(serde_json::from_str(&text).unwrap()),
-                Some(Ok(_)) => {}
-                _ => return None,
-            }
-        }
-    }
-
-    pub async fn next(&mut self) -> Value {
-        self.try_next().await.expect("the server closed the connection")
-    }
-
-    pub async fn until(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
-        let find = async {
-            loop {
-                let message = self.next().await;
-                if wanted(&message) {
-                    return message;
-                }
-            }
-        };
-        timeout(PATIENCE, find).await.expect("the message never came")
-    }
-
-    pub async fn error(&mut self) -> Value {
-        self.until(|message| message["t"] == "error").await
-    }
 }

@@ -3,6 +3,7 @@
 use std::{
     io::{self, Write},
     ops::ControlFlow,
+    panic::AssertUnwindSafe,
     time::Duration,
 };
 
@@ -11,98 +12,139 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use serde_json::{Value, json};
+use futures_util::FutureExt;
+use schemars::JsonSchema;
+use serde::Serialize;
 use tilefold_bot::{Bot, PACES};
 use tilefold_client::Live;
-use tilefold_coach::{Advice, DEFAULT_DEPTH};
-use tilefold_protocol::{Code, NewBot, NewGame, Origin};
+use tilefold_coach::{Advice, Analysis, DEFAULT_DEPTH};
+use tilefold_protocol::{Code, NewBot, NewGame, Origin, Reason};
 use tilefold_rules::Game;
 
-use super::{
-    Shared,
-    games::{Created, created},
-};
+use super::created::Created;
 use crate::{
-    extract::{JsonBody, Maker, PathId, Player, Viewer},
+    app::Shared,
+    body::JsonBody,
+    extract::{Maker, PathId, Player, Viewer},
+    quota::Caller,
     refused::Answer,
     stream::{self, blocking},
 };
 
 /// About half a minute of one core. The command line has no such limit.
 const MAX_ANALYSED_MOVES: usize = 100_000;
+
+/// Moves between lines of progress: some thirty lines a second.
 const PROGRESS_EVERY: usize = 100;
 
 /// How long a bot plays on with nobody watching.
-const BOT_LONELINESS: Duration = Duration::from_secs(20);
+const UNWATCHED_BOT_TIMEOUT: Duration = Duration::from_secs(20);
 
-pub async fn hint(app: Shared, PathId(id): PathId, Player(key): Player) -> Answer<Json<Value>> {
-    let place = app.quotas.downloads.take()?;
+#[derive(Serialize, JsonSchema)]
+pub struct Hint {
+    #[serde(flatten)]
+    advice: Advice,
+    /// The board that the advice is for, since the player may have moved on meanwhile.
+    cells: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum AnalysisLine {
+    Progress { done: usize, total: usize },
+    Done(Analysis),
+}
+
+pub async fn hint(
+    app: Shared,
+    caller: Caller,
+    PathId(id): PathId,
+    Player(key): Player,
+) -> Answer<Json<Hint>> {
+    let permit = app.quotas.downloads.take(caller)?;
     let (rules, position) = app.service.take_hint(id, key.owner()).await?;
-    let (advice, _place) =
-        blocking(move || (tilefold_coach::advise_now(rules, &position.cells), place)).await?;
-    let advice: Advice = advice.map_err(|why| Code::Over.because(why))?;
-    let mut body = json!(advice);
-    // The player may have moved on meanwhile, so the advice names its board.
-    body["cells"] = json!(position.cells);
-    Ok(Json(body))
+    let (advice, _permit) =
+        blocking(move || (tilefold_coach::advise_now(rules, &position.cells), permit)).await?;
+    let advice = advice.map_err(|why| Code::Over.because(why).with(Reason::GameOver))?;
+    Ok(Json(Hint { advice, cells: position.cells.to_string() }))
 }
 
 /// Answers with a line of JSON for each step of progress, and then one with the analysis.
-pub async fn analysis(app: Shared, PathId(id): PathId, Viewer(viewer): Viewer) -> Answer<Response> {
-    let place = app.quotas.renders.take()?;
+pub async fn analysis(
+    app: Shared,
+    caller: Caller,
+    PathId(id): PathId,
+    Viewer(viewer): Viewer,
+) -> Answer<Response> {
+    let permit = app.quotas.renders.take(caller)?;
+    let space = app.quotas.transfers.take(caller)?;
     let info = app.service.game(id, viewer, None).await?;
     if info.position.ply > MAX_ANALYSED_MOVES {
         let why = format!(
             "the limit is {MAX_ANALYSED_MOVES} moves: export the game and run tilefold analyze"
         );
-        return Err(Code::TooLarge.because(why).into());
+        let reason = Reason::TooLongToAnalyse { limit: MAX_ANALYSED_MOVES };
+        return Err(Code::TooLarge.because(why).with(reason).into());
     }
     if !info.position.over && !info.recorded && info.origin != Origin::Bot {
         let why = "only its player can have a game analysed while it is in play";
-        let owner = viewer.filter(|_| info.mine).ok_or_else(|| Code::NotYours.because(why))?;
+        let owner = viewer
+            .filter(|_| info.mine)
+            .ok_or_else(|| Code::NotYours.because(why).with(Reason::StillInPlay))?;
         app.service.take_hint(id, owner).await?;
     }
     let game = app.service.replay(id, viewer).await?.game;
-    let body = stream::body(app.config.limits.patience, move |out| {
-        let _place = place;
+    let body = stream::body(space, app.config.limits.patience, move |out| {
+        let _permit = permit;
         write_analysis(&game, out)
     });
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], body).into_response())
 }
 
 fn write_analysis(game: &Game, out: &mut dyn Write) -> io::Result<()> {
-    let mut report = |done| {
-        writeln!(out, "{}", json!({"done": done, "total": game.ply()}))?;
-        out.flush()
+    let mut write = |line: AnalysisLine| {
+        serde_json::to_writer(&mut *out, &line)?;
+        writeln!(out).and_then(|()| out.flush())
     };
     let progress = |done| match done % PROGRESS_EVERY {
-        0 if report(done).is_err() => ControlFlow::Break(()),
+        0 if write(AnalysisLine::Progress { done, total: game.ply() }).is_err() => {
+            ControlFlow::Break(())
+        }
         _ => ControlFlow::Continue(()),
     };
     let analysis = tilefold_coach::analyse(game, progress).ok_or(io::ErrorKind::BrokenPipe)?;
-    serde_json::to_writer(&mut *out, &analysis)?;
-    writeln!(out)
+    write(AnalysisLine::Done(analysis))
 }
 
-pub async fn bot(app: Shared, Maker(key): Maker, JsonBody(bot): JsonBody<NewBot>) -> Created {
+pub async fn bot(
+    app: Shared,
+    caller: Caller,
+    Maker(key): Maker,
+    JsonBody(bot): JsonBody<NewBot>,
+) -> Answer<Created> {
     if !PACES.contains(&bot.pace) {
         let (low, high) = PACES.into_inner();
         return Err(Code::BadRequest
             .because(format!("pace must be from {low} to {high} moves a second"))
+            .with(Reason::BadSpeed)
             .into());
     }
-    let place = app.quotas.bots.take()?;
+    let is_watched = |game| app.service.watchers(game) > 0;
+    let permit = app.bots.make_room(&app.quotas.bots, caller, is_watched)?;
     let new =
         NewGame { rules: bot.rules, size: bot.size, public: true, bot: true, ..NewGame::default() };
     let game = app.service.create(key.owner(), new).await?;
-    let bot = Bot { depth: DEFAULT_DEPTH, pace: bot.pace, lonely_after: Some(BOT_LONELINESS) };
-    let (live, stopping, its_game) =
-        (Live::play(&app.local_url, game.id, key), app.stopping.clone(), game.clone());
-    app.tasks.spawn(async move {
-        let _place = place;
-        if let Some(Err(why)) = stopping.run_until_cancelled(bot.play(live, &its_game)).await {
+    let bot =
+        Bot { depth: DEFAULT_DEPTH, pace: bot.pace, lonely_after: Some(UNWATCHED_BOT_TIMEOUT) };
+    let stop = app.stopping.child_token();
+    app.bots.add(game.id, key.owner(), permit, stop.clone());
+    let (live, its_game) = (Live::play(&app.local_url, game.id, key), game.clone());
+    app.tasks.clone().spawn(async move {
+        let playing = AssertUnwindSafe(bot.play(live, &its_game)).catch_unwind();
+        if let Some(Ok(Err(why))) = stop.run_until_cancelled(playing).await {
             tracing::info!("a bot stopped early: {why}");
         }
+        app.bots.remove(its_game.id);
     });
-    created(game)
+    Ok(Created(game))
 }

@@ -1,28 +1,30 @@
 //! Making, finding, changing and deleting games.
 
-use axum::{Json, http::StatusCode};
+use axum::{Json, response::NoContent};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use tilefold_protocol::{Channel, GameEdit, GameInfo, LobbyGame, NewFork, NewGame};
 
-use super::Shared;
+use super::created::Created;
 use crate::{
-    extract::{JsonBody, Maker, PathId, Player, Query, Viewer},
+    app::Shared,
+    body::JsonBody,
+    extract::{Maker, PathId, Player, Query, Viewer},
     refused::Answer,
 };
 
-pub type Created = Answer<(StatusCode, Json<GameInfo>)>;
-
-pub fn created(game: GameInfo) -> Created {
-    Ok((StatusCode::CREATED, Json(game)))
-}
-
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct At {
+    /// The ply whose position is wanted, if not the last.
     at: Option<usize>,
 }
 
-pub async fn create(app: Shared, Maker(key): Maker, JsonBody(new): JsonBody<NewGame>) -> Created {
-    created(app.service.create(key.owner(), new).await?)
+pub async fn create(
+    app: Shared,
+    Maker(key): Maker,
+    JsonBody(new): JsonBody<NewGame>,
+) -> Answer<Created> {
+    Ok(Created(app.service.create(key.owner(), new).await?))
 }
 
 pub async fn fork(
@@ -30,8 +32,8 @@ pub async fn fork(
     PathId(id): PathId,
     Maker(key): Maker,
     JsonBody(fork): JsonBody<NewFork>,
-) -> Created {
-    created(app.service.fork(id, key.owner(), fork).await?)
+) -> Answer<Created> {
+    Ok(Created(app.service.fork(id, key.owner(), fork).await?))
 }
 
 pub async fn read(
@@ -52,9 +54,9 @@ pub async fn edit(
     Ok(Json(app.service.edit(id, key.owner(), edit).await?))
 }
 
-pub async fn delete(app: Shared, PathId(id): PathId, Player(key): Player) -> Answer<StatusCode> {
+pub async fn delete(app: Shared, PathId(id): PathId, Player(key): Player) -> Answer<NoContent> {
     app.service.delete(id, key.owner()).await?;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(NoContent)
 }
 
 pub async fn lobby(app: Shared) -> Json<Vec<LobbyGame>> {

@@ -1,7 +1,9 @@
-//! Every route.
+//! Every route. One that is added here is in `/api/openapi.json` too.
 
 mod coach;
+mod created;
 mod games;
+mod key;
 mod operations;
 mod page;
 mod player;
@@ -9,49 +11,122 @@ mod replays;
 
 use std::sync::Arc;
 
-use axum::{
-    Router,
-    http::StatusCode,
-    middleware,
-    routing::{delete, get, post, put},
+use aide::{
+    axum::{
+        ApiRouter,
+        routing::{delete_with, get_with, post_with, put_with},
+    },
+    transform::TransformOperation as Operation,
 };
+use axum::{Extension, Router, http::StatusCode, middleware, response::NoContent};
+use serde_json::Value;
 use tilefold_protocol::Code;
 
-use crate::{App, guard::guard, refused::Refused, socket};
-
-type Shared = axum::extract::State<Arc<App>>;
+use crate::{
+    app::App,
+    guard::guard,
+    layers,
+    openapi::{self, gives, takes_file},
+    refused::Refused,
+    socket,
+};
 
 pub fn router(app: &Arc<App>) -> Router {
     let wrong_method = || async {
-        (
-            StatusCode::METHOD_NOT_ALLOWED,
-            Refused(Code::BadRequest.because("this route does not take that method")),
-        )
+        let why = Code::BadRequest.because("this route does not take that method");
+        (StatusCode::METHOD_NOT_ALLOWED, Refused(why))
     };
-    Router::new()
-        .route("/api/games", get(player::list).post(games::create))
-        .route("/api/games/{id}", get(games::read).patch(games::edit).delete(games::delete))
-        .route("/api/games/{id}/live", get(socket::upgrade))
-        .route("/api/games/{id}/forks", post(games::fork))
-        .route("/api/games/{id}/frames", get(replays::frames))
-        .route("/api/games/{id}/storyboard", get(replays::storyboard))
-        .route("/api/games/{id}/timeline", get(replays::timeline))
-        .route("/api/games/{id}/replay.{extension}", get(replays::export))
-        .route("/api/games/{id}/hint", post(coach::hint))
-        .route("/api/games/{id}/analysis", post(coach::analysis))
-        .route("/api/replays", post(replays::import))
-        .route("/api/bots", post(coach::bot))
-        .route("/api/lobby", get(games::lobby))
-        .route("/api/channels/{id}", get(games::channel))
-        .route("/api/me", get(player::me))
-        .route("/api/stats", get(player::stats))
-        .route("/api/share", put(player::share))
-        .route("/api/backup", get(operations::backup))
-        .route("/api/repair", delete(operations::dismiss_repair))
-        .route("/healthz", get(operations::health))
-        .route("/metrics", get(operations::metrics))
+    let (router, description) = openapi::describe(|| {
+        ApiRouter::new().merge(games()).merge(replays()).merge(players()).merge(operations())
+    });
+    let router = router
         .method_not_allowed_fallback(wrong_method)
         .fallback(page::file)
-        .layer(middleware::from_fn_with_state(app.clone(), guard))
-        .with_state(app.clone())
+        .layer(Extension(Arc::new(description)))
+        .layer(middleware::from_fn_with_state(app.clone(), guard));
+    layers::wrap(router.with_state(app.clone()))
+}
+
+fn does(summary: &'static str) -> impl FnOnce(Operation) -> Operation {
+    move |operation| operation.summary(summary)
+}
+
+fn websocket(summary: &'static str) -> impl FnOnce(Operation) -> Operation {
+    move |operation| {
+        let messages = "A websocket, whose messages are `ClientMessage` and `ServerMessage`.";
+        operation.summary(summary).response_with::<101, (), _>(|it| it.description(messages))
+    }
+}
+
+fn games() -> ApiRouter<Arc<App>> {
+    ApiRouter::new()
+        .api_route(
+            "/api/games",
+            get_with(player::list, does("List my games"))
+                .post_with(games::create, does("Make a game")),
+        )
+        .api_route(
+            "/api/games/{id}",
+            get_with(games::read, does("Read a game"))
+                .patch_with(games::edit, does("Change a game's name, or who may find it"))
+                .delete_with(games::delete, does("Delete a game")),
+        )
+        .api_route(
+            "/api/games/{id}/live",
+            get_with(socket::game::upgrade, websocket("Play or watch")),
+        )
+        .api_route("/api/games/{id}/forks", post_with(games::fork, does("Play on from a move")))
+        .api_route("/api/games/{id}/hint", post_with(coach::hint, does("Take a hint")))
+        .api_route("/api/bots", post_with(coach::bot, does("Start a bot")))
+        .api_route("/api/lobby", get_with(games::lobby, does("List public games")))
+        .api_route("/api/channels/{id}", get_with(games::channel, does("Find a player's game")))
+}
+
+fn replays() -> ApiRouter<Arc<App>> {
+    let analysis = post_with(coach::analysis, |it| {
+        gives::<coach::AnalysisLine>(it.summary("Grade each move"), "application/x-ndjson")
+    });
+    let export = get_with(replays::export, |it| gives::<Value>(it.summary("Export a game"), "*/*"));
+    let import = post_with(replays::import, |it| takes_file(it.summary("Import a replay")));
+    ApiRouter::new()
+        .api_route("/api/games/{id}/frames", get_with(replays::frames, does("Read positions")))
+        .api_route(
+            "/api/games/{id}/storyboard",
+            get_with(replays::storyboard, does("Read evenly spaced positions")),
+        )
+        .api_route("/api/games/{id}/timeline", get_with(replays::timeline, does("Read splits")))
+        .api_route("/api/games/{id}/analysis", analysis)
+        .api_route("/api/games/{id}/replay.{extension}", export)
+        .api_route("/api/replays", import)
+}
+
+fn players() -> ApiRouter<Arc<App>> {
+    let key = get_with(key::recall, does("Read my key from its cookie"))
+        .put_with(key::keep, |it| {
+            it.summary("Keep my key in a cookie").response::<204, NoContent>()
+        });
+    let qr =
+        get_with(player::qr, |it| gives::<String>(it.summary("Draw a QR code"), "image/svg+xml"));
+    ApiRouter::new()
+        .api_route("/api/me", get_with(player::me, does("Read what is known of my key")))
+        .api_route("/api/stats", get_with(player::stats, does("Read my records")))
+        .api_route("/api/share", put_with(player::share, does("Share on the local network")))
+        .api_route("/api/key", key)
+        .api_route("/api/qr", qr)
+}
+
+fn operations() -> ApiRouter<Arc<App>> {
+    let backup = get_with(operations::backup, |it| gives::<Value>(it.summary("Back up"), "*/*"));
+    let metrics = get_with(operations::metrics, |it| {
+        gives::<String>(it.summary("Read the metrics"), operations::METRICS_TYPE)
+    });
+    let description = get_with(operations::description, |it| {
+        gives::<Value>(it.summary("Read this description"), "application/json")
+    });
+    ApiRouter::new()
+        .api_route("/api/backup", backup)
+        .api_route("/api/repair", delete_with(operations::dismiss_repair, does("Dismiss a repair")))
+        .api_route("/api/openapi.json", description)
+        .api_route("/healthz", get_with(operations::health, does("Check that the server runs")))
+        .api_route("/metrics", metrics)
 }

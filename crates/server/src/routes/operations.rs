@@ -1,16 +1,20 @@
-//! For whoever runs the server: health, metrics and backups.
+//! For whoever runs the server: health, metrics, backups and the API's description.
 
+use std::sync::Arc;
+
+use aide::openapi::OpenApi;
 use axum::{
-    Json,
+    Extension, Json,
     body::Body,
-    http::{StatusCode, header},
-    response::IntoResponse,
+    http::header,
+    response::{IntoResponse, NoContent, Response},
 };
-use tilefold_protocol::{Code, Health};
+use tilefold_protocol::{Code, Health, Reason};
 use tilefold_store::backup;
 
-use super::Shared;
-use crate::{extract::Local, refused::Answer};
+use crate::{app::Shared, extract::Local, refused::Answer};
+
+pub const METRICS_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 pub async fn health(app: Shared) -> Answer<Json<Health>> {
     if let Some(why) = app.service.failure() {
@@ -19,17 +23,21 @@ pub async fn health(app: Shared) -> Answer<Json<Health>> {
     Ok(Json(Health { version: env!("CARGO_PKG_VERSION").into(), instance: app.instance }))
 }
 
-pub async fn dismiss_repair(app: Shared, _: Local) -> Answer<StatusCode> {
-    app.service.store().dismiss_repair().map_err(|why| Code::Storage.because(why))?;
-    Ok(StatusCode::NO_CONTENT)
+pub async fn dismiss_repair(app: Shared, _: Local) -> Answer<NoContent> {
+    let failed = |why| Code::Storage.because(why).with(Reason::StorageFailing);
+    app.service.store().dismiss_repair().map_err(failed)?;
+    Ok(NoContent)
 }
 
-pub async fn metrics(app: Shared) -> impl IntoResponse {
-    let media_type = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    ([(header::CONTENT_TYPE, media_type)], app.service.metrics.text())
+pub async fn metrics(app: Shared) -> Response {
+    ([(header::CONTENT_TYPE, METRICS_TYPE)], app.service.metrics.text()).into_response()
 }
 
-pub async fn backup(app: Shared, _: Local) -> Body {
+pub async fn backup(app: Shared, _: Local) -> Response {
     app.service.flush().await;
-    Body::from_stream(backup::stream(app.service.store().clone()))
+    Body::from_stream(backup::stream(app.service.store().clone())).into_response()
+}
+
+pub async fn description(Extension(description): Extension<Arc<OpenApi>>) -> Response {
+    Json(&*description).into_response()
 }

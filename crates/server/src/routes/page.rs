@@ -4,6 +4,7 @@ use axum::{
     http::{HeaderMap, Method, StatusCode, Uri, header},
     response::{IntoResponse, Response},
 };
+use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use rust_embed::Embed;
 use tilefold_protocol::Code;
 
@@ -18,13 +19,16 @@ pub async fn file(method: Method, uri: Uri, request: HeaderMap) -> Answer<Respon
     let file = Ui::get(path.unwrap_or("index.html")).filter(|_| method.is_safe());
     let file = file.ok_or_else(|| Code::NotFound.because("there is no such route"))?;
     let hash = file.metadata.sha256_hash();
-    let tag = format!("\"{:x}\"", u64::from_le_bytes(std::array::from_fn(|i| hash[i])));
+    // Weak, because the file is the same whether it is compressed or not.
+    let tag = format!("W/\"{:x}\"", u64::from_le_bytes(std::array::from_fn(|i| hash[i])));
     let headers = [
         (header::CONTENT_TYPE, file.metadata.mimetype()),
         (header::CACHE_CONTROL, "no-cache"),
         (header::ETAG, &tag),
+        (header::VARY, "accept-encoding"),
     ];
-    if request.get(header::IF_NONE_MATCH).is_some_and(|known| known == &tag) {
+    let known = request.typed_get::<IfNoneMatch>().zip(tag.parse::<ETag>().ok());
+    if known.is_some_and(|(known, tag)| !known.precondition_passes(&tag)) {
         return Ok((StatusCode::NOT_MODIFIED, headers).into_response());
     }
     Ok((headers, file.data).into_response())

@@ -1,11 +1,20 @@
 //! What belongs to a key rather than to one game.
 
-use axum::Json;
-use tilefold_protocol::{Code, GameList, ListQuery, Me, Share, Stats};
+use axum::{
+    Extension, Json,
+    http::header,
+    response::{IntoResponse, Response},
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tilefold_protocol::{Code, GameList, ListQuery, Me, Reason, Share, ShareSwitch, Stats};
 
-use super::Shared;
 use crate::{
-    extract::{JsonBody, Local, Player, Query},
+    app::Shared,
+    body::JsonBody,
+    extract::{Local, Player, Query},
+    listener::Acceptor,
+    qr,
     refused::Answer,
 };
 
@@ -17,7 +26,7 @@ pub async fn me(app: Shared, Player(key): Player) -> Answer<Json<Me>> {
         channel: owner.channel(),
         current: app.service.current(owner.channel()).await?,
         link_base: app.sharing.url().filter(|_| local).or(public),
-        share: local.then(|| app.sharing.describe(owner)),
+        share: local.then(|| app.sharing.describe(owner.channel())),
         repair: app.service.store().repair().filter(|_| local),
         read_only: app.service.store().is_read_only(),
     }))
@@ -38,9 +47,25 @@ pub async fn stats(app: Shared, Player(key): Player) -> Answer<Json<Vec<Stats>>>
 pub async fn share(
     app: Shared,
     Local(owner): Local,
-    JsonBody(share): JsonBody<Share>,
+    Extension(acceptor): Extension<Acceptor>,
+    JsonBody(share): JsonBody<ShareSwitch>,
 ) -> Answer<Json<Share>> {
-    let failed = |why| Code::Internal.because(format!("cannot listen on the network: {why}"));
-    app.sharing.switch(&app, share.on).await.map_err(failed)?;
-    Ok(Json(app.sharing.describe(owner)))
+    let failed = |why| {
+        Code::Internal
+            .because(format!("cannot listen on the network: {why}"))
+            .with(Reason::CannotShare)
+    };
+    let serve = |listener, stopping| acceptor.spawn(listener, true, stopping);
+    app.sharing.switch(share.on, &app.stopping, serve).await.map_err(failed)?;
+    Ok(Json(app.sharing.describe(owner.channel())))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct QrQuery {
+    /// The link.
+    text: String,
+}
+
+pub async fn qr(Query(query): Query<QrQuery>) -> Answer<Response> {
+    Ok(([(header::CONTENT_TYPE, "image/svg+xml")], qr::svg(&query.text)?).into_response())
 }

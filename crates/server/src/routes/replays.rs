@@ -1,25 +1,45 @@
 //! Scrubbing, importing and exporting.
 
+use aide::{OperationInput, generate::GenContext, openapi::Operation};
 use axum::{
     Json,
-    body::Body,
-    extract::Path,
-    http::header,
+    extract::{FromRequestParts, Path, Request},
+    http::{header, request::Parts},
     response::{AppendHeaders, IntoResponse, Response},
 };
 use tilefold_export::{Export, Format};
-use tilefold_protocol::{Code, ExportOptions, FramesQuery, ReplayFrame, Timeline};
-use tilefold_replay::MAX_FILE_BYTES;
+use tilefold_protocol::{ExportOptions, FramesQuery, Refusal, ReplayFrame, Timeline};
 
-use super::{
-    Shared,
-    games::{Created, created},
-};
+use super::created::Created;
 use crate::{
-    extract::{Maker, PathId, Query, Viewer, read_body},
-    refused::Answer,
+    app::Shared,
+    body::Upload,
+    extract::{Maker, PathId, Query, Viewer},
+    layers::NOTE,
+    openapi::path_parameter,
+    quota::Caller,
+    refused::{Answer, Refused},
     stream::{self, blocking},
 };
+
+/// The `{extension}` in the path, and the format that it names.
+pub struct FileType(String, Format);
+
+impl<S: Send + Sync> FromRequestParts<S> for FileType {
+    type Rejection = Refused;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Answer<FileType> {
+        let path = Path::<(String, String)>::from_request_parts(parts, state).await;
+        let extension = path.map(|Path((_, extension))| extension).unwrap_or_default();
+        Ok(extension.parse().map(|format| FileType(extension, format))?)
+    }
+}
+
+impl OperationInput for FileType {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        path_parameter::<String>(context, operation, "extension");
+    }
+}
 
 pub async fn frames(
     app: Shared,
@@ -29,8 +49,12 @@ pub async fn frames(
     Ok(Json(app.service.frames(id, query).await?))
 }
 
-pub async fn storyboard(app: Shared, PathId(id): PathId) -> Answer<Json<Vec<ReplayFrame>>> {
-    let _place = app.quotas.downloads.take()?;
+pub async fn storyboard(
+    app: Shared,
+    caller: Caller,
+    PathId(id): PathId,
+) -> Answer<Json<Vec<ReplayFrame>>> {
+    let _permit = app.quotas.downloads.take(caller)?;
     Ok(Json(app.service.storyboard(id).await?))
 }
 
@@ -38,38 +62,44 @@ pub async fn timeline(app: Shared, PathId(id): PathId) -> Answer<Json<Timeline>>
     Ok(Json(app.service.timeline(id).await?))
 }
 
-pub async fn import(app: Shared, Maker(key): Maker, body: Body) -> Created {
-    let place = app.quotas.uploads.take()?;
-    let file = read_body(&app, body, MAX_FILE_BYTES).await?;
-    // The place goes with the work, which does not stop if the client leaves.
-    let (replay, _place) = blocking(move || (tilefold_replay::read(&file), place)).await?;
-    let replay = replay.map_err(|why| Code::BadReplay.because(why))?;
-    created(app.service.import(key.owner(), replay).await?)
+pub async fn import(
+    app: Shared,
+    Maker(key): Maker,
+    caller: Caller,
+    request: Request,
+) -> Answer<Created> {
+    let upload = Upload::receive(&app, caller, request.into_body()).await?;
+    let permit = app.quotas.uploads.wait(caller, app.config.limits.patience).await?;
+    let read = move || Ok::<_, Refusal>(tilefold_replay::examine(&upload.read()?)?);
+    // The permit goes with the work, which does not stop if the client leaves.
+    let (replay, _permit) = blocking(move || (read(), permit)).await?;
+    Ok(Created(app.service.import(key.owner(), replay?).await?))
 }
 
 pub async fn export(
     app: Shared,
     PathId(id): PathId,
-    Path((_, extension)): Path<(String, String)>,
+    FileType(extension, format): FileType,
     Viewer(viewer): Viewer,
+    caller: Caller,
     Query(options): Query<ExportOptions>,
 ) -> Answer<Response> {
-    let format: Format = extension.parse()?;
     let heavy = matches!(format, Format::Gif | Format::Html);
-    let place = if heavy { &app.quotas.renders } else { &app.quotas.downloads }.take()?;
+    let permit = if heavy { &app.quotas.renders } else { &app.quotas.downloads }.take(caller)?;
+    let space = app.quotas.transfers.take(caller)?;
     let replay = app.service.replay(id, viewer).await?;
     // The file's name holds no text of a user's.
     let disposition =
         format!("attachment; filename=\"tilefold-{}-{id}.{extension}\"", replay.game.score());
-    let (export, place) = blocking(move || (Export::new(replay, format, options), place)).await?;
+    let (export, permit) = blocking(move || (Export::new(replay, format, options), permit)).await?;
     let export = export?;
     let headers = [
         (header::CONTENT_TYPE, format.media_type().to_owned()),
         (header::CONTENT_DISPOSITION, disposition),
     ];
-    let note = AppendHeaders(export.note.clone().map(|note| ("tilefold-note", note)));
-    let body = stream::body(app.config.limits.patience, move |out| {
-        let _place = place;
+    let note = AppendHeaders(export.note.clone().map(|note| (NOTE, note)));
+    let body = stream::body(space, app.config.limits.patience, move |out| {
+        let _permit = permit;
         export.write(out, |_, _| {})
     });
     Ok((headers, note, body).into_response())

@@ -8,15 +8,16 @@ use std::{
     time::Duration,
 };
 
+use serde::Serialize;
 use socket2::SockRef;
 use tokio::{io::AsyncWriteExt, net::TcpStream, time::timeout};
 use tungstenite::{
-    Message,
+    Error, Message,
     protocol::{
         Role, WebSocketConfig, WebSocketContext,
         frame::{
             FrameHeader,
-            coding::{Data, OpCode},
+            coding::{CloseCode, Data, OpCode},
         },
     },
 };
@@ -25,14 +26,22 @@ use tungstenite::{
 const READ_BUFFER_BYTES: usize = 1024;
 
 pub const PING: &[u8] = &[0x89, 0];
-/// With the status 1000, a normal closure.
-const CLOSE: &[u8] = &[0x88, 2, 0x03, 0xe8];
+
+/// One lost ping, or one slow pong, is no reason to drop a client.
+pub const MAX_UNANSWERED_PINGS: u32 = 2;
+
+/// A close frame, up to its two bytes of status.
+const CLOSE: [u8; 2] = [0x88, 2];
+
+/// How long each step of closing may take.
+pub const LINGER: Duration = Duration::from_millis(500);
 
 pub struct Wire {
     reader: WebSocketContext,
     io: Io,
     /// Whether `reader` may hold more of what it has already taken from the stream.
     buffered: bool,
+    close_code: CloseCode,
 }
 
 struct Io {
@@ -76,7 +85,12 @@ impl Wire {
             .max_message_size(Some(max_message_bytes))
             .max_frame_size(Some(max_message_bytes));
         let reader = WebSocketContext::from_partially_read(early, Role::Server, Some(config));
-        Wire { reader, io: Io { stream, answers: Vec::new() }, buffered: true }
+        Wire {
+            reader,
+            io: Io { stream, answers: Vec::new() },
+            buffered: true,
+            close_code: CloseCode::Normal,
+        }
     }
 
     /// Whether [`Wire::try_receive`] is worth calling. An error shows itself there.
@@ -91,32 +105,55 @@ impl Wire {
     /// `None` if no whole message has arrived.
     pub fn try_receive(&mut self) -> Option<tungstenite::Result<Message>> {
         let read = self.reader.read(&mut self.io);
-        self.buffered = !matches!(&read, Err(tungstenite::Error::Io(error)) if error.kind() == io::ErrorKind::WouldBlock);
+        self.buffered = true;
+        match &read {
+            Err(Error::Io(error)) if error.kind() == io::ErrorKind::WouldBlock => {
+                self.buffered = false
+            }
+            Err(Error::Protocol(_)) => self.will_close_with(CloseCode::Protocol),
+            Err(Error::Utf8(_)) => self.will_close_with(CloseCode::Invalid),
+            Err(Error::Capacity(_)) => self.will_close_with(CloseCode::Size),
+            // tungstenite has already turned a code that no client may send into 1002.
+            Ok(Message::Close(Some(frame))) => self.will_close_with(frame.code),
+            _ => {}
+        }
         self.buffered.then_some(read)
     }
 
-    /// Sends the answers that reading has called for.
-    pub async fn answer(&mut self, patience: Duration) -> Option<()> {
-        let answers = std::mem::take(&mut self.io.answers);
-        if answers.is_empty() { Some(()) } else { self.send(&answers, patience).await }
+    /// The first cause counts, since later ones may only follow from it.
+    pub fn will_close_with(&mut self, code: CloseCode) {
+        if self.close_code == CloseCode::Normal {
+            self.close_code = code;
+        }
     }
 
-    /// `None` if the client is gone, or has not taken the bytes within `patience`.
-    pub async fn send(&mut self, bytes: &[u8], patience: Duration) -> Option<()> {
+    /// Sends a message that is for this connection alone.
+    pub async fn say(&mut self, message: &impl Serialize, stall: Duration) -> Option<()> {
+        self.send(&encode(&[&serde_json::to_vec(message).ok()?]), stall).await
+    }
+
+    /// Sends the answers that reading has called for.
+    pub async fn answer(&mut self, stall: Duration) -> Option<()> {
+        let answers = std::mem::take(&mut self.io.answers);
+        if answers.is_empty() { Some(()) } else { self.send(&answers, stall).await }
+    }
+
+    /// `None` if the client is gone, or has not taken the bytes within `stall`.
+    pub async fn send(&mut self, bytes: &[u8], stall: Duration) -> Option<()> {
         // Straight to the socket, since tokio's record of its readiness would be a cache miss.
         let rest = &bytes[SockRef::from(&self.io.stream).send(bytes).unwrap_or(0)..];
         if rest.is_empty() {
             return Some(());
         }
-        Box::pin(timeout(patience, self.io.stream.write_all(rest))).await.ok()?.ok()
+        Box::pin(timeout(stall, self.io.stream.write_all(rest))).await.ok()?.ok()
     }
 
     /// Says goodbye, and throws away what still comes until the client has closed its end.
     /// Closing with unread input would reset the connection, and could lose the last message.
-    pub async fn close(mut self, patience: Duration) -> Option<()> {
-        self.send(CLOSE, patience).await?;
+    pub async fn close(mut self) -> Option<()> {
+        self.send(&[CLOSE, u16::from(self.close_code).to_be_bytes()].concat(), LINGER).await?;
         self.io.stream.shutdown().await.ok()?;
-        timeout(patience, tokio::io::copy(&mut self.io.stream, &mut tokio::io::sink()))
+        timeout(LINGER, tokio::io::copy(&mut self.io.stream, &mut tokio::io::sink()))
             .await
             .ok()?
             .ok()

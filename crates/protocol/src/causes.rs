@@ -1,0 +1,90 @@
+//! The errors of the rules and of the replay readers, as refusals with a [`Reason`].
+
+use tilefold_replay::{Error as ReplayError, Fault, Flaw, MAX_FILE_BYTES};
+use tilefold_rules::{
+    Error as RulesError, Illegal, MAX_MOVES, MAX_START_EXPONENT, MAX_START_SCORE, Name,
+};
+
+use crate::{Code, Reason, Refusal};
+
+impl From<RulesError> for Refusal {
+    fn from(error: RulesError) -> Refusal {
+        Code::BadRequest.because(&error).with(rules_reason(&error))
+    }
+}
+
+impl From<ReplayError> for Refusal {
+    fn from(error: ReplayError) -> Refusal {
+        let code = match error {
+            ReplayError::NotVerse(_) => Code::CannotExport,
+            _ => Code::BadReplay,
+        };
+        code.because(&error).with(replay_reason(&error))
+    }
+}
+
+impl From<Fault> for Refusal {
+    fn from(Fault { error, flaw, .. }: Fault) -> Refusal {
+        let refusal = Refusal::from(error);
+        match flaw {
+            Some(Flaw::TooManyMoves) => refusal.with(Reason::TooManyMoves { limit: MAX_MOVES }),
+            Some(Flaw::Move(number)) => refusal.with(Reason::BadMove { number }),
+            Some(Flaw::OtherRules(number)) => refusal.with(Reason::OtherRules { number }),
+            Some(Flaw::NotSquare(cells)) => refusal.with(Reason::NotSquare { cells }),
+            _ => refusal,
+        }
+    }
+}
+
+impl Reason {
+    /// The reason for a bad value in a request's field, if it is one that a player fills in.
+    pub fn for_field(field: &str) -> Option<Reason> {
+        match field {
+            "rules" => Some(Reason::UnknownRules),
+            "size" => Some(Reason::BadSize),
+            "seed" => Some(Reason::BadSeed),
+            "name" => Some(Reason::NameTooLong { limit: Name::MAX_CHARS }),
+            _ => None,
+        }
+    }
+}
+
+fn rules_reason(error: &RulesError) -> Reason {
+    match *error {
+        RulesError::Rules(_) => Reason::UnknownRules,
+        RulesError::Size(_) => Reason::BadSize,
+        RulesError::Seed(_) => Reason::BadSeed,
+        RulesError::Name(_) => Reason::NameTooLong { limit: Name::MAX_CHARS },
+        RulesError::CellCount { size, found } => {
+            Reason::CellCount { expected: size.cells(), found }
+        }
+        RulesError::CellDigit(cell) => Reason::BadCell { cell },
+        RulesError::EmptyStart => Reason::EmptyStart,
+        RulesError::StartTile(_) => Reason::StartTileTooLarge { limit: 1 << MAX_START_EXPONENT },
+        RulesError::StartScore => Reason::StartScoreTooLarge { limit: MAX_START_SCORE },
+        RulesError::Move { why: Illegal::TooLong, .. } => Reason::TooManyMoves { limit: MAX_MOVES },
+        RulesError::Move { number, .. } | RulesError::MoveLetter { number, .. } => {
+            Reason::BadMove { number }
+        }
+        RulesError::Dir(_) | RulesError::NoStart | RulesError::SpareSpawns(_) => {
+            Reason::FileDamaged
+        }
+    }
+}
+
+fn replay_reason(error: &ReplayError) -> Reason {
+    match error {
+        ReplayError::Empty => Reason::FileEmpty,
+        ReplayError::TooLarge => Reason::FileTooLarge { mib: MAX_FILE_BYTES >> 20 },
+        ReplayError::Unknown => Reason::UnknownFormat,
+        ReplayError::Version(_) => Reason::NewerFormat,
+        ReplayError::CutOff(_) => Reason::FileCutOff,
+        ReplayError::Json(_) | ReplayError::Malformed(_) | ReplayError::Times { .. } => {
+            Reason::FileDamaged
+        }
+        ReplayError::Game(error) => rules_reason(error),
+        ReplayError::Final { .. } => Reason::WrongEnding,
+        ReplayError::NotVerse(tilefold_replay::verse::ONE_SPAWN) => Reason::VerseRules,
+        ReplayError::NotVerse(_) => Reason::VerseStart,
+    }
+}

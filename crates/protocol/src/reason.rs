@@ -1,0 +1,121 @@
+//! The exact cause of an error, so that a page can say it in the player's language.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Travels as an error's `reason`, with its fields as `params`. Errors that only a program can
+/// meet, such as a malformed message, have none. `number` is a move's, counted from 1.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "reason", content = "params", rename_all = "snake_case")]
+#[schemars(transform = crate::schema::names_only)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The rules are not classic, sprint or double.
+    UnknownRules,
+    /// The size is not from 2x2 to 8x8.
+    BadSize,
+    /// The seed is not a whole number that fits in 64 bits.
+    BadSeed,
+    /// The name has more than `limit` characters.
+    NameTooLong { limit: usize },
+    /// A board of this size has `expected` cells, but `found` were given.
+    CellCount { expected: usize, found: usize },
+    /// That cell, counted from 1, is no tile.
+    BadCell { cell: usize },
+    /// So many cells make no square board, and no size was given.
+    NotSquare { cells: usize },
+    /// The start position has no tile.
+    EmptyStart,
+    /// The start position has a tile above `limit`.
+    StartTileTooLarge { limit: u64 },
+    /// The start score is above `limit`.
+    StartScoreTooLarge { limit: u64 },
+
+    /// The file is empty.
+    FileEmpty,
+    /// The file is larger than `mib` MiB.
+    FileTooLarge { mib: usize },
+    /// The file is in no format that Tilefold reads.
+    UnknownFormat,
+    /// The file was written by a newer Tilefold.
+    NewerFormat,
+    /// The file ends too soon.
+    FileCutOff,
+    /// The file is in a known format, but is damaged or contradicts itself.
+    FileDamaged,
+    /// That move of the replay cannot be read, or cannot be played.
+    BadMove { number: usize },
+    /// That move of the replay follows rules that Tilefold does not have.
+    OtherRules { number: usize },
+    /// The replay's moves do not lead to the last board that it names.
+    WrongEnding,
+    /// A game holds at most `limit` moves.
+    TooManyMoves { limit: usize },
+
+    /// There is no such game, or the link is mistyped.
+    NoGame,
+    /// The game was deleted while it was open.
+    GameDeleted,
+    /// The stored game is damaged.
+    GameDamaged,
+    /// The game has only `moves` moves, so it has no move `number`.
+    NoSuchMove { number: usize, moves: usize },
+    /// The game is over, so there is no move to advise.
+    GameOver,
+    /// The game is a recording. It can be forked, but not played on.
+    Recorded,
+    /// The game is now being played somewhere else.
+    TakenOver,
+    /// The player has withdrawn this follow link.
+    LinkWithdrawn,
+    /// The link is longer than the `limit` bytes that a QR code is made for.
+    LinkTooLong { limit: usize },
+
+    /// A key has `min` to `max` characters.
+    BadKey { min: usize, max: usize },
+    /// Only the key that made the game may do that.
+    NotYours,
+    /// Only its player may have a game analysed while it is in play.
+    StillInPlay,
+    /// Only the local key may do that.
+    LocalOnly,
+    /// The server does not answer at this address.
+    WrongAddress,
+
+    /// `.vrs` cannot hold the double rules.
+    VerseRules,
+    /// `.vrs` holds only games that start from two new tiles.
+    VerseStart,
+    /// An exported web page holds at most `limit` moves.
+    TooLongForPage { limit: usize },
+    /// A server analyses at most `limit` moves.
+    TooLongToAnalyse { limit: usize },
+    /// The first move of a range comes after its last.
+    BadRange,
+    /// A GIF's speed or a bot's pace is outside what is allowed.
+    BadSpeed,
+
+    /// The server is doing all that it can of this kind of work. It passes.
+    ServerBusy,
+    /// This key or address already has its share of this kind of work under way.
+    TooManyAtOnce,
+    /// Too many new games have come from this address in a short time.
+    TooManyNewGames,
+    /// More than `limit` commands came in a second.
+    TooManyCommands { limit: u32 },
+    /// The game is too large to load while the server's memory is this full. It passes.
+    TooLargeForMemory,
+    /// This key's games fill its quota of `mib` MiB of disk.
+    QuotaFull { mib: u64 },
+    /// The request stopped arriving.
+    TimedOut,
+
+    /// The disk is full or cannot be written: games can be viewed, but not made or played.
+    ReadOnly,
+    /// The store failed or does not answer, so nothing can be saved just now.
+    StorageFailing,
+    /// The server is stopping.
+    Stopping,
+    /// The server cannot listen on the local network.
+    CannotShare,
+}

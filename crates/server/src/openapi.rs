@@ -1,0 +1,166 @@
+//! How handlers' arguments and results appear in `/api/openapi.json`. aide reads them off each
+//! handler's signature, so the description cannot differ from the code.
+
+use aide::{
+    OperationInput, OperationOutput,
+    axum::ApiRouter,
+    generate::{self, GenContext},
+    openapi::{
+        MediaType, OpenApi, Operation, RequestBody, Response, SchemaObject, SecurityScheme,
+        StatusCode,
+    },
+    operation::{ParamLocation, add_parameters, parameters_from_schema, set_body},
+    transform::TransformOperation,
+};
+use axum::{Json, Router};
+use schemars::{JsonSchema, Schema, generate::SchemaSettings, json_schema};
+use tilefold_protocol::{ChannelMessage, ClientMessage, Id, Position, Refusal, ServerMessage};
+use tilefold_rules::Step;
+
+use crate::{
+    body::JsonBody,
+    extract::{Local, Maker, PathId, Player, Query, Viewer},
+    quota::Caller,
+    refused::Refused,
+};
+
+const SCHEMAS: &str = "#/components/schemas/";
+const KEY: &str = "key";
+
+/// Makes the routes, and their description.
+pub fn describe<S: Clone + Send + Sync + 'static>(
+    routes: impl FnOnce() -> ApiRouter<S>,
+) -> (Router<S>, OpenApi) {
+    let settings = SchemaSettings::draft2020_12().for_serialize();
+    let settings = settings.with(|settings| settings.definitions_path = SCHEMAS.into());
+    generate::in_context(|context| {
+        context.schema = settings.into_generator();
+        // OpenAPI has no place for a websocket's messages, or for the parts that bodies share,
+        // but among the schemas.
+        context.schema.subschema_for::<ServerMessage>();
+        context.schema.subschema_for::<ChannelMessage>();
+        context.schema.subschema_for::<Position>();
+        context.schema.subschema_for::<Step>();
+        named_input::<ClientMessage>(context);
+    });
+    let bearer = SecurityScheme::Http {
+        scheme: "bearer".into(),
+        bearer_format: None,
+        description: Some("Any 16 to 128 characters that the client makes up.".into()),
+        extensions: Default::default(),
+    };
+    let mut description = OpenApi::default();
+    let router = routes().finish_api_with(&mut description, |api| {
+        api.title("Tilefold").version(env!("CARGO_PKG_VERSION")).security_scheme(KEY, bearer)
+    });
+    (router, description)
+}
+
+/// A type as it is read, in which a field with a default may be left out. The named schemas are
+/// of types as they are written, so this one refers to none of them.
+fn input<T: JsonSchema>() -> Schema {
+    let settings = SchemaSettings::draft2020_12().with(|settings| {
+        (settings.inline_subschemas, settings.meta_schema) = (true, None);
+    });
+    settings.into_generator().into_root_schema_for::<T>()
+}
+
+fn named_input<T: JsonSchema>(context: &mut GenContext) -> Schema {
+    context.schema.definitions_mut().insert(T::schema_name().into(), input::<T>().into());
+    Schema::new_ref(format!("{SCHEMAS}{}", T::schema_name()))
+}
+
+fn content(schema: Schema) -> MediaType {
+    let schema = SchemaObject { json_schema: schema, example: None, external_docs: None };
+    MediaType { schema: Some(schema), ..MediaType::default() }
+}
+
+fn takes(media_type: &str, schema: Schema, required: bool) -> RequestBody {
+    let content = [(media_type.into(), content(schema))].into();
+    RequestBody { content, required, ..RequestBody::default() }
+}
+
+/// For a handler that reads its body itself.
+pub fn takes_file(mut operation: TransformOperation) -> TransformOperation {
+    let body = takes("application/octet-stream", json_schema!({}), true);
+    operation.inner_mut().request_body = Some(aide::openapi::ReferenceOr::Item(body));
+    operation
+}
+
+/// For a handler that makes its response itself. `T` is the file's content, or each of its lines.
+pub fn gives<'a, T: JsonSchema>(
+    operation: TransformOperation<'a>,
+    media_type: &str,
+) -> TransformOperation<'a> {
+    operation.response_with::<200, Json<T>, _>(|mut response| {
+        let content = &mut response.inner().content;
+        *content = content.drain(..).map(|(_, schema)| (media_type.into(), schema)).collect();
+        response
+    })
+}
+
+/// A string in the path.
+pub fn path_parameter<T: JsonSchema>(
+    context: &mut GenContext,
+    operation: &mut Operation,
+    name: &str,
+) {
+    let schema = json_schema!({"properties": {name: input::<T>()}, "required": [name]});
+    let parameters = parameters_from_schema(context, schema, ParamLocation::Path);
+    add_parameters(context, operation, parameters);
+}
+
+macro_rules! needs_key {
+    ($($extractor:ty),*) => {$(
+        impl OperationInput for $extractor {
+            fn operation_input(_: &mut GenContext, operation: &mut Operation) {
+                operation.security = vec![[(KEY.into(), vec![])].into()];
+            }
+        }
+    )*};
+}
+
+needs_key!(Player, Maker, Local);
+
+impl OperationInput for Viewer {
+    fn operation_input(_: &mut GenContext, operation: &mut Operation) {
+        operation.security = vec![[].into(), [(KEY.into(), vec![])].into()];
+    }
+}
+
+impl OperationInput for Caller {}
+
+impl OperationInput for PathId {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        path_parameter::<Id>(context, operation, "id");
+    }
+}
+
+impl<T: JsonSchema> OperationInput for Query<T> {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        let parameters = parameters_from_schema(context, input::<T>(), ParamLocation::Query);
+        add_parameters(context, operation, parameters);
+    }
+}
+
+impl<T: JsonSchema> OperationInput for JsonBody<T> {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        let required = input::<T>().get("required").is_some();
+        let body = takes("application/json", named_input::<T>(context), required);
+        set_body(context, operation, body);
+    }
+}
+
+impl OperationOutput for Refused {
+    type Inner = Refusal;
+
+    fn inferred_responses(
+        context: &mut GenContext,
+        operation: &mut Operation,
+    ) -> Vec<(Option<StatusCode>, Response)> {
+        Json::<Refusal>::operation_response(context, operation)
+            .map(|any| (None, any))
+            .into_iter()
+            .collect()
+    }
+}

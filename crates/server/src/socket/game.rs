@@ -1,0 +1,241 @@
+//! A game's websocket: commands in, and whatever the session has for it out.
+
+use std::{
+    borrow::Cow, future::poll_fn, num::NonZeroU32, pin::pin, sync::Arc, task::Poll, time::Duration,
+};
+
+use axum::{
+    Extension,
+    extract::{Request, State},
+    response::Response,
+};
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
+use tilefold_protocol::{
+    COMMANDS_PER_SECOND, ClientMessage, Code, Id, MAX_MESSAGE_BYTES, Reason, Refusal, ServerMessage,
+};
+use tilefold_service::{Deliveries, Delivery, Session};
+use tokio::time::{Instant, sleep, timeout};
+use tungstenite::{Message, protocol::frame::coding::CloseCode};
+
+use super::{
+    gate::Gate,
+    handshake,
+    wire::{self, LINGER, MAX_UNANSWERED_PINGS, Wire},
+};
+use crate::{
+    app::{App, Shared},
+    extract::PathId,
+    peer::Peer,
+    refused::Answer,
+};
+
+const RATE: Quota = Quota::per_second(NonZeroU32::new(COMMANDS_PER_SECOND).unwrap());
+
+/// Commands that arrive together are applied together, up to this many. Their frames then reach
+/// each watcher in one write, which is what makes bursts cheap.
+const BATCH: usize = 64;
+
+/// When the server stops, a player's commands are read until there is a pause this long.
+const LAST_COMMANDS: Duration = Duration::from_millis(50);
+
+pub async fn upgrade(
+    State(app): Shared,
+    Extension(peer): Extension<Arc<Peer>>,
+    PathId(id): PathId,
+    request: Request,
+) -> Answer<Response> {
+    handshake::accept(app, request, move |app, wire| {
+        Box::new(Connection { app, peer, wire, rate: RateLimiter::direct(RATE) }).run(id)
+    })
+}
+
+struct Connection {
+    app: Arc<App>,
+    peer: Arc<Peer>,
+    wire: Wire,
+    rate: DefaultDirectRateLimiter,
+}
+
+/// What a client sent.
+enum Incoming {
+    Message(ClientMessage),
+    Bad(Refusal),
+    Ping,
+    Gone,
+}
+
+/// What a connection that has joined does next.
+enum Event {
+    Send(Option<Deliveries>),
+    Read,
+    Ping,
+    Stop,
+}
+
+/// In these methods, `None` means that the connection is to close.
+impl Connection {
+    async fn run(mut self: Box<Self>, id: Id) {
+        // The rare paths are boxed, because a task is as large as the largest thing that it awaits.
+        if let Some(session) = Box::pin(self.join(id)).await {
+            self.relay(&session).await;
+        }
+        if self.peer.stopping.is_cancelled() {
+            self.wire.will_close_with(CloseCode::Away);
+        }
+        Box::pin(self.wire.close()).await;
+    }
+
+    async fn join(&mut self, id: Id) -> Option<Session> {
+        let stall = self.app.config.limits.patience;
+        let mut deadline = pin!(sleep(stall));
+        loop {
+            self.wire.answer(stall).await?;
+            let incoming = tokio::select! {
+                () = self.wire.readable() => self.try_receive(),
+                () = &mut deadline => {
+                    self.wire.will_close_with(CloseCode::Policy);
+                    Some(Incoming::Bad(Code::Timeout.because("no join came in time")))
+                }
+                () = self.peer.stopping.cancelled() => return None,
+            };
+            let why = match incoming {
+                Some(Incoming::Message(ClientMessage::Join(join))) => {
+                    match self.app.service.join(id, join).await {
+                        Ok(session) => return Some(session),
+                        Err(why) => why,
+                    }
+                }
+                Some(Incoming::Message(_)) => {
+                    Code::BadMessage.because("the first message must be a join")
+                }
+                Some(Incoming::Bad(why)) => why,
+                Some(Incoming::Gone) => return None,
+                Some(Incoming::Ping) | None => continue,
+            };
+            let may_retry = why.code == Code::BadMessage;
+            self.app.service.metrics.refused(why.code);
+            self.wire.say(&ServerMessage::Error(why), stall).await.filter(|()| may_retry)?;
+        }
+    }
+
+    async fn relay(&mut self, session: &Session) -> Option<()> {
+        let (stall, peer) = (self.app.config.limits.patience, self.peer.clone());
+        let (mut ping, mut stopping) = (pin!(sleep(stall)), pin!(peer.stopping.cancelled()));
+        let (gate, mut unanswered, mut congested) = (Gate::new().await, 0, false);
+        // The join is no command, so the first burst may be a full one.
+        self.rate = RateLimiter::direct(RATE);
+        loop {
+            let event = poll_fn(|cx| {
+                if let Poll::Ready(deliveries) = session.poll_take(cx) {
+                    return Poll::Ready(Event::Send(deliveries));
+                }
+                gate.poll(|cx| {
+                    if stopping.as_mut().poll(cx).is_ready() {
+                        Poll::Ready(Event::Stop)
+                    } else if !congested && self.wire.poll_readable(cx).is_ready() {
+                        Poll::Ready(Event::Read)
+                    } else {
+                        ping.as_mut().poll(cx).map(|()| Event::Ping)
+                    }
+                })
+            });
+            match event.await {
+                Event::Send(deliveries) => {
+                    self.send(&deliveries?, stall).await?;
+                    if congested && !session.is_congested() {
+                        congested = false;
+                        gate.open();
+                    }
+                }
+                Event::Stop => return Box::pin(self.finish(session)).await,
+                Event::Read => {
+                    let more = self.take_commands(session)?;
+                    self.wire.answer(stall).await?;
+                    (unanswered, congested) = (0, session.is_congested());
+                    if more {
+                        // Lets the watchers' tasks run, which a flood of commands would starve.
+                        tokio::task::yield_now().await;
+                    }
+                }
+                Event::Ping => {
+                    unanswered += 1;
+                    ping.as_mut().reset(Instant::now() + stall);
+                    self.wire
+                        .send(wire::PING, stall)
+                        .await
+                        .filter(|()| unanswered <= MAX_UNANSWERED_PINGS)?;
+                }
+            }
+        }
+    }
+
+    /// Takes what the client has sent so far, and tells it once that is saved.
+    async fn finish(&mut self, session: &Session) -> Option<()> {
+        let last_commands = async {
+            while timeout(LAST_COMMANDS, self.wire.readable()).await.is_ok() {
+                self.take_commands(session)?;
+                tokio::task::yield_now().await;
+            }
+            Some(())
+        };
+        let _ = timeout(LINGER, last_commands).await;
+        session.saved().await;
+        session.end();
+        self.send(&poll_fn(|cx| session.poll_take(cx)).await?, LINGER).await
+    }
+
+    async fn send(&mut self, deliveries: &[Delivery], stall: Duration) -> Option<()> {
+        let bytes = match deliveries {
+            [one] => Cow::Borrowed(one.encoded(wire::encode)),
+            many => {
+                many.iter().map(|one| one.encoded(wire::encode)).collect::<Vec<_>>().concat().into()
+            }
+        };
+        self.wire.send(&bytes, stall).await
+    }
+
+    /// Gives the session a batch of what has arrived, and says whether there may be more.
+    fn take_commands(&mut self, session: &Session) -> Option<bool> {
+        let mut messages = Vec::new();
+        let last = loop {
+            match (messages.len() < BATCH).then(|| self.try_receive()).flatten() {
+                Some(Incoming::Message(message)) => messages.push(message),
+                other => break other,
+            }
+        };
+        session.receive(&messages);
+        let more = last.is_some() || messages.len() == BATCH;
+        match last {
+            Some(Incoming::Gone) => return None,
+            Some(Incoming::Bad(why)) => session.refuse(why),
+            _ => {}
+        }
+        Some(more)
+    }
+
+    fn try_receive(&mut self) -> Option<Incoming> {
+        let read = self.wire.try_receive()?;
+        let too_fast = self.app.config.limits.rates && self.rate.check().is_err();
+        Some(match read {
+            Err(tungstenite::Error::Capacity(_)) => {
+                let why =
+                    format!("the message is over the limit of {} KiB", MAX_MESSAGE_BYTES >> 10);
+                Incoming::Bad(Code::TooLarge.because(why))
+            }
+            Ok(Message::Close(_)) | Err(_) => Incoming::Gone,
+            _ if too_fast => {
+                self.wire.will_close_with(CloseCode::Policy);
+                let limit = COMMANDS_PER_SECOND;
+                let why = Code::TooFast.because(format!("the limit is {limit} commands a second"));
+                Incoming::Bad(why.with(Reason::TooManyCommands { limit }))
+            }
+            Ok(Message::Text(text)) => {
+                ClientMessage::parse(&text).map_or_else(Incoming::Bad, Incoming::Message)
+            }
+            Ok(Message::Binary(_)) => {
+                Incoming::Bad(Code::BadMessage.because("messages are JSON text, not binary"))
+            }
+            Ok(_) => Incoming::Ping,
+        })
+    }
+}

@@ -1,0 +1,691 @@
+// Made from the Rust types by tests/browser/api-types.spec.js. Do not edit it.
+
+export as namespace Api;
+
+export type AnyBody =
+  | Analysis
+  | AnalysisLine
+  | Channel
+  | ChannelMessage
+  | ClientMessage
+  | Code
+  | Dir
+  | Frame
+  | GameEdit
+  | GameInfo
+  | GameList
+  | Grade
+  | Graded
+  | Health
+  | Hint
+  | Id
+  | KeptKey
+  | Key
+  | LobbyGame
+  | Me
+  | Method
+  | Name
+  | NewBot
+  | NewFork
+  | NewGame
+  | Origin
+  | Position
+  | Presence
+  | Reason
+  | Refusal
+  | Repair
+  | ReplayFrame
+  | Rules
+  | Seed
+  | ServerMessage
+  | Share
+  | ShareSwitch
+  | Size
+  | Spawn
+  | Split
+  | State
+  | Stats
+  | Step
+  | Timeline;
+export type Method = "exact" | "network" | "search";
+/**
+ * A move: left, up, right or down.
+ */
+export type Dir = "L" | "U" | "R" | "D";
+export type Grade = "best" | "good" | "inaccuracy" | "mistake" | "blunder";
+export type AnalysisLine =
+  | {
+      done: number;
+      total: number;
+    }
+  | Analysis;
+/**
+ * Names a game or a channel: 20 letters and digits.
+ */
+export type Id = string;
+/**
+ * What a channel's websocket sends. Its client sends nothing.
+ */
+export type ChannelMessage =
+  | {
+      game: Id | null;
+      t: "channel";
+    }
+  | (Refusal & {
+      t: "error";
+    });
+export type Code =
+  | (
+      | "bad_request"
+      | "bad_message"
+      | "bad_replay"
+      | "no_key"
+      | "not_yours"
+      | "not_found"
+      | "cannot_export"
+      | "too_large"
+      | "too_fast"
+      | "busy"
+      | "timeout"
+      | "taken_over"
+      | "out_of_order"
+      | "storage"
+      | "damaged"
+      | "internal"
+    )
+  | "forbidden"
+  | "recorded"
+  | "over";
+/**
+ * Travels as an error's `reason`, with its fields as `params`. Errors that only a program can
+ * meet, such as a malformed message, have none. `number` is a move's, counted from 1.
+ */
+export type Reason =
+  | "unknown_rules"
+  | "bad_size"
+  | "bad_seed"
+  | "name_too_long"
+  | "cell_count"
+  | "bad_cell"
+  | "not_square"
+  | "empty_start"
+  | "start_tile_too_large"
+  | "start_score_too_large"
+  | "file_empty"
+  | "file_too_large"
+  | "unknown_format"
+  | "newer_format"
+  | "file_cut_off"
+  | "file_damaged"
+  | "bad_move"
+  | "other_rules"
+  | "wrong_ending"
+  | "too_many_moves"
+  | "no_game"
+  | "game_deleted"
+  | "game_damaged"
+  | "no_such_move"
+  | "game_over"
+  | "recorded"
+  | "taken_over"
+  | "link_withdrawn"
+  | "link_too_long"
+  | "bad_key"
+  | "not_yours"
+  | "still_in_play"
+  | "local_only"
+  | "wrong_address"
+  | "verse_rules"
+  | "verse_start"
+  | "too_long_for_page"
+  | "too_long_to_analyse"
+  | "bad_range"
+  | "bad_speed"
+  | "server_busy"
+  | "too_many_at_once"
+  | "too_many_new_games"
+  | "too_many_commands"
+  | "too_large_for_memory"
+  | "quota_full"
+  | "timed_out"
+  | "read_only"
+  | "storage_failing"
+  | "stopping"
+  | "cannot_share";
+export type ClientMessage =
+  | {
+      /**
+       * Tells one page load or process from another: up to 64 characters.
+       */
+      client?: string | null;
+      /**
+       * A player's secret, of 16 to 128 characters.
+       */
+      key?: string | null;
+      /**
+       * Asks for a `presence` message whenever the audience changes.
+       */
+      presence?: boolean;
+      /**
+       * An automatic reconnect, which never takes play from another client.
+       */
+      resume?: boolean;
+      /**
+       * Asks for a `slides` message whenever the player's commands have been applied.
+       */
+      slides?: boolean;
+      t: "join";
+      /**
+       * The `turn` of the last `state` that this client heard. If the game's `turn` has changed since,
+       * another client has played, and the answer is not `resumed`.
+       */
+      turn?: number | null;
+    }
+  | {
+      /**
+       * A move: left, up, right or down.
+       */
+      dir: "L" | "U" | "R" | "D";
+      ms?: number | null;
+      n: number;
+      t: "move";
+    }
+  | {
+      n: number;
+      t: "undo";
+    }
+  | {
+      n: number;
+      t: "redo";
+    };
+/**
+ * A new tile: its cell, then its exponent.
+ *
+ * @minItems 2
+ * @maxItems 2
+ */
+export type Spawn = [number, number];
+/**
+ * A player's display name.
+ */
+export type Name = string;
+/**
+ * How a game came to be. Only `Standard` games count towards best scores.
+ * The store keeps a variant's index in this list, so new ones go last.
+ */
+export type Origin = "standard" | "chosen_seed" | "fork" | "imported" | "bot";
+/**
+ * A rule set.
+ */
+export type Rules = "classic" | "sprint" | "double";
+/**
+ * Rows by columns, such as 4x4.
+ */
+export type Size = string;
+/**
+ * A player's secret, of 16 to 128 characters.
+ */
+export type Key = string;
+/**
+ * A 64-bit number, in decimal.
+ */
+export type Seed = string;
+export type ServerMessage =
+  | (State & {
+      t: "state";
+    })
+  | (Frame & {
+      t: "frame";
+    })
+  | {
+      n: number;
+      t: "blocked";
+    }
+  | {
+      n: number;
+      t: "saved";
+    }
+  | (Presence & {
+      t: "presence";
+    })
+  | {
+      n: number;
+      paths: {
+        D?: [number, number][];
+        L?: [number, number][];
+        R?: [number, number][];
+        U?: [number, number][];
+      };
+      t: "slides";
+    }
+  | (Refusal & {
+      t: "error";
+    });
+
+export interface Analysis {
+  /**
+   * How much of the gap between the worst and the best moves the player won, in percent.
+   * Moves at random give about 50.
+   */
+  accuracy: number;
+  counts: {
+    best?: number;
+    blunder?: number;
+    good?: number;
+    inaccuracy?: number;
+    mistake?: number;
+  };
+  /**
+   * `None` if there are no moves.
+   */
+  method: Method | null;
+  moves: Graded[];
+  /**
+   * The worst mistake that the game never recovered from; failing that, the worst of all.
+   */
+  turning_point: number | null;
+}
+export interface Graded {
+  best: Dir;
+  grade: Grade;
+  /**
+   * Points given away, only where the board is solved: a network's values overstate them.
+   */
+  lost?: number;
+  played: Dir;
+  /**
+   * The move's number, from 1.
+   */
+  ply: number;
+}
+export interface Channel {
+  game: Id | null;
+}
+/**
+ * An error. `code` says what a program can do about it, and `message` says it in English.
+ */
+export interface Refusal {
+  code: Code;
+  message: string;
+  /**
+   * The values that the reason names.
+   */
+  params?: {
+    [k: string]: number | string;
+  };
+  reason?: Reason;
+}
+/**
+ * A game at one ply.
+ */
+export interface Frame {
+  cells: string;
+  dir: Dir;
+  gained: number;
+  /**
+   * The cells where two tiles became one.
+   */
+  merges: number[];
+  n: number;
+  over: boolean;
+  /**
+   * `[from, to]` for each tile that slid or merged. The others stayed where they were.
+   */
+  paths: [number, number][];
+  ply: number;
+  redo: number;
+  score: number;
+  spawns: Spawn[];
+  time: number;
+  undo: boolean;
+  won: boolean;
+}
+export interface GameEdit {
+  /**
+   * A player's display name.
+   */
+  name?: string | null;
+  public?: boolean | null;
+}
+/**
+ * A game at one ply.
+ */
+export interface GameInfo {
+  cells: string;
+  hints: number;
+  id: Id;
+  mine: boolean;
+  name: Name;
+  origin: Origin;
+  over: boolean;
+  played_at: string;
+  ply: number;
+  public: boolean;
+  /**
+   * The spawns are recorded, so the game cannot be played on.
+   */
+  recorded: boolean;
+  rules: Rules;
+  score: number;
+  /**
+   * Only for the owner, until the game is over.
+   */
+  seed?: string;
+  size: Size;
+  start?: string;
+  start_score: number;
+  /**
+   * Milliseconds played.
+   */
+  time: number;
+  /**
+   * The score before the first undo or hint.
+   */
+  unaided: number;
+  undos: number;
+  won: boolean;
+}
+export interface GameList {
+  damaged: Id[];
+  games: GameInfo[];
+  /**
+   * How many games pass the filters.
+   */
+  total: number;
+}
+export interface Health {
+  /**
+   * Names a game or a channel: 20 letters and digits.
+   */
+  instance: string;
+  version: string;
+}
+export interface Hint {
+  best: Dir;
+  /**
+   * The board that the advice is for, since the player may have moved on meanwhile.
+   */
+  cells: string;
+  /**
+   * The points still to come under perfect play. Only the exact method knows them.
+   */
+  expected?: number;
+  method: Method;
+}
+/**
+ * The key in a browser's cookie.
+ */
+export interface KeptKey {
+  key: Key | null;
+}
+/**
+ * A game at one ply.
+ */
+export interface LobbyGame {
+  cells: string;
+  hints: number;
+  id: Id;
+  mine: boolean;
+  name: Name;
+  origin: Origin;
+  over: boolean;
+  played_at: string;
+  ply: number;
+  public: boolean;
+  /**
+   * The spawns are recorded, so the game cannot be played on.
+   */
+  recorded: boolean;
+  rules: Rules;
+  score: number;
+  /**
+   * Only for the owner, until the game is over.
+   */
+  seed?: string;
+  size: Size;
+  start?: string;
+  start_score: number;
+  /**
+   * Milliseconds played.
+   */
+  time: number;
+  /**
+   * The score before the first undo or hint.
+   */
+  unaided: number;
+  undos: number;
+  watchers: number;
+  won: boolean;
+}
+/**
+ * What the server knows of the key that asks.
+ */
+export interface Me {
+  channel: Id;
+  /**
+   * The game that was played last.
+   */
+  current: Id | null;
+  /**
+   * The address for links, where it differs from the one that was asked.
+   */
+  link_base: string | null;
+  /**
+   * Whether games can only be read for now, as on a full disk.
+   */
+  read_only: boolean;
+  /**
+   * For the local key: the last repair of the data folder, until it is dismissed.
+   */
+  repair: Repair | null;
+  /**
+   * Only the local key gets this, because only it can switch sharing.
+   */
+  share: Share | null;
+}
+export interface Repair {
+  at: string;
+  /**
+   * When the newest good backup was made.
+   */
+  backup_at: string | null;
+  /**
+   * How many games came back whole.
+   */
+  games: number;
+  /**
+   * Games that did not come back, or lack their latest moves.
+   */
+  lost: Id[];
+  /**
+   * Where the damaged database is kept.
+   */
+  set_aside: string;
+  /**
+   * Whether play may be missing that cannot be named: some of what came after `backup_at`.
+   */
+  unknown_loss: boolean;
+}
+export interface Share {
+  on: boolean;
+  /**
+   * An SVG of the QR code for the owner's channel at `url`.
+   */
+  qr: string | null;
+  url: string | null;
+}
+export interface NewBot {
+  /**
+   * Moves a second.
+   */
+  pace: number;
+  /**
+   * A rule set.
+   */
+  rules?: "classic" | "sprint" | "double";
+  /**
+   * Rows by columns, such as 4x4.
+   */
+  size?: string;
+}
+export interface NewFork {
+  at: number;
+  /**
+   * A player's display name.
+   */
+  name?: string | null;
+}
+export interface NewGame {
+  /**
+   * Labels the game as a bot's.
+   */
+  bot?: boolean;
+  /**
+   * A player's display name.
+   */
+  name?: string | null;
+  public?: boolean;
+  /**
+   * A rule set.
+   */
+  rules?: "classic" | "sprint" | "double";
+  /**
+   * A 64-bit number, in decimal.
+   */
+  seed?: string | null;
+  /**
+   * Rows by columns, such as 4x4.
+   */
+  size?: string;
+  start?: string | null;
+  start_score?: number;
+}
+/**
+ * A game at one ply.
+ */
+export interface Position {
+  cells: string;
+  over: boolean;
+  ply: number;
+  score: number;
+  won: boolean;
+}
+export interface Presence {
+  name: Name;
+  /**
+   * Whether the player is connected.
+   */
+  playing: boolean;
+  watchers: number;
+}
+/**
+ * A position of a log, with the move that led to it.
+ */
+export interface ReplayFrame {
+  cells: string;
+  dir?: Dir;
+  gained?: number;
+  /**
+   * The cells where two tiles became one.
+   */
+  merges?: number[];
+  /**
+   * The milliseconds before the move, if they are known.
+   */
+  ms: number | null;
+  over: boolean;
+  /**
+   * `[from, to]` for each tile that slid or merged. The others stayed where they were.
+   */
+  paths?: [number, number][];
+  ply: number;
+  score: number;
+  spawns?: Spawn[];
+  /**
+   * Milliseconds played.
+   */
+  time: number;
+  won: boolean;
+}
+/**
+ * The whole game as it stands. It replaces everything before it.
+ */
+export interface State {
+  cells: string;
+  n: number;
+  name: Name;
+  over: boolean;
+  /**
+   * Whether the player is connected.
+   */
+  playing: boolean;
+  ply: number;
+  /**
+   * How many undone moves can be played again.
+   */
+  redo: number;
+  resumed: boolean;
+  score: number;
+  size: Size;
+  /**
+   * Milliseconds played.
+   */
+  time: number;
+  /**
+   * How often play has passed to another client.
+   */
+  turn: number;
+  watchers: number;
+  won: boolean;
+}
+export interface ShareSwitch {
+  on: boolean;
+}
+/**
+ * Where a new top tile first appears.
+ */
+export interface Split {
+  exponent: number;
+  ply: number;
+  score: number;
+  time: number;
+}
+/**
+ * A player's standard games with one rule set and size.
+ */
+export interface Stats {
+  best: number;
+  best_unaided: number;
+  /**
+   * The games that are won or over. The win rate is `wins / decided`.
+   */
+  decided: number;
+  games: number;
+  rules: Rules;
+  /**
+   * The newest games' times and scores, oldest first.
+   */
+  scores: [string, number][];
+  size: Size;
+  wins: number;
+}
+export interface Step {
+  dir: Dir;
+  gained: number;
+  /**
+   * The cells where two tiles became one.
+   */
+  merges: number[];
+  /**
+   * `[from, to]` for each tile that slid or merged. The others stayed where they were.
+   */
+  paths: [number, number][];
+  spawns: Spawn[];
+}
+export interface Timeline {
+  /**
+   * The ply and score at evenly spaced points, from the start to the end.
+   */
+  scores: [number, number][];
+  splits: Split[];
+}
