@@ -5,6 +5,7 @@ export as namespace Api;
 export type AnyBody =
   | Analysis
   | AnalysisLine
+  | BestSplit
   | Channel
   | ChannelMessage
   | ClientMessage
@@ -26,6 +27,7 @@ export type AnyBody =
   | Method
   | Name
   | NewBot
+  | NewChannel
   | NewFork
   | NewGame
   | Origin
@@ -35,6 +37,7 @@ export type AnyBody =
   | Refusal
   | Repair
   | ReplayFrame
+  | Rights2
   | Rules
   | Seed
   | ServerMessage
@@ -43,6 +46,7 @@ export type AnyBody =
   | Size
   | Spawn
   | Split
+  | Standing
   | State
   | Stats
   | Step
@@ -166,6 +170,10 @@ export type ClientMessage =
        * Asks for a `presence` message whenever the audience changes.
        */
       presence?: boolean;
+      /**
+       * Watches without being counted as a watcher, as a list of games does.
+       */
+      preview?: boolean;
       /**
        * An automatic reconnect, which never takes play from another client.
        */
@@ -298,6 +306,13 @@ export interface Graded {
    */
   ply: number;
 }
+export interface BestSplit {
+  exponent: number;
+  /**
+   * Milliseconds played.
+   */
+  time: number;
+}
 export interface Channel {
   game: Id | null;
 }
@@ -365,6 +380,7 @@ export interface GameInfo {
    * The spawns are recorded, so the game cannot be played on.
    */
   recorded: boolean;
+  rights: Rights;
   rules: Rules;
   score: number;
   /**
@@ -384,6 +400,34 @@ export interface GameInfo {
   unaided: number;
   undos: number;
   won: boolean;
+}
+/**
+ * What the key that asks may do with a game, as it stands.
+ */
+export interface Rights {
+  analyse: boolean;
+  /**
+   * Whether an analysis would count as a hint.
+   */
+  analysis_is_hint: boolean;
+  /**
+   * Whether it counts towards its owner's records.
+   */
+  counts: boolean;
+  /**
+   * Rename it, make it public, or delete it.
+   */
+  edit: boolean;
+  fork: boolean;
+  hint: boolean;
+  /**
+   * Play it as a person. A bot's game is played by the bot.
+   */
+  play: boolean;
+  /**
+   * See its seed.
+   */
+  seed: boolean;
 }
 export interface GameList {
   damaged: Id[];
@@ -426,16 +470,25 @@ export interface LobbyGame {
   hints: number;
   id: Id;
   mine: boolean;
+  /**
+   * Whether it had a move in the last 30 seconds, and is not over.
+   */
+  moving: boolean;
   name: Name;
   origin: Origin;
   over: boolean;
   played_at: string;
+  /**
+   * Whether its player is connected.
+   */
+  playing: boolean;
   ply: number;
   public: boolean;
   /**
    * The spawns are recorded, so the game cannot be played on.
    */
   recorded: boolean;
+  rights: Rights1;
   rules: Rules;
   score: number;
   /**
@@ -456,6 +509,34 @@ export interface LobbyGame {
   undos: number;
   watchers: number;
   won: boolean;
+}
+/**
+ * What the key that asks may do with a game, as it stands.
+ */
+export interface Rights1 {
+  analyse: boolean;
+  /**
+   * Whether an analysis would count as a hint.
+   */
+  analysis_is_hint: boolean;
+  /**
+   * Whether it counts towards its owner's records.
+   */
+  counts: boolean;
+  /**
+   * Rename it, make it public, or delete it.
+   */
+  edit: boolean;
+  fork: boolean;
+  hint: boolean;
+  /**
+   * Play it as a person. A bot's game is played by the bot.
+   */
+  play: boolean;
+  /**
+   * See its seed.
+   */
+  seed: boolean;
 }
 /**
  * What the server knows of the key that asks.
@@ -528,6 +609,12 @@ export interface NewBot {
    */
   size?: string;
 }
+/**
+ * A follow link that has taken the place of the last.
+ */
+export interface NewChannel {
+  channel: Id;
+}
 export interface NewFork {
   at: number;
   /**
@@ -571,11 +658,17 @@ export interface Position {
   won: boolean;
 }
 export interface Presence {
+  hints: number;
   name: Name;
   /**
    * Whether the player is connected.
    */
   playing: boolean;
+  /**
+   * Whether the game is listed in the lobby.
+   */
+  public: boolean;
+  undos: number;
   watchers: number;
 }
 /**
@@ -608,10 +701,39 @@ export interface ReplayFrame {
   won: boolean;
 }
 /**
+ * What the key that asks may do with a game, as it stands.
+ */
+export interface Rights2 {
+  analyse: boolean;
+  /**
+   * Whether an analysis would count as a hint.
+   */
+  analysis_is_hint: boolean;
+  /**
+   * Whether it counts towards its owner's records.
+   */
+  counts: boolean;
+  /**
+   * Rename it, make it public, or delete it.
+   */
+  edit: boolean;
+  fork: boolean;
+  hint: boolean;
+  /**
+   * Play it as a person. A bot's game is played by the bot.
+   */
+  play: boolean;
+  /**
+   * See its seed.
+   */
+  seed: boolean;
+}
+/**
  * The whole game as it stands. It replaces everything before it.
  */
 export interface State {
   cells: string;
+  hints: number;
   n: number;
   name: Name;
   over: boolean;
@@ -620,6 +742,10 @@ export interface State {
    */
   playing: boolean;
   ply: number;
+  /**
+   * Whether the game is listed in the lobby.
+   */
+  public: boolean;
   /**
    * How many undone moves can be played again.
    */
@@ -635,6 +761,7 @@ export interface State {
    * How often play has passed to another client.
    */
   turn: number;
+  undos: number;
   watchers: number;
   won: boolean;
 }
@@ -649,6 +776,24 @@ export interface Split {
   ply: number;
   score: number;
   time: number;
+}
+/**
+ * A game among its owner's games that count, with the same rules and size.
+ */
+export interface Standing {
+  /**
+   * The best score of the others; 0 if there are none.
+   */
+  best: number;
+  /**
+   * The others' shortest time to each top tile.
+   */
+  best_splits: BestSplit[];
+  of: number;
+  /**
+   * Its place by score, if it counts. Equal scores share a place.
+   */
+  rank: number | null;
 }
 /**
  * A player's standard games with one rule set and size.

@@ -141,9 +141,8 @@ async fn the_lobby_lists_public_games_in_play_and_a_channel_follows_its_player()
         (&json!(second), &json!(1), &Value::Null)
     );
     drop(player);
-    watcher
-        .until(|m| *m == json!({"t": "presence", "name": "Mei", "playing": false, "watchers": 1}))
-        .await;
+    let away = watcher.until(|m| m["t"] == "presence" && m["playing"] == false).await;
+    assert_eq!(json!([away["name"], away["watchers"]]), json!(["Mei", 1]));
     assert_eq!(server.get("/api/lobby", "").await, json!([]));
 }
 

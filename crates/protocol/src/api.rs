@@ -50,6 +50,8 @@ pub struct GameInfo {
     /// The spawns are recorded, so the game cannot be played on.
     pub recorded: bool,
     pub mine: bool,
+    #[serde(default)]
+    pub rights: Rights,
     pub name: Name,
     pub public: bool,
     #[schemars(with = "String", extend("format" = "date-time"))]
@@ -62,6 +64,43 @@ pub struct GameInfo {
     pub time: u64,
     #[serde(flatten)]
     pub position: Position,
+}
+
+/// What the key that asks may do with a game, as it stands.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Rights {
+    /// Play it as a person. A bot's game is played by the bot.
+    pub play: bool,
+    /// Rename it, make it public, or delete it.
+    pub edit: bool,
+    pub hint: bool,
+    pub analyse: bool,
+    /// Whether an analysis would count as a hint.
+    pub analysis_is_hint: bool,
+    pub fork: bool,
+    /// See its seed.
+    pub seed: bool,
+    /// Whether it counts towards its owner's records.
+    pub counts: bool,
+}
+
+/// A game among its owner's games that count, with the same rules and size.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Standing {
+    /// Its place by score, if it counts. Equal scores share a place.
+    pub rank: Option<usize>,
+    pub of: usize,
+    /// The best score of the others; 0 if there are none.
+    pub best: u64,
+    /// The others' shortest time to each top tile.
+    pub best_splits: Vec<BestSplit>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct BestSplit {
+    pub exponent: u8,
+    /// Milliseconds played.
+    pub time: u64,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -193,11 +232,23 @@ pub struct Channel {
     pub game: Option<Id>,
 }
 
+/// A follow link that has taken the place of the last.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct NewChannel {
+    pub channel: Id,
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct LobbyGame {
     #[serde(flatten)]
     pub game: GameInfo,
     pub watchers: u32,
+    /// Whether its player is connected.
+    #[serde(default)]
+    pub playing: bool,
+    /// Whether it had a move in the last 30 seconds, and is not over.
+    #[serde(default)]
+    pub moving: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

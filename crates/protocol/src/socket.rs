@@ -45,6 +45,8 @@ pub struct Join {
     pub presence: bool,
     /// Asks for a `slides` message whenever the player's commands have been applied.
     pub slides: bool,
+    /// Watches without being counted as a watcher, as a list of games does.
+    pub preview: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -127,6 +129,13 @@ pub struct Presence {
     /// Whether the player is connected.
     pub playing: bool,
     pub watchers: u32,
+    /// Whether the game is listed in the lobby.
+    #[serde(default)]
+    pub public: bool,
+    #[serde(default)]
+    pub undos: u64,
+    #[serde(default)]
+    pub hints: u64,
 }
 
 /// What a command asks for, apart from its number. Servers that share a store pass these on.

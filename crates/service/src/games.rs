@@ -1,31 +1,33 @@
-//! Making, reading, changing and deleting single games, and who may do which.
+//! Making, reading, changing and deleting single games.
 
 use jiff::Timestamp;
 use tilefold_protocol::{
-    Code, GameEdit, GameInfo, Id, NewFork, NewGame, Origin, Owner, random_u64,
+    Code, GameEdit, GameInfo, Id, NewFork, NewGame, Origin, Owner, Reason, random_u64,
 };
 use tilefold_replay::Replay;
 use tilefold_rules::{Board, Game, Position, Rules, Seed, Setup};
-use tilefold_store::{Head, StoredGame, Write};
+use tilefold_store::{StoredGame, Write};
 
-use crate::{Result, Service, not_yours, offload, quota::game_bytes, room::RoomState};
+use crate::{
+    Result, Service, offload,
+    quota::game_bytes,
+    rights::{Access, Act, Denial},
+    room::RoomState,
+};
 
-/// With the seed, a watcher could tell the player every tile to come.
-fn sees_seed(head: &Head, mine: bool) -> bool {
-    mine || head.summary.over
-}
-
-pub(crate) fn info(id: Id, head: &Head, mine: bool) -> GameInfo {
+pub(crate) fn info(id: Id, access: Access) -> GameInfo {
+    let (head, rights) = (access.head, access.rights());
     GameInfo {
         id,
         rules: head.rules,
         size: head.size,
-        seed: head.seed.filter(|_| sees_seed(head, mine)).map(Seed),
+        seed: head.seed.filter(|_| rights.seed).map(Seed),
         start: head.start.clone(),
         start_score: head.start_score,
         origin: head.origin,
         recorded: head.seed.is_none(),
-        mine,
+        mine: access.is_owner(),
+        rights,
         name: head.name.clone(),
         public: head.public,
         played_at: Timestamp::from_millisecond(head.played_at).unwrap_or_default(),
@@ -40,13 +42,11 @@ pub(crate) fn info(id: Id, head: &Head, mine: bool) -> GameInfo {
 pub(crate) fn position_at(game: &Game, ply: usize) -> Result<Position> {
     if ply > game.ply() {
         let message = format!("there is no move {ply}: the game has {} moves", game.ply());
-        return Err(Code::BadRequest.because(message));
+        return Err(Code::BadRequest
+            .because(message)
+            .with(Reason::NoSuchMove { number: ply, moves: game.ply() }));
     }
     Ok(game.position_at(ply))
-}
-
-fn owned(state: &mut RoomState, owner: Owner) -> Result<&mut Head> {
-    if state.stored.owner == owner { Ok(&mut state.stored.head) } else { Err(not_yours()) }
 }
 
 impl Service {
@@ -74,17 +74,23 @@ impl Service {
         if !self.saver.write(stored.write_whole()).await? {
             return Err(Code::Internal.because("the new game's id was taken: try again"));
         }
-        Ok(info(stored.id, &stored.head, true))
+        Ok(info(stored.id, Access::of(&stored, Some(owner))))
     }
 
     /// A new game with a new seed, from a position of any game.
     pub async fn fork(&self, id: Id, owner: Owner, fork: NewFork) -> Result<GameInfo> {
-        let from = self.game(id, None, Some(fork.at)).await?;
+        let from = {
+            let room = self.room(id).await?;
+            let stored = &room.lock().stored;
+            Access::of(stored, Some(owner)).require(Act::Fork)?;
+            position_at(&stored.game, fork.at).map(|at| (stored.head.rules, stored.head.size, at))
+        };
+        let (rules, size, position) = from?;
         let new = NewGame {
-            rules: from.rules,
-            size: from.size,
-            start: Some(from.position.cells),
-            start_score: from.position.score,
+            rules,
+            size,
+            start: Some(position.cells.to_string()),
+            start_score: position.score,
             name: fork.name,
             ..NewGame::default()
         };
@@ -94,7 +100,7 @@ impl Service {
     pub async fn game(&self, id: Id, viewer: Option<Owner>, at: Option<usize>) -> Result<GameInfo> {
         let room = self.room(id).await?;
         let stored = &room.lock().stored;
-        let mut game = info(id, &stored.head, viewer == Some(stored.owner));
+        let mut game = info(id, Access::of(stored, viewer));
         if let Some(ply) = at {
             game.position = position_at(&stored.game, ply)?.into();
         }
@@ -106,7 +112,7 @@ impl Service {
         let room = self.room(id).await?;
         let (mut replay, sees_seed) = {
             let stored = &room.lock().stored;
-            (replay_of(stored), sees_seed(&stored.head, viewer == Some(stored.owner)))
+            (replay_of(stored), Access::of(stored, viewer).may(Act::SeeSeed))
         };
         if !sees_seed {
             let game = replay.game;
@@ -117,10 +123,11 @@ impl Service {
 
     pub async fn edit(&self, id: Id, owner: Owner, edit: GameEdit) -> Result<GameInfo> {
         let change = |state: &mut RoomState| {
-            let head = owned(state, owner)?;
+            Access::of(&state.stored, Some(owner)).require(Act::Edit)?;
+            let head = &mut state.stored.head;
             head.name = edit.name.as_ref().unwrap_or(&head.name).clone();
             head.public = edit.public.unwrap_or(head.public);
-            Ok(info(id, head, true))
+            Ok(info(id, Access::of(&state.stored, Some(owner))))
         };
         Ok(self.change(id, change).await?.1)
     }
@@ -128,10 +135,8 @@ impl Service {
     /// Counts a hint, which ends the unaided score. Returns the board to give advice on.
     pub async fn take_hint(&self, id: Id, owner: Owner) -> Result<(Rules, Position)> {
         let change = |state: &mut RoomState| {
-            let head = owned(state, owner)?;
-            if head.summary.over {
-                return Err(Code::Over.because("the game is over, so there is no move to advise"));
-            }
+            Access::of(&state.stored, Some(owner)).require(Act::Hint)?;
+            let head = &mut state.stored.head;
             head.hints += 1;
             head.unaided.get_or_insert(head.summary.score);
             Ok((head.rules, state.stored.game.position()))
@@ -139,31 +144,44 @@ impl Service {
         Ok(self.change(id, change).await?.1)
     }
 
+    /// The game to analyse, if `viewer` may. For a game in play, this counts as a hint.
+    pub async fn begin_analysis(&self, id: Id, viewer: Option<Owner>) -> Result<Replay> {
+        let room = self.room(id).await?;
+        let is_free = {
+            let state = room.lock();
+            let access = Access::of(&state.stored, viewer);
+            access.require(Act::Analyse).map(|()| access.may(Act::AnalyseFreely))?
+        };
+        if let (false, Some(owner)) = (is_free, viewer) {
+            self.take_hint(id, owner).await?;
+        }
+        self.replay(id, viewer).await
+    }
+
     /// A damaged game can be deleted too.
     pub async fn delete(&self, id: Id, owner: Owner) -> Result<()> {
         let (its_owner, head) = self.head(id).await?;
-        if its_owner != owner {
-            return Err(not_yours());
+        match &head {
+            Ok(head) => Access::new(head, its_owner, Some(owner)).require(Act::Edit)?,
+            // Of a damaged game, only the owner is known.
+            Err(_) if its_owner == owner => {}
+            Err(_) => return Err(Denial::NotYours.into()),
         }
         let after = self.store.version(id).await.map_err(|why| self.refusal(why))?.unwrap_or(0);
         self.saver.write(Write { id, after, contents: None }).await?;
         let _ = self.quota.lock().adjust(owner, -game_bytes(head.map_or(0, |head| head.kept)));
+        self.channels.notify([owner.channel()]);
         if let Some(room) = self.open_room(id) {
-            self.close(&room, Code::NotFound.because(format!("game {id} was deleted")));
+            self.close(
+                &room,
+                Code::NotFound.because(format!("game {id} was deleted")).with(Reason::GameDeleted),
+            );
         }
         Ok(())
     }
-
-    /// The game that a channel follows, if it still exists.
-    pub async fn current(&self, channel: Id) -> Result<Option<Id>> {
-        let Some(id) = self.store.current(channel).await.map_err(|why| self.refusal(why))? else {
-            return Ok(None);
-        };
-        Ok(self.store.version(id).await.map_err(|why| self.refusal(why))?.map(|_| id))
-    }
 }
 
-/// A copy of a game, seed and all, for long work that must not hold its room.
+/// A copy of a game with its seed, for long work that must not hold the room's lock.
 pub(crate) fn replay_of(StoredGame { head, log, game, .. }: &StoredGame) -> Replay {
     Replay {
         game: game.clone(),

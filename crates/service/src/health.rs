@@ -3,7 +3,7 @@
 use std::{fmt::Display, panic::AssertUnwindSafe, sync::Arc};
 
 use futures_util::FutureExt;
-use tilefold_protocol::{Code, Refusal};
+use tilefold_protocol::{Code, Reason, Refusal};
 
 use crate::Service;
 
@@ -45,8 +45,11 @@ impl Service {
             _ => tracing::error!("{error}"),
         }
         match error {
-            tilefold_store::Error::Damaged(..) => Code::Damaged.because(error),
-            _ => Code::Storage.because(error),
+            tilefold_store::Error::Damaged(..) => {
+                Code::Damaged.because(error).with(Reason::GameDamaged)
+            }
+            _ if self.store.is_read_only() => Code::Storage.because(error).with(Reason::ReadOnly),
+            _ => Code::Storage.because(error).with(Reason::StorageFailing),
         }
     }
 }

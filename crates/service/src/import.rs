@@ -6,7 +6,7 @@ use tilefold_replay::{Replay, tfold};
 use tilefold_rules::{Game, Seed, Setup, Spawns};
 use tilefold_store::StoredGame;
 
-use crate::{Result, Service, games::info, offload, quota::game_bytes};
+use crate::{Result, Service, games::info, offload, quota::game_bytes, rights::Access};
 
 impl Service {
     /// The id is worked out from the owner and the game, so a second import finds the first, on
@@ -27,14 +27,14 @@ impl Service {
                     let first = &room.lock().stored;
                     if first.owner == owner && first.game.moves().starts_with(stored.game.moves()) {
                         let _ = self.quota.lock().adjust(owner, -game_bytes(size));
-                        return Ok(info(first.id, &first.head, true));
+                        return Ok(info(first.id, Access::of(first, Some(owner))));
                     }
                 }
                 Err(why) if matches!(why.code, Code::Damaged | Code::NotFound) => {}
                 Err(why) => return Err(why),
             }
         }
-        Ok(info(stored.id, &stored.head, true))
+        Ok(info(stored.id, Access::of(&stored, Some(owner))))
     }
 }
 

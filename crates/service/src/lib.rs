@@ -4,40 +4,47 @@
 //! then writes all changed rooms in one commit. If a commit fails, its rooms are thrown away: their
 //! players still hold every unsaved command, and send them again when they rejoin.
 
+mod channels;
 mod games;
 mod health;
 mod housekeeping;
 mod import;
 mod library;
+mod lobby;
 mod memory;
 mod metrics;
 mod outbox;
 mod play;
 mod quota;
+mod rights;
 mod room;
 mod rooms;
 mod saver;
 mod scrub;
 mod session;
+mod standing;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+pub use channels::Following;
 pub use memory::DEFAULT_MEMORY_BYTES;
 pub use metrics::Metrics;
 pub use outbox::{Deliveries, Delivery};
 use parking_lot::Mutex;
 pub use quota::DEFAULT_QUOTA_BYTES;
 pub use session::Session;
-use tilefold_protocol::{Code, Id, Owner, Refusal};
-use tilefold_store::{Attendance, Store};
+use tilefold_protocol::{Code, Id, Owner, Reason, Refusal};
+use tilefold_store::Store;
 use tokio::{sync::watch, task::JoinSet};
 
-use crate::{memory::Memory, quota::Quota, rooms::Slot, saver::Saver};
+use crate::{
+    channels::Channels, lobby::Remote, memory::Memory, quota::Quota, rooms::Slot, saver::Saver,
+};
 
 pub type Result<T> = std::result::Result<T, Refusal>;
 
 /// How long a commit may take before players are told that the disk is failing.
-const SAVE_PATIENCE: Duration = Duration::from_secs(10);
+const SAVE_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Service {
     store: Arc<dyn Store>,
@@ -45,8 +52,8 @@ pub struct Service {
     memory: Memory,
     quota: Mutex<Quota>,
     saver: Saver,
-    /// Who is connected on other servers, as of the last exchange.
-    elsewhere: Mutex<BTreeMap<Id, Attendance>>,
+    remote: Mutex<Remote>,
+    channels: Channels,
     tasks: Mutex<JoinSet<()>>,
     failure: watch::Sender<Option<String>>,
     pub metrics: Metrics,
@@ -63,7 +70,8 @@ impl Service {
             quota: Mutex::default(),
             failure: watch::Sender::new(None),
             saver,
-            elsewhere: Mutex::default(),
+            remote: Mutex::default(),
+            channels: Channels::default(),
             tasks: Mutex::default(),
             metrics: Metrics::default(),
         });
@@ -73,6 +81,7 @@ impl Service {
         service.supervise("tends rooms", service.clone().keep_house());
         service.supervise("publishes presence", service.clone().keep_publishing(board));
         service.supervise("follows other servers", service.clone().keep_following(feed));
+        service.supervise("tells followers", service.clone().keep_telling_followers());
         service.supervise("maintains the store", async move { store.maintain().await });
         service
     }
@@ -110,20 +119,19 @@ impl Service {
         let mut tasks = std::mem::take(&mut *self.tasks.lock());
         tasks.shutdown().await;
         for room in self.open_rooms() {
-            self.close(&room, Code::Storage.because("the server is stopping"));
+            self.close(
+                &room,
+                Code::Storage.because("the server is stopping").with(Reason::Stopping),
+            );
         }
     }
 }
 
 fn not_found(id: Id) -> Refusal {
-    Code::NotFound.because(format!("there is no game {id}"))
+    Code::NotFound.because(format!("there is no game {id}")).with(Reason::NoGame)
 }
 
-fn not_yours() -> Refusal {
-    Code::NotYours.because("only the key that made this game can change it")
-}
-
-/// Runs work on `size` moves or games, away from the threads that serve live games if it is much.
+/// Runs work on `size` moves or games. Large work goes to a blocking thread, so live games go on.
 async fn offload<T: Send + 'static>(size: usize, work: impl FnOnce() -> T + Send + 'static) -> T {
     if size <= 512 {
         return work();

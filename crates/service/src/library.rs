@@ -6,7 +6,12 @@ use jiff::Timestamp;
 use tilefold_protocol::{Code, GameList, Id, ListQuery, Origin, Owner, Sort, Stats, Status};
 use tilefold_store::Head;
 
-use crate::{Result, Service, games::info, offload};
+use crate::{
+    Result, Service,
+    games::info,
+    offload,
+    rights::{Access, Act},
+};
 
 /// The games in a plot of scores.
 const PLOTTED: usize = 200;
@@ -29,17 +34,18 @@ impl Service {
                 }),
             }
             let page = heads.iter().skip(query.offset).take(query.limit);
-            let games = page.map(|(id, head)| info(*id, head, true)).collect();
+            let games =
+                page.map(|(id, head)| info(*id, Access::new(head, owner, Some(owner)))).collect();
             GameList { total: heads.len(), games, damaged }
         })
         .await
     }
 
     pub async fn stats(&self, owner: Owner) -> Result<Vec<Stats>> {
-        self.with_heads(owner, |heads, _| {
+        self.with_heads(owner, move |heads, _| {
             let mut kinds = BTreeMap::<_, Vec<&Head>>::new();
             for (_, head) in &heads {
-                if head.origin == Origin::Standard && head.kept > 0 {
+                if counts(head, owner) {
                     kinds.entry((head.rules, head.size)).or_default().push(head);
                 }
             }
@@ -68,6 +74,11 @@ impl Service {
         };
         Ok(offload(encoded.len(), move || decode(encoded)).await)
     }
+}
+
+/// Whether a game is one of its owner's records. One in which no move was ever made is not.
+pub(crate) fn counts(head: &Head, owner: Owner) -> bool {
+    head.kept > 0 && Access::new(head, owner, Some(owner)).may(Act::Count)
 }
 
 fn passes(head: &Head, query: &ListQuery) -> bool {

@@ -6,7 +6,7 @@ use std::sync::{
     atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use tilefold_protocol::Code;
+use tilefold_protocol::{Code, Reason};
 use tokio::sync::Semaphore;
 
 use crate::Result;
@@ -61,9 +61,11 @@ impl Memory {
         };
         let fits = |used: usize| Some(used + bytes).filter(|&total| total <= most);
         self.used.fetch_update(Relaxed, Relaxed, fits).map_err(|_| {
-            Code::Busy.because(format!(
-                "the server has no memory for a game of {moves} moves just now: try again soon"
-            ))
+            Code::Busy
+                .because(format!(
+                    "the server has no memory for a game of {moves} moves just now: try again soon"
+                ))
+                .with(Reason::TooLargeForMemory)
         })?;
         Ok(Reservation { used: self.used.clone(), moves })
     }

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use tilefold_protocol::{Code, Owner, Refusal};
+use tilefold_protocol::{Code, Owner, Reason, Refusal};
 use tilefold_store::Head;
 use tokio::time::Instant;
 
@@ -46,6 +46,7 @@ fn exceeded(code: Code, limit: u64) -> Refusal {
         "this key's games have filled its quota of {} MiB: delete some to make room",
         limit >> 20
     ))
+    .with(Reason::QuotaFull { mib: limit >> 20 })
 }
 
 impl Quota {

@@ -2,8 +2,8 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tilefold_protocol::{Code, Id, Owner, Refusal};
-use tilefold_store::{ChangeFeed, Head, News, StoredGame};
+use tilefold_protocol::{Code, Id, Owner, Reason, Refusal};
+use tilefold_store::{ChangeFeed, Head, Notification, StoredGame};
 use tokio::{sync::OnceCell, time::Instant};
 
 use crate::{
@@ -16,8 +16,8 @@ use crate::{
 /// A room, or the load that will make it, which all who ask meanwhile share.
 pub type Slot = Arc<OnceCell<Result<Arc<Room>>>>;
 
-/// How long the news of another server's write gets to arrive, before the log is read instead.
-const NEWS_PATIENCE: Duration = Duration::from_millis(250);
+/// How long the notification of another server's write gets to arrive, before the log is read instead.
+const NOTIFICATION_TIMEOUT: Duration = Duration::from_millis(250);
 
 /// How often a change is tried while other servers keep writing first.
 const ATTEMPTS: usize = 5;
@@ -40,7 +40,7 @@ impl Service {
             room.saved(ticket).await;
             room = self.find_room(id).await?;
         }
-        self.catch_up(&room, NEWS_PATIENCE).await?;
+        self.catch_up(&room, NOTIFICATION_TIMEOUT).await?;
         Ok(room)
     }
 
@@ -71,7 +71,7 @@ impl Service {
             self.unload(Duration::ZERO);
             self.memory.reserve(moves)
         })?;
-        let _turn =
+        let _permit =
             if moves >= LARGE_MOVES { self.memory.large_loads.acquire().await.ok() } else { None };
         Ok(Arc::new(Room::new(self.load(id).await?, memory)))
     }
@@ -107,12 +107,12 @@ impl Service {
     }
 
     /// Reads the game again if the store has moved on without this room.
-    async fn catch_up(&self, room: &Arc<Room>, patience: Duration) -> Result<()> {
-        // If the store has moved on, it refuses a write that is in flight, or sends news after it.
+    async fn catch_up(&self, room: &Arc<Room>, timeout: Duration) -> Result<()> {
+        // A write under way finds out by itself: it is refused, or a notification follows it.
         let Some(ours) = room.lock().settled_version() else { return Ok(()) };
         match self.store.version(room.id).await.map_err(|why| self.refusal(why))? {
             Some(stored) if stored == ours => Ok(()),
-            Some(stored) if stored > ours && room.reaches(stored, patience).await => Ok(()),
+            Some(stored) if stored > ours && room.reaches(stored, timeout).await => Ok(()),
             _ => self.reload(room).await,
         }
     }
@@ -124,7 +124,7 @@ impl Service {
         // If the room moved on during the read, what was read may be the older of the two.
         let outdated = |now| stored.version > now || (now == before && stored.version != now);
         if state.settled_version().is_some_and(outdated) {
-            state.replace(stored);
+            state.reloaded(stored);
         }
         Ok(())
     }
@@ -133,28 +133,27 @@ impl Service {
     pub(crate) async fn keep_following(self: Arc<Self>, feed: Arc<dyn ChangeFeed>) {
         loop {
             let behind = match feed.next().await {
-                News::Gap => self.open_rooms(),
-                News::Changes(changes) => changes
+                Notification::Gap => self.open_rooms(),
+                Notification::Changes(changes) => changes
                     .into_iter()
                     .filter_map(|change| {
+                        self.remote.lock().note(&change);
                         self.open_room(change.id).filter(|room| !room.lock().follow(change))
                     })
                     .collect(),
             };
             for room in behind {
-                self.look_into_news(&room).await;
+                let effects = room.lock().missed_change();
+                if effects.recheck {
+                    self.recheck(&room).await;
+                }
             }
         }
     }
 
-    /// Catches up with a write that could not be followed. If the room's own write is in flight,
-    /// that may be the earlier of the two and succeed, so the saver comes back here after it.
-    pub(crate) async fn look_into_news(&self, room: &Arc<Room>) {
-        {
-            let mut state = room.lock();
-            state.news_waits = state.settled_version().is_none();
-        }
-        // Its clients rejoin, and so it is read again once the store answers.
+    /// Catches up with a write that could not be followed.
+    pub(crate) async fn recheck(&self, room: &Arc<Room>) {
+        // If the store fails, the room's clients rejoin, which reads the game again.
         if let Err(why) = self.catch_up(room, Duration::ZERO).await {
             self.close(room, why);
         }
@@ -172,8 +171,7 @@ impl Service {
             let (result, ticket) = {
                 let mut state = room.lock();
                 let result = change(&mut state)?;
-                state.touch();
-                self.saver.queue(&room, &mut state);
+                self.saver.enqueue_if(&state.changed(), &room);
                 (result, state.ticket())
             };
             match room.saved(ticket).await {
@@ -185,6 +183,8 @@ impl Service {
                 }
             }
         }
-        Err(Code::Storage.because("other servers keep changing this game: try again"))
+        Err(Code::Storage
+            .because("other servers keep changing this game: try again")
+            .with(Reason::ServerBusy))
     }
 }

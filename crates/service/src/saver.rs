@@ -3,7 +3,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use tilefold_protocol::{Code, Id};
+use tilefold_protocol::{Code, Id, Reason};
 use tilefold_store::Write;
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot},
@@ -11,12 +11,13 @@ use tokio::{
 };
 
 use crate::{
-    Result, SAVE_PATIENCE, Service,
-    room::{Room, RoomState},
+    Result, SAVE_TIMEOUT, Service,
+    channels::Pointers,
+    room::{Effects, Room},
 };
 
-/// A write takes one place, and one more for each chunk. The longest game needs 19,533.
-const PLACES: usize = 32_768;
+/// A write takes one permit, and one more for each chunk. The longest game needs 19,533.
+const PERMITS: usize = 32_768;
 
 pub enum Job {
     Room(Arc<Room>),
@@ -24,20 +25,20 @@ pub enum Job {
     Write(Write, oneshot::Sender<Result<bool>>, OwnedSemaphorePermit),
 }
 
-/// The queue holds a room at most once, and other writes up to [`PLACES`].
+/// The queue holds a room at most once, and other writes up to [`PERMITS`].
 pub struct Saver {
     jobs: mpsc::UnboundedSender<Job>,
-    places: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
 }
 
 impl Saver {
     pub fn new() -> (Saver, mpsc::UnboundedReceiver<Job>) {
         let (jobs, receiver) = mpsc::unbounded_channel();
-        (Saver { jobs, places: Arc::new(Semaphore::new(PLACES)) }, receiver)
+        (Saver { jobs, permits: Arc::new(Semaphore::new(PERMITS)) }, receiver)
     }
 
-    pub fn queue(&self, room: &Arc<Room>, state: &mut RoomState) {
-        if state.needs_queueing() {
+    pub fn enqueue_if(&self, effects: &Effects, room: &Arc<Room>) {
+        if effects.enqueue {
             // It fails only once the service has stopped, which closes every room.
             let _ = self.jobs.send(Job::Room(room.clone()));
         }
@@ -47,13 +48,15 @@ impl Saver {
     pub async fn write(&self, write: Write) -> Result<bool> {
         let chunks = write.contents.as_ref().map_or(0, |contents| contents.chunk_count);
         let answer = async {
-            let place = self.places.clone().acquire_many_owned(1 + chunks).await.ok()?;
+            let permit = self.permits.clone().acquire_many_owned(1 + chunks).await.ok()?;
             let (sender, receiver) = oneshot::channel();
-            self.jobs.send(Job::Write(write, sender, place)).ok()?;
+            self.jobs.send(Job::Write(write, sender, permit)).ok()?;
             receiver.await.ok()
         };
-        let answer = timeout(SAVE_PATIENCE * 3, answer).await.ok().flatten();
-        answer.unwrap_or_else(|| Err(Code::Storage.because("storage is not answering")))
+        let answer = timeout(SAVE_TIMEOUT * 3, answer).await.ok().flatten();
+        answer.unwrap_or_else(|| {
+            Err(Code::Storage.because("storage is not answering").with(Reason::StorageFailing))
+        })
     }
 }
 
@@ -65,7 +68,7 @@ enum Waiter {
 
 impl Service {
     pub(crate) async fn keep_saving(self: Arc<Self>, mut queue: mpsc::UnboundedReceiver<Job>) {
-        let mut jobs = Vec::new();
+        let (mut jobs, mut pointers) = (Vec::new(), Pointers::default());
         while !jobs.is_empty() || queue.recv_many(&mut jobs, usize::MAX).await > 0 {
             let (mut writes, mut waiters) = (Vec::new(), Vec::new());
             // A commit has one write for a game. A second stays for the next round.
@@ -77,8 +80,8 @@ impl Service {
             for job in jobs.extract_if(.., first_for_its_game) {
                 let (write, waiter) = match job {
                     Job::Room(room) => (room.clone().lock().take_write(), Waiter::Room(room)),
-                    // A request that has given up was told that nothing happened.
-                    Job::Write(write, sender, _place) => {
+                    // A request that timed out was told that it failed, so it must not be applied.
+                    Job::Write(write, sender, _permit) => {
                         ((!sender.is_closed()).then_some(write), Waiter::Request(sender))
                     }
                 };
@@ -88,7 +91,9 @@ impl Service {
                 }
             }
             if !writes.is_empty() {
+                let channels = pointers.thin_out(&mut writes);
                 self.commit(writes, waiters).await;
+                self.channels.notify(channels);
             }
         }
     }
@@ -97,28 +102,33 @@ impl Service {
         let started = Instant::now();
         let applied = self.store.commit(writes).await.map_err(|why| self.refusal(why));
         self.metrics.sync_seconds.observe(started.elapsed().as_secs_f64());
-        let (mut confirmed, mut overtaken) = (Vec::new(), Vec::new());
+        let (mut conflicts, mut rechecks) = (Vec::new(), Vec::new());
+        let mut carry_out = |effects: Effects, room: Arc<Room>| {
+            self.saver.enqueue_if(&effects, &room);
+            rechecks.extend(effects.recheck.then_some(room));
+        };
         for (index, waiter) in waiters.into_iter().enumerate() {
             match (waiter, applied.as_ref().map(|applied| applied[index]).map_err(Clone::clone)) {
                 (Waiter::Request(sender), result) => drop(sender.send(result)),
                 (Waiter::Room(room), Ok(true)) => {
-                    room.lock().confirm_write();
-                    confirmed.push(room);
+                    let effects = room.lock().committed();
+                    carry_out(effects, room);
                 }
-                (Waiter::Room(room), Ok(false)) => overtaken.push(room),
+                (Waiter::Room(room), Ok(false)) => conflicts.push(room),
                 (Waiter::Room(room), Err(why)) => self.close(&room, why),
             }
         }
-        for room in &overtaken {
+        for room in conflicts {
             match self.load(room.id).await {
-                Ok(stored) => room.lock().replace(stored),
-                Err(why) => self.close(room, why),
+                Ok(stored) => {
+                    let effects = room.lock().conflicted(stored);
+                    carry_out(effects, room);
+                }
+                Err(why) => self.close(&room, why),
             }
         }
-        for room in confirmed.iter().chain(&overtaken) {
-            if room.lock().news_waits {
-                self.look_into_news(room).await;
-            }
+        for room in rechecks {
+            self.recheck(&room).await;
         }
     }
 }

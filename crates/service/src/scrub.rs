@@ -19,7 +19,8 @@ const PLOT_POINTS: usize = 256;
 /// The steps of a storyboard: about one for each pixel of a slider.
 const STORYBOARD_STEPS: usize = 512;
 
-const CROWD: u32 = 4;
+/// With more watchers than this, they share answers.
+pub(crate) const CROWD: u32 = 4;
 const SHARED_FOR: Duration = Duration::from_secs(1);
 
 impl Service {
@@ -63,16 +64,18 @@ fn spread(last: usize, steps: usize) -> impl Iterator<Item = usize> {
     (0..=steps).map(move |step| last * step / steps.max(1))
 }
 
-fn timeline(StoredGame { game, log, .. }: &StoredGame) -> Timeline {
-    let plies = spread(game.ply(), PLOT_POINTS);
+fn timeline(stored: &StoredGame) -> Timeline {
+    let game = &stored.game;
+    let scores = spread(game.ply(), PLOT_POINTS).map(|ply| (ply, game.position_at(ply).score));
+    Timeline { scores: scores.collect(), splits: splits(stored) }
+}
+
+pub(crate) fn splits(StoredGame { game, log, .. }: &StoredGame) -> Vec<Split> {
     let (mut counted, mut time) = (0, 0);
     let splits = game.splits().into_iter().map(|split| {
         time += time_played(&log.ms[counted..split.ply]);
         counted = split.ply;
         Split { exponent: split.cells.top(), ply: split.ply, score: split.score, time }
     });
-    Timeline {
-        scores: plies.map(|ply| (ply, game.position_at(ply).score)).collect(),
-        splits: splits.collect(),
-    }
+    splits.collect()
 }

@@ -1,4 +1,4 @@
-//! One client's stay in a game: joining, sending commands, and taking what is sent to it.
+//! One client's connection to a game: joining, sending commands, and taking what is sent to it.
 
 use std::{
     sync::Arc,
@@ -6,12 +6,13 @@ use std::{
 };
 
 use tilefold_protocol::{
-    ClientMessage, ClientName, Code, Id, Join, Key, Origin, Refusal, ServerMessage,
+    ClientMessage, ClientName, Code, Id, Join, Key, Reason, Refusal, ServerMessage,
 };
 
 use crate::{
-    Deliveries, Result, Service, not_yours,
+    Deliveries, Result, Service,
     outbox::Outbox,
+    rights::{Access, Act},
     room::{Room, RoomState, taken_over},
 };
 
@@ -57,11 +58,11 @@ impl Service {
         };
         let outbox = Arc::<Outbox>::default();
         let mut state = room.lock();
-        if let Some(why) = state.closed.clone() {
+        if let Some(why) = state.closed().cloned() {
             return Err(why);
         }
-        let member = state.audience.enter(outbox.clone(), join.presence);
-        state.audience.elsewhere = self.elsewhere.lock().get(&id).copied();
+        let member = state.audience.enter(outbox.clone(), &join);
+        state.audience.remote = self.remote.lock().presence.get(&id).copied();
         let head = &state.stored.head;
         let refused = match seat {
             Some(Ok(seat)) if seat.number == head.seat && join.client == head.client => {
@@ -84,13 +85,8 @@ impl Service {
 }
 
 fn take_seat(state: &mut RoomState, key: &Key, client: &ClientName, join: &Join) -> Result<Seat> {
-    if key.owner() != state.stored.owner {
-        return Err(not_yours());
-    }
+    Access::of(&state.stored, Some(key.owner())).require(Act::Command)?;
     let head = &mut state.stored.head;
-    if head.seed.is_none() {
-        return Err(Code::Recorded.because("this game is a recording: fork it to play on"));
-    }
     let same = head.client.as_ref() == Some(client);
     if join.resume && !same && head.client.is_some() {
         return Err(taken_over());
@@ -100,7 +96,7 @@ fn take_seat(state: &mut RoomState, key: &Key, client: &ClientName, join: &Join)
     head.turn += u64::from(!same);
     let resumed = same && join.turn.is_none_or(|turn| turn == head.turn);
     let seat = Seat { number: head.seat, turn: head.turn, resumed };
-    if head.origin != Origin::Bot && !join.resume {
+    if !join.resume {
         state.make_current();
     }
     state.audience.unseat();
@@ -122,11 +118,18 @@ impl Session {
         if !state.audience.is_player(&self.outbox) {
             drop(state);
             return commands.for_each(|_| {
-                self.refuse(Code::NotYours.because("this connection only watches the game"))
+                self.refuse(
+                    Code::NotYours
+                        .because("this connection only watches the game")
+                        .with(Reason::NotYours),
+                )
             });
         }
+        let before = state.stored.head.n;
         let (moved, refusal) = state.commands(commands);
-        self.service.saver.queue(&self.room, &mut state);
+        if state.stored.head.n != before {
+            self.service.saver.enqueue_if(&state.changed(), &self.room);
+        }
         drop(state);
         self.service.metrics.moves.inc_by(moved);
         refusal.into_iter().for_each(|why| self.refuse(why));

@@ -2,15 +2,14 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use tilefold_protocol::{Presence, Refusal, ServerMessage};
-use tilefold_rules::Name;
-use tilefold_store::Attendance;
+use tilefold_protocol::{Join, Presence, Refusal, ServerMessage};
+use tilefold_store::{GamePresence, Head};
 use tokio::time::Instant;
 
 use super::taken_over;
 use crate::outbox::{Delivery, Outbox};
 
-/// A page cannot see pings, so the presence is repeated: silence then tells it of a dead server.
+/// The presence is repeated this often, since a page cannot see pings and must notice a dead server.
 const HEARTBEAT: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
@@ -19,26 +18,32 @@ pub struct Audience {
     members: BTreeMap<u64, Member>,
     joins: u64,
     player: Option<Arc<Outbox>>,
-    pub elsewhere: Option<Attendance>,
+    previews: u32,
+    /// Who is connected on other servers.
+    pub remote: Option<GamePresence>,
     announced: Option<(Presence, Instant)>,
 }
 
 struct Member {
     outbox: Arc<Outbox>,
     wants_presence: bool,
+    is_preview: bool,
 }
 
 impl Audience {
     /// Returns the number to [`Audience::leave`] with.
-    pub fn enter(&mut self, outbox: Arc<Outbox>, wants_presence: bool) -> u64 {
+    pub fn enter(&mut self, outbox: Arc<Outbox>, join: &Join) -> u64 {
+        let (wants_presence, is_preview) = (join.presence, join.preview && join.key.is_none());
+        self.previews += u32::from(is_preview);
         self.joins += 1;
-        self.members.insert(self.joins, Member { outbox, wants_presence });
+        self.members.insert(self.joins, Member { outbox, wants_presence, is_preview });
         self.announced.take_if(|_| wants_presence);
         self.joins
     }
 
     pub fn leave(&mut self, member: u64) {
-        if let Some(Member { outbox, .. }) = self.members.remove(&member) {
+        if let Some(Member { outbox, is_preview, .. }) = self.members.remove(&member) {
+            self.previews -= u32::from(is_preview);
             self.player.take_if(|player| Arc::ptr_eq(player, &outbox));
         }
     }
@@ -63,7 +68,7 @@ impl Audience {
     }
 
     pub fn watchers(&self) -> u32 {
-        (self.members.len() as u32).saturating_sub(self.has_player().into())
+        (self.members.len() as u32 - self.previews).saturating_sub(self.has_player().into())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -96,17 +101,20 @@ impl Audience {
         self.player = None;
     }
 
-    pub fn presence(&self, name: &Name) -> Presence {
+    pub fn presence(&self, head: &Head) -> Presence {
         Presence {
-            name: name.clone(),
-            playing: self.has_player() || self.elsewhere.is_some_and(|there| there.playing),
-            watchers: self.watchers() + self.elsewhere.map_or(0, |there| there.watchers),
+            name: head.name.clone(),
+            public: head.public,
+            undos: head.undos,
+            hints: head.hints,
+            playing: self.has_player() || self.remote.is_some_and(|there| there.playing),
+            watchers: self.watchers() + self.remote.map_or(0, |there| there.watchers),
         }
     }
 
     /// Sends the presence if it changed. On a timer, so that a crowd's arrival is one message.
-    pub fn announce(&mut self, name: &Name) {
-        let presence = self.presence(name);
+    pub fn announce(&mut self, head: &Head) {
+        let presence = self.presence(head);
         let fresh =
             |(last, at): &(Presence, Instant)| *last == presence && at.elapsed() < HEARTBEAT;
         if !self.announced.as_ref().is_some_and(fresh) {

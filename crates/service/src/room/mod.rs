@@ -1,23 +1,32 @@
 //! One game in memory, with everyone who is connected to it on this server.
 
 mod audience;
+mod save_state;
 mod saving;
 
 use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
-use tilefold_protocol::{Action, Code, Id, Refusal, ServerMessage, State, Timeline};
-use tilefold_rules::{Dir, Illegal};
+use tilefold_protocol::{Action, Code, Id, Reason, Refusal, ServerMessage, State, Timeline};
+use tilefold_rules::{Dir, Illegal, MAX_MOVES};
 use tilefold_store::StoredGame;
 use tokio::{sync::Notify, time::Instant};
 
-pub use self::saving::Outcome;
-use self::{audience::Audience, saving::Unsaved};
-use crate::{memory::Reservation, outbox::Outbox, play};
+pub use self::save_state::{Effects, Outcome};
+use self::{audience::Audience, save_state::SaveState, saving::Pending};
+use crate::{
+    memory::Reservation,
+    outbox::Outbox,
+    play,
+    rights::{Access, Act},
+    standing::Others,
+};
 
 pub struct Room {
     pub id: Id,
     state: Mutex<RoomState>,
+    /// What the last standing was worked out from.
+    pub others: tokio::sync::Mutex<Option<Others>>,
 }
 
 pub struct RoomState {
@@ -30,15 +39,12 @@ pub struct RoomState {
     pub timeline: Option<(Timeline, Instant)>,
     /// When the player joined or last moved, for moves that do not say how long they took.
     last_move: Instant,
+    /// When a command of a player on this server last made a frame.
+    pub last_frame: Option<Instant>,
     player_wants_slides: bool,
-    unsaved: Unsaved,
-    /// Whether another server's news came during a write, and so is still to be looked into.
-    pub news_waits: bool,
-    /// Rises whenever unsaved changes are thrown away.
-    era: u64,
-    /// Why the room was thrown away.
-    pub closed: Option<Refusal>,
-    /// Told when the version, the era or `closed` changes.
+    pending: Pending,
+    save: SaveState,
+    /// Wakes those who wait for a version, or for a ticket.
     progress: Arc<Notify>,
 }
 
@@ -46,7 +52,8 @@ impl Room {
     pub fn new(stored: StoredGame, memory: Reservation) -> Room {
         let (id, now) = (stored.id, Instant::now());
         let state = RoomState {
-            unsaved: Unsaved::none(stored.head.n),
+            pending: Pending::default(),
+            save: SaveState::new(stored.head.n),
             stored,
             audience: Audience::default(),
             memory,
@@ -54,12 +61,10 @@ impl Room {
             timeline: None,
             last_move: now,
             player_wants_slides: false,
-            news_waits: false,
-            era: 0,
-            closed: None,
+            last_frame: None,
             progress: Arc::default(),
         };
-        Room { id, state: Mutex::new(state) }
+        Room { id, state: Mutex::new(state), others: Default::default() }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, RoomState> {
@@ -78,7 +83,7 @@ impl RoomState {
             size: head.size,
             redo: head.kept - head.ply,
             time: head.summary.time,
-            presence: self.audience.presence(&head.name),
+            presence: self.audience.presence(head),
         })
     }
 
@@ -87,7 +92,7 @@ impl RoomState {
         self.audience.seat(outbox);
         (self.last_move, self.player_wants_slides) = (Instant::now(), wants_slides);
         outbox.send(&self.snapshot(resumed));
-        outbox.send(&ServerMessage::Saved { n: self.unsaved.saved_n });
+        outbox.send(&ServerMessage::Saved { n: self.save.saved_n() });
         self.tell_slides();
     }
 
@@ -112,9 +117,8 @@ impl RoomState {
             if let Action::Move(_, ms @ None) = &mut action {
                 *ms = u32::try_from((now - self.last_move).as_millis()).ok();
             }
-            self.unsaved.actions.push(action);
-            self.touch();
-            match play::apply(&mut self.stored, action, &mut self.unsaved.changed) {
+            self.pending.actions.push(action);
+            match play::apply(&mut self.stored, action, &mut self.pending.changed) {
                 Ok(frame) => {
                     frames.push(ServerMessage::Frame(frame));
                     (self.last_move, moved) = (now, moved + 1);
@@ -127,7 +131,17 @@ impl RoomState {
         }
         self.audience.broadcast(&frames);
         self.tell_slides();
+        if moved > 0 {
+            self.last_frame = Some(now);
+            self.make_current();
+        }
         (moved, refusal)
+    }
+
+    /// Has the next write point the owner's channel at this game, if a person plays it.
+    pub fn make_current(&mut self) {
+        self.pending.current = self.pending.current
+            || Access::of(&self.stored, Some(self.stored.owner)).may(Act::Play);
     }
 
     fn tell_slides(&self) {
@@ -142,11 +156,12 @@ impl RoomState {
         self.audience.tell_player(&ServerMessage::Blocked { n });
         if why == Illegal::TooLong {
             let refusal = Code::TooLarge.because(format!("this move {why}"));
+            let refusal = refusal.with(Reason::TooManyMoves { limit: MAX_MOVES });
             self.audience.tell_player(&ServerMessage::Error(refusal));
         }
     }
 }
 
 pub fn taken_over() -> Refusal {
-    Code::TakenOver.because("this game is now being played somewhere else")
+    Code::TakenOver.because("this game is now being played somewhere else").with(Reason::TakenOver)
 }

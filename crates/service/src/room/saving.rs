@@ -1,78 +1,53 @@
-//! How a room and the store keep in step: its own writes going out, and others' coming in.
+//! Keeping a room and the store in step: its own writes going out, and other servers' coming in.
 
 use std::{mem, ops::Range, time::Duration};
 
-use tilefold_protocol::{Action, Code, Refusal, ServerMessage};
+use tilefold_protocol::{Action, Code, Reason, Refusal, ServerMessage};
 use tilefold_store::{Change, Head, StoredGame, Write};
 use tokio::time::{Instant, timeout_at};
 
-use super::{Room, RoomState};
-use crate::{SAVE_PATIENCE, play};
+use super::{
+    Room, RoomState,
+    save_state::{Effects, Event, Outcome, Ticket},
+};
+use crate::{SAVE_TIMEOUT, play};
 
 /// The most commands that a room applies ahead of the disk. Then it stops reading them.
 const MAX_AHEAD: u64 = 2048;
 
-/// What the room holds and the store does not.
-pub struct Unsaved {
+/// What the room's next write will hold, beside the head.
+#[derive(Default)]
+pub struct Pending {
     pub actions: Vec<Action>,
+    /// The entries of the log that changed.
     pub changed: Range<usize>,
+    /// Whether the owner's channel is to follow this game.
     pub current: bool,
-    pub saved_n: u64,
-    /// Since when the next write has had something to say.
-    dirty: Option<Instant>,
-    /// Whether the saver has the room in its queue.
-    queued: bool,
-    /// The `n` of the write that is being committed, and since when it has waited.
-    in_flight: Option<(u64, Instant)>,
-}
-
-impl Unsaved {
-    pub fn none(saved_n: u64) -> Unsaved {
-        let (actions, changed) = (Vec::new(), 0..0);
-        let (current, dirty, queued) = (false, None, false);
-        Unsaved { actions, changed, current, saved_n, dirty, queued, in_flight: None }
-    }
-}
-
-/// Names the changes made so far, to wait for them.
-#[derive(Clone, Copy)]
-pub struct Ticket {
-    version: u64,
-    era: u64,
-}
-
-pub enum Outcome {
-    Saved,
-    /// Another server wrote first, and the changes are gone.
-    Overtaken,
-    Failed(Refusal),
 }
 
 fn stalled() -> Refusal {
-    Code::Storage.because("storage is not answering, so moves cannot be saved")
+    Code::Storage
+        .because("storage is not answering, so moves cannot be saved")
+        .with(Reason::StorageFailing)
 }
 
 impl Room {
     pub async fn saved(&self, ticket: Ticket) -> Outcome {
-        let outcome = self.wait(SAVE_PATIENCE, |state| match &state.closed {
-            Some(why) => Some(Outcome::Failed(why.clone())),
-            None if state.era != ticket.era => Some(Outcome::Overtaken),
-            None => (state.stored.version >= ticket.version).then_some(Outcome::Saved),
-        });
-        outcome.await.unwrap_or_else(|| Outcome::Failed(stalled()))
+        let outcome = |state: &RoomState| state.save.outcome(ticket, state.stored.version);
+        self.wait(SAVE_TIMEOUT, outcome).await.unwrap_or_else(|| Outcome::Failed(stalled()))
     }
 
-    /// Whether the room gets to this version within `patience`.
-    pub async fn reaches(&self, version: u64, patience: Duration) -> bool {
-        self.wait(patience, |state| (state.stored.version >= version).then_some(())).await.is_some()
+    /// Whether the room gets to this version in time.
+    pub async fn reaches(&self, version: u64, timeout: Duration) -> bool {
+        self.wait(timeout, |state| (state.stored.version >= version).then_some(())).await.is_some()
     }
 
     async fn wait<T>(
         &self,
-        patience: Duration,
+        timeout: Duration,
         ready: impl Fn(&RoomState) -> Option<T>,
     ) -> Option<T> {
-        let (deadline, progress) = (Instant::now() + patience, self.lock().progress.clone());
+        let (deadline, progress) = (Instant::now() + timeout, self.lock().progress.clone());
         loop {
             let next = progress.notified();
             if let Some(result) = ready(&self.lock()) {
@@ -84,68 +59,60 @@ impl Room {
 }
 
 impl RoomState {
+    /// Why the room was thrown away.
+    pub fn closed(&self) -> Option<&Refusal> {
+        self.save.closed()
+    }
+
     pub fn close(&mut self, why: Refusal) {
         self.audience.dismiss_all(why.clone());
-        self.unsaved = Unsaved::none(self.unsaved.saved_n);
-        self.closed = Some(why);
+        self.pending = Pending::default();
+        let _none = self.save.apply(Event::Close(why));
         self.progress.notify_waiters();
     }
 
     /// Notes that the game has changed.
-    pub fn touch(&mut self) {
-        self.unsaved.dirty.get_or_insert_with(Instant::now);
+    pub fn changed(&mut self) -> Effects {
+        self.save.apply(Event::Change(Instant::now()))
     }
 
-    /// Notes that the owner's channel is to follow this game.
-    pub fn make_current(&mut self) {
-        self.unsaved.current = true;
-    }
-
-    /// Whether the caller must hand the room to the saver. It is true once for each write.
-    pub fn needs_queueing(&mut self) -> bool {
-        self.unsaved.dirty.is_some() && !mem::replace(&mut self.unsaved.queued, true)
-    }
-
-    pub fn is_saved(&self) -> bool {
-        self.unsaved.dirty.is_none() && self.unsaved.in_flight.is_none()
+    /// Notes a write of another server that could not be followed.
+    pub fn missed_change(&mut self) -> Effects {
+        self.save.apply(Event::Miss)
     }
 
     pub fn is_congested(&self) -> bool {
-        self.stored.head.n - self.unsaved.saved_n >= MAX_AHEAD
+        self.stored.head.n.saturating_sub(self.save.saved_n()) >= MAX_AHEAD
     }
 
     /// The stored version, unless one of the room's own writes may be changing it.
     pub fn settled_version(&self) -> Option<u64> {
-        self.unsaved.in_flight.is_none().then_some(self.stored.version)
+        (!self.save.is_writing()).then_some(self.stored.version)
     }
 
     pub fn ticket(&self) -> Ticket {
-        let ahead =
-            u64::from(self.unsaved.in_flight.is_some()) + u64::from(self.unsaved.dirty.is_some());
-        Ticket { version: self.stored.version + ahead, era: self.era }
+        self.save.ticket(self.stored.version)
     }
 
     pub fn take_write(&mut self) -> Option<Write> {
-        let saved_n = self.unsaved.saved_n;
-        let taken = mem::replace(&mut self.unsaved, Unsaved::none(saved_n));
-        let since = taken.dirty.filter(|_| self.closed.is_none())?;
-        self.unsaved.in_flight = Some((self.stored.head.n, since));
-        Some(self.stored.write(taken.changed, taken.current, Some(taken.actions)))
+        let effects = self.save.apply(Event::Take { n: self.stored.head.n });
+        let Pending { actions, changed, current } = mem::take(&mut self.pending);
+        effects.write.then(|| self.stored.write(changed, current, Some(actions)))
     }
 
-    /// The write in flight is on disk.
-    pub fn confirm_write(&mut self) {
-        if let Some((n, _)) = self.unsaved.in_flight.take() {
-            self.advance_to(self.stored.version + 1);
-            if mem::replace(&mut self.unsaved.saved_n, n) != n {
-                self.audience.tell_player(&ServerMessage::Saved { n });
-            }
+    /// The write that was taken is on disk.
+    pub fn committed(&mut self) -> Effects {
+        let before = self.save.saved_n();
+        let effects = self.save.apply(Event::Commit);
+        self.advance_to(self.stored.version + 1);
+        if self.save.saved_n() != before {
+            self.audience.tell_player(&ServerMessage::Saved { n: self.save.saved_n() });
         }
+        effects
     }
 
     pub fn report_stall(&mut self) {
-        let oldest = self.unsaved.in_flight.map(|(_, since)| since).or(self.unsaved.dirty);
-        if oldest.is_some_and(|since| since.elapsed() > SAVE_PATIENCE) {
+        if self.save.unsaved_since().is_some_and(|since| since.elapsed() > SAVE_TIMEOUT) {
             self.audience.dismiss_player(stalled());
         }
     }
@@ -157,7 +124,7 @@ impl RoomState {
             return true;
         }
         let head = Head::decode(change.id, &head).ok();
-        let next = self.is_saved() && change.version == self.stored.version + 1;
+        let next = self.save.unsaved_since().is_none() && change.version == self.stored.version + 1;
         let Some(head) = head.filter(|_| next) else { return false };
         if head.seat != self.stored.head.seat {
             self.audience.unseat();
@@ -166,29 +133,41 @@ impl RoomState {
         let frames: Vec<_> =
             actions.into_iter().filter_map(apply).map(ServerMessage::Frame).collect();
         self.audience.broadcast(&frames);
-        self.unsaved.saved_n = head.n;
+        let _none = self.save.apply(Event::Follow { n: head.n });
         self.stored.head = head;
         self.advance_to(change.version);
         true
     }
 
+    /// The write that was taken was refused, because another server had written `stored`.
+    pub fn conflicted(&mut self, stored: StoredGame) -> Effects {
+        let event = Event::Conflict { n: stored.head.n };
+        self.replace(stored, event)
+    }
+
+    /// Another server has written `stored`, and no write of this room is under way.
+    pub fn reloaded(&mut self, stored: StoredGame) {
+        let event = Event::Reload { n: stored.head.n };
+        let _none = self.replace(stored, event);
+    }
+
     /// Takes the game as another server left it, and drops whatever was unsaved here.
-    pub fn replace(&mut self, stored: StoredGame) {
+    fn replace(&mut self, stored: StoredGame, event: Event) -> Effects {
         let old = mem::replace(&mut self.stored, stored);
         let (was, now) = (&old.head, &self.stored.head);
         let differs = was.n != now.n || was.position() != now.position();
         if was.seat != now.seat || was.client != now.client {
             self.audience.unseat();
-        } else if differs || !self.is_saved() {
+        } else if differs || self.save.unsaved_since().is_some() {
             let why = "the game was changed on another server: rejoin and resend";
             self.audience.dismiss_player(Code::Storage.because(why));
         }
         if differs {
             self.audience.broadcast(&[self.snapshot(false)]);
         }
-        self.unsaved = Unsaved { queued: self.unsaved.queued, ..Unsaved::none(now.n) };
-        self.era += 1;
+        self.pending = Pending::default();
         self.progress.notify_waiters();
+        self.save.apply(event)
     }
 
     fn advance_to(&mut self, version: u64) {

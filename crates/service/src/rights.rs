@@ -1,0 +1,175 @@
+//! Who may do what with a game. Every permission is decided by [`decide`], and nowhere else.
+
+use jiff::Timestamp;
+use tilefold_protocol::{Code, Origin, Owner, Reason, Refusal, Rights};
+use tilefold_store::{Head, StoredGame};
+
+#[derive(Debug, Clone, Copy)]
+pub enum Act {
+    /// Send commands, as a bot does for its owner's key.
+    Command,
+    /// Play it as a person: it opens on the play screen, and the owner's channel follows it.
+    Play,
+    /// Rename it, list it in the lobby, or delete it.
+    Edit,
+    Hint,
+    Analyse,
+    /// Have it analysed without that counting as a hint.
+    AnalyseFreely,
+    Fork,
+    SeeSeed,
+    /// Have it count towards the owner's records.
+    Count,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Denial {
+    NotYours,
+    Recorded,
+    Over,
+    StillInPlay,
+    /// It does not apply to a game of this origin.
+    Origin,
+}
+
+/// A game, and who asks about it.
+#[derive(Clone, Copy)]
+pub struct Access<'a> {
+    pub head: &'a Head,
+    pub owner: Owner,
+    pub viewer: Option<Owner>,
+    /// For rules that have a deadline.
+    pub now: Timestamp,
+}
+
+/// It reads no clock and no store.
+fn decide(act: Act, Access { head, owner, viewer, now: _now }: Access) -> Result<(), Denial> {
+    let require = |holds: bool, denial| if holds { Ok(()) } else { Err(denial) };
+    let (over, recorded, bot) =
+        (head.summary.over, head.seed.is_none(), head.origin == Origin::Bot);
+    let mine = require(viewer == Some(owner), Denial::NotYours);
+    let command = mine.and(require(!recorded, Denial::Recorded));
+    // An analysis, or the seed, would let a watcher help the player.
+    let nobody_to_help = require(over || recorded || bot, Denial::StillInPlay);
+    match act {
+        Act::Command => command,
+        Act::Play => command.and(require(!bot, Denial::Origin)),
+        Act::Edit => mine,
+        Act::Hint => mine.and(require(!over, Denial::Over)),
+        Act::Analyse => mine.or(nobody_to_help),
+        Act::AnalyseFreely => nobody_to_help,
+        Act::Fork => Ok(()),
+        Act::SeeSeed => mine.or(require(over, Denial::StillInPlay)),
+        Act::Count => require(head.origin == Origin::Standard, Denial::Origin),
+    }
+}
+
+impl<'a> Access<'a> {
+    pub fn new(head: &'a Head, owner: Owner, viewer: Option<Owner>) -> Access<'a> {
+        Access { head, owner, viewer, now: Timestamp::now() }
+    }
+
+    pub fn of(stored: &'a StoredGame, viewer: Option<Owner>) -> Access<'a> {
+        Access::new(&stored.head, stored.owner, viewer)
+    }
+
+    pub fn is_owner(self) -> bool {
+        self.viewer == Some(self.owner)
+    }
+
+    pub fn may(self, act: Act) -> bool {
+        decide(act, self).is_ok()
+    }
+
+    pub fn require(self, act: Act) -> Result<(), Refusal> {
+        decide(act, self).map_err(Refusal::from)
+    }
+
+    /// What a client is told, so that it need not know the rules.
+    pub fn rights(self) -> Rights {
+        Rights {
+            play: self.may(Act::Play),
+            edit: self.may(Act::Edit),
+            hint: self.may(Act::Hint),
+            analyse: self.may(Act::Analyse),
+            analysis_is_hint: self.may(Act::Analyse) && !self.may(Act::AnalyseFreely),
+            fork: self.may(Act::Fork),
+            seed: self.may(Act::SeeSeed),
+            counts: self.may(Act::Count),
+        }
+    }
+}
+
+impl From<Denial> for Refusal {
+    fn from(denial: Denial) -> Refusal {
+        match denial {
+            Denial::NotYours => Code::NotYours
+                .because("only the key that made this game can change it")
+                .with(Reason::NotYours),
+            Denial::Recorded => Code::Recorded
+                .because("this game is a recording: fork it to play on")
+                .with(Reason::Recorded),
+            Denial::Over => Code::Over
+                .because("the game is over, so there is no move to advise")
+                .with(Reason::GameOver),
+            Denial::StillInPlay => Code::NotYours
+                .because("only its player can have a game analysed while it is in play")
+                .with(Reason::StillInPlay),
+            Denial::Origin => Code::BadRequest.because("that does not apply to this kind of game"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tilefold_protocol::Id;
+    use tilefold_rules::{Game, Rules, Seed, Setup, Size};
+
+    use super::{Act::*, Origin::*, *};
+
+    const ACTS: [(Act, char); 9] = [
+        (Command, 'c'),
+        (Play, 'p'),
+        (Edit, 'e'),
+        (Hint, 'h'),
+        (Analyse, 'a'),
+        (AnalyseFreely, 'A'),
+        (Act::Fork, 'f'),
+        (SeeSeed, 's'),
+        (Count, 'n'),
+    ];
+
+    #[test]
+    fn each_kind_of_game_gives_its_owner_and_others_these_rights() {
+        #[rustfmt::skip]
+        let table = [
+            // Origin,   recorded, over, its owner,   anyone else
+            (Standard,     false, false, "cpeha-fsn", "------f-n"),
+            (Standard,     false, true,  "cpe-aAfsn", "----aAfsn"),
+            (ChosenSeed,   false, false, "cpeha-fs-", "------f--"),
+            (ChosenSeed,   false, true,  "cpe-aAfs-", "----aAfs-"),
+            (Origin::Fork, false, false, "cpeha-fs-", "------f--"),
+            (Origin::Fork, false, true,  "cpe-aAfs-", "----aAfs-"),
+            (Imported,     false, false, "cpeha-fs-", "------f--"),
+            (Imported,     false, true,  "cpe-aAfs-", "----aAfs-"),
+            (Imported,     true,  false, "--ehaAfs-", "----aAf--"),
+            (Imported,     true,  true,  "--e-aAfs-", "----aAfs-"),
+            (Bot,          false, false, "c-ehaAfs-", "----aAf--"),
+            (Bot,          false, true,  "c-e-aAfs-", "----aAfs-"),
+        ];
+        let (owner, other) = (Owner([1; 32]), Owner([2; 32]));
+        let game =
+            Game::new(Setup::seeded(Rules::default(), Size::default(), Seed(1)), vec![]).unwrap();
+        for (origin, recorded, over, mine, others) in table {
+            let mut stored = StoredGame::new(Id::random(), owner, origin, game.clone(), vec![]);
+            stored.head.summary.over = over;
+            stored.head.seed.take_if(|_| recorded);
+            for (viewer, expected) in [(Some(owner), mine), (Some(other), others), (None, others)] {
+                let access = Access::of(&stored, viewer);
+                let letter = |(act, letter)| if access.may(act) { letter } else { '-' };
+                let found = String::from_iter(ACTS.map(letter));
+                assert_eq!(found, expected, "{origin:?}, recorded {recorded}, over {over}");
+            }
+        }
+    }
+}
