@@ -92,6 +92,12 @@ async fn watch_follows_a_player_across_games_and_keeps_a_name_text() {
     sees(1, "score 12, move 4").await;
     server.play(&server.create(json!({"size": "3x5"})).await, "a").await;
     sees(1, "classic 3x5").await;
+    player.perform(5, "LURD").await;
+    sees(1, "classic 4x4").await;
+    server.call("POST /api/me/channel", ME, Value::Null).await;
+    assert_eq!(watchers[1].1.wait().await.unwrap().code(), Some(1));
+    let withdrawn = format!("watch {}#/p/{channel}", server.url);
+    assert_has(home.fails(&withdrawn).await, "withdrawn this link");
     assert_has(home.fails("watch nonsense").await, "not a Tilefold link");
 }
 

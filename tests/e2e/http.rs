@@ -96,6 +96,13 @@ async fn an_error_that_a_player_can_meet_has_a_reason() {
         ("POST /api/replays", replay("RX"), "bad_move", json!({"number": 2})),
         ("POST /api/replays", replay("L"), "bad_move", json!({"number": 1})),
         ("POST /api/replays", json!("23451679"), "not_square", json!({"cells": 8})),
+        (
+            "POST /api/games/ID/forks",
+            json!({"at": 1}),
+            "no_such_move",
+            json!({"number": 1, "moves": 0}),
+        ),
+        ("GET /api/games/00000000000000000000", Value::Null, "no_game", Value::Null),
         ("POST /api/bots", json!({"pace": 0}), "bad_speed", Value::Null),
         ("GET /api/games/ID.", Value::Null, "no_game", Value::Null),
         ("GET /api/games/ID/replay.vrs", Value::Null, "verse_rules", Value::Null),

@@ -6,13 +6,14 @@ use std::{
 };
 
 use anyhow::Result;
-use tilefold_client::{Api, Event, Link, Live, Target};
-use tilefold_protocol::{GameInfo, Id, Origin, Presence, ServerMessage};
+use tilefold_client::{Api, Event, Follow, Link, Live, Target};
+use tilefold_protocol::{Code, GameInfo, Id, Origin, Presence, ServerMessage};
 use tokio::time::sleep;
 
 use crate::terminal::{self, plain};
 
-const CHANNEL_POLL: Duration = Duration::from_secs(1);
+/// How long to wait before asking again for a game that the server could not give.
+const RETRY: Duration = Duration::from_secs(1);
 
 pub async fn run(url: &str) -> Result<()> {
     let link: Link = url.parse()?;
@@ -21,33 +22,34 @@ pub async fn run(url: &str) -> Result<()> {
         Target::Game(id) => return follow(&api, id).await,
         Target::Channel(channel) => channel,
     };
-    let mut current = api.current(channel).await?;
+    // Asked once by HTTP, so that a wrong address is an error and not an endless retry.
+    api.current(channel).await?;
+    let mut player = Follow::new(&api.server, channel);
+    let mut current = player.next().await?;
     loop {
         let watching = async {
             match current {
-                Some(id) => follow(&api, id).await.or_else(|error| match error.downcast() {
-                    Ok(closed_pipe) => Err(anyhow::Error::new::<io::Error>(closed_pipe)),
-                    Err(_) => Ok(()),
-                })?,
+                Some(id) => keep_showing(&api, id).await?,
                 None => terminal::note("waiting for the player to start a game"),
             }
             std::future::pending::<Result<()>>().await
         };
         current = tokio::select! {
             failed = watching => return failed,
-            next = next_game(&api, channel, current) => next,
+            next = player.next() => next?,
         };
     }
 }
 
-async fn next_game(api: &Api, channel: Id, shown: Option<Id>) -> Option<Id> {
-    loop {
-        sleep(CHANNEL_POLL).await;
-        match api.current(channel).await {
-            Ok(current) if current != shown => return current,
-            _ => {}
+/// Returns when the game is gone. One failed request must not cost the rest of a game.
+async fn keep_showing(api: &Api, id: Id) -> Result<()> {
+    while let Err(error) = follow(api, id).await {
+        match error.downcast::<tilefold_client::Error>()?.code() {
+            Some(Code::NotFound | Code::Damaged) => break,
+            _ => sleep(RETRY).await,
         }
     }
+    Ok(())
 }
 
 /// Goes on after the game is over, because its player may undo.

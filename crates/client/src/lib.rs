@@ -11,6 +11,7 @@
 //! ```
 
 mod api;
+mod follow;
 mod ledger;
 mod link;
 mod live;
@@ -18,6 +19,7 @@ mod rejoin;
 mod socket;
 
 pub use api::Api;
+pub use follow::Follow;
 pub use ledger::Ledger;
 pub use link::{Link, Target};
 pub use live::{Event, Live};

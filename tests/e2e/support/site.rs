@@ -119,6 +119,12 @@ impl Site {
         )
     }
 
+    /// Any other websocket. `path` starts after `/api/`.
+    pub async fn listen(&self, path: &str) -> Socket {
+        let url = format!("ws://127.0.0.1:{}/api/{path}/live", self.port());
+        Socket(tokio_tungstenite::connect_async(url).await.unwrap().0)
+    }
+
     /// Returns the `state` too.
     pub async fn join(&self, id: &str, join: Value) -> (Socket, Value) {
         let mut socket = self.socket(id).await;

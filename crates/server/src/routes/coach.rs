@@ -18,7 +18,7 @@ use serde::Serialize;
 use tilefold_bot::{Bot, PACES};
 use tilefold_client::Live;
 use tilefold_coach::{Advice, Analysis, DEFAULT_DEPTH};
-use tilefold_protocol::{Code, NewBot, NewGame, Origin, Reason};
+use tilefold_protocol::{Code, NewBot, NewGame, Reason};
 use tilefold_rules::Game;
 
 use super::created::Created;
@@ -86,14 +86,7 @@ pub async fn analysis(
         let reason = Reason::TooLongToAnalyse { limit: MAX_ANALYSED_MOVES };
         return Err(Code::TooLarge.because(why).with(reason).into());
     }
-    if !info.position.over && !info.recorded && info.origin != Origin::Bot {
-        let why = "only its player can have a game analysed while it is in play";
-        let owner = viewer
-            .filter(|_| info.mine)
-            .ok_or_else(|| Code::NotYours.because(why).with(Reason::StillInPlay))?;
-        app.service.take_hint(id, owner).await?;
-    }
-    let game = app.service.replay(id, viewer).await?.game;
+    let game = app.service.begin_analysis(id, viewer).await?.game;
     let body = stream::body(space, app.config.limits.patience, move |out| {
         let _permit = permit;
         write_analysis(&game, out)

@@ -3,13 +3,14 @@
 use axum::{Json, response::NoContent};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tilefold_protocol::{Channel, GameEdit, GameInfo, LobbyGame, NewFork, NewGame};
+use tilefold_protocol::{Channel, GameEdit, GameInfo, LobbyGame, NewFork, NewGame, Standing};
 
 use super::created::Created;
 use crate::{
     app::Shared,
     body::JsonBody,
     extract::{Maker, PathId, Player, Query, Viewer},
+    quota::Caller,
     refused::Answer,
 };
 
@@ -59,8 +60,14 @@ pub async fn delete(app: Shared, PathId(id): PathId, Player(key): Player) -> Ans
     Ok(NoContent)
 }
 
-pub async fn lobby(app: Shared) -> Json<Vec<LobbyGame>> {
-    Json(app.service.lobby().await)
+pub async fn standing(app: Shared, caller: Caller, PathId(id): PathId) -> Answer<Json<Standing>> {
+    // The first request for a large library folds many games. A crowd of watchers takes turns.
+    let _permit = app.quotas.downloads.wait(caller, app.config.limits.patience).await?;
+    Ok(Json(app.service.standing(id).await?))
+}
+
+pub async fn lobby(app: Shared, caller: Caller) -> Json<Vec<LobbyGame>> {
+    Json(app.service.lobby_for(caller.owner).await)
 }
 
 pub async fn channel(app: Shared, PathId(channel): PathId) -> Answer<Json<Channel>> {

@@ -51,10 +51,10 @@ fn does(summary: &'static str) -> impl FnOnce(Operation) -> Operation {
     move |operation| operation.summary(summary)
 }
 
-fn websocket(summary: &'static str) -> impl FnOnce(Operation) -> Operation {
+fn websocket(summary: &'static str, messages: &'static str) -> impl FnOnce(Operation) -> Operation {
     move |operation| {
-        let messages = "A websocket, whose messages are `ClientMessage` and `ServerMessage`.";
-        operation.summary(summary).response_with::<101, (), _>(|it| it.description(messages))
+        let messages = format!("A websocket, whose messages are {messages}.");
+        operation.summary(summary).response_with::<101, (), _>(|it| it.description(&messages))
     }
 }
 
@@ -73,13 +73,21 @@ fn games() -> ApiRouter<Arc<App>> {
         )
         .api_route(
             "/api/games/{id}/live",
-            get_with(socket::game::upgrade, websocket("Play or watch")),
+            get_with(
+                socket::game::upgrade,
+                websocket("Play or watch", "`ClientMessage` and `ServerMessage`"),
+            ),
         )
         .api_route("/api/games/{id}/forks", post_with(games::fork, does("Play on from a move")))
         .api_route("/api/games/{id}/hint", post_with(coach::hint, does("Take a hint")))
+        .api_route("/api/games/{id}/standing", get_with(games::standing, does("Rank a game")))
         .api_route("/api/bots", post_with(coach::bot, does("Start a bot")))
         .api_route("/api/lobby", get_with(games::lobby, does("List public games")))
         .api_route("/api/channels/{id}", get_with(games::channel, does("Find a player's game")))
+        .api_route(
+            "/api/channels/{id}/live",
+            get_with(socket::channel::upgrade, websocket("Follow a player", "`ChannelMessage`")),
+        )
 }
 
 fn replays() -> ApiRouter<Arc<App>> {
@@ -109,6 +117,10 @@ fn players() -> ApiRouter<Arc<App>> {
         get_with(player::qr, |it| gives::<String>(it.summary("Draw a QR code"), "image/svg+xml"));
     ApiRouter::new()
         .api_route("/api/me", get_with(player::me, does("Read what is known of my key")))
+        .api_route(
+            "/api/me/channel",
+            post_with(player::new_channel, does("Replace my follow link")),
+        )
         .api_route("/api/stats", get_with(player::stats, does("Read my records")))
         .api_route("/api/share", put_with(player::share, does("Share on the local network")))
         .api_route("/api/key", key)

@@ -7,12 +7,14 @@ use axum::{
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tilefold_protocol::{Code, GameList, ListQuery, Me, Reason, Share, ShareSwitch, Stats};
+use tilefold_protocol::{
+    Code, GameList, ListQuery, Me, NewChannel, Reason, Share, ShareSwitch, Stats,
+};
 
 use crate::{
     app::Shared,
     body::JsonBody,
-    extract::{Local, Player, Query},
+    extract::{Local, Maker, Player, Query},
     listener::Acceptor,
     qr,
     refused::Answer,
@@ -22,14 +24,20 @@ pub async fn me(app: Shared, Player(key): Player) -> Answer<Json<Me>> {
     let owner = key.owner();
     let local = app.config.local == Some(owner);
     let public = app.config.public_url.as_ref().map(ToString::to_string);
+    let channel = app.service.channel(owner).await?;
     Ok(Json(Me {
-        channel: owner.channel(),
-        current: app.service.current(owner.channel()).await?,
+        channel,
+        current: app.service.current(channel).await?,
         link_base: app.sharing.url().filter(|_| local).or(public),
-        share: local.then(|| app.sharing.describe(owner.channel())),
+        share: local.then(|| app.sharing.describe(channel)),
         repair: app.service.store().repair().filter(|_| local),
         read_only: app.service.store().is_read_only(),
     }))
+}
+
+/// Each call stores a record, so it counts as a new game.
+pub async fn new_channel(app: Shared, Maker(key): Maker) -> Answer<Json<NewChannel>> {
+    Ok(Json(NewChannel { channel: app.service.new_channel(key.owner()).await? }))
 }
 
 pub async fn list(
@@ -57,7 +65,7 @@ pub async fn share(
     };
     let serve = |listener, stopping| acceptor.spawn(listener, true, stopping);
     app.sharing.switch(share.on, &app.stopping, serve).await.map_err(failed)?;
-    Ok(Json(app.sharing.describe(owner.channel())))
+    Ok(Json(app.sharing.describe(app.service.channel(owner).await?)))
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,15 +1,13 @@
 //! A game's websocket: commands in, and whatever the session has for it out.
 
-use std::{
-    borrow::Cow, future::poll_fn, num::NonZeroU32, pin::pin, sync::Arc, task::Poll, time::Duration,
-};
+use std::{borrow::Cow, future::poll_fn, pin::pin, sync::Arc, task::Poll, time::Duration};
 
 use axum::{
     Extension,
     extract::{Request, State},
     response::Response,
 };
-use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
+use governor::{DefaultDirectRateLimiter, RateLimiter};
 use tilefold_protocol::{
     COMMANDS_PER_SECOND, ClientMessage, Code, Id, MAX_MESSAGE_BYTES, Reason, Refusal, ServerMessage,
 };
@@ -20,7 +18,7 @@ use tungstenite::{Message, protocol::frame::coding::CloseCode};
 use super::{
     gate::Gate,
     handshake,
-    wire::{self, LINGER, MAX_UNANSWERED_PINGS, Wire},
+    wire::{self, LINGER, MAX_UNANSWERED_PINGS, RATE, Wire},
 };
 use crate::{
     app::{App, Shared},
@@ -28,8 +26,6 @@ use crate::{
     peer::Peer,
     refused::Answer,
 };
-
-const RATE: Quota = Quota::per_second(NonZeroU32::new(COMMANDS_PER_SECOND).unwrap());
 
 /// Commands that arrive together are applied together, up to this many. Their frames then reach
 /// each watcher in one write, which is what makes bursts cheap.

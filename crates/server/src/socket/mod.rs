@@ -1,5 +1,6 @@
 //! The websockets.
 
+pub mod channel;
 pub mod game;
 mod gate;
 mod handshake;

@@ -4,12 +4,15 @@
 use std::{
     future::poll_fn,
     io::{self, Read, Write},
+    num::NonZeroU32,
     task::{Context, Poll},
     time::Duration,
 };
 
+use governor::Quota;
 use serde::Serialize;
 use socket2::SockRef;
+use tilefold_protocol::COMMANDS_PER_SECOND;
 use tokio::{io::AsyncWriteExt, net::TcpStream, time::timeout};
 use tungstenite::{
     Error, Message,
@@ -24,6 +27,9 @@ use tungstenite::{
 
 /// Every connection keeps its read buffer, and by default that takes 128 KiB.
 const READ_BUFFER_BYTES: usize = 1024;
+
+/// How fast a client may send messages.
+pub const RATE: Quota = Quota::per_second(NonZeroU32::new(COMMANDS_PER_SECOND).unwrap());
 
 pub const PING: &[u8] = &[0x89, 0];
 
