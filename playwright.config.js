@@ -11,6 +11,19 @@ export default defineConfig({
     locale: "en",
     viewport: { width: 1000, height: 680 },
     actionTimeout: 20_000,
-    launchOptions: { executablePath: process.env.CHROMIUM },
   },
+  projects: [
+    { name: "chromium", use: { launchOptions: { executablePath: process.env.CHROMIUM } } },
+    {
+      name: "firefox",
+      testMatch: /(clock|ending|lobby|play|settings|share|trouble|watch)\.spec/,
+      use: {
+        browserName: "firefox",
+        // A Firefox that is not Playwright's own is driven over WebDriver BiDi.
+        // From 1.65 on, Playwright sends a command that Firefox 153 ESR refuses, so it is held back.
+        channel: process.env.FIREFOX && "moz-firefox",
+        launchOptions: { executablePath: process.env.FIREFOX },
+      },
+    },
+  ],
 });

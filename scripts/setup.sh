@@ -53,12 +53,13 @@ need_node() {
   [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --silent --no-audit --no-fund >&2
 }
 
-# Ubuntu's Chromium is a snap, which cannot read the tests' files, so there Playwright brings its own.
+# Ubuntu's browsers are snaps, which cannot read the tests' files, so there Playwright brings its own.
 need_browser() {
   if grep -qs '^ID=ubuntu' /etc/os-release; then
-    npx playwright install --with-deps chromium >&2
+    npx playwright install --with-deps chromium firefox >&2
   else
-    need_packages chromium
+    need_packages chromium firefox-esr
+    export FIREFOX=${FIREFOX:-$(command -v firefox-esr)}
     export CHROMIUM=${CHROMIUM:-$(command -v chromium)}
   fi
 }

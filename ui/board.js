@@ -7,8 +7,17 @@ const GROW = [
   { transform: "scale(0)", opacity: 0 },
   { transform: "scale(1)", opacity: 1 },
 ];
+const BURST = [
+  { opacity: 1, transform: "scale(0.9)" },
+  { opacity: 0, transform: "scale(1.7)" },
+];
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+/** The player's choice of how long animations take, beside their usual time. */
+export const motion = { scale: 1 };
+
+/** How long an animation takes that usually takes `ms`; 0 if there are to be none. @param {number} ms */
+export const timed = (ms) => (reducedMotion.matches ? 0 : ms * motion.scale);
 
 /** The exponent of a cell. @param {string} digit */
 export const exponentOf = (digit) => Number.parseInt(digit, 36);
@@ -64,6 +73,7 @@ export class Board {
     const shape = { rows, cols, "middle-row": rows >> 1, "middle-col": cols >> 1 };
     for (const [name, value] of Object.entries(shape))
       board.style.setProperty(`--${name}`, String(value));
+    this.node = board;
     this.#cols = cols;
     this.grid = addBox(board, "cells");
     for (let y = 0; y < rows; y++) {
@@ -103,12 +113,12 @@ export class Board {
         this.#take(i)?.node.remove();
       }
     });
-    if (step && !backwards && !reducedMotion.matches) {
-      for (const cell of step.merges) this.#tiles[cell]?.face.animate(POP, 200);
+    if (step && !backwards && timed(SLIDE_MS)) {
+      for (const cell of step.merges) this.#tiles[cell]?.face.animate(POP, timed(200));
       for (const [cell] of step.spawns) {
         this.#tiles[cell]?.face.animate(GROW, {
-          duration: 140,
-          delay: 50,
+          duration: timed(140),
+          delay: timed(50),
           fill: "backwards",
           easing: "ease-out",
         });
@@ -118,15 +128,26 @@ export class Board {
 
   /** Starts the slides of a step that is still on its way. @param {Step["paths"]} paths */
   lead(paths) {
-    if (reducedMotion.matches) return;
+    if (!timed(SLIDE_MS)) return;
     this.#led = [...paths];
     for (const [from, to] of paths) this.#draw(from, to);
+  }
+
+  /** Sends a ring out from the tile in a cell. It goes where the tile goes. @param {number} cell */
+  celebrate(cell) {
+    const tile = this.#tiles[cell];
+    if (!tile || !timed(SLIDE_MS)) return;
+    const ring = addBox(tile.node, "burst");
+    ring.dataset.exp = String(tile.exponent);
+    ring.animate(BURST, { duration: timed(650), easing: "ease-out" }).onfinish = () =>
+      ring.remove();
   }
 
   /** Shows an arrow over the board, or none. @param {Dir} [dir] */
   point(dir) {
     if (this.#arrow.dataset.dir === (dir ?? "")) return;
     this.#arrow.dataset.dir = dir ?? "";
+    this.node.dataset.hint = dir ?? "";
     this.#arrow.hidden = !dir;
   }
 
@@ -148,15 +169,19 @@ export class Board {
       const tile = this.#take(cell);
       if (!tile) continue;
       this.#dismiss(tile);
-      tile.face.animate(GROW, { duration: SLIDE_MS, direction: "reverse", fill: "forwards" });
+      tile.face.animate(GROW, {
+        duration: timed(SLIDE_MS),
+        direction: "reverse",
+        fill: "forwards",
+      });
     }
     const moving = paths.map(([, to]) => this.#take(to));
     paths.forEach(([from, to], i) => {
       const { node } = this.#place(moving[i] ?? new Tile(this.#layer), from);
       // The second half of a merge is new, so it has no place to slide from unless it is given one.
-      if (!moving[i] && !reducedMotion.matches) {
+      if (!moving[i] && timed(SLIDE_MS)) {
         node.animate([{ transform: this.#transform(to), offset: 0 }], {
-          duration: SLIDE_MS,
+          duration: timed(SLIDE_MS),
           easing: "ease-out",
         });
       }
@@ -185,8 +210,8 @@ export class Board {
   /** Removes a tile once its slide is over. @param {Tile} tile */
   #dismiss({ node }) {
     node.classList.add("leaving");
-    if (reducedMotion.matches) node.remove();
-    else setTimeout(() => node.remove(), SLIDE_MS);
+    if (timed(SLIDE_MS)) setTimeout(() => node.remove(), timed(SLIDE_MS));
+    else node.remove();
     return node;
   }
 

@@ -1,77 +1,63 @@
 // Replays and links that come in: by file, by drop and by paste.
 
-import { request, server } from "./api.js";
+import { toast } from "./actions.js";
+import { explain, Problem, Refused, request, server } from "./api.js";
 import { desktop } from "./desktop.js";
-import { openDialog } from "./dialogs/dialog.js";
-import { attempt, fill, make, part, toast } from "./dom.js";
-import { isElsewhere } from "./input.js";
+import { dialog } from "./load.js";
+import { me } from "./me.js";
 import { go } from "./router.js";
-import { explain, t } from "./words.js";
+import { t } from "./words.js";
 
 /** The server refuses more too, but may close the connection before the page has heard why. */
 const MAX_FILE_MIB = 128;
 
-/** One bad file does not stop the others. @param {File[]} files */
-export async function importFiles(files) {
-  /** @type {Imported[]} */
-  const results = [];
+/** One bad file does not stop the others. @param {Pick<File, "name" | "size" | "arrayBuffer">[]} files @param {AbortSignal} signal */
+export async function importFiles(files, signal) {
+  if (files.length === 0) return;
+  /** @type {Game[]} */
+  const games = [];
+  const errors = [];
   for (const file of files) {
     toast(t("importing", file.name));
     try {
-      if (file.size > MAX_FILE_MIB * 2 ** 20) throw new Error(t("fileTooLarge", MAX_FILE_MIB));
-      const response = await request("replays", { method: "POST", body: await file.arrayBuffer() });
-      results.push({ game: await response.json() });
+      if (file.size > MAX_FILE_MIB * 2 ** 20)
+        throw new Refused({
+          code: "too_large",
+          reason: "file_too_large",
+          params: { mib: MAX_FILE_MIB },
+        });
+      const body = await file.arrayBuffer();
+      games.push(await (await request("replays", { method: "POST", body, signal })).json());
     } catch (error) {
-      results.push({ error: file.name + t("colon") + explain(error) });
+      signal.throwIfAborted();
+      errors.push(file.name + t("colon") + explain(error));
     }
   }
-  await present(results);
-}
-
-/** @param {Imported[]} results */
-async function present(results) {
-  const games = results.flatMap(({ game }) => game ?? []);
-  const errors = results.flatMap(({ error }) => error ?? []);
-  if (results.length > 0) toast(errors.length > 0 ? "" : t("importedGames", games.length));
+  // Going to another screen cancels the actions of this one, so the dialog's code is fetched first.
+  const inform = errors.length > 0 && (await dialog("dialog", signal)).inform;
   // A bare position opens for play, and a game with moves as a replay.
-  if (games.length === 1)
-    await go(games[0].ply ? `g/${games[0].id}/${games[0].ply}` : `g/${games[0].id}`);
-  if (games.length > 1) await go("library");
-  if (errors.length === 0) return;
-  const dialog = openDialog("import");
-  fill(dialog, { summary: t("importedSome", games.length, results.length) });
-  part(dialog, "problems").append(...errors.map((error) => make("p", { class: "error" }, error)));
+  const route = ({ id, ply } = games[0]) => (ply ? `g/${id}/${ply}` : `g/${id}`);
+  if (games.length > 0) await go(games.length === 1 ? route() : "library");
+  toast(inform ? "" : t("importedGames", games.length));
+  if (inform)
+    inform(t("importTrouble"), [t("importedSome", games.length, files.length), ...errors]);
 }
 
 /** Opens a link to a game: here if it is this server's, and otherwise apart from this page. @param {string} text */
 export async function openLink(text) {
-  const link = URL.canParse(text) ? new URL(text) : undefined;
-  if (!link?.protocol.startsWith("http") || !/^#\/(g\/|p\/|new\?)/.test(link.hash))
-    throw new Error(t("notALink"));
-  if (`${link.origin}/` === server.url) await go(link.hash.slice(2));
-  else if (desktop) await desktop.openLink(link.href);
-  else window.open(link, "_blank", "noopener");
+  // A link that ended a sentence often comes with its full stop.
+  const bare = text.trim().replace(/[.,;!)。，；！）]+$/, "");
+  // An anchor parses without throwing, also in a Safari that lacks `URL.canParse`.
+  const link = Object.assign(document.createElement("a"), { href: bare });
+  if (!/^https?:\/\//i.test(bare) || !/^#\/(g\/|p\/|new\?)/.test(link.hash))
+    throw new Problem("notALink");
+  if ([server.url, me?.link_base].includes(`${link.origin}/`)) go(link.hash.slice(2));
+  else if (desktop) await desktop.ask("open_link", { url: link.href });
+  else window.open(link.href, "_blank", "noopener");
 }
 
-export function acceptImports() {
-  addEventListener("paste", (event) => {
-    if (isElsewhere(event) || !event.clipboardData) return;
-    const [files, text] = [[...event.clipboardData.files], event.clipboardData.getData("text")];
-    if (/^\s*https?:/.test(text)) attempt(() => openLink(text.trim()));
-    else if (files.length > 0 || text)
-      attempt(() => importFiles(files.length > 0 ? files : [new File([text], t("pasted"))]));
-  });
-  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
-    addEventListener(type, (event) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      document.body.classList.toggle("dropping", type === "dragover");
-      const files = [...event.dataTransfer.files];
-      if (type === "drop") attempt(() => importFiles(files));
-    });
-  }
-  // The app takes dropped and opened files itself, and says when it has some.
-  const fromApp = () => attempt(async () => present((await desktop?.importFiles()) ?? []));
-  addEventListener("tilefold-files", fromApp);
-  fromApp();
+/** @param {File[]} files @param {string} text @param {AbortSignal} signal */
+export function importPasted(files, text, signal) {
+  if (/^\s*https?:/.test(text)) return openLink(text);
+  return importFiles(files.length > 0 || !text ? files : [new File([text], t("pasted"))], signal);
 }

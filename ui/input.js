@@ -53,6 +53,17 @@ export function onKey(signal, handler) {
   addEventListener("keydown", listener, { signal });
 }
 
+/** Enter in a field, unless it only confirms what an input method composed. @param {HTMLElement} form @param {(input: HTMLInputElement) => void} handler */
+export function onEnter(form, handler) {
+  form.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
+    // WebKit ends the composition before it sends the key, and then only `keyCode` tells.
+    if (event.isComposing || event.keyCode === 229) return;
+    event.preventDefault();
+    handler(event.target);
+  });
+}
+
 /** Keeps moves from now until `takeEarlyMoves`. */
 export function keepEarlyMoves() {
   early ??= [];
@@ -81,7 +92,7 @@ export function onSwipe(area, signal, handler) {
   let start;
   let swiped = false;
   const begin = (/** @type {PointerEvent} */ event) => {
-    // A second finger is not primary, and so calls off the first one's swipe.
+    // A second finger is not the primary pointer, so it cancels the swipe.
     const counts =
       event.isPrimary && event.button === 0 && area.contains(/** @type {Node} */ (event.target));
     start = counts ? event : undefined;

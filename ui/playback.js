@@ -9,7 +9,7 @@ const LONGEST_MS = 1500;
 const UNKNOWN_MS = 200;
 
 /**
- * @typedef {object} Reel
+ * @typedef {object} Source
  * @property {() => number} length
  * @property {(ply: number, playing: boolean) => ReplayFrame | Promise<ReplayFrame>} frame
  * @property {(frame: ReplayFrame, step?: Step, backwards?: boolean) => void} show
@@ -26,15 +26,15 @@ export class Playback {
   #shown;
   /** @type {Promise<void> | undefined} */
   #seeking;
-  /** @type {object | undefined} Stands for the present run of play. */
+  /** @type {object | undefined} Set during playback. Each start makes a new object, which ends the loop before. */
   #run;
-  /** Rises whenever a reply that is on its way becomes worthless. */
-  #epoch = 0;
-  #reel;
+  /** Rises whenever the board is drawn from elsewhere, so that replies asked for earlier are dropped. */
+  #generation = 0;
+  #source;
 
-  /** @param {Reel} reel */
-  constructor(reel) {
-    this.#reel = reel;
+  /** @param {Source} source */
+  constructor(source) {
+    this.#source = source;
   }
 
   /** @param {number} ply */
@@ -47,18 +47,18 @@ export class Playback {
   standAt(frame) {
     this.ply = frame.ply;
     this.#shown = frame;
-    this.#epoch++;
+    this.#generation++;
   }
 
   /** Draws the present ply again, because the log has changed beneath it. */
   refresh() {
     this.#shown = undefined;
-    this.#epoch++;
+    this.#generation++;
     return this.#go(this.ply);
   }
 
   pause() {
-    if (this.#run) this.#reel.onPlaying(false);
+    if (this.#run) this.#source.onPlaying(false);
     this.#run = undefined;
   }
 
@@ -66,14 +66,16 @@ export class Playback {
     if (this.#run) return this.pause();
     const run = {};
     this.#run = run;
-    this.#reel.onPlaying(true);
+    this.#source.onPlaying(true);
     try {
-      if (this.ply >= this.#reel.length()) await this.#go(0);
+      if (this.ply >= this.#source.length()) await this.#go(0);
       let due = performance.now();
-      while (this.#run === run && this.ply < this.#reel.length()) {
+      while (this.#run === run && this.ply < this.#source.length()) {
         // No screen shows more than some 60 boards a second, so a fast pace skips.
         const stride = Math.max(1, Math.ceil(this.pace / 60));
-        const own = this.pace ? 0 : ((await this.#reel.frame(this.ply + 1, true)).ms ?? UNKNOWN_MS);
+        const own = this.pace
+          ? 0
+          : ((await this.#source.frame(this.ply + 1, true)).ms ?? UNKNOWN_MS);
         due =
           Math.max(due, performance.now() - 100) +
           (this.pace ? (stride * 1000) / this.pace : Math.min(own, LONGEST_MS));
@@ -97,7 +99,7 @@ export class Playback {
 
   /** @param {number} ply */
   #go(ply) {
-    this.ply = Math.max(0, Math.min(ply, this.#reel.length()));
+    this.ply = Math.max(0, Math.min(ply, this.#source.length()));
     this.#seeking ??= this.#catchUp()
       .catch((error) => this.#fail(error))
       .finally(() => {
@@ -109,15 +111,16 @@ export class Playback {
   /** One request at a time, always for the newest ply, so no reply can overtake another. */
   async #catchUp() {
     for (;;) {
-      const [asked, epoch, before] = [this.ply, this.#epoch, this.#shown];
-      const frame = await this.#reel.frame(asked, Boolean(this.#run));
-      if (epoch !== this.#epoch) continue;
+      const [asked, generation, before] = [this.ply, this.#generation, this.#shown];
+      const frame = await this.#source.frame(asked, Boolean(this.#run));
+      if (generation !== this.#generation && this.#shown?.ply === this.ply) return;
+      if (generation !== this.#generation) continue;
       const backwards = before?.ply === frame.ply + 1;
       const mover = backwards ? before : before?.ply === frame.ply - 1 ? frame : undefined;
       const arrived = asked === this.ply;
       if (arrived) this.ply = frame.ply;
       this.#shown = frame;
-      this.#reel.show(frame, mover?.dir && mover, backwards);
+      this.#source.show(frame, mover?.dir && mover, backwards);
       if (arrived) return;
     }
   }
@@ -126,6 +129,6 @@ export class Playback {
   #fail(error) {
     this.pause();
     this.ply = this.#shown?.ply ?? this.ply;
-    this.#reel.onError(error);
+    this.#source.onError(error);
   }
 }

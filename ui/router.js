@@ -1,21 +1,40 @@
-// The address bar: which screen is shown, and moving to another.
+// The address bar: which screen is shown, moving to another, and what Back does.
 
-import { build, fill, find } from "./dom.js";
+import { Actions, toast } from "./actions.js";
+import { explain, isTemporary, Problem, untilReachable } from "./api.js";
+import { fill, find, sleep } from "./dom.js";
 import { keepEarlyMoves, takeEarlyMoves } from "./input.js";
-import { explain, t } from "./words.js";
+import { findKey } from "./key.js";
+import { build, html } from "./markup.js";
+import { t } from "./words.js";
 
-/** @typedef {(visit: Visit, path: string[], query: URLSearchParams) => Promise<void>} Screens */
+const RETRY_MS = 1000;
 
+/** @type {Route[]} */
+let routes = [];
+/** @type {Promise<unknown>} */
+let ready;
 let leaving = new AbortController();
-/** @type {Screens | undefined} */
-let open;
 /** The address of the screen that is shown, or is on its way. */
 let address = "";
+/** Set while the newest entry of the history is a dialog's: the address of the entry below it. */
+let below = history.state?.below;
 
-/** @param {Screens} screens */
-export function startRouter(screens) {
-  open = screens;
-  addEventListener("hashchange", reload);
+/** What the screen that is shown can do, for the app's menu. @type {Actions | undefined} */
+export let screenActions;
+
+/** @param {Route[]} table @param {Promise<unknown>} shell No screen is shown before this. */
+export function startRouter(table, shell) {
+  [routes, ready] = [table, shell];
+  addEventListener("hashchange", () => location.hash !== address && reload());
+  addEventListener("popstate", leaveDialogEntry);
+  addEventListener("click", (event) => {
+    const href = /** @type {Element} */ (event.target).closest?.("a")?.getAttribute("href");
+    if (!href?.startsWith("#/") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    // The browser would do nothing for a link to the present address.
+    event.preventDefault();
+    go(href.slice(2));
+  });
   return reload();
 }
 
@@ -24,36 +43,75 @@ export async function reload() {
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
+  address = location.hash;
+  const [, path, query] = address.match(/^#?\/?(.*?)\/?(?:\?(.*))?$/) ?? [];
+  const route = routes.find((route) => route.path.test(path));
+  const main = find(document, "main");
+  document.documentElement.classList.toggle("on-stream", Boolean(route?.onStream));
+  main.ariaBusy = "true";
+  keepEarlyMoves();
+
   /** @type {Visit["show"]} */
-  const show = (screen, tab) => {
+  const show = (screen, { tab, title, actions } = {}) => {
     signal.throwIfAborted();
     takeEarlyMoves();
-    find(document, "main").replaceChildren(screen);
-    document.title = `${find(screen, "h1").textContent} · Tilefold`;
-    for (const link of document.querySelectorAll("nav a")) {
-      link.ariaCurrent = link.getAttribute("data-part") === tab ? "page" : null;
-    }
+    main.replaceChildren(screen);
+    main.ariaBusy = null;
+    screenActions = actions;
+    document.title = `${title ?? find(screen, "h1").textContent} · Tilefold`;
+    dispatchEvent(new CustomEvent("tilefold-screen", { detail: tab }));
   };
-  address = location.hash;
-  const [path, query] = address.replace(/^#\/?/, "").split("?");
-  keepEarlyMoves();
-  try {
-    await open?.({ signal, show }, path.split("/"), new URLSearchParams(query));
-  } catch (error) {
-    if (!signal.aborted) show(message(t("cannotOpen"), explain(error)));
+  const visit = { signal, show, query: new URLSearchParams(query) };
+
+  for (let failures = 0; !signal.aborted; failures++) {
+    try {
+      await ready;
+      if (!route) throw new Problem("noSuchAddress");
+      if (!route.onStream) await findKey();
+      signal.throwIfAborted();
+      return await route.open(visit, ...(path.match(route.path) ?? []).slice(1));
+    } catch (error) {
+      if (signal.aborted) return;
+      const temporary = isTemporary(error);
+      if (failures === 0 || !temporary) showFailure(visit, error);
+      if (!temporary) return;
+      await sleep(RETRY_MS);
+      await untilReachable();
+    }
   }
 }
 
-/** @param {string} title @param {string} text */
+/** @param {Visit} visit @param {unknown} error */
+export function showFailure({ signal, show }, error) {
+  const temporary = isTemporary(error);
+  const screen = message(t("cannotOpen"), explain(error));
+  screen.append(
+    build(
+      temporary
+        ? html`<div class="stack"><p class="muted">${t("retrying")}</p>
+            <p><button type="button" class="primary" data-do="retry">${t("retry")}</button></p></div>`
+        : html`<a class="button primary" href="#/">${t("play")}</a>`,
+    ),
+  );
+  show(screen, { actions: new Actions(screen, signal, { retry: reload }) });
+}
+
+/** A screen that only says something. @param {string} title @param {string} text */
 export function message(title, text) {
-  const screen = build("message-screen");
+  const screen = build(
+    html`<div class="screen stack message"><h1 data-part="title"></h1><p data-part="text"></p></div>`,
+  );
   fill(screen, { title, text });
   return screen;
 }
 
 /** Goes to a screen; Back returns. @param {string} route */
 export function go(route) {
-  if (location.hash !== `#/${route}`) history.pushState(null, "", `#/${route}`);
+  const stays = location.hash === `#/${route}`;
+  if (!stays) history[below === undefined ? "pushState" : "replaceState"](null, "", `#/${route}`);
+  if (!stays) below = undefined;
+  closeDialogs();
+  toast("");
   return reload();
 }
 
@@ -61,6 +119,33 @@ export function go(route) {
 export function rename(route) {
   // After Back or a link, `hashchange` comes a little later. The new address must outlast that.
   if (location.hash !== address) return;
-  history.replaceState(null, "", `#/${route}`);
+  history.replaceState(history.state, "", `#/${route}`);
   address = location.hash;
+}
+
+/**
+ * Adds an entry to the history, so that Back closes a dialog and leaves the screen alone. The entry
+ * stays when the dialog is closed in another way, because `history.back()` takes effect later and
+ * would race with whatever the dialog leads to.
+ */
+export function addDialogEntry() {
+  if (below !== undefined) return;
+  below = location.hash;
+  history.pushState({ below }, "");
+}
+
+function leaveDialogEntry() {
+  const steppedDown = below === location.hash && !history.state;
+  below = history.state?.below;
+  const closed = closeDialogs();
+  if (!steppedDown) return;
+  history.replaceState(null, "", address);
+  if (!closed) history.back();
+}
+
+/** Says whether any was open. */
+function closeDialogs() {
+  const open = [...document.querySelectorAll("dialog")].filter((dialog) => dialog.open);
+  for (const dialog of open) dialog.close();
+  return open.length > 0;
 }

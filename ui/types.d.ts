@@ -1,146 +1,132 @@
-// What the server sends, as crates/protocol and crates/coach define it. Only `tsc` reads this.
+// The page's own types, and its short names for the server's, which are in protocol.d.ts.
+// Only `tsc` reads this.
 
-type Dir = "L" | "U" | "R" | "D";
-type Grade = "best" | "good" | "inaccuracy" | "mistake" | "blunder";
-type Method = "exact" | "network" | "search";
+type Advice = Api.Hint;
+type Analysis = Api.Analysis;
+type ChannelMessage = Api.ChannelMessage;
+type Dir = Api.Dir;
+type Frame = Api.Frame;
+type Game = Api.GameInfo;
+type GameList = Api.GameList;
+type Grade = Api.Grade;
+type Graded = Api.Graded;
+type LobbyGame = Api.LobbyGame;
+type Me = Api.Me;
+type Position = Api.Position;
+type Refusal = Api.Refusal;
+type ServerMessage = Api.ServerMessage;
+type Standing = Api.Standing;
+type Stats = Api.Stats;
+type Step = Api.Step;
+type Timeline = Api.Timeline;
 
-interface Position {
-  ply: number;
-  score: number;
-  cells: string;
-  won: boolean;
-  over: boolean;
-}
+type Kind = Pick<Game, "rules" | "size">;
+type Slides = Extract<ServerMessage, { t: "slides" }>;
 
-interface Step {
-  dir: Dir;
-  paths: [number, number][];
-  merges: number[];
-  spawns: [number, number][];
-  gained: number;
-}
+/** A position of a log, with all of its step or none of it. */
+type ReplayFrame = Position &
+  Pick<Api.ReplayFrame, "time"> &
+  Partial<Pick<Api.ReplayFrame, "ms">> &
+  (Step | { dir?: undefined });
 
-/** A position of a log. It has no step at ply 0. */
-type ReplayFrame = Position & { time: number; ms?: number | null } & (Step | { dir?: undefined });
-
-interface Presence {
-  name: string;
-  playing: boolean;
-  watchers: number;
-}
-
-type State = {
-  t: "state";
-  n: number;
-  resumed: boolean;
-  turn: number;
-  redo: number;
-  time: number;
-} & Position &
-  Presence;
-type Frame = { t: "frame"; n: number; undo: boolean; redo: number; time: number } & Position & Step;
-
-type Slides = { t: "slides"; n: number; paths: Partial<Record<Dir, Step["paths"]>> };
-
-type ServerMessage =
-  | State
-  | Frame
-  | Slides
-  | { t: "blocked" | "saved"; n: number }
-  | ({ t: "presence" } & Presence)
-  | { t: "error"; code: string; message: string };
-
+/** A command before it has its number. */
 type Command = { t: "move"; dir: Dir; ms: number } | { t: "undo" | "redo" };
 
-interface Kind {
-  rules: "classic" | "sprint" | "double";
-  size: string;
-}
+type Now = import("./game/live-board.js").Now;
+type Change = import("./game/live-board.js").Change;
+type Markup = import("./markup.js").Markup;
 
-interface Game extends Position, Kind {
-  id: string;
-  seed?: string;
-  start?: string;
-  start_score: number;
-  origin: "standard" | "chosen_seed" | "fork" | "imported" | "bot";
-  recorded: boolean;
-  mine: boolean;
-  name: string;
-  public: boolean;
-  played_at: string;
-  undos: number;
-  time: number;
-}
+type Word = keyof typeof import("./strings/en.js").en;
+/** A string, or one for each of the language's plural forms. */
+type Phrase = string | (Partial<Record<Intl.LDMLPluralRule, string>> & { other: string });
+/** A language must have every word, and a sentence for every reason that the server can give. */
+type Strings = Record<Word | `reason_${Api.Reason}`, Phrase>;
 
-interface GameList {
-  total: number;
-  games: Game[];
-  damaged: string[];
-}
+type Setting =
+  | "key"
+  | "earlierKeys"
+  | "name"
+  | "language"
+  | "theme"
+  | "motion"
+  | "sounds"
+  | "arrows"
+  | "confirmNew"
+  | "hideSplits"
+  | "kind"
+  | "clocks"
+  | "experienced"
+  | "zoom";
 
-interface Stats extends Kind {
-  games: number;
-  decided: number;
-  wins: number;
-  best: number;
-  best_unaided: number;
-  scores: [string, number][];
-}
-
-interface Me {
-  channel: string;
-  current: string | null;
-  link_base: string | null;
-  share: { on: boolean; qr: string | null } | null;
-}
-
-interface Split {
-  exponent: number;
-  ply: number;
-  score: number;
-  time: number;
-}
-
-interface Timeline {
-  scores: [number, number][];
-  splits: Split[];
-}
-
-interface Advice {
-  best: Dir;
-  method: Method;
-  expected?: number;
-  cells: string;
-}
-
-interface Graded {
-  ply: number;
-  played: Dir;
-  best: Dir;
-  grade: Grade;
-  lost?: number;
-}
-
-interface Analysis {
-  method: Method | null;
-  accuracy: number;
-  turning_point: number | null;
-  counts: Partial<Record<Grade, number>>;
-  moves: Graded[];
-}
-
-/** How one file's import went. */
-interface Imported {
-  game?: Game;
-  error?: string;
+interface Route {
+  /** For the address after `#/`, without its query. `open` gets its groups. */
+  path: RegExp;
+  open(visit: Visit, ...groups: string[]): Promise<unknown>;
+  /** The screen is for streaming software: it has no shell, no key and no errors. */
+  onStream?: boolean;
 }
 
 /** What a screen is given. `signal` aborts when the address moves on. */
 interface Visit {
   signal: AbortSignal;
-  show(screen: HTMLElement, tab?: "play" | "watch" | "library"): void;
+  query: URLSearchParams;
+  show(
+    screen: HTMLElement,
+    about?: {
+      tab?: "play" | "watch" | "library";
+      /** For the window, if not the screen's heading. */
+      title?: string;
+      actions?: import("./actions.js").Actions;
+    },
+  ): void;
 }
 
+/** What playing and reviewing both have. */
+interface GameState {
+  now: Now;
+  live: import("./live/live.js").Live;
+  splits: import("./game/splits.js").Splits;
+}
+
+interface PlayState extends GameState {
+  timing: import("./play/timing.js").Timing;
+  best: number;
+  advice?: Advice;
+  paused: boolean;
+  /** The ply at which 2048 was made, while that is news. */
+  wonAt: number;
+  /** When the game ended, by `performance.now()`. */
+  endedAt: number;
+  /** The game has ended, and its rank is to be fetched once its last move is saved. */
+  rankIsStale: boolean;
+  /** How many splits there is room for. */
+  splitRows: number;
+}
+
+interface ReviewState extends GameState {
+  /** The position on the board. */
+  shown: ReplayFrame;
+  /** Whether the board is at the end of the log, and moves with the game. */
+  following: boolean;
+  /** Whether the replay is playing by itself. */
+  running: boolean;
+  /** Whether the last thing that the player did was an undo. */
+  undone: boolean;
+  clock: import("./game/clock.js").Clock;
+  progress?: { done: number; total: number };
+  analysis?: Analysis;
+  mistakes: Graded[];
+}
+
+interface LibraryState {
+  filters: Record<string, string>;
+  offset: number;
+  list: GameList;
+  stats: Stats[];
+}
+
+type NativeItem = import("@tauri-apps/api/menu").MenuItem;
+
 interface Window {
-  __TAURI__?: { core: { invoke<T>(command: string, args?: object, options?: object): Promise<T> } };
+  __TAURI__?: typeof import("@tauri-apps/api");
 }

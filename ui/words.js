@@ -1,33 +1,44 @@
-// The player's language, and how numbers, times and errors are put in it.
+// The player's language, and how numbers and times are put in it.
 
-import { Refusal } from "./api.js";
 import { recall } from "./storage.js";
-import { en } from "./strings/en.js";
-import { zh } from "./strings/zh.js";
 
-/** @typedef {keyof typeof en} Word */
+/** @type {Strings} */
+let strings;
+let plurals = new Intl.PluralRules("en");
 
-let strings = en;
-
-export function applyLanguage() {
-  strings = (recall("language") || navigator.language).startsWith("zh") ? zh : en;
-  document.documentElement.lang = strings === zh ? "zh-Hans" : "en";
+/** Fetches the one language that is in use. */
+export async function loadLanguage() {
+  const chinese = (recall("language") || navigator.language).startsWith("zh");
+  strings = chinese ? (await import("./strings/zh.js")).zh : (await import("./strings/en.js")).en;
+  document.documentElement.lang = chinese ? "zh-Hans" : "en";
+  plurals = new Intl.PluralRules(document.documentElement.lang);
+  dispatchEvent(new Event("tilefold-language"));
 }
 
 /** @param {number} value */
 export const number = (value) => value.toLocaleString("en");
 
 /**
- * `{0}` stands for the first value, and `{0|s}` for an "s" unless it is 1.
- * @param {Word} word @param {(string | number)[]} values
+ * The string of this name, if there is one, with each `{name}` or `{0}` filled in. Where a string
+ * has plural forms, the first number among the values picks one.
+ * @param {string} word @param {object} [values]
  */
-export function t(word, ...values) {
-  return strings[word].replace(/\{(\d)(?:\|(\w+))?\}/g, (_, index, plural) => {
-    const value = values[index];
-    if (plural) return value === 1 ? "" : plural;
+export function say(word, values = {}) {
+  const phrase = /** @type {Phrase | undefined} */ (strings[/** @type {Word} */ (word)]);
+  const count = () => Object.values(values).find((value) => typeof value === "number") ?? 0;
+  const text =
+    typeof phrase === "object" ? (phrase[plurals.select(count())] ?? phrase.other) : phrase;
+  return text?.replace(/\{(\w+)\}/g, (_, name) => {
+    const value = Reflect.get(values, name) ?? "";
     return typeof value === "number" ? number(value) : value;
   });
 }
+
+/** @param {Word} word @param {(string | number)[]} values */
+export const t = (word, ...values) => say(word, values) ?? word;
+
+/** Joins those of the labels that there are. @param {unknown[]} labels */
+export const joined = (...labels) => labels.filter(Boolean).join(" · ");
 
 /** @param {number} ms */
 export function duration(ms) {
@@ -35,6 +46,9 @@ export function duration(ms) {
   const two = (/** @type {number} */ value) => String(Math.floor(value) % 60).padStart(2, "0");
   return `${seconds < 3600 ? Math.floor(seconds / 60) : `${Math.floor(seconds / 3600)}:${two(seconds / 60)}`}:${two(seconds)}`;
 }
+
+/** To a tenth of a second. @param {number} ms */
+export const splitTime = (ms) => `${duration(ms)}.${Math.floor(ms / 100) % 10}`;
 
 /** @param {string} time */
 export const date = (time) =>
@@ -51,10 +65,3 @@ export const playerOf = (game, name = game.name) =>
   game.origin === "bot"
     ? t("bot")
     : name || t(game.origin === "imported" ? "replay" : game.mine ? "you" : "anonymous");
-
-/** The server's messages are in English, so a line in the player's language goes first. @param {unknown} error */
-export function explain(error) {
-  const message = error instanceof Error ? error.message : String(error);
-  const word = /** @type {Word} */ (error instanceof Refusal ? `error_${error.code}` : "");
-  return [t(word in strings ? word : "error"), message].filter(Boolean).join(t("colon"));
-}

@@ -1,30 +1,32 @@
 // Every screen: accessible, in both themes and languages, fitting its window, and small.
 
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { AxeBuilder } from "@axe-core/playwright";
-import { expect, part, press, ROOT, savedMoves, test } from "./support.js";
+import { expect, part, press, savedMoves, test } from "./support.js";
 
-for (const [colorScheme, locale, width] of [
+for (const [colorScheme, locale, width, theme] of [
   ["light", "en", 1000],
   ["dark", "zh-CN", 360],
+  ["light", "en", 700, "original"],
 ]) {
-  test.describe(`${colorScheme}, ${locale}`, () => {
+  test.describe(`${theme ?? colorScheme}, ${locale}`, () => {
     test.use({ colorScheme, locale, viewport: { width, height: 680 }, reducedMotion: "reduce" });
 
     test("axe finds nothing on any screen", async ({ page, server, visit, play }) => {
       test.slow();
+      if (theme) await page.addInitScript(() => localStorage.setItem("tilefold.theme", "original"));
       const audit = async (ready) => {
         await page.locator(ready).first().waitFor();
-        const { violations } = await new AxeBuilder({ page }).analyze();
+        const axe = new AxeBuilder({ page });
+        // The original's tiles are as faint as they were. Each cell also has its number as text.
+        const { violations } = await (theme ? axe.exclude(".face") : axe).analyze();
         expect(
           violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]),
           ready,
         ).toEqual([]);
       };
-      const dialog = async (action) => {
+      const dialog = async (action, then) => {
         await page.locator(`[data-do=${action}]`).first().click();
+        await then?.();
         await audit("dialog[open]");
         await page.keyboard.press("Escape");
       };
@@ -34,7 +36,15 @@ for (const [colorScheme, locale, width] of [
         await expect(part(page, "moves")).toHaveText(/[4-8]/);
       }
       await audit(".tip");
-      for (const action of ["choose", "share", "settings", "help"]) await dialog(action);
+      for (const action of ["choose", "help"]) await dialog(action);
+      await dialog("settings", () => page.locator("summary").click());
+      await dialog("share", () => page.locator("[name=what]").selectOption("overlay"));
+      await page.locator("[data-do=pause]").click();
+      await audit(".paused");
+      await visit(`p/${(await server.api("me")).channel}/overlay?name&clock&best&splits`);
+      await audit(".overlay");
+      await visit("watch");
+      await audit("[data-part=empty]");
       await play({ size: "5x5", start: "aa123456789cdefghi0000000" });
       await press(page, "t");
       await audit(".notice");
@@ -55,7 +65,7 @@ for (const [colorScheme, locale, width] of [
       await audit(".lobby .board");
       await visit("library");
       await audit(".history");
-      await dialog("delete");
+      await dialog("delete0");
       await visit("g/nothing");
       await audit(".message");
     });
@@ -115,22 +125,96 @@ test("language and theme can be switched by keyboard alone, and are remembered",
   await play({ size: "2x2", seed: "7" });
   await press(page, "LDUD");
   await savedMoves(page, server, 4);
-  await press(page, ["Shift+Tab", "Enter", "Tab", "End", "Tab", "End", "Escape"]);
-  await expect(page.locator(".notice")).toHaveText("走投无路，游戏结束返回上一步回放开始新游戏");
+  await press(page, ["Shift+Tab", "Enter"]);
+  await expect(page.getByRole("dialog")).toBeVisible();
+  await press(page, ["Tab", "End"]);
+  await expect(page.getByRole("dialog", { name: "设置" })).toBeVisible();
+  await press(page, ["Tab", "End", "Escape"]);
+  await expect(page.locator(".notice")).toContainText("走投无路");
   await page.reload();
   await expect(page.locator("html")).toHaveAttribute("lang", "zh-Hans");
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(16, 18, 29)");
 });
 
-test("the page is at most 60 KB gzipped, file by file", () => {
-  const files = readdirSync(join(ROOT, "ui"), { recursive: true }).filter(
-    (name) => /\.(html|css|js|svg|ttf)$/.test(name) && !name.startsWith("offline"),
-  );
-  const bytes = files.reduce(
-    (sum, name) => sum + gzipSync(readFileSync(join(ROOT, "ui", name))).length,
-    0,
-  );
-  console.log(`${files.length} files, ${bytes} bytes gzipped`);
-  expect(bytes).toBeGreaterThan(10_000);
-  expect(bytes).toBeLessThanOrEqual(60_000);
+test("five-digit scores and the win cut and cover nothing on a small phone, either way up", async ({
+  page,
+  play,
+}) => {
+  await play({ rules: "double", start: "aa00000000000000", start_score: 88_888 });
+  await press(page, "L");
+  await expect(page.locator("[data-kind=won]")).toBeVisible();
+  for (const [width, height] of [
+    [320, 568],
+    [568, 320],
+    [667, 375],
+  ]) {
+    await page.setViewportSize({ width, height });
+    const faults = await page
+      .locator(".title > *, .score, .notice, .board, .tools, .facts")
+      .evaluateAll((nodes) =>
+        nodes.flatMap((node, i) => {
+          const a = node.getBoundingClientRect();
+          const over = nodes.slice(i + 1).filter((other) => {
+            const b = other.getBoundingClientRect();
+            return (
+              a.left + 1 < b.right &&
+              b.left + 1 < a.right &&
+              a.top + 1 < b.bottom &&
+              b.top + 1 < a.bottom
+            );
+          });
+          const cut = node.scrollWidth > node.clientWidth + 1 ? ["its own text"] : [];
+          return [...cut, ...over.map((other) => other.className)].map(
+            (what) => `${node.outerHTML.slice(0, 30)} on ${what}`,
+          );
+        }),
+      );
+    expect(faults, `${width}x${height}`).toEqual([]);
+  }
 });
+
+test("a browser without light-dark() has a board and solid dialogs", async ({ page, play }) => {
+  await page.route("**/*.css", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({
+      response,
+      body: (await response.text()).replaceAll("light-dark(", "unknown("),
+    });
+  });
+  await page.emulateMedia({ colorScheme: "dark" });
+  await play();
+  await page.keyboard.press("?");
+  await expect(page.locator(".board")).toHaveCSS("background-color", "rgb(29, 33, 56)");
+  await expect(page.getByRole("dialog")).toHaveCSS("background-color", "rgb(16, 18, 29)");
+});
+
+for (const locale of ["en", "zh-CN"]) {
+  test.describe(locale, () => {
+    test.use({ locale });
+
+    test("the first game is at most 60 KB as it is sent, with one language and no other screen", async ({
+      page,
+      server,
+    }) => {
+      const requests = [];
+      page.on("request", (request) => requests.push(request));
+      await page.goto(server.url);
+      await page.getByRole("grid").waitFor();
+      await press(page, "LURD");
+      await expect(part(page, "moves")).toHaveText(/^[2-4]/);
+      await page.waitForLoadState("networkidle");
+      const sizes = await Promise.all(requests.map((request) => request.sizes()));
+      const sum = (field) => sizes.reduce((bytes, size) => bytes + size[field], 0);
+      const [bodies, headers] = [sum("responseBodySize"), sum("responseHeadersSize")];
+      console.log(`${requests.length} responses: ${bodies} bytes, and ${headers} of headers`);
+      expect(bodies).toBeGreaterThan(10_000);
+      expect(bodies).toBeLessThanOrEqual(60_000);
+      const paths = requests.map((request) => new URL(request.url()).pathname);
+      expect(
+        paths.filter((path) =>
+          /^\/(strings|review|lobby|library|overlay|dialogs|app)\//.test(path),
+        ),
+      ).toEqual([`/strings/${locale.slice(0, 2)}.js`]);
+    });
+  });
+}

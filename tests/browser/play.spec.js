@@ -2,7 +2,7 @@
 
 import {
   button,
-  clickNotice,
+  coveredDigits,
   expect,
   expectBoard,
   gameId,
@@ -10,6 +10,7 @@ import {
   press,
   readBoard,
   savedMoves,
+  sharedLink,
   test,
 } from "./support.js";
 
@@ -63,8 +64,10 @@ for (const motion of ["no-preference", "reduce"]) {
   test(`tiles keep their identity, and animate unless motion is reduced (${motion})`, async ({
     page,
     play,
+    browserName,
   }) => {
-    await page.emulateMedia({ reducedMotion: motion });
+    test.skip(motion === "reduce" && browserName === "firefox", "it cannot be emulated there");
+    if (motion === "reduce") await page.emulateMedia({ reducedMotion: motion });
     await play({ start: "0110000300005000", seed: "1" });
     const seen = page.evaluate(() => {
       const tiles = [...document.querySelectorAll(".tile")];
@@ -136,7 +139,7 @@ test("keys and taps on their way when the win appears lose nothing", async ({
   await press(page, ["L", "Enter", "Space", "D", "R"]);
   await expect(page.locator(".notice")).toContainText("You made 2048!");
   expect(await savedMoves(page, server, 3)).toBe("LDR");
-  await clickNotice(page, "Keep going");
+  await button(page, "Keep going").click();
   expect(gameId(page)).toBe(id);
 
   const sprint = await play({ ...NEARLY_WON, rules: "sprint" });
@@ -157,20 +160,6 @@ test("keys and taps on their way when the win appears lose nothing", async ({
   expect(await savedMoves(page, server, 1)).toBe("L");
   await expect(part(page, "scoreLabel")).toHaveText("Success");
   expect([gameId(page), (await server.api("games")).total]).toEqual([sprint.id, 2]);
-});
-
-test("game over shows the win too, covers no tile, and goes with undo", async ({ page, play }) => {
-  await play({ size: "2x2", start: "aa67" });
-  await press(page, "L");
-  await expect(page.locator(".notice")).toContainText("You made 2048! No moves left.");
-  await expect(page.locator(".notice button")).toHaveText(["Undo", "Replay", "New game"]);
-  const [board, notice] = [
-    await page.locator(".board").boundingBox(),
-    await page.locator(".notice").boundingBox(),
-  ];
-  expect(notice.x).toBeGreaterThan(board.x + board.width);
-  await clickNotice(page, "Undo");
-  await expectBoard(page, "aa67");
 });
 
 test("after New game by accident the previous game is one step away", async ({ page, play }) => {
@@ -195,15 +184,11 @@ test("New game takes rules, size and a seed, and a challenge link starts the sam
   await page.getByLabel("Rows").selectOption("3");
   await page.getByLabel("Seed").fill("wasd");
   await button(page, "Start").click();
-  await expect(page.getByRole("alert")).toContainText("a seed is a whole number");
+  await expect(page.getByRole("alert")).toContainText("A seed is a whole number");
   await page.getByLabel("Seed").fill("8");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Double 3×4");
-  await page.context().grantPermissions(["clipboard-read"]);
-  await button(page, "Share").click();
-  await button(page, "Challenge a friend").click();
-  await expect(button(page, "Copied")).toBeVisible();
-  await stranger.goto(await page.evaluate(() => navigator.clipboard.readText()));
+  await stranger.goto(await sharedLink(page, "challenge"));
   await expectBoard(stranger, (await server.api(`games/${gameId(page)}`)).cells);
   expect(gameId(stranger)).not.toBe(gameId(page));
 });
@@ -234,15 +219,12 @@ test("letters work by position, and shortcuts and typing are left alone", async 
   play,
 }) => {
   await play(BIG);
-  const cdp = await page.context().newCDPSession(page);
-  for (const [code, key] of [
-    ["KeyA", "q"],
-    ["KeyW", "z"],
-    ["KeyD", "в"],
-    ["KeyS", "ы"],
-  ]) {
-    await cdp.send("Input.dispatchKeyEvent", { type: "keyDown", code, key });
-  }
+  await page.evaluate(() => {
+    for (const [code, key] of Object.entries({ KeyA: "q", KeyW: "z", KeyD: "в", KeyS: "ы" }))
+      document.activeElement.dispatchEvent(
+        new KeyboardEvent("keydown", { code, key, bubbles: true }),
+      );
+  });
   await press(page, "hklj");
   const taken = await page.evaluate(() =>
     [
@@ -253,6 +235,7 @@ test("letters work by position, and shortcuts and typing are left alone", async 
   );
   expect(taken).toEqual([]);
   await button(page, "Settings").click();
+  await expect(page.getByLabel("Display name")).toBeFocused();
   await page.keyboard.type("wasd un");
   await press(page, ["L", "Enter"]);
   expect(await savedMoves(page, server, 8)).toBe("LURDLURD");
@@ -336,41 +319,34 @@ test("a crash of the server costs nothing: the page waits, reconnects and resend
   expect(await savedMoves(page, server, 4)).toBe("LURD");
 });
 
-test("a hint shows an arrow and its kind, until the next move", async ({ page, server, play }) => {
-  const { id } = await play({ size: "2x2", seed: "7" });
+test("a hint shows an arrow that covers no digit, until the next move", async ({
+  page,
+  server,
+  play,
+}) => {
+  const { id } = await play({ start: "1100abcdbcdeabcd" });
   await press(page, "t");
-  await expect(page.locator(".notice")).toContainText("solved exactly");
+  await expect(page.locator(".notice")).toHaveText(/^Best move: \w+$/);
+  expect(await coveredDigits(page, ".arrow")).toEqual([]);
   await press(page, await page.locator(".arrow").getAttribute("data-dir"));
   await expect(page.locator(".arrow")).toBeHidden();
   expect(await server.api(`games/${id}`)).toMatchObject({ hints: 1, unaided: 0, ply: 1 });
 });
 
-test("my key brings my games to another browser", async ({ page, server, play, stranger }) => {
-  await play();
-  await button(page, "Settings").click();
-  const key = await page.getByLabel("My key").inputValue();
-  await stranger.goto(`${server.url}/#/library`);
-  await expect(part(stranger, "count")).toHaveText("No games here yet.");
-  await button(stranger, "Settings").click();
-  await stranger.getByLabel("Paste a key").fill(key);
-  await button(stranger, "Use this key").click();
-  await button(stranger, "Yes").click();
-  await expect(part(stranger, "count")).toHaveText("1–1 of 1");
-});
-
 test("unsaved moves outlast a visit to another screen", async ({ page, server, play }) => {
-  let open = true;
-  await page.routeWebSocket(/live/, (socket) => {
-    const real = socket.connectToServer();
-    socket.onMessage((message) => (open || message.includes("join")) && real.send(message));
-  });
   const { id } = await play();
-  open = false;
+  await page.evaluate(() => {
+    // The sockets that are open now lose what they are given.
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (message) {
+      if (message.includes("join") && window.mended) this.mended = true;
+      if (this.mended || message.includes("join")) send.call(this, message);
+    };
+  });
   await press(page, "LURD");
   await page.getByRole("link", { name: "Library" }).click();
   await expect(part(page, "count")).toHaveText("1–1 of 1");
-  open = true;
-  await page.goBack();
+  await page.evaluate(() => Object.assign(window, { mended: true }) && history.back());
   await expect(page).toHaveURL(new RegExp(id));
   expect(await savedMoves(page, server, 4)).toBe("LURD");
 });

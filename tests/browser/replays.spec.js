@@ -85,7 +85,8 @@ test("a replay plays at its own pace or a chosen one, and steps back with animat
   await visit(`g/${(await server.api("replays", SHORT)).id}/0`);
   await button(page, "Play or pause").click();
   await expectBoard(page, END);
-  await expect(part(page, "lastMove")).toHaveText("Down · 1:00");
+  await expect(part(page, "lastMove")).toHaveText("Down");
+  await expect(part(page, "time")).toHaveText("1:00");
   const slid = page.evaluate(() =>
     new Promise((resolve) => addEventListener("transitionrun", resolve)).then(Boolean),
   );
@@ -136,7 +137,7 @@ test("replays come in by dialog, drop and paste, and a bad one stops no other", 
     file("<b>坏.json", '{"tilefold":1,"seed":"1","moves":"LX"}'),
     file("好", JSON.stringify(SHORT)),
   ]);
-  await expect(page.getByRole("dialog")).toContainText("<b>坏.json: Cannot read it: move 2 is 'X'");
+  await expect(page.getByRole("dialog")).toContainText("<b>坏.json: Move 2 cannot be played.");
   await button(page, "Close").click();
   await expectBoard(page, END);
 
@@ -235,7 +236,7 @@ test("analysis of a game in play asks first, shows progress, and can be cancelle
   await expect(part(page, "moves")).toHaveText(/[2-4] moves/);
   await press(page, "p");
   await button(page, "Analyse").click();
-  await button(page, "Yes").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Analyse" }).click();
   await expect(part(page, "accuracy")).toBeVisible();
   expect((await server.api(`games/${mine.id}`)).hints).toBe(1);
 });
@@ -260,7 +261,7 @@ test("the library pages, sorts, filters, continues, and deletes after confirming
   await button(page, "Delete").first().click();
   await button(page, "Cancel").click();
   await button(page, "Delete").nth(1).click();
-  await button(page, "Yes").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
   await expect(part(page, "score")).toHaveText(["5", "3", "2", "1", "0"]);
   await page.getByLabel("Size").selectOption("3x3");
   await expect(part(page, "count")).toHaveText("1–1 of 1");

@@ -6,6 +6,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { test as base, expect } from "@playwright/test";
+import { Link, Player } from "./peers.js";
 
 export { expect };
 
@@ -34,7 +35,9 @@ export class Server {
 
   async start() {
     const args = ["serve", "--listen", `127.0.0.1:${this.port}`, "--data", this.data];
-    this.process = spawn(program("tilefold"), args, { stdio: ["ignore", "pipe", "ignore"] });
+    // With that signal ignored, `limitFiles` makes writes fail and does not kill the server.
+    const command = ["-c", `trap '' XFSZ; exec "$@"`, "sh", program("tilefold"), ...args];
+    this.process = spawn("sh", command, { stdio: ["ignore", "pipe", "ignore"] });
     this.url = String(await once(this.process.stdout, "data"))
       .trim()
       .split(" ")
@@ -54,12 +57,21 @@ export class Server {
     }).toPass();
   }
 
-  async kill() {
-    if (this.process.kill("SIGKILL")) await once(this.process, "exit");
+  resume() {
+    this.process.kill("SIGCONT");
   }
 
-  async api(path, body) {
-    const options = body && { method: "POST", body: JSON.stringify(body) };
+  /** Makes every write to a file fail, or work again. */
+  limitFiles(on) {
+    execFileSync("prlimit", [`--pid=${this.process.pid}`, `--fsize=${on ? 0 : "unlimited"}:`]);
+  }
+
+  async kill(signal = "SIGKILL") {
+    if (this.process.kill(signal)) await once(this.process, "exit");
+  }
+
+  async api(path, body, method = "POST") {
+    const options = body && { method, body: JSON.stringify(body) };
     const response = await fetch(`${this.url}/api/${path}`, {
       ...options,
       headers: { authorization: `Bearer ${this.key}` },
@@ -96,7 +108,8 @@ export const test = base.extend({
   /** Any script error, broken policy or request to another host fails the test. */
   async page({ page }, use) {
     const faults = [];
-    page.on("pageerror", (error) => faults.push(error.stack));
+    // Firefox reports a websocket that failed as if it were a script's error.
+    page.on("pageerror", (error) => / ws:\/\//.test(error.message) || faults.push(error.stack));
     page.on(
       "console",
       (message) => message.text().includes("Content Security") && faults.push(message.text()),
@@ -129,6 +142,35 @@ export const test = base.extend({
       await expectBoard(page, game.cells);
       return game;
     });
+  },
+
+  /** The way to the server over a link that can be slowed down. */
+  async link({ server }, use) {
+    const link = await new Link(server).start();
+    await use(link);
+    link.stop();
+  },
+
+  /** Stops the page's time, and gives a function that lets so many milliseconds pass. */
+  async wait({ page }, use) {
+    await page.context().addInitScript(() => {
+      window.passed = 0;
+      performance.now = () => window.passed;
+    });
+    await use((ms, tab = page) =>
+      tab.evaluate((ms) => void Object.assign(window, { passed: passed + ms }), ms),
+    );
+  },
+
+  /** A program that plays a new game of the local key, or joins one. */
+  async player({ server }, use) {
+    const players = [];
+    await use(async (options) => {
+      const game = options.id ? options : await server.api("games", options);
+      players.push(await new Player(server, game).join());
+      return players.at(-1);
+    });
+    for (const player of players) player.leave();
   },
 
   /** A page in another browser profile, with a key of its own. */
@@ -168,12 +210,30 @@ export async function expectBoard(page, cells) {
     .toEqual({ read: cells, drawn: cells, tiles: cells.replaceAll("0", "").length });
 }
 
+/** The numbers of the tiles whose digits this round or pill-shaped thing lies on. */
+export const coveredDigits = (page, selector) =>
+  page.locator(selector).evaluate((cover) => {
+    const box = cover.getBoundingClientRect();
+    const radius = box.height / 2;
+    const touched = (digits) => {
+      const { left, right, top, height } = digits.getBoundingClientRect();
+      // Digits fill about seven tenths of their line.
+      const dy = Math.abs(top + height / 2 - box.top - radius) - height * 0.36;
+      const dx = Math.max(left - (box.right - radius), box.left + radius - right, 0);
+      return Math.hypot(dx, Math.max(0, dy)) < radius;
+    };
+    return [...document.querySelectorAll(".face span")]
+      .filter(touched)
+      .map((digits) => digits.textContent);
+  });
+
 export async function press(page, moves) {
   for (const move of moves) await page.keyboard.press(ARROWS[move] ?? move);
 }
 
 export const part = (page, name) => page.locator(`[data-part=${name}]`);
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const tab = (page, name) => page.getByRole("navigation").getByRole("link", { name });
 export const gameId = (page) => page.url().match(/#\/g\/(\w+)/)?.[1];
 
 /** Waits for this many moves to be saved, and returns the log. */
@@ -183,12 +243,18 @@ export async function savedMoves(page, server, count) {
   return (await server.api(`games/${gameId(page)}/replay.json`)).moves;
 }
 
-/** A notice ignores clicks at first, so this one is repeated until it has had its effect. */
-export async function clickNotice(page, name) {
-  const target = page.locator(".notice").getByRole("button", { name });
-  await expect(target).toBeVisible();
-  await expect(async () => {
-    if (await target.isVisible()) await target.click({ timeout: 1000 });
-    await expect(target).toBeHidden({ timeout: 1000 });
-  }).toPass();
+/** The link that Share gives for this choice. */
+export async function sharedLink(page, what = "game") {
+  await button(page, "Share").click();
+  await page.getByLabel("What to share").selectOption(what);
+  const url = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  await button(page, "Close").click();
+  return url;
+}
+
+/** Changes things in Settings. */
+export async function inSettings(page, change) {
+  await button(page, "Settings").click();
+  await change(page.getByRole("dialog"));
+  await button(page, "Close").click();
 }

@@ -3,14 +3,17 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { button, expect, expectBoard, gameId, part, press, ROOT, test } from "./support.js";
-
-async function link(page, name) {
-  await button(page, "Share").click();
-  const url = await page.getByRole("textbox", { name }).inputValue();
-  await button(page, "Close").click();
-  return url;
-}
+import {
+  button,
+  expect,
+  expectBoard,
+  part,
+  press,
+  ROOT,
+  savedMoves,
+  sharedLink,
+  test,
+} from "./support.js";
 
 test("a watcher sees the name, moves, undos and presence, drags back, and rejoins", async ({
   page,
@@ -19,8 +22,8 @@ test("a watcher sees the name, moves, undos and presence, drags back, and rejoin
   stranger,
 }) => {
   const { id, cells } = await play({ seed: "42", name: "<img src=x>" });
-  await stranger.goto(await link(page, "Watch link"));
-  await expect(stranger.getByRole("heading")).toHaveText("<img src=x>");
+  await stranger.goto(await sharedLink(page));
+  await expect(stranger.getByRole("heading", { level: 1 })).toHaveText("<img src=x>");
   await expect(part(stranger, "subtitle")).toContainText("Playing now");
   await expect(part(page, "watchers")).toHaveText("1 watching");
   await press(page, "LURu");
@@ -56,77 +59,76 @@ test("a watcher sees the name, moves, undos and presence, drags back, and rejoin
 test("my own watch link only watches", async ({ page, play }) => {
   await play();
   const tab = await page.context().newPage();
-  await tab.goto(await link(page, "Watch link"));
+  await tab.goto(await sharedLink(page));
   await expect(part(page, "watchers")).toHaveText("1 watching");
   await press(page, "LURD");
   await expectBoard(tab, "0001000000030011");
 });
 
-test("the overlay follows me through New game, on a transparent page", async ({
+test("a watcher sees the splits, the clock, and whether undos or hints were used", async ({
   page,
   server,
   play,
+  wait,
   stranger,
 }) => {
-  const first = await play();
-  await stranger.emulateMedia({ colorScheme: "dark" });
-  await stranger.goto(await link(page, "Overlay link"));
-  await expectBoard(stranger, first.cells);
-  await expect(stranger.getByRole("button")).toHaveCount(0);
-  await expect(stranger.locator("body")).toHaveCSS("background-color", "rgba(0, 0, 0, 0)");
-  await press(page, "n");
-  await expect.poll(() => gameId(page)).not.toBe(first.id);
-  await expectBoard(stranger, (await server.api(`games/${gameId(page)}`)).cells);
+  await play({ start: "1100110000000000", seed: "1" });
+  await stranger.goto(await sharedLink(page));
+  await expect(part(stranger, "aids")).toHaveText("No undos or hints");
+  await press(page, "L");
+  await savedMoves(page, server, 1);
+  await wait(61_500);
+  await press(page, "U");
+  await expect(part(stranger, "splits").locator("tr").first()).toHaveText(/8\s+2\s+1:01\.5/);
+  await expect(part(stranger, "time")).toHaveText(/^1:0[3-9]/);
+  await press(page, "ut");
+  await expect(part(stranger, "aids")).toHaveText("1 undo · 1 hint");
+  await expect(part(stranger, "splits").locator("tr")).toHaveCount(1);
 });
 
-test("the lobby shows a game, moving, once it is made public", async ({
-  page,
+test("a watcher whose move is undone gets the new last position", async ({
   server,
-  play,
+  player,
   stranger,
 }) => {
-  await play();
-  await stranger.goto(`${server.url}/#/watch`);
-  await expect(part(stranger, "empty")).toBeVisible();
-  await button(page, "Share").click();
-  await page.getByRole("checkbox", { name: "Public" }).check();
-  await button(page, "Close").click();
-  await expect(part(stranger, "score")).toHaveText("0");
-  await press(page, "LURD");
-  await expect(part(stranger, "score")).toHaveText("12");
-  await part(stranger, "link").click();
-  await expectBoard(stranger, "0001000000030011");
-});
-
-test("sharing on the network shows a QR code, and links then use that address", async ({
-  page,
-  server,
-  play,
-  stranger,
-}) => {
-  const { cells } = await play();
-  await button(page, "Share").click();
-  await page.getByRole("checkbox", { name: "Share on this network" }).check();
-  await expect
-    .poll(() => page.getByRole("img", { name: "QR code" }).evaluate((image) => image.naturalWidth))
-    .toBeGreaterThan(0);
-  const { link_base } = await server.api("me");
-  expect(new URL(link_base).port).not.toBe(server.port);
-  await expect(page.getByRole("textbox", { name: "Watch link" })).toHaveValue(
-    new RegExp(`^${link_base}#/g/`),
-  );
-  const link = new URL(await page.getByRole("textbox", { name: "Follow link" }).inputValue());
-  await stranger.goto(Object.assign(link, { hostname: "127.0.0.1" }).href);
+  const them = await player({ size: "8x8", seed: "1" });
+  await them.play("LURD".repeat(11));
+  await stranger.goto(`${server.url}/#/g/${them.id}`);
+  await expect(part(stranger, "subtitle")).toContainText("Playing now");
+  await press(stranger, "LL");
+  await expect(stranger.getByRole("spinbutton")).toHaveValue("42");
+  await them.play("uuuuuuu");
+  const { cells, score } = await server.api(`games/${them.id}`);
+  await expect(part(stranger, "length")).toHaveText("/ 37");
+  await expect(stranger.getByRole("spinbutton")).toHaveValue("37");
   await expectBoard(stranger, cells);
+  await expect(part(stranger, "score")).toHaveText(String(score));
 });
 
-test("Watch the bot starts a live game, labelled as a bot's", async ({ page, server, visit }) => {
-  await visit("watch");
-  await page.getByLabel("Speed").selectOption("30");
-  await button(page, "Watch the bot").click();
-  await expect(page.getByRole("heading")).toHaveText("Bot");
-  await expect(part(page, "length")).toHaveText(/\d\d/);
-  expect(await server.api("stats")).toEqual([]);
+test("being behind is plain to see, and the end is live however it is reached", async ({
+  server,
+  player,
+  stranger,
+}) => {
+  const them = await player({ size: "8x8", seed: "1" });
+  await them.play("LURD");
+  await stranger.goto(`${server.url}/#/g/${them.id}`);
+  await expect(part(stranger, "subtitle")).toContainText("Playing now");
+  const slider = stranger.getByRole("slider");
+  for (const toTheEnd of [
+    () => press(stranger, ["End"]),
+    () => press(stranger, "R"),
+    async () => slider.click({ position: { x: (await slider.boundingBox()).width - 2, y: 20 } }),
+  ]) {
+    await press(stranger, "L");
+    await expect(part(stranger, "subtitle")).toContainText("1 move behind live");
+    await expect(stranger.locator(".board")).toHaveCSS("outline-style", "solid");
+    await toTheEnd();
+    await expect(button(stranger, "Live")).toHaveAttribute("aria-pressed", "true");
+    await them.play("LURD");
+    await expectBoard(stranger, (await server.api(`games/${them.id}`)).cells);
+    await expect(part(stranger, "subtitle")).toContainText("Playing now");
+  }
 });
 
 test("the bot in the protocol page plays a game to its end", async ({ server, folder }) => {

@@ -1,48 +1,105 @@
 // What all dialogs share.
 
-import { attempt, build, field, fill, find, onClick } from "../dom.js";
+import { Actions } from "../actions.js";
+import { fill, find, make } from "../dom.js";
+import { addStyle } from "../load.js";
+import { draw, html, textButton } from "../markup.js";
+import { addDialogEntry } from "../router.js";
 import { t } from "../words.js";
 
+addStyle("dialogs/style.css");
+
+const COPIED_MS = 1500;
+
 /**
- * @param {string} name Its template is `#NAME-dialog`.
- * @param {(form: FormData) => unknown} [submit] The dialog closes after this, unless it fails or returns false.
+ * A dialog's heading, body and buttons.
+ * @param {string} title @param {Markup} body @param {Word} [submit] Without it, there is only Close.
  */
-export function openDialog(name, submit) {
+export const frame = (title, body, submit) => html`
+  <h2>${title}</h2>
+  ${body}
+  <p class="error" role="alert" data-part="error"></p>
+  <div class="line end">
+    ${textButton("close", submit ? "cancel" : "close")}
+    ${submit && html`<button type="submit" class="primary" data-busy="submit">${t(submit)}</button>`}
+  </div>`;
+
+/**
+ * Closing the dialog cancels its actions. It closes after `submit`, unless that fails or gives false.
+ * @param {Markup} markup @param {Record<string, import("../actions.js").Action>} [table]
+ */
+export function openDialog(markup, { submit, ...table } = {}) {
   const dialog = document.body.appendChild(document.createElement("dialog"));
-  const form = /** @type {HTMLFormElement} */ (dialog.appendChild(build(`${name}-dialog`)));
-  let busy = false;
-  dialog.ariaLabel = find(form, "h2").textContent;
-  dialog.addEventListener("close", () => dialog.remove());
-  onClick(dialog, { close: () => dialog.close() });
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    if (busy) return;
-    busy = true;
-    fill(dialog, { error: "" });
-    await attempt(async () => (await submit?.(new FormData(form))) === false || dialog.close());
-    busy = false;
+  const form = /** @type {HTMLFormElement} */ (
+    dialog.appendChild(make("form", { class: "stack" }))
+  );
+  const closing = new AbortController();
+  const close = () => {
+    closing.abort();
+    dialog.close();
   };
-  for (const button of dialog.querySelectorAll("button")) {
-    const source = button.dataset.copy;
-    if (source) button.onclick = () => attempt(() => copy(field(dialog, source), button));
-  }
+  const actions = new Actions(dialog, closing.signal, {
+    ...table,
+    close,
+    submit: async (signal) => submit && (await submit(signal)) !== false && close(),
+  });
+  draw(form, markup);
+  dialog.ariaLabel = find(form, "h2").textContent;
+  // An error is about the last thing that was tried.
+  for (const type of ["click", "input", "submit"])
+    dialog.addEventListener(type, () => fill(form, { error: "" }), { capture: true });
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    actions.run("submit");
+  };
+  dialog.addEventListener("close", () => {
+    closing.abort();
+    dialog.remove();
+    dispatchEvent(new Event("tilefold-dialog"));
+  });
+  addDialogEntry();
   dialog.showModal();
   // The first control gets the focus, and may be at the far end of a long dialog.
   dialog.scrollTop = 0;
-  return dialog;
+  dispatchEvent(new Event("tilefold-dialog"));
+  const values = () =>
+    /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
+  return { dialog, form, actions, values, close, signal: closing.signal };
 }
 
-/** @param {string} question @returns {Promise<boolean>} */
-export function confirmed(question) {
+/** @param {string} question @param {Word} yes @returns {Promise<boolean>} */
+export function confirmed(question, yes) {
   return new Promise((resolve) => {
-    const dialog = openDialog("confirm", () => resolve(true));
-    fill(dialog, { question });
-    dialog.addEventListener("close", () => resolve(false));
+    const markup = frame(t("sure"), html`<p>${question}</p>`, yes);
+    const { signal } = openDialog(markup, { submit: () => resolve(true) });
+    signal.addEventListener("abort", () => resolve(false));
   });
 }
 
-/** It must run within the click. @param {HTMLInputElement} input @param {HTMLElement} button */
-async function copy(input, button) {
+/** A dialog that only says something. @param {string} title @param {unknown[]} lines Those that are not strings are left out. */
+export const inform = (title, lines) => openDialog(frame(title, paragraphs(lines)));
+
+/** @param {unknown[]} lines */
+export const paragraphs = (lines) =>
+  html`${lines.map((line) => html`${typeof line === "string" && line && html`<p>${line}</p>`}`)}`;
+
+/** A radio button or a checkbox, as a card. @param {string} type @param {string} name @param {string} value @param {string} title @param {string} about */
+export const choice = (type, name, value, title, about, checked = false) => html`
+  <label class="choice" data-part="${type === "radio" ? value : name}">
+    <input type="${type}" name="${name}" value="${value}" ${checked && "checked"}>
+    <span><b>${title}</b><small>${about}</small></span>
+  </label>`;
+
+/** A plain checkbox. @param {string} name @param {Word} word @param {unknown} checked */
+export const tick = (name, word, checked) =>
+  html`<label class="tick"><input type="checkbox" name="${name}" ${Boolean(checked) && "checked"}>${t(word)}</label>`;
+
+/** @param {Word} word @param {Markup} control */
+export const labelled = (word, control) =>
+  html`<label class="field"><span>${t(word)}</span>${control}</label>`;
+
+/** It must run within the click. @param {HTMLInputElement} input @param {HTMLElement} button @param {Word} word The button's label. */
+export async function copy(input, button, word) {
   try {
     await navigator.clipboard.writeText(input.value);
   } catch {
@@ -55,8 +112,5 @@ async function copy(input, button) {
     input.type = type;
   }
   button.textContent = t("copied");
-  setTimeout(
-    () => button.replaceChildren(t(/** @type {import("../words.js").Word} */ (button.dataset.t))),
-    1500,
-  );
+  setTimeout(() => button.replaceChildren(t(word)), COPIED_MS);
 }

@@ -1,25 +1,40 @@
 // Choosing a new game's rules, size and seed.
 
-import { field, find } from "../dom.js";
-import { startGame } from "../game/start.js";
+import { Problem } from "../api.js";
+import { find } from "../dom.js";
+import { RULES, SIDES, startGame } from "../game/start.js";
+import { html, options } from "../markup.js";
 import { t } from "../words.js";
-import { openDialog } from "./dialog.js";
+import { choice, frame, labelled, openDialog } from "./dialog.js";
 
-export const SIDES = ["2", "3", "4", "5", "6", "7", "8"];
+/** @param {Kind} kind */
+function markup({ rules, size }) {
+  const sides = (/** @type {string} */ name, /** @type {string} */ chosen) =>
+    html`<select name="${name}">${options(
+      SIDES.map((side) => [side, side]),
+      chosen,
+    )}</select>`;
+  return html`
+    <fieldset>
+      <legend class="unseen">${t("rules")}</legend>
+      ${RULES.map((name) => choice("radio", "rules", name, t(name), t(`${name}About`), name === rules))}
+    </fieldset>
+    <div class="line">${labelled("rows", sides("rows", size[0]))}${labelled("columns", sides("cols", size[2]))}</div>
+    ${labelled("seed", html`<input name="seed" inputmode="numeric" autocomplete="off"><small>${t("seedAbout")}</small>`)}`;
+}
 
-/** @param {Game} current */
-export function chooseGame(current) {
-  const dialog = openDialog("new-game", (form) => {
-    const seed = String(form.get("seed")).trim() || undefined;
-    if (seed && !/^\d+$/.test(seed)) throw new Error(t("badSeed"));
-    const rules = /** @type {Kind["rules"]} */ (form.get("rules"));
-    return startGame(current, { rules, size: `${form.get("rows")}x${form.get("cols")}`, seed });
-  });
-  find(dialog, `[value="${current.rules}"]`).click();
-  current.size.split("x").forEach((side, axis) => {
-    field(dialog, axis ? "cols" : "rows").append(
-      ...SIDES.map((n) => new Option(n, n, false, n === side)),
-    );
+/** @param {Kind} kind What is chosen at first. @param {Game} [left] The game on the screen. */
+export function open(kind, left) {
+  const { dialog, values } = openDialog(frame(t("newGame"), markup(kind), "start"), {
+    submit(signal) {
+      const { rules, rows, cols, seed: typed } = values();
+      // An input method may give full-width digits.
+      const seed = typed.normalize("NFKC").trim() || undefined;
+      if (seed && !(/^\d+$/.test(seed) && BigInt(seed) < 2n ** 64n))
+        throw new Problem("reason_bad_seed");
+      const chosen = /** @type {Kind} */ ({ rules, size: `${rows}x${cols}` });
+      return startGame({ ...chosen, seed }, left, signal);
+    },
   });
   find(dialog, "[type=submit]").focus();
 }

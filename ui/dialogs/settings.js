@@ -1,60 +1,128 @@
-// My name, language, theme and key.
+// Settings. Each takes effect as it is changed.
 
-import { get, send, server } from "../api.js";
+import { attempt, toast } from "../actions.js";
+import { Problem, send, server } from "../api.js";
 import { desktop } from "../desktop.js";
-import { attempt, field, onClick, part, translate } from "../dom.js";
-import { go, reload } from "../router.js";
+import { button, field, find } from "../dom.js";
+import { onEnter } from "../input.js";
+import { changeKey, earlierKeys, identify } from "../key.js";
+import { draw, html, options, textButton } from "../markup.js";
+import { refreshMe } from "../me.js";
 import { recall, remember } from "../storage.js";
-import { applyLanguage, t } from "../words.js";
-import { confirmed, openDialog } from "./dialog.js";
+import { joined, t } from "../words.js";
+import { confirmed, copy, frame, labelled, openDialog, tick } from "./dialog.js";
 
-export function applySettings() {
-  applyLanguage();
-  document.documentElement.dataset.theme = recall("theme");
-  translate(document);
+/** @typedef {import("../key.js").Identity} Identity */
+
+/** @param {Setting} name @param {Word} word @param {[string, string][]} entries */
+const menu = (name, word, entries) =>
+  labelled(word, html`<select name="${name}">${options(entries, recall(name))}</select>`);
+
+/** @param {Identity} identity */
+const describe = ({ key, name, games }) => joined(`…${key.slice(-4)}`, name, t("games", games));
+
+/** The app's key is the data folder's, which the command line shares, so it cannot be changed here. */
+const otherKeys = () => html`
+  <div class="copy">
+    <input name="otherKey" autocomplete="off" aria-label="${t("otherKey")}" placeholder="${t("otherKey")}">
+    ${textButton("useKey", "useKey")}
+  </div>
+  ${earlierKeys().map(
+    (identity, i) =>
+      html`<button type="button" data-do="earlier${i}">${t("backToKey", describe(identity))}</button>`,
+  )}`;
+
+const markup = () =>
+  frame(
+    t("settings"),
+    html`
+      ${labelled("displayName", html`<input name="name" maxlength="40" autocomplete="nickname" value="${recall("name")}">`)}
+      <div class="line">
+        ${menu("language", "language", [
+          ["", t("system")],
+          ["en", "English"],
+          ["zh", "简体中文"],
+        ])}
+        ${menu("theme", "theme", [
+          ["", t("system")],
+          ["light", t("light")],
+          ["original", t("original")],
+          ["dark", t("dark")],
+        ])}
+      </div>
+      ${menu("motion", "motion", [
+        ["slow", t("slow")],
+        ["", t("normal")],
+        ["fast", t("fast")],
+        ["none", t("none")],
+      ])}
+      <div>
+        ${tick("splits", "showSplits", !recall("hideSplits"))}${tick("sounds", "sounds", recall("sounds"))}
+        ${tick("arrows", "arrows", recall("arrows"))}${tick("confirmNew", "confirmNew", recall("confirmNew"))}
+      </div>
+      <details>
+        <summary>${t("advanced")}</summary>
+        <div class="stack">
+          <div class="copy">
+            <input name="key" autocomplete="off" type="password" readonly aria-label="${t("key")}" value="${server.key}">
+            ${textButton("copyKey", "keyCopy")}<small>${t("keyAbout")}</small>
+          </div>
+          ${!desktop && otherKeys()}
+        </div>
+      </details>`,
+  );
+
+/** @param {HTMLInputElement} input */
+function store({ name, type, checked, value }) {
+  if (name === "splits") remember("hideSplits", checked ? "" : "on");
+  else if (type === "checkbox") remember(/** @type {Setting} */ (name), checked ? "on" : "");
+  else if (name !== "otherKey") remember(/** @type {Setting} */ (name), value.trim());
 }
 
-export function openSettings() {
-  const dialog = openDialog("settings");
-  for (const setting of /** @type {const} */ (["language", "theme"])) {
-    const choice = field(dialog, setting);
-    choice.value = recall(setting);
-    choice.onchange = () => {
-      remember(setting, choice.value);
-      applySettings();
-      if (setting === "language") reload();
-    };
-  }
-
-  const [name, oldName] = [field(dialog, "display"), recall("name")];
-  name.value = oldName;
-  name.oninput = () => remember("name", name.value.trim());
-  // A field that is all there is to submit would not close the form by itself.
-  name.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    dialog.close();
+export function open() {
+  const [oldName, oldKey] = [recall("name"), server.key];
+  /** @param {Identity} identity @param {AbortSignal} signal */
+  const switchTo = async (identity, signal) => {
+    await changeKey(identity, signal);
+    close();
+    toast(t("keyChanged", describe(identity)));
   };
-  dialog.addEventListener("close", () => recall("name") !== oldName && attempt(renameCurrentGame));
-
-  field(dialog, "key").value = server.key;
-  // The app's key is the library's, which the command line shares.
-  part(dialog, "otherKey").hidden = Boolean(desktop);
-  onClick(dialog, {
-    async useKey() {
-      const key = field(dialog, "otherKey").value.trim();
-      if (!/^[ -~]{16,128}$/.test(key)) throw new Error(t("badKey"));
-      if (!(await confirmed(t("replaceKey")))) return;
-      server.key = key;
-      remember("key", key);
-      dialog.close();
-      await go("library");
+  const returns = earlierKeys().map((identity, i) => [
+    `earlier${i}`,
+    (/** @type {AbortSignal} */ signal) => switchTo(identity, signal),
+  ]);
+  const { dialog, form, actions, close, signal } = openDialog(markup(), {
+    ...Object.fromEntries(returns),
+    copyKey: () => copy(field(form, "key"), button(form, "copyKey"), "keyCopy"),
+    async useKey(signal) {
+      const key = field(form, "otherKey").value.trim();
+      if (/^https?:/i.test(key)) throw new Problem("linkAsKey");
+      if (!/^[ -~]{16,128}$/.test(key)) throw new Problem("badKey");
+      if (key === server.key) throw new Problem("sameKey");
+      const identity = await identify(key, signal);
+      const owns = identity.games ? t("keyOwns", identity.games) : t("keyOwnsNothing");
+      if (await confirmed(`${owns} ${t("keyStays")}`, "switchKey"))
+        await switchTo(identity, signal);
     },
+  });
+  form.oninput = ({ target }) => store(/** @type {HTMLInputElement} */ (target));
+  onEnter(form, ({ name }) =>
+    name === "otherKey" ? actions.run("useKey") : name === "name" && close(),
+  );
+  const translate = () => {
+    const focused = document.activeElement?.getAttribute("name");
+    draw(form, markup());
+    dialog.ariaLabel = t("settings");
+    find(form, `[name="${focused ?? "language"}"]`).focus();
+  };
+  addEventListener("tilefold-language", translate, { signal });
+  signal.addEventListener("abort", () => {
+    if (recall("name") !== oldName && server.key === oldKey) attempt(renameCurrentGame);
   });
 }
 
-async function renameCurrentGame() {
-  /** @type {Me} */
-  const { current } = await get("me");
-  if (current) await send("PATCH", `games/${current}`, { name: recall("name") });
+/** @param {AbortSignal} signal */
+async function renameCurrentGame(signal) {
+  const { current } = await refreshMe(signal);
+  if (current) await send("PATCH", `games/${current}`, { name: recall("name") }, signal);
 }

@@ -1,56 +1,156 @@
-// A game's links, whether it is public, and sharing on the local network.
+// Sharing: one choice of what to share, its link and QR code, and who can open it.
 
-import { get, send, server } from "../api.js";
-import { attempt, field, find, part } from "../dom.js";
-import { openDialog } from "./dialog.js";
+import { inBackground } from "../actions.js";
+import { get, request, send, server } from "../api.js";
+import { button, child, field, fill, find, part, reveal } from "../dom.js";
+import { html, options, textButton } from "../markup.js";
+import { refreshMe } from "../me.js";
+import { EXTRAS, Overlay } from "../overlay/view.js";
+import { recall } from "../storage.js";
+import { t } from "../words.js";
+import { choice, confirmed, copy, frame, labelled, openDialog, tick } from "./dialog.js";
+import { switchSharing } from "./sharing.js";
 
-/** @param {string} id @param {number} [ply] The position to link to, instead of the live game. */
-export async function openShare(id, ply) {
+/** @typedef {"game" | "move" | "follow" | "overlay" | "challenge"} Shared */
+/** @typedef {{game: Game, me: Me, ply?: number, what: Shared, extras: string[]}} ShareState */
+
+/** What there is to share. @param {ShareState} state @returns {[Shared, string][]} */
+function choices({ game, ply }) {
+  /** @type {[Shared, unknown][]} */
+  const all = [
+    ["game", true],
+    ["move", ply !== undefined],
+    ["follow", game.mine],
+    ["overlay", game.mine],
+    ["challenge", game.seed],
+  ];
+  const word = (/** @type {Shared} */ what) =>
+    what === "game" && (game.over || game.recorded)
+      ? "share_replay"
+      : /** @type {const} */ (`share_${what}`);
+  return all.filter(([, offered]) => offered).map(([what]) => [what, t(word(what), ply ?? 0)]);
+}
+
+/** @param {ShareState} state */
+function linkOf({ game, me, ply, what, extras }) {
+  const { id, rules, size, seed, start, start_score } = game;
+  const from = start && { start, start_score: String(start_score) };
+  const looks = [...extras, ...(recall("theme") === "original" ? ["original"] : [])].join("&");
+  const routes = {
+    game: `g/${id}?watch`,
+    move: `g/${id}/${ply}`,
+    follow: `p/${me.channel}`,
+    overlay: `p/${me.channel}/overlay${looks && `?${looks}`}`,
+    challenge: `new?${new URLSearchParams({ rules, size, seed: seed ?? "", ...from })}`,
+  };
+  return `${me.link_base ?? server.url}#/${routes[what]}`;
+}
+
+/** @param {ShareState} state @returns {Word} */
+function reachOf({ me }) {
+  if (me.share?.on) return "reachNetwork";
+  const { hostname } = new URL(me.link_base ?? server.url);
+  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname) ? "reachLocal" : "reachAnyone";
+}
+
+/** @param {ShareState} state */
+const markup = (state) => html`
+  ${choice("checkbox", "network", "on", t("lan"), t("lanAbout"))}
+  <div class="share">
+    <div class="stack">
+      ${labelled("shareWhat", html`<select name="what" autofocus>${options(choices(state), state.what)}</select>`)}
+      <small data-part="about"></small>
+      <div class="extras" data-part="extras">
+        <div>${EXTRAS.map((extra) => tick(extra, `extra_${extra}`, false))}</div>
+        <div class="preview" data-part="preview" role="img" aria-label="${t("preview")}"></div>
+      </div>
+      <div class="copy">
+        <textarea name="link" readonly rows="2" aria-label="${t("link")}"></textarea>
+        ${textButton("copy", "copy", "primary")}
+      </div>
+      <p class="reach" data-part="reach" role="status"></p>
+    </div>
+    <div class="stack code">
+      <img alt="${t("qr")}" width="160" height="160">
+      ${textButton("withdraw", "withdraw")}
+    </div>
+  </div>
+  ${choice("checkbox", "public", "on", t("public"), t("publicAbout"))}`;
+
+/** @param {HTMLElement} root @param {ShareState} state */
+function render(root, state) {
+  const { game, me, what } = state;
+  const reach = reachOf(state);
+  fill(root, { about: t(`about_${what}`), reach: t(reach) });
+  part(root, "reach").dataset.reach = reach;
+  field(root, "network").checked = Boolean(me.share?.on);
+  field(root, "public").checked = game.public;
+  reveal(root, {
+    network: me.share && reach !== "reachAnyone",
+    public: game.rights.edit && !game.recorded && !game.over && what === "game",
+    extras: what === "overlay",
+    withdraw: what === "follow" || what === "overlay",
+  });
+  const link = field(root, "link");
+  link.value = linkOf(state);
+  // The whole link is in view, however long it is.
+  link.style.height = "0";
+  link.style.height = `${link.scrollHeight + 2}px`;
+}
+
+/**
+ * @param {AbortSignal} opening @param {string} id
+ * @param {number} [ply] The move that is shown, if it may be shared by itself.
+ * @param {boolean} [atMove] Whether that move is chosen at first.
+ */
+export async function open(opening, id, ply, atMove = false) {
   /** @type {[Game, Me]} */
-  const [game, me] = await Promise.all([get(`games/${id}`), get("me")]);
-  const dialog = openDialog("share");
-  const { rules, size, seed = "", start, start_score } = game;
-  const challenge = new URLSearchParams({
-    rules,
-    size,
-    seed,
-    ...(start && { start, start_score: String(start_score) }),
+  const [game, me] = await Promise.all([get(`games/${id}`, opening), refreshMe(opening)]);
+  /** @type {ShareState} */
+  const state = { game, me, ply, what: atMove ? "move" : "game", extras: [] };
+  const { dialog, actions, values, signal } = openDialog(frame(t("share"), markup(state)), {
+    copy: () => copy(field(dialog, "link"), button(dialog, "copy"), "copy"),
+    network: (signal) => change("me", switchSharing(!state.me.share?.on, signal)),
+    public: (signal) =>
+      change("game", send("PATCH", `games/${id}`, { public: !state.game.public }, signal)),
+    async withdraw(signal) {
+      if (!(await confirmed(t("withdrawAbout"), "withdraw"))) return;
+      await send("POST", "me/channel", {}, signal);
+      await change("me", refreshMe(signal));
+    },
   });
+  dialog.classList.add("wide");
 
-  const show = (/** @type {Me} */ { link_base, channel, share }) => {
-    const routes = {
-      watchLink: ply === undefined ? `g/${id}?watch` : `g/${id}/${ply}`,
-      challengeLink: seed && `new?${challenge}`,
-      followLink: game.mine && `p/${channel}`,
-      overlayLink: game.mine && `p/${channel}/overlay`,
-    };
-    for (const [name, route] of Object.entries(routes)) {
-      part(dialog, name).hidden = !route;
-      field(dialog, name).value = `${link_base ?? server.url}#/${route}`;
-    }
-    part(dialog, "network").hidden = !share;
-    field(dialog, "network").checked = Boolean(share?.on);
-    part(dialog, "qr").hidden = !share?.qr;
-    if (share?.qr)
-      find(dialog, "img").setAttribute("src", `data:image/svg+xml,${encodeURIComponent(share.qr)}`);
-  };
-  show(me);
-
-  /** A switch flips back if the server refuses. @param {string} name @param {(on: boolean) => Promise<unknown>} change */
-  const onSwitch = (name, change) => {
-    const box = field(dialog, name);
-    const flipBack = (/** @type {unknown} */ error) => {
-      box.checked = !box.checked;
-      throw error;
-    };
-    box.onchange = () => attempt(() => change(box.checked).catch(flipBack));
-  };
-  part(dialog, "public").hidden = !game.mine || game.recorded;
-  field(dialog, "public").checked = game.public;
-  onSwitch("public", (on) => send("PATCH", `games/${id}`, { public: on }));
-  onSwitch("network", async (on) => {
-    await send("PUT", "share", { on });
-    show(await get("me"));
-    dialog.scrollTo(0, dialog.scrollHeight);
+  const image = find(dialog, "img");
+  const drawCode = inBackground(signal, async (own) => {
+    // The code of the link before must not be scanned meanwhile.
+    image.style.visibility = "hidden";
+    const query = new URLSearchParams({ text: linkOf(state) });
+    const svg = await (await request(`qr?${query}`, { signal: own })).text();
+    image.setAttribute("src", `data:image/svg+xml,${encodeURIComponent(svg)}`);
+    image.style.visibility = "";
   });
+  let previewing = child(signal);
+  function update() {
+    render(dialog, state);
+    drawCode();
+    previewing.abort();
+    previewing = child(signal);
+    if (state.what !== "overlay") return;
+    const overlay = new Overlay(state.game, state.extras, "preview", previewing.signal);
+    part(dialog, "preview").replaceChildren(overlay.root);
+  }
+  /** A switch flips back if the server refuses. @param {"me" | "game"} name @param {Promise<unknown>} coming */
+  const change = (name, coming) =>
+    coming.then((value) => Object.assign(state, { [name]: value })).finally(update);
+
+  dialog.onchange = ({ target }) => {
+    const { name } = /** @type {HTMLInputElement} */ (target);
+    if (actions.has(name)) return actions.run(name);
+    const chosen = values();
+    state.what = /** @type {Shared} */ (chosen.what);
+    state.extras = EXTRAS.filter((extra) => chosen[extra]);
+    update();
+  };
+  update();
 }

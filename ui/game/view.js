@@ -1,56 +1,75 @@
-// What playing and reviewing share: the score bar, the board, and what a screen reader hears.
+// What playing and reviewing share: the score bar, the board's banner, and what a screen reader hears.
 
-import { Board, exponentOf, reducedMotion } from "../board.js";
-import { build, fill, part } from "../dom.js";
-import { kindOf, number, t } from "../words.js";
+import { exponentOf, timed } from "../board.js";
+import { fill, make, part } from "../dom.js";
+import { addStyle } from "../load.js";
+import { build, html } from "../markup.js";
+import { number, t } from "../words.js";
+import { LiveBoard } from "./live-board.js";
+
+addStyle("game/style.css");
 
 const FLOAT = [
   { opacity: 1, transform: "translateY(50%)" },
   { opacity: 0, transform: "translateY(-60%)" },
 ];
 
-export class GameView {
-  #game;
+/** How a game has ended, if it has. A sprint ends at its win. @param {Kind} kind @param {Position} position */
+export const endingOf = ({ rules }, { over, won }) =>
+  !over ? undefined : won && rules === "sprint" ? "success" : "over";
 
-  /** @param {Game} game @param {"play" | "review"} mode */
-  constructor(game, mode) {
-    this.#game = game;
-    this.root = build("game-screen");
-    this.root.classList.add(`${mode}ing`);
-    this.panel = this.root.appendChild(build(`${mode}-panel`));
-    this.board = new Board(part(this.root, "stage"), game.size, t("board"));
-    fill(this.root, { title: kindOf(game) });
-  }
+/** @param {Game} game @param {string} look @param {Markup} panel @param {Markup} [beside] Goes after the score. */
+export function buildGame(game, look, panel, beside) {
+  const root = build(html`
+    <div class="game ${look}">
+      <div class="bar">
+        <div class="title"><h1 data-part="title"></h1><p class="muted" data-part="subtitle"></p></div>
+        <p class="score" data-part="scoreBox">
+          <small data-part="scoreLabel"></small>
+          <span class="number" data-part="score"></span>
+          <span class="number gain" data-part="gain" aria-hidden="true"></span>
+        </p>
+        ${beside}
+      </div>
+      <div class="stage" data-part="stage"></div>
+      <p class="unseen" aria-live="polite" aria-atomic="true" data-part="speech"></p>
+      <div class="panel">${panel}</div>
+    </div>`);
+  const liveBoard = new LiveBoard(part(root, "stage"), game, t("board"));
+  liveBoard.board.node.append(make("p", { class: "banner", "data-part": "banner" }));
+  return { root, liveBoard };
+}
 
-  /** @param {Position} position @param {Step} [step] @param {boolean} [backwards] */
-  show(position, step, backwards = false) {
-    this.board.show(position.cells, step, backwards);
-    const success = position.won && this.#game.rules === "sprint";
-    part(this.root, "scoreBox").classList.toggle("success", success);
-    fill(this.root, {
-      score: number(position.score),
-      scoreLabel: t(success ? "success" : "score"),
-    });
-    if (step?.gained && !backwards && !reducedMotion.matches) {
-      fill(this.root, { gain: `+${step.gained}` });
-      part(this.root, "gain").animate(FLOAT, { duration: 600, easing: "ease-out" });
-    }
-  }
+/** @param {HTMLElement} root @param {Kind} kind @param {Position} position */
+export function renderPosition(root, kind, position) {
+  const ending = endingOf(kind, position);
+  part(root, "banner").dataset.kind = ending ?? "";
+  part(root, "scoreBox").classList.toggle("success", ending === "success");
+  fill(root, {
+    score: number(position.score),
+    scoreLabel: t(ending === "success" ? ending : "score"),
+    banner: ending ? t(ending) : "",
+  });
+}
 
-  /** Tells a screen reader of a move. @param {Position} position @param {Step} [step] @param {boolean} [backwards] */
-  speak(position, step, backwards = false) {
-    const cols = Number(this.#game.size.split("x")[1]);
-    const said = [];
-    if (step && backwards) {
-      said.push(t("sayUndo", t(step.dir)));
-    } else if (step) {
-      said.push(t("sayMove", t(step.dir)));
-      for (const cell of step.merges)
-        said.push(t("sayMerge", 2 ** exponentOf(position.cells[cell])));
-      for (const [cell, exponent] of step.spawns) {
-        said.push(t("saySpawn", 2 ** exponent, Math.floor(cell / cols) + 1, (cell % cols) + 1));
-      }
-    }
-    fill(this.root, { speech: [...said, t("sayScore", position.score)].join(" ") });
+/** @param {HTMLElement} root @param {number} gained */
+export function floatGain(root, gained) {
+  if (!gained || !timed(1)) return;
+  fill(root, { gain: `+${gained}` });
+  part(root, "gain").animate(FLOAT, { duration: timed(600), easing: "ease-out" });
+}
+
+/** Tells a screen reader of a move. @param {HTMLElement} root @param {Kind} kind @param {Position} position @param {Step} [step] @param {boolean} [backwards] */
+export function speak(root, kind, position, step, backwards = false) {
+  const cols = Number(kind.size.split("x")[1]);
+  const said = [];
+  if (step && backwards) {
+    said.push(t("sayUndo", t(step.dir)));
+  } else if (step) {
+    said.push(t("sayMove", t(step.dir)));
+    for (const cell of step.merges) said.push(t("sayMerge", 2 ** exponentOf(position.cells[cell])));
+    for (const [cell, exponent] of step.spawns)
+      said.push(t("saySpawn", 2 ** exponent, Math.floor(cell / cols) + 1, (cell % cols) + 1));
   }
+  fill(root, { speech: [...said, t("sayScore", position.score)].join(" ") });
 }

@@ -33,7 +33,7 @@ const WORDS = {
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
-/** @type {{about: Kind & {name: string}, frames: ReplayFrame[]}} */
+/** @type {{about: Kind & {name: string, theme: string | null}, frames: ReplayFrame[]}} */
 const { about, frames } = JSON.parse(byId("game").textContent ?? "");
 const language = navigator.language.startsWith("zh") ? "zh" : "en";
 const words = WORDS[language];
@@ -54,6 +54,8 @@ const playback = new Playback({
   onError: reportError,
 });
 
+const dark = matchMedia("(prefers-color-scheme: dark)").matches;
+document.documentElement.dataset.theme = about.theme ?? (dark ? "dark" : "light");
 document.documentElement.lang = language;
 document.title = `${about.name || "Tilefold"} · ${words[about.rules]} ${about.size.replace("x", "×")}`;
 byId("title").textContent = document.title;

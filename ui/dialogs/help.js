@@ -1,0 +1,36 @@
+// The list of keys.
+
+import { html } from "../markup.js";
+import { t } from "../words.js";
+import { frame, openDialog } from "./dialog.js";
+
+const CONTROL = /Mac|iPhone|iPad/.test(navigator.platform) ? "⌘" : "Ctrl+";
+
+/** @param {[keys: string, does: Word][]} rows */
+const list = (rows) => html`
+  <dl class="keys">${rows.map(
+    ([keys, does]) =>
+      html`<dt>${keys.split(" ").map((key) => html`<kbd>${key}</kbd> `)}</dt><dd>${t(does)}</dd>`,
+  )}</dl>`;
+
+export function open() {
+  const playing = list([
+    ["← ↑ → ↓", "keyMove"],
+    ["WASD HJKL", "keyMoveToo"],
+    [`U ${CONTROL}Z`, "undo"],
+    [`R ${CONTROL}Y`, "redo"],
+    ["T", "hint"],
+    ["Esc", "pause"],
+    ["N", "keyNew"],
+    ["P", "keyReplay"],
+    ["?", "keys"],
+  ]);
+  const reviewing = list([
+    ["← →", "keyStep"],
+    ["Home End", "keyEnds"],
+    ["PgUp PgDn", "keySplit"],
+    [t("space"), "playPause"],
+    ["M", "nextMistake"],
+  ]);
+  openDialog(frame(t("keys"), html`${playing}<h2>${t("inReplay")}</h2>${reviewing}`));
+}

@@ -1,0 +1,63 @@
+// Which address is which screen. A screen's code and style are fetched when it is first shown.
+
+import { get } from "./api.js";
+import { createGame, lastKind } from "./game/start.js";
+import { load } from "./load.js";
+import { refreshMe } from "./me.js";
+import { rename } from "./router.js";
+
+const play = () => load(() => import("./play/screen.js"));
+const review = () => load(() => import("./review/screen.js"));
+const channel = () => load(() => import("./review/channel.js"));
+const overlay = () => load(() => import("./overlay/screen.js"));
+const lobby = () => load(() => import("./lobby/screen.js"));
+const library = () => load(() => import("./library/screen.js"));
+
+/** @type {Route[]} */
+export const ROUTES = [
+  { path: /^$/, open: (visit) => playAt(visit, myGame(visit.signal)) },
+  { path: /^new$/, open: (visit) => playAt(visit, challenge(visit)) },
+  { path: /^g\/([^/]+)(?:\/(\d+))?$/, open: openGame },
+  { path: /^p\/([^/]+)$/, open: async (visit, id) => (await channel()).open(visit, id) },
+  {
+    path: /^([gp])\/([^/]+)\/overlay$/,
+    open: async (visit, kind, id) => (await overlay()).open(visit, kind, id),
+    onStream: true,
+  },
+  { path: /^watch$/, open: async (visit) => (await lobby()).open(visit) },
+  { path: /^library$/, open: async (visit) => (await library()).open(visit) },
+];
+
+/** @param {Visit} visit @param {string} id @param {string} [ply] */
+async function openGame(visit, id, ply) {
+  /** @type {Game} */
+  const game = await get(`games/${encodeURIComponent(id)}`, visit.signal);
+  const plays = game.rights.play && ply === undefined && !visit.query.has("watch");
+  const screen = await (plays ? play() : review());
+  visit.signal.throwIfAborted();
+  await screen.open(visit, game, { ply: ply === undefined ? ply : Number(ply), addressed: true });
+}
+
+/** Plays a game that has no address yet. @param {Visit} visit @param {Promise<Game>} coming */
+async function playAt(visit, coming) {
+  const [screen, game] = await Promise.all([play(), coming]);
+  visit.signal.throwIfAborted();
+  rename(`g/${game.id}`);
+  screen.open(visit, game);
+}
+
+/** The game that I left, or a new one. @param {AbortSignal} signal @returns {Promise<Game>} */
+async function myGame(signal) {
+  const { current } = await refreshMe(signal);
+  // A damaged game must not keep its player from playing another. The library names it.
+  const unlessDamaged = (/** @type {{code?: string}} */ error) =>
+    error.code === "damaged" ? undefined : Promise.reject(error);
+  const left = current && (await get(`games/${current}`, signal).catch(unlessDamaged));
+  return left || createGame(lastKind(), signal);
+}
+
+/** @param {Visit} visit */
+function challenge({ query, signal }) {
+  const start_score = Number(query.get("start_score"));
+  return createGame({ ...Object.fromEntries(query), public: false, start_score }, signal);
+}

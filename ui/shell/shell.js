@@ -1,0 +1,106 @@
+// What is around every screen: the top bar, its signs, the theme, and files that come in.
+
+import { Actions, attempt } from "../actions.js";
+import { server } from "../api.js";
+import { motion } from "../board.js";
+import { every, find, reveal } from "../dom.js";
+import { isElsewhere, onKey } from "../input.js";
+import { dialog, load } from "../load.js";
+import { draw, html, icon, iconButton } from "../markup.js";
+import { me, refreshMe } from "../me.js";
+import { onSetting, recall } from "../storage.js";
+import { t } from "../words.js";
+
+/** While a sign is up, this is how often the page asks whether it still holds. */
+const SIGNS_MS = 5000;
+
+/** @type {Record<string, number>} How long animations take, beside their usual time. */
+const MOTIONS = { slow: 2, fast: 0.5, none: 0 };
+
+const root = document.documentElement;
+const header = find(document, "header");
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+const onStream = () => root.classList.contains("on-stream");
+const imports = () => load(() => import("../imports.js"));
+
+/** @type {string | undefined} */
+let tab;
+
+export const shellActions = new Actions(header, undefined, {
+  help: async (signal) => (await dialog("help", signal)).open(),
+  settings: async (signal) => (await dialog("settings", signal)).open(),
+  sharing: async (signal) => (await dialog("sharing", signal)).open(),
+  repair: async (signal) => (await dialog("repair", signal)).open(),
+});
+
+const markup = () => html`
+  <div class="top">
+    <a class="brand number" href="#/" aria-label="Tilefold"><img src="icon.svg" alt="" width="28" height="28"><span>Tilefold</span></a>
+    <button type="button" class="sign" data-do="sharing" aria-label="${t("sharingOn")}" title="${t("sharingOn")}">${icon("network")}<span>${t("sharingOn")}</span></button>
+    <nav>
+      <a href="#/" data-part="play">${t("play")}</a>
+      <a href="#/watch" data-part="watch">${t("watch")}</a>
+      <a href="#/library" data-part="library">${t("library")}</a>
+    </nav>
+    ${iconButton("help", "keys", "help", "quiet")}
+    ${iconButton("settings", "settings", "settings", "quiet")}
+  </div>
+  <p class="warning" data-part="readOnly">${t("readOnly")}</p>
+  <p class="warning" data-part="repaired">${t("repaired")} <button type="button" data-do="repair">${t("details")}</button></p>`;
+
+function render() {
+  draw(header, markup());
+  reveal(header, { sharing: me?.share?.on, readOnly: me?.read_only, repaired: me?.repair });
+  for (const link of header.querySelectorAll("nav a"))
+    link.ariaCurrent = link.getAttribute("data-part") === tab ? "page" : null;
+  document.body.dataset.drop = t("dropHere");
+}
+
+function applyLooks() {
+  root.dataset.theme = recall("theme") || (prefersDark.matches ? "dark" : "light");
+  motion.scale = MOTIONS[recall("motion")] ?? 1;
+  root.style.setProperty("--motion", String(motion.scale));
+}
+
+function acceptFiles() {
+  addEventListener("paste", (event) => {
+    if (onStream() || isElsewhere(event) || !event.clipboardData) return;
+    const [files, text] = [[...event.clipboardData.files], event.clipboardData.getData("text")];
+    attempt(async (signal) => (await imports()).importPasted(files, text, signal));
+  });
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+    addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      if (onStream()) return;
+      document.body.classList.toggle("dropping", type === "dragover");
+      const files = [...event.dataTransfer.files];
+      if (type === "drop") attempt(async (signal) => (await imports()).importFiles(files, signal));
+    });
+  }
+}
+
+export function startShell() {
+  applyLooks();
+  render();
+  acceptFiles();
+  prefersDark.addEventListener("change", applyLooks);
+  onSetting(applyLooks);
+  addEventListener("tilefold-me", render);
+  addEventListener("tilefold-screen", (event) => {
+    tab = /** @type {CustomEvent} */ (event).detail;
+    render();
+    // The signs can wait for the next screen if this fails.
+    if (server.key && !onStream()) refreshMe().catch(() => {});
+  });
+  every(
+    SIGNS_MS,
+    new AbortController().signal,
+    () => (me?.read_only || me?.share?.on) && refreshMe(),
+  );
+  onKey(undefined, (code, { key }) => {
+    // The board has the focus from the start, but a ring around it is only of use after Tab.
+    if (code === "Tab") document.body.classList.add("by-keyboard");
+    return (key === "?" || key === "？") && !onStream() && shellActions.run("help");
+  });
+}
