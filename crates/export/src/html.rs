@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use sha2::{Digest, Sha256};
 use tilefold_protocol::ReplayFrame;
+use tilefold_render::Theme;
 use tilefold_replay::Replay;
 
 /// The page knows no rules, so the file holds every frame, at about 200 bytes each.
@@ -19,16 +20,27 @@ macro_rules! ui {
 const STYLE: &str = ui!("css/colours.css", "css/board.css", "offline/style.css");
 const MODULES: &str = ui!("board.js", "playback.js", "offline/main.js");
 
+/// The modules as one, in which they share a scope. Only their imports have to go, and each of
+/// those runs from the start of a line to its semicolon.
+fn without_imports(modules: &str) -> String {
+    let mut importing = false;
+    let kept = modules.lines().filter(|line| {
+        let part_of_import = importing || line.starts_with("import ");
+        importing = part_of_import && !line.contains(';');
+        !part_of_import
+    });
+    kept.collect::<Vec<_>>().join("\n")
+}
+
 pub fn write(
     replay: &Replay,
+    theme: Theme,
     mut out: impl Write,
     mut progress: impl FnMut(usize),
 ) -> io::Result<()> {
     let font = BASE64_STANDARD.encode(include_bytes!("../../../ui/digits.ttf"));
     let style = STYLE.replace("../digits.ttf", &format!("data:font/ttf;base64,{font}"));
-    // As one module they share a scope, so only their imports have to go.
-    let lines: Vec<&str> = MODULES.lines().filter(|line| !line.starts_with("import ")).collect();
-    let (script, style) = (lines.join("\n"), style.replace('\r', ""));
+    let (script, style) = (without_imports(MODULES), style.replace('\r', ""));
     let hash = |text: &str| BASE64_STANDARD.encode(Sha256::digest(text));
     let policy = format!(
         "default-src 'none'; font-src data:; style-src 'sha256-{}'; script-src 'sha256-{}'",
@@ -44,7 +56,9 @@ pub fn write(
         page.split_once("null</script>").expect("page.html has a place for the game");
 
     let setup = replay.game.setup();
-    let about = serde_json::json!({"name": replay.name, "rules": setup.rules, "size": setup.size});
+    // Without a theme, the page is light or dark as its reader's system is.
+    let theme = (theme == Theme::Original).then_some("original");
+    let about = serde_json::json!({"name": replay.name, "rules": setup.rules, "size": setup.size, "theme": theme});
     // With no `<` in it, a name cannot end the script element.
     write!(out, "{before}{{\"about\":{},\"frames\":[", about.to_string().replace('<', "\\u003c"))?;
     for (ply, frame) in ReplayFrame::walk(&replay.game, &replay.ms, 0).enumerate() {
@@ -53,4 +67,13 @@ pub fn write(
         progress(ply);
     }
     write!(out, "]}}</script>{after}")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_import_goes_however_it_is_wrapped() {
+        let modules = "import { a } from \"a\";\nimport {\n  b,\n  c,\n} from \"b\";\nimportant();";
+        assert_eq!(super::without_imports(modules), "important();");
+    }
 }

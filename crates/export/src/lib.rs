@@ -10,6 +10,7 @@ use std::{
 
 pub use save::{Draft, Visibility};
 use tilefold_protocol::{Code, ExportOptions, Reason, Refusal};
+pub use tilefold_render::Theme;
 use tilefold_render::{Film, SPEEDS};
 use tilefold_replay::{Replay, json, tfold, verse};
 use tilefold_rules::Rules;
@@ -62,6 +63,7 @@ impl Format {
 pub struct Export {
     replay: Replay,
     content: Content,
+    theme: Theme,
     /// What the file leaves out, if anything, to tell the user.
     pub note: Option<String>,
 }
@@ -126,7 +128,13 @@ impl Export {
             }
             Format::Html => Content::Html,
         };
-        Ok(Export { replay, content, note })
+        Ok(Export { replay, content, theme: Theme::Light, note })
+    }
+
+    /// The colours of a GIF, a PNG or a web page.
+    #[must_use]
+    pub fn with_theme(self, theme: Theme) -> Export {
+        Export { theme, ..self }
     }
 
     /// `progress` hears how many frames of how many are done. To cancel, let `out` fail.
@@ -135,14 +143,18 @@ impl Export {
         mut out: impl Write,
         mut progress: impl FnMut(usize, usize),
     ) -> io::Result<()> {
-        let game = &self.replay.game;
+        let (game, theme) = (&self.replay.game, self.theme);
         match &self.content {
             Content::Bytes(bytes) => out.write_all(bytes),
-            Content::Png(ply) => tilefold_render::write_png(game, *ply, &mut out),
-            Content::Gif(film) => tilefold_render::write_gif(game, film, &mut out, |done| {
-                progress(done, film.frames())
-            }),
-            Content::Html => html::write(&self.replay, &mut out, |done| progress(done, game.ply())),
+            Content::Png(ply) => tilefold_render::write_png_in(theme, game, *ply, &mut out),
+            Content::Gif(film) => {
+                tilefold_render::write_gif_in(theme, game, film, &mut out, |done| {
+                    progress(done, film.frames())
+                })
+            }
+            Content::Html => {
+                html::write(&self.replay, theme, &mut out, |done| progress(done, game.ply()))
+            }
         }?;
         out.flush()
     }

@@ -4,25 +4,51 @@ pub type Rgb = [u8; 3];
 
 const STYLESHEET: &str = include_str!("../../../ui/css/colours.css");
 
-/// The first colour of `property` in `css`, which is the light theme's.
-fn first(css: &str, property: &str) -> Rgb {
-    let find = || {
-        let (_, hex) = css.split_once(&format!("{property}:"))?.1.split_once('#')?;
-        let [_, rgb @ ..] = u32::from_str_radix(hex.get(..6)?, 16).ok()?.to_be_bytes();
-        Some(rgb)
-    };
-    find().expect("colours.css defines every colour that is drawn")
+/// Where the rules of the original's colours begin. They come last.
+const ORIGINAL: &str = ":root[data-theme=\"original\"]";
+
+/// Which of the page's themes a picture has.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Theme {
+    #[default]
+    Light,
+    /// The colours of the first 2048.
+    Original,
 }
 
-pub fn theme(property: &str) -> Rgb {
-    first(STYLESHEET, property)
+impl Theme {
+    fn rules(self) -> &'static str {
+        let (light, original) = STYLESHEET.split_once(ORIGINAL).unwrap_or_default();
+        if self == Theme::Original { original } else { light }
+    }
+
+    pub(crate) fn colour(self, property: &str) -> Rgb {
+        first(self.rules(), property).expect("colours.css defines every colour that is drawn")
+    }
+
+    /// A tile's face and its digits.
+    pub fn tile_colours(self, exponent: u8) -> (Rgb, Rgb) {
+        let rule = |selector: &str| Some(self.rules().split_once(selector)?.1.split_once('}')?.0);
+        let rules = [rule(&format!("[data-exp=\"{exponent}\"]")), rule("[data-exp]")];
+        let colour = |property| {
+            let found = rules.iter().find_map(|&rule| first(rule?, property));
+            found.expect("colours.css has a rule for any tile")
+        };
+        (colour("--face"), colour("--ink"))
+    }
 }
 
-/// A tile's face and its digits.
+/// The first colour that `css` gives to `property`.
+fn first(css: &str, property: &str) -> Option<Rgb> {
+    let (_, hex) = css.split_once(&format!("{property}:"))?.1.split_once('#')?;
+    let [_, rgb @ ..] = u32::from_str_radix(hex.get(..6)?, 16).ok()?.to_be_bytes();
+    Some(rgb)
+}
+
+/// A tile's face and its digits, in the light theme.
 pub fn tile_colours(exponent: u8) -> (Rgb, Rgb) {
-    let own = STYLESHEET.split_once(&format!("[data-exp=\"{exponent}\"]"));
-    let (_, rule) = own.or_else(|| STYLESHEET.split_once("[data-exp]")).unwrap_or_default();
-    (first(rule, "--face"), first(rule, "--ink"))
+    Theme::Light.tile_colours(exponent)
 }
 
 pub fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {

@@ -9,7 +9,7 @@ use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use rayon::prelude::*;
 use tilefold_rules::Game;
 
-use crate::scene::Scene;
+use crate::{Theme, scene::Scene};
 
 /// The start and 5,000 moves. A longer film is thinned.
 pub const MAX_FRAMES: usize = 5001;
@@ -50,9 +50,20 @@ pub fn write_gif(
     game: &Game,
     film: &Film,
     out: impl Write,
+    progress: impl FnMut(usize),
+) -> io::Result<()> {
+    write_gif_in(Theme::Light, game, film, out, progress)
+}
+
+/// [`write_gif`], in another theme.
+pub fn write_gif_in(
+    theme: Theme,
+    game: &Game,
+    film: &Film,
+    out: impl Write,
     mut progress: impl FnMut(usize),
 ) -> io::Result<()> {
-    let scene = Scene::new(game, 1);
+    let scene = Scene::new(game, 1, theme);
     let show = |frame| scene.show(&game.position_at(film.ply(frame)));
     let compress = |index: usize| {
         let patch = scene.draw(&show(index), index.checked_sub(1).map(show).as_deref());

@@ -10,15 +10,20 @@ mod sprites;
 
 use std::io::{self, Write};
 
-pub use colours::{Rgb, tile_colours};
+pub use colours::{Rgb, Theme, tile_colours};
 use scene::Scene;
 use tilefold_rules::Game;
 
-pub use crate::gif::{Film, MAX_FRAMES, SPEEDS, write_gif};
+pub use crate::gif::{Film, MAX_FRAMES, SPEEDS, write_gif, write_gif_in};
 
 /// The position after `ply` moves, at twice the size of a GIF.
 pub fn write_png(game: &Game, ply: usize, out: impl Write) -> io::Result<()> {
-    let scene = Scene::new(game, 2);
+    write_png_in(Theme::Light, game, ply, out)
+}
+
+/// [`write_png`], in another theme.
+pub fn write_png_in(theme: Theme, game: &Game, ply: usize, out: impl Write) -> io::Result<()> {
+    let scene = Scene::new(game, 2, theme);
     let picture = scene.draw(&scene.show(&game.position_at(ply)), None);
     let mut encoder = png::Encoder::new(out, picture.width as u32, picture.height as u32);
     encoder.set_color(png::ColorType::Indexed);

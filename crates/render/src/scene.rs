@@ -3,7 +3,7 @@
 use tilefold_rules::{Game, Position};
 
 use crate::{
-    colours::theme,
+    colours::Theme,
     sprites::{Painter, Sprite},
 };
 
@@ -36,9 +36,9 @@ pub struct Patch {
 }
 
 impl Scene {
-    pub fn new(game: &Game, scale: usize) -> Scene {
+    pub fn new(game: &Game, scale: usize, theme: Theme) -> Scene {
         // Each step of an edge makes a GIF larger. A PNG can afford one more.
-        let (size, mut painter) = (game.setup().size, Painter::new(1 + scale));
+        let (size, mut painter) = (game.setup().size, Painter::new(1 + scale, theme));
         let (width, margin, header) = (WIDTH * scale, MARGIN * scale, HEADER * scale);
         let longer = size.rows().max(size.cols());
         let gap = (width - 2 * margin) / (longer * 8);
@@ -46,10 +46,10 @@ impl Scene {
         let board = (size.cols() * pitch + gap, size.rows() * pitch + gap);
         let left = (width - board.0) / 2;
 
-        let page = theme("--page");
+        let page = theme.colour("--page");
         let mut background = Sprite::filled(width, header + board.1 + margin, painter.index(page));
         background.paste(
-            &painter.rounded(board, gap as f32 * 1.8, page, theme("--board")),
+            &painter.rounded(board, gap as f32 * 1.8, page, theme.colour("--board")),
             left,
             header,
         );
@@ -73,7 +73,7 @@ impl Scene {
                     &glyph.to_string(),
                     pitch as f32 * 1.62,
                     page,
-                    theme(ink),
+                    theme.colour(ink),
                 );
                 glyphs.push(sprite);
             }

@@ -2,7 +2,7 @@
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 
-use crate::colours::{Rgb, mix, theme, tile_colours};
+use crate::colours::{Rgb, Theme, mix};
 
 /// The height of a digit, as a share of the font's size.
 const DIGIT_HEIGHT: f32 = 0.706;
@@ -20,6 +20,7 @@ pub struct Painter {
     font: FontRef<'static>,
     /// Edges get this many steps between two colours. They must all fit in a palette of 256.
     steps: f32,
+    theme: Theme,
 }
 
 impl Sprite {
@@ -41,12 +42,13 @@ impl Sprite {
 }
 
 impl Painter {
-    pub fn new(steps: usize) -> Painter {
+    pub fn new(steps: usize, theme: Theme) -> Painter {
         let font = FontRef::try_from_slice(include_bytes!("../../../ui/digits.ttf"));
         Painter {
             palette: vec![[255, 0, 255]],
             font: font.expect("digits.ttf is a font"),
             steps: steps as f32,
+            theme,
         }
     }
 
@@ -84,11 +86,11 @@ impl Painter {
 
     /// Exponent 0 is an empty cell.
     pub fn tile(&mut self, exponent: u8, side: usize) -> Sprite {
-        let (board, length) = (theme("--board"), side as f32);
+        let (board, length) = (self.theme.colour("--board"), side as f32);
         if exponent == 0 {
-            return self.rounded((side, side), length * 0.08, board, theme("--cell"));
+            return self.rounded((side, side), length * 0.08, board, self.theme.colour("--cell"));
         }
-        let (face, ink) = tile_colours(exponent);
+        let (face, ink) = self.theme.tile_colours(exponent);
         let mut tile = self.rounded((side, side), length * 0.08, board, face);
         let (fold, flap, gone) = (side / 6, self.index(mix(face, ink, 0.25)), self.index(board));
         for (x, y) in (0..fold).flat_map(|x| (0..fold).map(move |y| (x, y))) {

@@ -76,6 +76,19 @@ pub async fn import(
     Ok(Created(app.service.import(key.owner(), replay?).await?))
 }
 
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+pub struct Looks {
+    /// The colours of a GIF, a PNG or a web page.
+    theme: Option<ExportTheme>,
+}
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+enum ExportTheme {
+    Original,
+}
+
 pub async fn export(
     app: Shared,
     PathId(id): PathId,
@@ -83,6 +96,7 @@ pub async fn export(
     Viewer(viewer): Viewer,
     caller: Caller,
     Query(options): Query<ExportOptions>,
+    Query(looks): Query<Looks>,
 ) -> Answer<Response> {
     let heavy = matches!(format, Format::Gif | Format::Html);
     let permit = if heavy { &app.quotas.renders } else { &app.quotas.downloads }.take(caller)?;
@@ -92,7 +106,10 @@ pub async fn export(
     let disposition =
         format!("attachment; filename=\"tilefold-{}-{id}.{extension}\"", replay.game.score());
     let (export, permit) = blocking(move || (Export::new(replay, format, options), permit)).await?;
-    let export = export?;
+    let export = export?.with_theme(match looks.theme {
+        Some(ExportTheme::Original) => tilefold_export::Theme::Original,
+        None => tilefold_export::Theme::Light,
+    });
     let headers = [
         (header::CONTENT_TYPE, format.media_type().to_owned()),
         (header::CONTENT_DISPOSITION, disposition),
