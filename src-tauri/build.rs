@@ -4,8 +4,19 @@ fn main() {
     // Without this, a new file in ui/ would not be bundled.
     println!("cargo:rerun-if-changed=../ui");
     // Naming the commands puts them under capabilities/, so that no other window may call them.
-    let commands =
-        AppManifest::new().commands(&["connect", "import_files", "open_link", "save_file"]);
+    let commands = AppManifest::new().commands(&[
+        "back_up",
+        "choose_backup",
+        "choose_files",
+        "connect",
+        "offered_files",
+        "open_link",
+        "read_file",
+        "restore",
+        "save_file",
+        "set_failure_text",
+        "unfinished_restore",
+    ]);
     tauri_build::try_build(Attributes::new().app_manifest(commands))
         .expect("the Tauri configuration is valid");
 }

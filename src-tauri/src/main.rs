@@ -2,7 +2,10 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
-mod commands;
+mod backups;
+mod desktop;
+mod files;
+mod trouble;
 mod windows;
 
 use std::path::{Path, PathBuf};
@@ -13,15 +16,18 @@ use tauri::{AppHandle, Manager, RunEvent, async_runtime};
 use tauri_plugin_window_state::StateFlags;
 use tilefold_library::{Folder, stop_signal};
 
-use crate::commands::Desktop;
+use crate::desktop::Desktop;
 
 /// 2048 that never loses a game, and lets you watch, rewind and share each one.
 #[derive(Parser)]
 #[command(name = "tilefold-desktop", version)]
 struct Args {
-    /// The library's folder [default: the platform's data folder]
+    /// The data folder [default: the platform's data folder]
     #[arg(long, env = "TILEFOLD_DATA", value_name = "DIR")]
     data: Option<PathBuf>,
+    /// Keep no automatic backups in the data folder
+    #[arg(long, env = "TILEFOLD_NO_AUTO_BACKUPS", value_parser = clap::builder::FalseyValueParser::new())]
+    no_auto_backups: bool,
     /// Replays to open
     files: Vec<PathBuf>,
 }
@@ -29,7 +35,8 @@ struct Args {
 fn main() -> Result<()> {
     // A second launch runs this far too, so nothing here may touch the library.
     let args = Args::parse();
-    let folder = Folder::new(args.data.map(std::path::absolute).transpose()?)?;
+    let folder = Folder::new(args.data.map(std::path::absolute).transpose()?)?
+        .with_auto_backups(!args.no_auto_backups);
     let window_file = folder.path().join("window.json");
     let window_state = tauri_plugin_window_state::Builder::new()
         .with_filename(window_file.to_string_lossy())
@@ -37,7 +44,8 @@ fn main() -> Result<()> {
         .with_filter(|label| label == windows::MAIN);
     let mut context = tauri::generate_context!();
     // There is one instance for each library. The plugin tells instances apart by this name.
-    if folder.path() != Folder::new(None).as_ref().map_or(Path::new(""), Folder::path) {
+    let usual = folder.path() == Folder::new(None).as_ref().map_or(Path::new(""), Folder::path);
+    if !usual {
         let hash = crc32fast::hash(folder.path().as_os_str().as_encoded_bytes());
         context.config_mut().identifier += &format!(".library{hash:08x}");
     }
@@ -47,10 +55,17 @@ fn main() -> Result<()> {
         .plugin(window_state.build())
         .manage(Desktop::new(folder, args.files))
         .invoke_handler(tauri::generate_handler![
-            commands::connect,
-            commands::import_files,
-            commands::open_link,
-            commands::save_file
+            backups::back_up,
+            backups::choose_backup,
+            backups::restore,
+            backups::unfinished_restore,
+            desktop::connect,
+            desktop::set_failure_text,
+            files::choose_files,
+            files::offered_files,
+            files::read_file,
+            files::save_file,
+            windows::open_link
         ])
         .build(context)?;
 
@@ -59,7 +74,12 @@ fn main() -> Result<()> {
         stop.await;
         handle.exit(0);
     });
-    windows::open_main(app.handle())?;
+    #[cfg(all(unix, debug_assertions))]
+    {
+        let app = app.handle().clone();
+        async_runtime::spawn(async move { app.state::<Desktop>().fail_on_signal().await });
+    }
+    windows::open_main(app.handle(), usual)?;
     app.run(|app, event| match event {
         RunEvent::Exit => async_runtime::block_on(app.state::<Desktop>().close()),
         #[cfg(target_os = "macos")]

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { expect, program, readBoard } from "./support.js";
+import { test as base, expect, program, readBoard, tilefold } from "./support.js";
 
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 
@@ -80,18 +80,73 @@ export class Desktop {
     await expect(() => this.ask("GET", "status")).toPass();
     const options = { "webkitgtk:browserOptions": { binary: program("tilefold-desktop"), args } };
     this.driver += `/session/${(await this.ask("POST", "session", { capabilities: { alwaysMatch: options } })).sessionId}`;
-    await this.until("[role=grid]");
-    this.window = this.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "^Tilefold$");
+    await this.until("[data-menu] [role=grid]");
+    this.window = this.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "· Tilefold$");
     this.run("xdotool", "windowactivate", "--sync", this.window);
   }
 
-  /** Closes the window as its title bar would, and waits for the process to end. */
-  async close() {
-    const pid = this.run("xdotool", "getwindowpid", this.window);
-    this.run("wmctrl", "-ic", this.window);
+  /** Closes the window as its title bar would. */
+  close() {
+    return this.ends(() => this.run("wmctrl", "-ic", this.window));
+  }
+
+  /** Does something, and waits for the process to end. */
+  async ends(cause) {
+    const pid = Number(this.run("xdotool", "getwindowpid", this.window));
+    await cause(pid);
     const alive = () =>
       existsSync(`/proc/${pid}`) && !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
     await expect(() => expect(alive()).toBe(false)).toPass({ timeout: 30_000 });
+  }
+
+  games() {
+    const lines = tilefold("list", "--json", "--data", this.data).split("\n");
+    return lines.filter(Boolean).map((line) => JSON.parse(line));
+  }
+
+  /** Waits for the window in front to have this title. */
+  async expectTitle(title) {
+    await expect(() =>
+      expect(this.run("xdotool", "getactivewindow", "getwindowname")).toBe(title),
+    ).toPass({ timeout: 30_000 });
+  }
+
+  async expectText(selector, text) {
+    const read = (selector) => document.querySelector(selector)?.textContent ?? "";
+    await expect.poll(() => this.evaluate(read, selector)).toContain(text);
+  }
+
+  /** Picks an item of the menu bar with the keyboard. Both count from 0, and skip what is greyed out. */
+  menu(submenu, item) {
+    this.keys(
+      "--delay",
+      "120",
+      "F10",
+      ...Array(submenu).fill("Right"),
+      ...Array(item + 1).fill("Down"),
+      "Return",
+    );
+  }
+
+  async dismiss() {
+    await this.click("dialog [data-do=close]");
+    await expect.poll(() => this.evaluate(() => document.querySelector("dialog"))).toBeNull();
+  }
+
+  /** The arguments that move xdotool's pointer to a point of the page, which is below the menu bar. */
+  async pointAt(x, y) {
+    const height = this.run("xdotool", "getwindowgeometry", this.window).match(/\d+$/)[0];
+    const bar = height - (await this.evaluate(() => innerHeight));
+    return ["mousemove", "--window", this.window, x.toFixed(), (y + bar).toFixed()];
+  }
+
+  /** Opens a small window from which this file can be dragged, as from a file manager. */
+  async dragSource(file) {
+    const source = join(this.folder, "drag");
+    const flags = this.run("pkg-config", "--cflags", "--libs", "gtk+-3.0").split(" ");
+    this.run("cc", join(import.meta.dirname, "drag.c"), "-o", source, ...flags);
+    this.#spawn(source, [`file://${file}`]);
+    return this.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "^Drag me$");
   }
 
   async ask(method, path, body) {
@@ -135,8 +190,8 @@ export class Desktop {
   }
 
   /** Answers the system's file dialog, once it has come up. */
-  async chooseFile(path) {
-    await expect.poll(() => this.run("xdotool", "getactivewindow")).not.toBe(this.window);
+  async chooseFile(title, path) {
+    await this.expectTitle(title);
     this.keys("ctrl+l", "ctrl+a");
     this.run("xdotool", "type", path);
     await expect(() => {
@@ -149,7 +204,15 @@ export class Desktop {
     await this.click("[data-do=export]");
     await this.click(`[value=${path.split(".").pop()}]`);
     await this.click("dialog [type=submit]");
-    await this.chooseFile(path);
+    await this.chooseFile("Export the game", path);
     await expect.poll(() => existsSync(path)).toBe(true);
   }
 }
+
+export const test = base.extend({
+  async app({ folder }, use) {
+    const app = await new Desktop(folder).start();
+    await use(app);
+    app.stop();
+  },
+});

@@ -3,23 +3,10 @@
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { Desktop } from "./desktop.js";
-import { test as base, expect, expectBoard, program, Server, sample, tilefold } from "./support.js";
-
-const test = base.extend({
-  async app({ folder }, use) {
-    const app = await new Desktop(folder).start();
-    await use(app);
-    app.stop();
-  },
-});
+import { test } from "./desktop.js";
+import { expect, expectBoard, program, Server, sample, tilefold } from "./support.js";
 
 const ROUND = ["Left", "Up", "Right", "Down"];
-const myGames = (app) =>
-  tilefold("list", "--json", "--data", app.data)
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
 
 test("play while a browser watches, undo, restart, scrub, export and open again", async ({
   app,
@@ -29,15 +16,13 @@ test("play while a browser watches, undo, restart, scrub, export and open again"
   await app.launch();
   const start = await app.cells();
   await app.click("[data-do=share]");
-  await app.click("[data-copy=watchLink]");
-  await expect
-    .poll(() => app.evaluate(() => document.querySelector("[data-copy]").textContent))
-    .toBe("Copied");
-  await page.goto(await app.evaluate(() => document.querySelector("[name=watchLink]").value));
+  await app.click("[data-do=copy]");
+  await app.expectText("[data-do=copy]", "Copied");
+  await page.goto(await app.evaluate(() => document.querySelector("[name=link]").value));
   await expectBoard(page, start);
   app.keys("Escape", ...ROUND, ...ROUND, ...ROUND, "u", "u");
-  await expect.poll(() => myGames(app)[0].undos).toBe(2);
-  const [game] = myGames(app);
+  await expect.poll(() => app.games()[0].undos).toBe(2);
+  const [game] = app.games();
   expect(game.ply).toBeGreaterThan(3);
   await app.expectBoard(game.cells);
   await expectBoard(page, game.cells);
@@ -56,8 +41,15 @@ test("play while a browser watches, undo, restart, scrub, export and open again"
   const { left, right, top } = await app.evaluate(() =>
     document.querySelector("[name=slider]").getBoundingClientRect().toJSON(),
   );
-  const to = (x) => ["mousemove", "--window", app.window, x.toFixed(), (top + 20).toFixed()];
-  app.run("xdotool", ...to(left + 8), "mousedown", "1", ...to(left + 80), ...to(right - 2));
+  const to = (x) => app.pointAt(x, top + 20);
+  app.run(
+    "xdotool",
+    ...(await to(left + 8)),
+    "mousedown",
+    "1",
+    ...(await to(left + 80)),
+    ...(await to(right - 2)),
+  );
   await app.expectBoard(game.cells);
   app.run("xdotool", "mouseup", "1");
   const file = join(folder, "mine.tfold");
@@ -65,10 +57,12 @@ test("play while a browser watches, undo, restart, scrub, export and open again"
   expect(tilefold("verify", file)).toContain(`ok, ${game.ply} moves, ${game.score} points`);
 
   await app.click("nav [data-part=library]");
-  await app.ask("POST", `element/${await app.until("[type=file]")}/value`, { text: file });
+  await app.click("[data-do=import]");
+  await app.chooseFile("Open replays", file);
   await app.expectBoard(game.cells);
   expect(
-    myGames(app)
+    app
+      .games()
       .map(({ origin }) => origin)
       .sort(),
   ).toEqual(["imported", "standard"]);
@@ -98,7 +92,7 @@ test("the app uses a running server, takes over when that dies, and saves when c
     .poll(() => app.evaluate(() => document.querySelector("[data-part=moves]").textContent))
     .toBe("1 move");
   await app.close();
-  expect(myGames(app)[0]).toMatchObject({ ply: 1, undos: 3 });
+  expect(app.games()[0]).toMatchObject({ ply: 1, undos: 3 });
 });
 
 test("a second launch hands over its file, and another server's page gets no rights", async ({

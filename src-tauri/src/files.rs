@@ -1,0 +1,109 @@
+//! Opening and saving files. Which file is the user's choice alone, never the page's.
+
+use std::{io::Write, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+use tauri::{
+    Manager, State, WebviewWindow, Wry, async_runtime,
+    ipc::{InvokeBody, Request, Response},
+};
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
+use tilefold_export::{Draft, Visibility};
+use tilefold_library::read_replay_file;
+
+use crate::{
+    desktop::Desktop,
+    trouble::{Answer, Trouble},
+    windows,
+};
+
+/// A file dialog's words, in the player's language.
+#[derive(Deserialize)]
+pub struct Dialog {
+    title: String,
+    /// The name to suggest.
+    name: Option<String>,
+    /// Without one, Windows adds no extension to a name that is typed.
+    filters: Vec<Filter>,
+}
+
+#[derive(Deserialize)]
+struct Filter {
+    name: String,
+    extensions: Vec<String>,
+}
+
+impl Dialog {
+    /// Shows the dialog in the way that `show` does, and gives the paths that were chosen.
+    pub async fn ask<Chosen: IntoIterator<Item = FilePath> + Send + 'static>(
+        self,
+        window: &WebviewWindow,
+        show: impl FnOnce(FileDialogBuilder<Wry>) -> Chosen + Send + 'static,
+    ) -> Answer<Vec<PathBuf>> {
+        let mut dialog = window.dialog().file().set_parent(window).set_title(self.title);
+        if let Some(name) = self.name {
+            dialog = dialog.set_file_name(name);
+        }
+        for Filter { name, extensions } in &self.filters {
+            let extensions: Vec<_> = extensions.iter().map(String::as_str).collect();
+            dialog = dialog.add_filter(name, &extensions);
+        }
+        let chosen = blocking(move || show(dialog)).await?;
+        chosen.into_iter().map(|file| file.into_path().map_err(Trouble::other)).collect()
+    }
+}
+
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
+    async_runtime::spawn_blocking(work).await.map_err(Trouble::other)
+}
+
+#[tauri::command]
+pub async fn choose_files(window: WebviewWindow, dialog: Dialog) -> Answer<()> {
+    let files = dialog.ask(&window, |dialog| dialog.blocking_pick_files().unwrap_or_default());
+    windows::offer_files(window.app_handle(), files.await?.into_iter());
+    Ok(())
+}
+
+#[derive(Serialize)]
+pub struct Offered {
+    path: String,
+    name: String,
+}
+
+#[tauri::command]
+pub fn offered_files(desktop: State<'_, Desktop>) -> Vec<Offered> {
+    let files = std::mem::take(&mut *desktop.offered.lock());
+    desktop.picked.lock().extend(files.iter().cloned());
+    let describe = |path: &PathBuf| Offered {
+        path: path.to_string_lossy().into(),
+        name: path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into(),
+    };
+    files.iter().map(describe).collect()
+}
+
+#[tauri::command]
+pub async fn read_file(desktop: State<'_, Desktop>, path: PathBuf) -> Answer<Response> {
+    let path = desktop.take_picked(&path)?;
+    blocking(move || read_replay_file(&path)).await?.map(Response::new).map_err(Trouble::reading)
+}
+
+/// The body is the file, and the `dialog` header is `json=` and a URL-encoded [`Dialog`].
+#[tauri::command]
+pub async fn save_file(window: WebviewWindow, request: Request<'_>) -> Answer<bool> {
+    let header = request.headers().get("dialog");
+    let words = header.and_then(|header| url::form_urlencoded::parse(header.as_bytes()).next());
+    let (InvokeBody::Raw(bytes), Some((_, words))) = (request.body().clone(), words) else {
+        return Err(Trouble::other("there is no file to save"));
+    };
+    let dialog: Dialog = serde_json::from_str(&words).map_err(Trouble::other)?;
+    let Some(path) = dialog.ask(&window, FileDialogBuilder::blocking_save_file).await?.pop() else {
+        return Ok(false);
+    };
+    let write = move || {
+        // The dialog has asked about overwriting.
+        let mut draft = Draft::new(&path, true, Visibility::Usual)?;
+        draft.write_all(&bytes)?;
+        draft.finish()
+    };
+    blocking(write).await?.map(|()| true).map_err(Trouble::writing)
+}

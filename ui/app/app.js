@@ -1,0 +1,28 @@
+// What the page does only in the desktop app.
+
+import { attempt } from "../actions.js";
+import { t } from "../words.js";
+import { offerUnfinishedRestore } from "./backups.js";
+import { importOffered } from "./files.js";
+import { showMenu } from "./menu.js";
+import { ask, tauri } from "./tauri.js";
+
+async function translate() {
+  await ask("set_failure_text", { text: t("failed") });
+  await showMenu();
+}
+
+/** @param {Promise<unknown>} ready The language is loaded. @param {Promise<unknown>} started The first screen is shown. */
+export async function startApp(ready, started) {
+  await ready;
+  addEventListener("tilefold-language", () => attempt(translate));
+  // The window takes dropped files itself, so the page gets none of the usual drag events.
+  tauri.webview.getCurrentWebview().onDragDropEvent(({ payload: { type } }) => {
+    document.body.classList.toggle("dropping", type === "enter" || type === "over");
+  });
+  await translate();
+  await started;
+  addEventListener("tilefold-files", () => attempt(importOffered));
+  await attempt(importOffered);
+  await offerUnfinishedRestore();
+}
