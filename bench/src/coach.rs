@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::ControlFlow, time::Instant};
 use anyhow::Result;
 use rand_pcg::{Pcg64, rand_core::Rng};
 use rayon::prelude::*;
-use tilefold_coach::{DEFAULT_DEPTH, Grade, advise, analyse, play_out};
+use tilefold_coach::{DEFAULT_DEPTH, Grade, Wait, advise, analyse, best_move, play_out};
 use tilefold_rules::{Board, Dir, Game, Rules, Seed, Setup, Size};
 
 use crate::{
@@ -47,7 +47,59 @@ pub fn strength() -> Result<()> {
     let game = Game::new(script().setup().clone(), script().moves()[..1000].to_vec())?;
     let started = Instant::now();
     analyse(&game, |_| ControlFlow::Continue(()));
-    println!("\nGrading 1,000 moves takes {:.2} s on one core.", started.elapsed().as_secs_f64());
+    println!("\nGrading 1,000 moves takes {:.2} s.", started.elapsed().as_secs_f64());
+    Ok(())
+}
+
+/// Plays as hints would, until the game ends or makes the tile of exponent `goal`.
+fn hinted_game(setup: Setup, goal: u8) -> Game {
+    let (rules, mut game) = (setup.rules, Game::new(setup, vec![]).expect("the setup is a game"));
+    let mut wait = |_| ControlFlow::Continue(());
+    while game.position().cells.top() < goal
+        && let Ok(dir) = best_move(rules, &game.position().cells, Wait::Solved(&mut wait))
+        && game.play(dir).is_ok()
+    {}
+    game
+}
+
+/// `BENCH_GAMES` sets the number of games of each kind. A game of classic 4x4 takes about 40 s.
+pub fn hints() -> Result<()> {
+    let count = std::env::var("BENCH_GAMES").map_or(Ok(100), |games| games.parse())?;
+    table("Following hints | Games | Mean score | Makes | Share of games | CPU ms a move");
+    for (name, rules, size, start, tile) in [
+        ("From `eda1cb9187611111`", Rules::Classic, "4x4", Some("eda1cb9187611111"), 15),
+        ("3x3", Rules::Classic, "3x3", None, 9),
+        ("`sprint`", Rules::Sprint, "4x4", None, 11),
+        ("3x4", Rules::Classic, "3x4", None, 11),
+        ("Classic 4x4", Rules::Classic, "4x4", None, 14),
+    ] {
+        let (size, before) = (size.parse()?, cpu::of_process(std::process::id())?);
+        let start = start.map(|cells| Board::parse(size, cells)).transpose()?;
+        let setup = |seed| Setup { start, ..Setup::seeded(rules, size, Seed(1_000_000 + seed)) };
+        let goal = if start.is_some() { tile } else { u8::MAX };
+        // The solver uses rayon's threads, so the games have their own.
+        let cores = rayon::current_num_threads();
+        let games: Vec<Game> = std::thread::scope(|scope| {
+            let share = |first| {
+                (first..count).step_by(cores).map(|seed| hinted_game(setup(seed), goal)).collect()
+            };
+            let threads =
+                Vec::from_iter((0..cores as u64).map(|first| scope.spawn(move || share(first))));
+            threads
+                .into_iter()
+                .flat_map(|thread| -> Vec<Game> { thread.join().expect("a game ends") })
+                .collect()
+        });
+        let moves: usize = games.iter().map(Game::ply).sum();
+        let millis = (cpu::of_process(std::process::id())? - before) * 1e3 / moves as f64;
+        let of = |value: &dyn Fn(&Game) -> f64| mean(&Vec::from_iter(games.iter().map(value)));
+        let (score, error) = of(&|game| game.score() as f64);
+        let (made, spread) = of(&|game| 100.0 * f64::from(game.position().cells.top() >= tile));
+        row(format_args!(
+            "{name} | {count} | {score:.0} ± {error:.0} | {} | {made:.0}% ± {spread:.0} | {millis:.1}",
+            1 << tile
+        ));
+    }
     Ok(())
 }
 

@@ -32,6 +32,7 @@ async fn main() -> Result<()> {
         "scale" => scale::run().await,
         "cluster" => storage::cluster().await,
         "coach" => coach::strength(),
+        "hints" => coach::hints(),
         "grades" => coach::grades(),
         _ => bail!("there is no section {section:?}: scripts/bench lists them"),
     }

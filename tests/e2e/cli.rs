@@ -126,3 +126,79 @@ async fn the_coach_hints_grades_and_plays_to_a_file_or_a_server() {
     assert_eq!(same, summary);
     assert_eq!(server.game(&link[link.len() - 20..]).await["origin"], "bot");
 }
+
+#[tokio::test]
+async fn an_endgame_is_solved_once_and_a_damaged_table_is_solved_again() {
+    let home = Home::new();
+    let solve = async || {
+        home.ok("solve edcb789a11210000 --hold 128 --json").await.parse::<Value>().unwrap()
+    };
+    let expected = json!({"best": "R", "chances": {"L": 0.7751, "R": 0.7782, "D": 0.0}});
+    assert_eq!(solve().await, expected);
+    let [table] = &names(&home.path("data/cache"))[..] else { panic!("there is not one table") };
+    let (name, inode) = (format!("data/cache/{table}"), |name: &str| {
+        std::os::unix::fs::MetadataExt::ino(&home.path(name).metadata().unwrap())
+    });
+    let (whole, first) = (home.read(&name), inode(&name));
+    // The same formation, mirrored and with other tiles.
+    let mirrored = home.ok("solve cdfga98712110000 --hold 128").await;
+    assert!(
+        mirrored.starts_with("L (Left); chance of making 256") && mirrored.contains("L  77.8%"),
+        "{mirrored}"
+    );
+    assert_eq!(inode(&name), first);
+    for at in [15, 16, whole.len() / 2] {
+        let mut damaged = whole.clone();
+        damaged[at] ^= 1;
+        home.write(&name, damaged);
+        assert!(solve().await == expected && home.read(&name) == whole, "byte {at}");
+    }
+    assert_has(home.fails("solve edcb900000000011 --hold 512").await, "too large");
+
+    let server = home.serve().await;
+    let ask = async |body| server.call("POST /api/advice", "", body).await;
+    let board = json!({"cells": "edcb789a11210000"});
+    until("the table is read", async || ask(board.clone()).await.1["exact"] == true).await;
+    let (_, hint) = ask(board).await;
+    assert_eq!(
+        json!([hint["best"], hint["goal"], hint["tile"], hint["moves"]["R"]]),
+        json!(["R", "tile", 256, {"chance": 0.7782}])
+    );
+    for (cells, reason) in [
+        ("110", "not_square"),
+        ("0000", "empty_start"),
+        ("1221", "game_over"),
+        ("11!0", "bad_cell"),
+    ] {
+        assert_eq!(ask(json!({"cells": cells})).await.1["reason"], reason);
+    }
+}
+
+#[tokio::test]
+async fn the_bot_plays_several_games_from_a_board_and_ctrl_c_keeps_the_game_so_far() {
+    let home = Home::new();
+    let games = home.ok("bot --start 9000000000000011 --seed 7 --games 3 --moves 20 --json").await;
+    let games: Vec<Value> = games.lines().map(|line| line.parse().unwrap()).collect();
+    assert!(
+        games.len() == 3
+            && games.iter().all(|end| end["ply"] == 20 && end["cells"].to_string().contains('9'))
+    );
+    let second =
+        home.ok("bot --start 9000000000000011 --seed 8 --moves 20 --json --out game.tfold").await;
+    assert!(second.parse::<Value>().unwrap() == games[1] && games[0] != games[1]);
+    let id = home.ok("import game.tfold").await[..20].to_owned();
+    let analysis = home.ok(&format!("analyze {id}")).await;
+    assert!(analysis.starts_with("accuracy") && analysis == home.ok("analyze game.tfold").await);
+
+    let mut endless = home.command(program());
+    let child = endless.args(["bot", "--size", "8x8", "--out", "cut.tfold"]).spawn().unwrap();
+    let stat = format!("/proc/{}/stat", child.id().unwrap());
+    let ticks = || {
+        std::fs::read_to_string(&stat).unwrap().split(' ').nth(13).unwrap().parse::<u32>().unwrap()
+    };
+    until("it has played for a while", async || ticks() > 30).await;
+    succeed(std::process::Command::new("kill").args(["-INT", &child.id().unwrap().to_string()]));
+    let printed = String::from_utf8(child.wait_with_output().await.unwrap().stdout).unwrap();
+    let moves = tilefold_replay::read(&home.read("cut.tfold")).unwrap().game.ply();
+    assert!(moves > 0 && printed.starts_with(&format!("{moves} moves")), "{printed}");
+}

@@ -23,7 +23,21 @@ pub struct Bot {
 
 impl Bot {
     /// Plays until the game is over and saved, and returns its last position.
-    pub async fn play(&self, mut live: Live, game: &GameInfo) -> Result<Position> {
+    pub async fn play(&self, live: Live, game: &GameInfo) -> Result<Position> {
+        self.play_at(Some(self.depth), live, game).await
+    }
+
+    /// [`Bot::play`] at the strength of a hint, whatever its `depth`.
+    pub async fn play_its_best(&self, live: Live, game: &GameInfo) -> Result<Position> {
+        self.play_at(None, live, game).await
+    }
+
+    async fn play_at(
+        &self,
+        depth: Option<u8>,
+        mut live: Live,
+        game: &GameInfo,
+    ) -> Result<Position> {
         let (mut position, mut my_turn, mut watchers) = (game.position.clone(), false, 0);
         let (mut due, mut watched, mut heard) = (Instant::now(), Instant::now(), Instant::now());
         loop {
@@ -42,7 +56,7 @@ impl Bot {
                 event = live.next() => event?,
                 () = sleep_until(due), if ready => {
                     due = Instant::now() + Duration::from_secs_f64(1.0 / self.pace);
-                    live.send(Action::Move(self.choose(game, &position).await?, None));
+                    live.send(Action::Move(choose(depth, game, &position).await?, None));
                     my_turn = false;
                     continue;
                 }
@@ -70,14 +84,16 @@ impl Bot {
             }
         }
     }
+}
 
-    async fn choose(&self, game: &GameInfo, position: &Position) -> Result<Dir> {
-        let board = Board::parse(game.size, &position.cells)
-            .map_err(|why| Code::BadMessage.because(why))?;
-        let (rules, depth) = (game.rules, self.depth);
-        let advice =
-            tokio::task::spawn_blocking(move || tilefold_coach::advise(rules, &board, depth));
-        let advice = advice.await.map_err(|why| Code::Internal.because(why))?;
-        Ok(advice.map_err(|why| Code::Over.because(why))?.best)
-    }
+async fn choose(depth: Option<u8>, game: &GameInfo, position: &Position) -> Result<Dir> {
+    let board =
+        Board::parse(game.size, &position.cells).map_err(|why| Code::BadMessage.because(why))?;
+    let rules = game.rules;
+    let best = tokio::task::spawn_blocking(move || match depth {
+        Some(depth) => tilefold_coach::advise(rules, &board, depth).map(|advice| advice.best),
+        None => tilefold_coach::best_move(rules, &board, tilefold_coach::Wait::BRIEFLY),
+    });
+    let best = best.await.map_err(|why| Code::Internal.because(why))?;
+    Ok(best.map_err(|why| Code::Over.because(why))?)
 }

@@ -4,7 +4,7 @@ use std::{net::SocketAddr, ops::RangeInclusive, path::PathBuf};
 
 use clap::{Parser, Subcommand, value_parser};
 use tilefold_bot::PACES;
-use tilefold_coach::{DEFAULT_DEPTH, MAX_DEPTH};
+use tilefold_coach::MAX_DEPTH;
 use tilefold_rules::{Rules, Seed, Size};
 use url::Url;
 
@@ -73,27 +73,34 @@ pub enum Command {
     },
     /// Print the best move for a board
     Hint {
-        /// One base-36 digit a cell, row by row: 0 is empty, 1 is a 2, b is 2048
-        cells: String,
-        /// ROWSxCOLS [default: the square that the cells fill]
-        #[arg(long)]
-        size: Option<Size>,
-        /// classic, sprint or double
-        #[arg(long, default_value_t)]
-        rules: Rules,
+        #[command(flatten)]
+        board: BoardChoice,
         /// Print the advice as JSON
         #[arg(long)]
         json: bool,
     },
-    /// Grade each move of a replay
+    /// Print each move's exact chance of doubling a large tile, while the large tiles stay put
+    Solve {
+        #[command(flatten)]
+        board: BoardChoice,
+        /// Hold the tiles of this value or more; the smallest of them is to be doubled
+        #[arg(long, value_name = "TILE")]
+        hold: u64,
+        /// Print the chances as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Grade each move of a game
     #[command(alias = "analyse")]
     Analyze {
+        /// A replay file, or the id of a game in the library
+        #[arg(value_name = "FILE_OR_ID")]
         file: PathBuf,
         /// Print the analysis as JSON
         #[arg(long)]
         json: bool,
     },
-    /// Let the coach play one game
+    /// Let the coach play
     Bot(Bot),
     /// Write every game, and the local key, to one file; the server may be running
     Backup {
@@ -123,6 +130,18 @@ pub enum Command {
     /// Write the manual pages into a folder
     #[command(hide = true)]
     Manual { folder: PathBuf },
+}
+
+#[derive(clap::Args)]
+pub struct BoardChoice {
+    /// One base-36 digit a cell, row by row: 0 is empty, 1 is a 2, b is 2048
+    pub cells: String,
+    /// ROWSxCOLS [default: the square that the cells fill]
+    #[arg(long)]
+    pub size: Option<Size>,
+    /// classic, sprint or double
+    #[arg(long, default_value_t)]
+    pub rules: Rules,
 }
 
 #[derive(clap::Args)]
@@ -179,22 +198,34 @@ pub struct Output {
 }
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("where").required(true).args(["out", "server"]))]
+#[command(group = clap::ArgGroup::new("where").required(true).multiple(true).args(["out", "server", "json"]))]
 pub struct Bot {
-    /// [default: a random one]
+    /// The first game's seed, from which the others' count up [default: a random one]
     #[arg(long)]
     pub seed: Option<Seed>,
-    /// Moves to look ahead, this one included
-    #[arg(long, default_value_t = DEFAULT_DEPTH, value_parser = value_parser!(u8).range(1..=i64::from(MAX_DEPTH)))]
-    pub depth: u8,
+    /// Moves to look ahead, this one included [default: the strength of a hint]
+    #[arg(long, value_parser = value_parser!(u8).range(1..=i64::from(MAX_DEPTH)))]
+    pub depth: Option<u8>,
+    /// Start from this board
+    #[arg(long, value_name = "BOARD")]
+    pub start: Option<String>,
+    /// Play this many games
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..), conflicts_with_all = ["out", "server"])]
+    pub games: u64,
+    /// Stop each game after this many moves
+    #[arg(long, value_name = "N", conflicts_with = "server")]
+    pub moves: Option<usize>,
+    /// Print each game's last position as a line of JSON
+    #[arg(long)]
+    pub json: bool,
     /// classic, sprint or double
     #[arg(long, default_value_t)]
     pub rules: Rules,
-    /// ROWSxCOLS
-    #[arg(long, default_value_t)]
-    pub size: Size,
+    /// ROWSxCOLS [default: 4x4, or the square that the start fills]
+    #[arg(long)]
+    pub size: Option<Size>,
     /// Write the game to this file; its ending picks the format
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "server")]
     pub out: Option<PathBuf>,
     /// Overwrite the file if it exists
     #[arg(long, conflicts_with = "server")]

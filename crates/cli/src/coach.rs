@@ -1,19 +1,19 @@
-//! `hint`, `analyze` and `bot`.
+//! `hint`, `solve` and `analyze`.
 
 use std::{ops::ControlFlow, path::Path};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
-use tilefold_client::{Api, Live, Url};
-use tilefold_coach::{Analysis, DEFAULT_DEPTH, Grade, Method};
-use tilefold_export::Visibility;
-use tilefold_protocol::{Key, NewGame, Position, random_u64};
-use tilefold_replay::Replay;
-use tilefold_rules::{Board, Game, Rules, Seed, Setup, Size};
+use serde_json::json;
+use tilefold_client::Api;
+use tilefold_coach::{Analysis, Endgame, Goal, Grade, Graded, Method, Over, Progress, Wait};
+use tilefold_library::Folder;
+use tilefold_protocol::Id;
+use tilefold_rules::{Board, Dir, Game, Size};
 
 use crate::{
-    args::{Bot, Output},
-    files, output,
+    args::BoardChoice,
+    files, games,
     terminal::{self, say, say_json},
 };
 
@@ -25,7 +25,7 @@ fn describe(method: Method) -> &'static str {
     }
 }
 
-pub fn hint(cells: &str, size: Option<Size>, rules: Rules, json: bool) -> Result<()> {
+pub fn read_board(cells: &str, size: Option<Size>) -> Result<Board> {
     // As in an imported file, the size may come first.
     let (size, cells) = match cells.trim().split_once(' ') {
         Some((first, cells)) if first.contains(['x', 'X']) => (Some(first.parse()?), cells.trim()),
@@ -42,17 +42,86 @@ pub fn hint(cells: &str, size: Option<Size>, rules: Rules, json: bool) -> Result
         size.with_context(|| format!("{count} cells are no square board: give --size ROWSxCOLS"))?;
     let board = Board::parse(size, cells)?;
     ensure!(board.top() > 0, "the board has no tiles");
-    let advice = tilefold_coach::advise(rules, &board, DEFAULT_DEPTH)?;
-    if json {
-        return Ok(say_json(&advice)?);
-    }
-    let expected = advice.expected.map(|points| format!(", {points:.1} points still to come"));
-    let (best, method) = (advice.best, describe(advice.method));
-    Ok(say(format_args!("{best} ({best:?}), {method}{}", expected.unwrap_or_default()))?)
+    Ok(board)
 }
 
-pub fn analyze(path: &Path, json: bool) -> Result<()> {
-    let game = files::read(path)?.game;
+/// Does `work`, and shows how far the solver has got if it has to wait for a table.
+pub fn solving<T>(work: impl FnOnce(Wait) -> T) -> T {
+    let mut bar: Option<ProgressBar> = None;
+    work(Wait::Solved(&mut |Progress { found, valued }| {
+        terminal::advance(
+            bar.get_or_insert_with(|| terminal::progress("boards", found)),
+            valued,
+            found,
+        );
+        ControlFlow::Continue(())
+    }))
+}
+
+fn named(dir: Dir) -> String {
+    format!("{dir} ({dir:?})")
+}
+
+pub fn hint(choice: &BoardChoice, json: bool) -> Result<()> {
+    let board = read_board(&choice.cells, choice.size)?;
+    let hint = solving(|wait| tilefold_coach::hint(choice.rules, &board, wait))?;
+    if json {
+        return Ok(say_json(&hint)?);
+    }
+    let method = if hint.exact { Method::Exact } else { hint.advice.method };
+    let expected = hint.advice.expected.map(|points| format!(", {points:.1} points still to come"));
+    say(format_args!(
+        "{}, {}{}",
+        named(hint.advice.best),
+        describe(method),
+        expected.unwrap_or_default()
+    ))?;
+    match hint.goal {
+        Goal::Tile { tile } => {
+            say(format_args!("chance of making {tile}, with the large tiles held:"))?
+        }
+        Goal::Survive { horizon } => {
+            say(format_args!("estimated chance of surviving {horizon} moves:"))?
+        }
+        _ => return Ok(say("on a board like this one, that is only a guess")?),
+    }
+    let chances = hint.moves.iter().filter_map(|(&dir, outlook)| Some((dir, outlook.chance?)));
+    Ok(say_chances(chances)?)
+}
+
+fn say_chances(chances: impl IntoIterator<Item = (Dir, f64)>) -> std::io::Result<()> {
+    let line = |(dir, chance): (Dir, f64)| say(format_args!("  {dir} {:>5.1}%", 100.0 * chance));
+    chances.into_iter().try_for_each(line)
+}
+
+pub fn solve(choice: &BoardChoice, hold: u64, json: bool) -> Result<()> {
+    let board = read_board(&choice.cells, choice.size)?;
+    ensure!(!choice.rules.is_over(&board), Over);
+    let endgame = Endgame::new(choice.rules, &board, hold)?;
+    let mut chances = solving(|wait| endgame.chances(wait))?;
+    chances.values_mut().for_each(|chance| *chance = (*chance * 1e4).round() / 1e4);
+    let (&best, _) = chances.iter().min_by(|a, b| b.1.total_cmp(a.1)).ok_or(Over)?;
+    if json {
+        return Ok(say_json(&json!({"best": best, "chances": chances}))?);
+    }
+    let (goal, free) = (endgame.goal(), endgame.free_cells());
+    say(format_args!("{}; chance of making {goal} in {free} free cells:", named(best)))?;
+    Ok(say_chances(chances)?)
+}
+
+pub async fn analyze(
+    folder: impl FnOnce() -> tilefold_library::Result<Folder>,
+    name: &Path,
+    json: bool,
+) -> Result<()> {
+    let id = name.to_str().and_then(|text| text.parse::<Id>().ok()).filter(|_| !name.exists());
+    let game = match id {
+        Some(id) => {
+            let export = async |api: &Api| Ok(api.export(id, "tfold").await?);
+            tilefold_replay::read(&games::visit(&folder()?, export).await?)?.game
+        }
+        None => files::read(name)?.game,
+    };
     let bar = terminal::progress("moves", game.ply());
     let analysis = tilefold_coach::analyse(&game, |done| {
         bar.set_position(done as u64);
@@ -60,83 +129,45 @@ pub fn analyze(path: &Path, json: bool) -> Result<()> {
     });
     drop(bar);
     let analysis = analysis.context("the analysis stopped early")?;
-    Ok(if json { say_json(&analysis) } else { print_analysis(&analysis) }?)
+    Ok(if json { say_json(&analysis) } else { print_analysis(&game, &analysis) }?)
 }
 
-fn print_analysis(analysis: &Analysis) -> std::io::Result<()> {
-    let Some(method) = analysis.method else { return say("no moves to grade") };
-    let name = |grade: Grade| format!("{grade:?}").to_lowercase();
-    for graded in &analysis.moves {
-        let mut line = format!("{:>6} {} {}", graded.ply, graded.played, name(graded.grade));
-        if graded.grade != Grade::Best {
-            line += &format!(", best was {}", graded.best);
-            line.extend(graded.lost.map(|lost| format!(", lost {lost:.1} points")));
-        }
-        say(line)?;
+fn grade_name(grade: Grade) -> String {
+    format!("{grade:?}").to_lowercase()
+}
+
+fn print_move(graded: &Graded) -> std::io::Result<()> {
+    let mut line = format!("{:>6} {} {}", graded.ply, graded.played, grade_name(graded.grade));
+    if graded.grade != Grade::Best {
+        line += &format!(", best was {}", graded.best);
+        line.extend(graded.lost.map(|lost| format!(", lost {lost:.1} points")));
     }
+    say(line)
+}
+
+fn print_analysis(game: &Game, analysis: &Analysis) -> std::io::Result<()> {
+    let Some(method) = analysis.method else { return say("no moves to grade") };
     let counts: Vec<_> =
-        analysis.counts.iter().map(|(&grade, n)| format!("{} {n}", name(grade))).collect();
+        analysis.counts.iter().map(|(&grade, n)| format!("{} {n}", grade_name(grade))).collect();
     say(format_args!(
         "accuracy {:.1}%, {}: {}",
         analysis.accuracy,
         describe(method),
         counts.join(", ")
     ))?;
-    analysis
-        .turning_point
-        .iter()
-        .try_for_each(|ply| say(format_args!("the game turned at move {ply}")))
-}
-
-pub async fn bot(args: Bot) -> Result<()> {
-    let end = match (&args.server, &args.out) {
-        (Some(server), _) => play_live(&args, server).await?,
-        (None, out) => {
-            play_to_file(&args, out.as_deref().context("give --out or --server")?).await?
+    match analysis.turning_point {
+        Some(ply) => say(format_args!("the game turned at move {ply}"))?,
+        None if !game.position().cells.has_move() => {
+            say("no mistake lost the game: it was bad luck")?
         }
-    };
-    Ok(say(format_args!("{} moves, {} points{}", end.ply, end.score, terminal::ending(&end)))?)
-}
-
-async fn play_to_file(args: &Bot, path: &Path) -> Result<Position> {
-    // A bad name is better found before the game than after it.
-    output::format(path)?;
-    drop(output::draft(path, args.force, Visibility::Usual)?);
-    let seed = args.seed.unwrap_or_else(|| Seed(random_u64()));
-    let mut game = Game::new(Setup::seeded(args.rules, args.size, seed), vec![])?;
-    let spinner = ProgressBar::new_spinner();
-    tilefold_coach::play_out(&mut game, args.depth, |game| {
-        if game.ply() % 100 == 0 {
-            spinner.set_message(format!("{} moves, {} points", game.ply(), game.score()));
-        }
-    });
-    spinner.finish_and_clear();
-    let end = game.position().into();
-    let output = Output {
-        path: path.into(),
-        force: args.force,
-        from: None,
-        to: None,
-        speed: None,
-        at: None,
-    };
-    output::export(Replay { name: "Bot".parse()?, ..Replay::new(game) }, output).await?;
-    Ok(end)
-}
-
-async fn play_live(args: &Bot, server: &Url) -> Result<Position> {
-    // Never the local key: the server may be a stranger's.
-    let key = Key::random();
-    let new = NewGame {
-        rules: args.rules,
-        size: args.size,
-        seed: args.seed,
-        public: true,
-        bot: true,
-        ..NewGame::default()
-    };
-    let game = Api::new(server.clone(), Some(key.clone()))?.create(&new).await?;
-    say(format_args!("{server}#/g/{}", game.id))?;
-    let bot = tilefold_bot::Bot { depth: args.depth, pace: args.pace, lonely_after: None };
-    Ok(bot.play(Live::play(server, game.id, key), &game).await?)
+        None => {}
+    }
+    let mistakes: Vec<_> =
+        analysis.moves.iter().filter(|graded| graded.grade >= Grade::Mistake).collect();
+    if !mistakes.is_empty() {
+        say("mistakes:")?;
+        mistakes.into_iter().try_for_each(print_move)?;
+    }
+    say("every move:")?;
+    analysis.moves.iter().try_for_each(print_move)
 }

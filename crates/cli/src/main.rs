@@ -2,6 +2,7 @@
 
 mod archive;
 mod args;
+mod bot;
 mod coach;
 mod files;
 mod games;
@@ -44,8 +45,12 @@ fn main() -> ExitCode {
 
 async fn run(Args { data, no_auto_backups, command }: Args) -> Result<()> {
     let folder = || {
-        tilefold_library::Folder::new(data).map(|folder| folder.with_auto_backups(!no_auto_backups))
+        tilefold_library::Folder::new(data.clone())
+            .map(|folder| folder.with_auto_backups(!no_auto_backups))
     };
+    if let Ok(folder) = folder() {
+        tilefold_coach::set_cache_folder(folder.cache());
+    }
     match command {
         Command::Serve(args) => serve::run(folder(), args).await,
         Command::Show { file, at, json } => files::show(&file, at, json),
@@ -55,9 +60,10 @@ async fn run(Args { data, no_auto_backups, command }: Args) -> Result<()> {
         Command::Import { files } => games::import(&folder()?, &files).await,
         Command::Export { id, output } => games::export(&folder()?, &id, output).await,
         Command::Watch { url } => watch::run(&url).await,
-        Command::Hint { cells, size, rules, json } => coach::hint(&cells, size, rules, json),
-        Command::Analyze { file, json } => coach::analyze(&file, json),
-        Command::Bot(args) => coach::bot(args).await,
+        Command::Hint { board, json } => coach::hint(&board, json),
+        Command::Solve { board, hold, json } => coach::solve(&board, hold, json),
+        Command::Analyze { file, json } => coach::analyze(folder, &file, json).await,
+        Command::Bot(args) => bot::run(args).await,
         Command::Backup { file, force, store } => {
             archive::backup(&folder()?, &store, &file, force).await
         }

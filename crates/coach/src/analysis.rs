@@ -1,22 +1,30 @@
-//! Grades each move of a game by the share of the position's worth that it gave away.
+//! Grades each move of a game by what it gave away, and finds where the game was lost.
 
 use std::{collections::BTreeMap, ops::ControlFlow};
 
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
-use tilefold_rules::{Dir, Game};
+use tilefold_rules::{Board, Dir, Game};
 
-use crate::{Advice, DEFAULT_DEPTH, Method, advise};
+use crate::{
+    Method, Wait,
+    grading::{Grade, Verdict, judge},
+    hint::{Solved, solved},
+};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Grade {
-    Best,
-    Good,
-    Inaccuracy,
-    Mistake,
-    Blunder,
-}
+/// The moves that are graded between two reports of progress, on every core.
+const BATCH: usize = 50;
+
+/// A position from which the best move is this likely to survive is out of danger.
+const SAFE: f64 = 0.995;
+
+/// A game has recovered from its mistakes after this many safe positions in a row.
+const RECOVERY_MOVES: usize = 20;
+
+/// Accuracy takes at least this much to have been at stake, so that a trifle in a game of a few
+/// moves does not count as all that could be lost.
+const LEAST_AT_STAKE: f64 = 0.25;
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Graded {
@@ -38,110 +46,77 @@ pub struct Analysis {
     /// How much of the gap between the worst and the best moves the player won, in percent.
     /// Moves at random give about 50.
     pub accuracy: f64,
-    /// The worst mistake that the game never recovered from; failing that, the worst of all.
+    /// The worst mistake that the game never recovered from. A game that is lost and has none was
+    /// lost to bad luck. For a game that is not lost, it is then the worst of all.
     pub turning_point: Option<usize>,
     pub counts: BTreeMap<Grade, usize>,
     pub moves: Vec<Graded>,
 }
 
-/// Finds the turning point. A mistake counts as recovered once half of its cost is won back.
+/// Finds where a game turned.
 #[derive(Default)]
 struct Turning {
-    /// Each mistake's ply and cost, and the prospects at which it counts as recovered.
-    open: Vec<(usize, f64, f64)>,
+    /// The ply and the cost of the worst mistake since the last recovery, and of the worst of all.
+    open: Option<(usize, f64)>,
     worst: Option<(usize, f64)>,
+    safe_moves: usize,
 }
 
 impl Turning {
-    fn note(&mut self, ply: usize, prospects: f64, mistake: Option<f64>) {
-        self.open.retain(|&(_, _, mended_at)| prospects < mended_at);
-        if let Some(cost) = mistake {
-            self.open.push((ply, cost, prospects - cost / 2.0));
-            self.worst = self.worst.filter(|&(_, worst)| worst >= cost).or(Some((ply, cost)));
+    fn note(&mut self, ply: usize, verdict: &Verdict) {
+        self.safe_moves = if verdict.safety >= SAFE { self.safe_moves + 1 } else { 0 };
+        self.open.take_if(|_| self.safe_moves >= RECOVERY_MOVES);
+        if verdict.grade >= Grade::Mistake {
+            self.safe_moves = 0;
+            for known in [&mut self.open, &mut self.worst] {
+                *known =
+                    known.filter(|&(_, cost)| cost >= verdict.cost).or(Some((ply, verdict.cost)));
+            }
         }
     }
 
-    fn point(&self) -> Option<usize> {
-        let open = self.open.iter().map(|&(ply, cost, _)| (ply, cost));
-        open.max_by(|a, b| a.1.total_cmp(&b.1)).or(self.worst).map(|(ply, _)| ply)
+    fn point(&self, is_lost: bool) -> Option<usize> {
+        self.open.or(self.worst.filter(|_| !is_lost)).map(|(ply, _)| ply)
     }
 }
 
-impl Advice {
-    /// What the whole game is worth from here, so that two positions of it can be compared.
-    fn prospects(&self, score: u64) -> f64 {
-        let scored = if self.method == Method::Search { 0.0 } else { score as f64 };
-        scored + self.value(self.best)
-    }
-
-    /// The share of the position's worth that a move of this value gives away.
-    fn share_lost(&self, value: f64) -> f64 {
-        // Without a floor, any move in a game that is lost anyway would be a blunder.
-        let floor = match self.method {
-            Method::Exact => 16.0,
-            Method::Network => 2000.0,
-            Method::Search => 0.05,
-        };
-        (self.value(self.best) - value) / (self.value(self.best) + floor)
-    }
-
-    fn value(&self, dir: Dir) -> f64 {
-        self.values[dir as usize].unwrap_or(0.0)
-    }
-
-    /// The grade of playing `dir` instead, and what that gives away in the method's own unit.
-    pub fn grade(&self, dir: Dir) -> (Grade, f64) {
-        let grade = match self.share_lost(self.value(dir)) {
-            ..1e-6 => Grade::Best,
-            ..0.05 => Grade::Good,
-            ..0.12 => Grade::Inaccuracy,
-            ..0.25 => Grade::Mistake,
-            _ => Grade::Blunder,
-        };
-        (grade, self.value(self.best) - self.value(dir))
-    }
-}
-
-/// `progress` is told how many moves are graded. If it breaks, the result is `None`.
-///
-/// ```
-/// use std::ops::ControlFlow;
-///
-/// use tilefold_rules::{Dir, Game, Rules, Seed, Setup, Size};
-///
-/// let setup = Setup::seeded(Rules::Classic, Size::STANDARD, Seed(42));
-/// let game = Game::new(setup, Dir::parse_log("LURD")?)?;
-/// let analysis = tilefold_coach::analyse(&game, |_| ControlFlow::Continue(())).unwrap();
-/// assert_eq!(analysis.moves.len(), 4);
-/// # Ok::<(), tilefold_rules::Error>(())
-/// ```
+/// `progress` hears how many moves are graded, and may cancel, which gives `None`. It is called
+/// again and again with one number while a table is solved.
 pub fn analyse(
     game: &Game,
     mut progress: impl FnMut(usize) -> ControlFlow<()>,
 ) -> Option<Analysis> {
-    let mut before = game.position_at(0);
+    let (rules, mut before) = (game.setup().rules, game.position_at(0).cells);
     let (mut method, mut turning) = (None, Turning::default());
     let (mut counts, mut moves) = (BTreeMap::new(), Vec::with_capacity(game.ply()));
     let (mut given_away, mut at_stake) = (0.0, 0.0_f64);
-    for (after, step) in game.walk(0) {
-        progress(moves.len()).continue_value()?;
-        let advice = advise(game.setup().rules, &before.cells, DEFAULT_DEPTH).ok()?;
-        let (grade, lost) = advice.grade(step.dir);
-        turning.note(
-            after.ply,
-            advice.prospects(before.score),
-            (grade >= Grade::Mistake).then_some(lost),
-        );
-        let worst = advice.values.into_iter().flatten().fold(f64::MAX, f64::min);
-        given_away += advice.share_lost(advice.value(step.dir));
-        at_stake += advice.share_lost(worst);
-        method.get_or_insert(advice.method);
-        *counts.entry(grade).or_default() += 1;
-        let best = if grade == Grade::Best { step.dir } else { advice.best };
-        let lost = advice.expected.map(|_| lost);
-        moves.push(Graded { ply: after.ply, played: step.dir, best, grade, lost });
-        before = after;
+    let mut walk = game.walk(0);
+    while moves.len() < game.ply() {
+        let mut batch: Vec<(Board, Dir, Solved)> = Vec::new();
+        for (after, step) in walk.by_ref().take(BATCH) {
+            let done = moves.len() + batch.len();
+            progress(done).continue_value()?;
+            match solved(rules, &before, Wait::Solved(&mut |_| progress(done))) {
+                Solved::NotYet => return None,
+                solved => batch.push((before, step.dir, solved)),
+            }
+            before = after.cells;
+        }
+        let verdicts =
+            batch.par_iter().map(|(board, played, solved)| judge(rules, board, *played, solved));
+        for (verdict, (_, played, _)) in
+            verdicts.collect::<Option<Vec<_>>>()?.into_iter().zip(batch)
+        {
+            let (ply, Verdict { grade, best, lost, .. }) = (moves.len() + 1, verdict);
+            turning.note(ply, &verdict);
+            given_away += verdict.cost;
+            at_stake += verdict.at_stake;
+            method.get_or_insert(verdict.method);
+            *counts.entry(grade).or_default() += 1;
+            moves.push(Graded { ply, played, best, grade, lost });
+        }
     }
-    let accuracy = 100.0 - 100.0 * given_away / at_stake.max(f64::MIN_POSITIVE);
-    Some(Analysis { method, accuracy, turning_point: turning.point(), counts, moves })
+    let accuracy = 100.0 - 100.0 * given_away / at_stake.max(LEAST_AT_STAKE);
+    let is_lost = game.position().over && !(rules.ends_at_win() && game.position().won);
+    Some(Analysis { method, accuracy, turning_point: turning.point(is_lost), counts, moves })
 }

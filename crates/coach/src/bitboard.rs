@@ -56,6 +56,12 @@ impl Bitboard {
     /// For each of [`Dir::ALL`], the board before its spawn and the points. `None` if blocked.
     #[inline]
     pub fn slides(self) -> [Option<(Bitboard, u32)>; 4] {
+        self.slid().map(|(bits, points)| (bits != self.0).then_some((Bitboard(bits), points)))
+    }
+
+    /// [`Bitboard::slides`], with the same board for a move that is blocked.
+    #[inline]
+    pub fn slid(self) -> [(u64, u32); 4] {
         let rows = &**ROWS;
         let both_ways = |board: Bitboard| {
             [0, 16, 32, 48].iter().fold((0, 0, 0), |(left, right, points), shift| {
@@ -70,8 +76,7 @@ impl Bitboard {
         let (left, right, across) = both_ways(self);
         let (up, down, along) = both_ways(self.transposed());
         let (up, down) = (Bitboard(up).transposed(), Bitboard(down).transposed());
-        [(Bitboard(left), across), (up, along), (Bitboard(right), across), (down, along)]
-            .map(|slid| (slid.0 != self).then_some(slid))
+        [(left, across), (up.0, along), (right, across), (down.0, along)]
     }
 
     /// The lowest bit of each empty cell.
@@ -96,7 +101,7 @@ impl Bitboard {
     }
 
     #[inline]
-    fn transposed(self) -> Bitboard {
+    pub fn transposed(self) -> Bitboard {
         let swap = |bits: u64, mask: u64, distance: u32| {
             let differing = (bits ^ bits >> distance) & mask;
             bits ^ differing ^ differing << distance

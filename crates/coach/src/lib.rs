@@ -12,19 +12,28 @@
 
 mod analysis;
 mod bitboard;
+mod danger;
+mod deep;
 mod exact;
+mod grading;
+mod grid;
+mod hint;
 mod network;
 mod odds;
 mod search;
+mod solver;
 mod train;
 mod tuples;
 
 use std::time::Duration;
 
-pub use analysis::{Analysis, Grade, Graded, analyse};
+pub use analysis::{Analysis, Graded, analyse};
 use bitboard::Bitboard;
+pub use grading::Grade;
+pub use hint::{Goal, Hint, Outlook, best_move, hint};
 use schemars::JsonSchema;
 use serde::Serialize;
+pub use solver::{Endgame, Progress, Unsolvable, Wait, set_cache_folder};
 use tilefold_rules::{Board, Dir, Game, Rules};
 pub use train::train;
 
@@ -105,7 +114,13 @@ fn advise_with(
         }
         _ => (Method::Search, search::values(rules, board, depth)),
     };
-    let legal = Dir::ALL.into_iter().zip(values).filter_map(|(dir, value)| Some((dir, value?)));
-    let (best, value) = legal.min_by(|a, b| b.1.total_cmp(&a.1)).ok_or(Over)?;
-    Ok(Advice { best, method, expected: (method == Method::Exact).then_some(value), values })
+    Advice::new(method, values)
+}
+
+impl Advice {
+    fn new(method: Method, values: Values) -> Result<Advice, Over> {
+        let legal = Dir::ALL.into_iter().zip(values).filter_map(|(dir, value)| Some((dir, value?)));
+        let (best, value) = legal.min_by(|a, b| b.1.total_cmp(&a.1)).ok_or(Over)?;
+        Ok(Advice { best, method, expected: (method == Method::Exact).then_some(value), values })
+    }
 }

@@ -133,3 +133,64 @@ fn a_solved_board_shows_points_lost_and_analysis_can_be_cancelled() {
     let stop = |done| if done < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
     assert_eq!(analyse(&game, stop), None);
 }
+
+#[test]
+fn a_move_that_throws_away_the_chance_of_surviving_is_a_blunder() {
+    let position = board("4x4", "cba2567645431121");
+    let hint = hint(Rules::Classic, &position, Wait::BRIEFLY).unwrap();
+    let percent = |dir| (hint.moves[&dir].chance.unwrap() * 100.0).round();
+    assert_eq!(
+        (hint.advice.best, percent(Dir::Left), percent(Dir::Right)),
+        (Dir::Left, 51.0, 17.0)
+    );
+    let setup =
+        Setup { start: Some(position), ..Setup::seeded(Rules::Classic, Size::STANDARD, Seed(1)) };
+    let analysis =
+        analyse(&Game::new(setup, vec![Dir::Right]).unwrap(), |_| ControlFlow::Continue(()));
+    assert_eq!(analysis.unwrap().moves[0].grade, Grade::Blunder);
+}
+
+#[test]
+fn chances_of_surviving_match_games_that_follow_them() {
+    const GAMES: u64 = 60;
+    let safest = |board: &Board| {
+        let hint = hint(Rules::Classic, board, Wait::BRIEFLY).ok()?;
+        let chances = hint.moves.into_iter().map(|(dir, outlook)| (dir, outlook.chance.unwrap()));
+        chances.max_by(|a, b| a.1.total_cmp(&b.1))
+    };
+    let start = board("4x4", "cba2567645431121");
+    let survives = |seed: &u64| {
+        let setup = Setup {
+            start: Some(start),
+            ..Setup::seeded(Rules::Classic, Size::STANDARD, Seed(*seed))
+        };
+        let mut game = Game::new(setup, vec![]).unwrap();
+        (0..12)
+            .all(|_| safest(&game.position().cells).is_some_and(|(dir, _)| game.play(dir).is_ok()))
+    };
+    let share = (0..GAMES).filter(survives).count() as f64 / GAMES as f64;
+    // Two and a half standard errors.
+    assert!((share - safest(&start).unwrap().1).abs() < 0.16, "{share}");
+}
+
+#[test]
+fn a_hint_has_every_legal_move_on_any_board_and_says_when_it_guesses() {
+    for (rules, size, cells, guesses) in [
+        (Rules::Classic, "4x4", "hhg3212132322121", false),
+        (Rules::Classic, "4x4", "ff12345123451234", false),
+        (Rules::Sprint, "4x3", "a10a20000000", false),
+        (Rules::Double, "3x4", "110023450000", false),
+        (Rules::Classic, "4x4", "hhgfedcba9876543", true),
+        (Rules::Classic, "2x8", "zz00000000000000", true),
+    ] {
+        let board = board(size, cells);
+        let hint = hint(rules, &board, Wait::BRIEFLY).unwrap();
+        let legal = Dir::ALL.into_iter().filter(|&dir| board.slide(dir).is_some());
+        assert!(
+            legal.eq(hint.moves.keys().copied()) && hint.moves.contains_key(&hint.advice.best),
+            "{cells}"
+        );
+        assert_eq!(hint.goal == Goal::Guess, guesses, "{cells}");
+        assert!(hint.moves.values().all(|outlook| outlook.chance.is_none() == guesses), "{cells}");
+    }
+}

@@ -48,6 +48,11 @@ impl Folder {
         Folder { auto_backups: if on { AutoBackups::default() } else { AutoBackups::Off }, ..self }
     }
 
+    /// Where the coach keeps its tables. All of it can be made again.
+    pub fn cache(&self) -> PathBuf {
+        self.path().join("cache")
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

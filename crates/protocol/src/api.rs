@@ -3,9 +3,9 @@
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tilefold_rules::{Name, Rules, Seed, Size};
+use tilefold_rules::{Board, Name, Rules, Seed, Size};
 
-use crate::{Id, Key, Position, Repair};
+use crate::{Code, Id, Key, Position, Reason, Refusal, Repair};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -249,6 +249,28 @@ pub struct LobbyGame {
     /// Whether it had a move in the last 30 seconds, and is not over.
     #[serde(default)]
     pub moving: bool,
+}
+
+/// A board to get a hint for, which belongs to no game.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct NewAdvice {
+    pub cells: String,
+    /// Without it, the square that the cells fill.
+    pub size: Option<Size>,
+    #[serde(default)]
+    pub rules: Rules,
+}
+
+impl NewAdvice {
+    pub fn board(&self) -> Result<Board, Refusal> {
+        let cells = self.cells.trim().chars().count();
+        let size = self.size.or(Size::square(cells)).ok_or_else(|| {
+            let why = format!("{cells} cells are no square board: give its size");
+            Code::BadRequest.because(why).with(Reason::NotSquare { cells })
+        })?;
+        let board = Board::parse(size, &self.cells)?;
+        if board.top() == 0 { Err(tilefold_rules::Error::EmptyStart.into()) } else { Ok(board) }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

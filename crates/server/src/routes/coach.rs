@@ -4,7 +4,7 @@ use std::{
     io::{self, Write},
     ops::ControlFlow,
     panic::AssertUnwindSafe,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use axum::{
@@ -17,33 +17,34 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tilefold_bot::{Bot, PACES};
 use tilefold_client::Live;
-use tilefold_coach::{Advice, Analysis, DEFAULT_DEPTH};
-use tilefold_protocol::{Code, NewBot, NewGame, Reason};
-use tilefold_rules::Game;
+use tilefold_coach::{Analysis, DEFAULT_DEPTH, Hint, Wait};
+use tilefold_protocol::{Code, NewAdvice, NewBot, NewGame, Reason};
+use tilefold_rules::{Board, Game, Rules};
 
 use super::created::Created;
 use crate::{
     app::Shared,
     body::JsonBody,
     extract::{Maker, PathId, Player, Viewer},
-    quota::Caller,
+    quota::{Caller, Permit},
     refused::Answer,
     stream::{self, blocking},
 };
 
-/// About half a minute of one core. The command line has no such limit.
+/// Up to four minutes of one core. The command line has no such limit.
 const MAX_ANALYSED_MOVES: usize = 100_000;
 
-/// Moves between lines of progress: some thirty lines a second.
+/// Moves between lines of progress, and the longest time. Only a write finds that the client has left.
 const PROGRESS_EVERY: usize = 100;
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
 /// How long a bot plays on with nobody watching.
 const UNWATCHED_BOT_TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Serialize, JsonSchema)]
-pub struct Hint {
+pub struct BoardHint {
     #[serde(flatten)]
-    advice: Advice,
+    hint: Hint,
     /// The board that the advice is for, since the player may have moved on meanwhile.
     cells: String,
 }
@@ -60,13 +61,26 @@ pub async fn hint(
     caller: Caller,
     PathId(id): PathId,
     Player(key): Player,
-) -> Answer<Json<Hint>> {
+) -> Answer<Json<BoardHint>> {
     let permit = app.quotas.downloads.take(caller)?;
     let (rules, position) = app.service.take_hint(id, key.owner()).await?;
-    let (advice, _permit) =
-        blocking(move || (tilefold_coach::advise_now(rules, &position.cells), permit)).await?;
-    let advice = advice.map_err(|why| Code::Over.because(why).with(Reason::GameOver))?;
-    Ok(Json(Hint { advice, cells: position.cells.to_string() }))
+    advise(rules, position.cells, permit).await
+}
+
+pub async fn advice(
+    app: Shared,
+    caller: Caller,
+    JsonBody(new): JsonBody<NewAdvice>,
+) -> Answer<Json<BoardHint>> {
+    let board = new.board()?;
+    advise(new.rules, board, app.quotas.downloads.take(caller)?).await
+}
+
+async fn advise(rules: Rules, board: Board, permit: Permit) -> Answer<Json<BoardHint>> {
+    let (hint, _permit) =
+        blocking(move || (tilefold_coach::hint(rules, &board, Wait::BRIEFLY), permit)).await?;
+    let hint = hint.map_err(|why| Code::Over.because(why).with(Reason::GameOver))?;
+    Ok(Json(BoardHint { hint, cells: board.to_string() }))
 }
 
 /// Answers with a line of JSON for each step of progress, and then one with the analysis.
@@ -99,11 +113,16 @@ fn write_analysis(game: &Game, out: &mut dyn Write) -> io::Result<()> {
         serde_json::to_writer(&mut *out, &line)?;
         writeln!(out).and_then(|()| out.flush())
     };
-    let progress = |done| match done % PROGRESS_EVERY {
-        0 if write(AnalysisLine::Progress { done, total: game.ply() }).is_err() => {
-            ControlFlow::Break(())
+    let (mut next, mut written) = (0, Instant::now());
+    let progress = |done| {
+        if done < next && written.elapsed() < PROGRESS_INTERVAL {
+            return ControlFlow::Continue(());
         }
-        _ => ControlFlow::Continue(()),
+        (next, written) = ((done / PROGRESS_EVERY + 1) * PROGRESS_EVERY, Instant::now());
+        match write(AnalysisLine::Progress { done, total: game.ply() }) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        }
     };
     let analysis = tilefold_coach::analyse(game, progress).ok_or(io::ErrorKind::BrokenPipe)?;
     write(AnalysisLine::Done(analysis))

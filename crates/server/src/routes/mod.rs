@@ -81,6 +81,7 @@ fn games() -> ApiRouter<Arc<App>> {
         .api_route("/api/games/{id}/forks", post_with(games::fork, does("Play on from a move")))
         .api_route("/api/games/{id}/hint", post_with(coach::hint, does("Take a hint")))
         .api_route("/api/games/{id}/standing", get_with(games::standing, does("Rank a game")))
+        .api_route("/api/advice", post_with(coach::advice, does("Get a hint for any board")))
         .api_route("/api/bots", post_with(coach::bot, does("Start a bot")))
         .api_route("/api/lobby", get_with(games::lobby, does("List public games")))
         .api_route("/api/channels/{id}", get_with(games::channel, does("Find a player's game")))
