@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use tilefold_library::Library;
+use tilefold_folder::Backend;
 use tilefold_protocol::{Code, Id, Owner};
 use tilefold_store::{Record, Result, Store, Write};
 
@@ -92,10 +92,10 @@ impl Store for Panics {
 
 #[tokio::test]
 async fn when_the_saver_dies_the_health_check_fails_and_the_program_is_told() {
-    let library = Library::over(Arc::new(Panics), ME.parse().unwrap()).await.unwrap();
-    let site = Site::new(library.api.server.as_str());
+    let backend = Backend::over(Arc::new(Panics), ME.parse().unwrap()).await.unwrap();
+    let site = Site::new(backend.api.server.as_str());
     site.get("/healthz", "").await;
     assert_eq!(site.call("POST /api/games", ME, json!({})).await.0, 503);
-    assert_has(tokio::time::timeout(PATIENCE, library.failed()).await.unwrap(), "saves games");
+    assert_has(tokio::time::timeout(PATIENCE, backend.failed()).await.unwrap(), "saves games");
     assert_eq!(site.call("GET /healthz", "", Value::Null).await.0, 503);
 }

@@ -202,3 +202,15 @@ async fn the_bot_plays_several_games_from_a_board_and_ctrl_c_keeps_the_game_so_f
     let moves = tilefold_replay::read(&home.read("cut.tfold")).unwrap().game.ply();
     assert!(moves > 0 && printed.starts_with(&format!("{moves} moves")), "{printed}");
 }
+
+#[tokio::test]
+#[cfg_attr(not(has_samples), ignore = "there is no ../shared/data")]
+async fn a_real_game_turned_where_it_was_lost_and_not_at_a_mistake_that_was_made_good() {
+    let file = repository().join("../shared/data/verse/long-latin1.vrs");
+    let home = Home::new();
+    let analysis =
+        home.command(program()).args(["analyze", "--json"]).arg(file).output().await.unwrap();
+    let analysis: Value = serde_json::from_slice(&analysis.stdout).unwrap();
+    let grades = [2569, 3434].map(|number| &analysis["moves"][number - 1]["grade"]);
+    assert_eq!(json!([grades, analysis["turning_point"]]), json!([["mistake", "blunder"], 3433]));
+}

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use tilefold_client::Api;
 use tilefold_export::Visibility;
-use tilefold_library::{Folder, Library, Restored, stop_signal};
+use tilefold_folder::{Backend, Folder, Restored, stop_signal};
 use tilefold_postgres::Postgres;
 use tilefold_protocol::{Key, Me};
 use tilefold_store::backup::{Entry, Reader};
@@ -32,7 +32,7 @@ async fn with_store<T>(
     match &choice.postgres {
         Some(url) => {
             let store = Arc::new(Postgres::connect(url).await?);
-            using(Library::over(store, Key::random()).await?, work).await
+            using(Backend::over(store, Key::random()).await?, work).await
         }
         None if !folder.path().exists() => {
             bail!("there is no data folder {}", folder.path().display())
@@ -47,7 +47,7 @@ pub async fn backup(folder: &Folder, choice: &StoreChoice, path: &Path, force: b
     drop(output::draft(path, force, Visibility::Private)?);
     let back_up = async |api: &Api| {
         tokio::select! {
-            games = tilefold_library::back_up(api, folder, path, force) => Ok(games?),
+            games = tilefold_folder::back_up(api, folder, path, force) => Ok(games?),
             () = stop => bail!("cancelled, so nothing was written"),
         }
     };
@@ -61,9 +61,9 @@ pub async fn restore(folder: &Folder, choice: &StoreChoice, path: &Path) -> Resu
     let Restored { restored, kept, forked, .. } = match &choice.postgres {
         Some(url) => {
             let store = Postgres::connect(url).await?;
-            tilefold_library::restore_into(&store, folder, path, progress).await?
+            tilefold_folder::restore_into(&store, folder, path, progress).await?
         }
-        None => tilefold_library::restore(folder, path, progress).await?,
+        None => tilefold_folder::restore(folder, path, progress).await?,
     };
     drop(bar);
     if choice.postgres.is_none() {
@@ -80,7 +80,7 @@ pub async fn check(folder: &Folder, choice: &StoreChoice, accept_loss: bool) -> 
     // Through a file, so that the store is free again while the games are folded.
     let mut copy = BufWriter::new(tempfile::tempfile()?);
     let read = async |api: &Api| {
-        tilefold_library::copy_backup(api, folder, &mut copy, &std::env::temp_dir()).await?;
+        tilefold_folder::copy_backup(api, folder, &mut copy, &std::env::temp_dir()).await?;
         if accept_loss {
             api.dismiss_repair().await?;
         }

@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 use serde_json::json;
 use tilefold_client::Api;
 use tilefold_coach::{Analysis, Endgame, Goal, Grade, Graded, Method, Over, Progress, Wait};
-use tilefold_library::Folder;
+use tilefold_folder::Folder;
 use tilefold_protocol::Id;
 use tilefold_rules::{Board, Dir, Game, Size};
 
@@ -110,7 +110,7 @@ pub fn solve(choice: &BoardChoice, hold: u64, json: bool) -> Result<()> {
 }
 
 pub async fn analyze(
-    folder: impl FnOnce() -> tilefold_library::Result<Folder>,
+    folder: impl FnOnce() -> tilefold_folder::Result<Folder>,
     name: &Path,
     json: bool,
 ) -> Result<()> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use jiff::{Timestamp, tz::TimeZone};
 use tilefold_client::Api;
-use tilefold_library::{Folder, Library, import_file};
+use tilefold_folder::{Backend, Folder, import_file};
 use tilefold_protocol::{GameInfo, ListQuery, Me, Origin};
 
 use crate::{
@@ -14,10 +14,10 @@ use crate::{
     terminal::{self, say, say_json},
 };
 
-/// Closes the library whether or not `work` succeeds.
-pub async fn using<T>(library: Library, work: impl AsyncFnOnce(&Api) -> Result<T>) -> Result<T> {
-    let result = work(&library.api).await;
-    library.close().await;
+/// Closes the backend whether or not `work` succeeds.
+pub async fn using<T>(backend: Backend, work: impl AsyncFnOnce(&Api) -> Result<T>) -> Result<T> {
+    let result = work(&backend.api).await;
+    backend.close().await;
     result
 }
 
@@ -31,7 +31,7 @@ pub async fn visit<T>(folder: &Folder, work: impl AsyncFnOnce(&Api) -> Result<T>
         notices::tell(folder, repair.as_ref(), started);
         result
     };
-    using(Library::visit(folder).await?, told).await
+    using(Backend::visit(folder).await?, told).await
 }
 
 pub async fn list(folder: &Folder, json: bool) -> Result<()> {

@@ -45,7 +45,7 @@ fn main() -> ExitCode {
 
 async fn run(Args { data, no_auto_backups, command }: Args) -> Result<()> {
     let folder = || {
-        tilefold_library::Folder::new(data.clone())
+        tilefold_folder::Folder::new(data.clone())
             .map(|folder| folder.with_auto_backups(!no_auto_backups))
     };
     if let Ok(folder) = folder() {

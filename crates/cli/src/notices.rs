@@ -1,7 +1,7 @@
 //! Saying what has befallen the data folder: a repair, or a restore that was interrupted.
 
 use jiff::{Timestamp, tz::TimeZone};
-use tilefold_library::Folder;
+use tilefold_folder::Folder;
 use tilefold_protocol::Repair;
 
 use crate::terminal::note;

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Result, anyhow};
 use jiff::Timestamp;
-use tilefold_library::{Folder, Library, stop_signal};
+use tilefold_folder::{Backend, Folder, stop_signal};
 use tilefold_postgres::Postgres;
 use tilefold_protocol::Key;
 use tilefold_server::{Config, Limits};
@@ -18,8 +18,8 @@ use crate::{args::Serve, notices, terminal::say};
 /// File handles that are kept for the store, and for refusing connections politely.
 const SPARE_FILES: u64 = 128;
 
-pub async fn run(folder: tilefold_library::Result<Folder>, args: Serve) -> Result<()> {
-    // The websocket library's trace level prints whole messages, and a join holds a key.
+pub async fn run(folder: tilefold_folder::Result<Folder>, args: Serve) -> Result<()> {
+    // The websocket crate's trace level prints whole messages, and a join holds a key.
     let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "warn,tilefold=info".into());
     let filter = filter.add_directive("tungstenite=off".parse()?);
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
@@ -32,22 +32,22 @@ pub async fn run(folder: tilefold_library::Result<Folder>, args: Serve) -> Resul
     let limits = Limits { rates: !args.no_rate_limits, connections, ..usual };
     let config = Config { public_url: args.public_url, limits, local: None };
 
-    let library = match &args.store.postgres {
+    let backend = match &args.store.postgres {
         // With no data folder there is no local key, so nobody holds the one that is made here.
         Some(url) => {
             let store = Arc::new(Postgres::connect(url).await?);
-            Library::serve_store(store, &[args.listen], Key::random(), config).await?
+            Backend::serve_store(store, &[args.listen], Key::random(), config).await?
         }
         None => {
             let (folder, started) = (folder?, Timestamp::now());
-            let library = Library::serve(&folder, &[args.listen], config).await?;
-            let repair = library.server().and_then(|server| server.service().store().repair());
+            let backend = Backend::serve(&folder, &[args.listen], config).await?;
+            let repair = backend.server().and_then(|server| server.service().store().repair());
             notices::tell(&folder, repair.as_ref(), started);
-            library
+            backend
         }
     };
     let stop = stop_signal()?;
-    if let Some(server) = library.server() {
+    if let Some(server) = backend.server() {
         let service = server.service();
         args.quota.inspect(|&mib| service.set_quota((mib > 0).then(|| u64::from(mib) << 20)));
         args.max_memory.inspect(|&mib| service.set_memory_limit((mib as usize) << 20));
@@ -59,9 +59,9 @@ pub async fn run(folder: tilefold_library::Result<Folder>, args: Serve) -> Resul
     }
     let failure = tokio::select! {
         () = stop => None,
-        why = library.failed() => Some(why),
+        why = backend.failed() => Some(why),
     };
     tracing::info!("saving and stopping");
-    library.close().await;
+    backend.close().await;
     failure.map_or(Ok(()), |why| Err(anyhow!("the server stopped, because {why}")))
 }

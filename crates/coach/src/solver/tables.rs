@@ -28,8 +28,10 @@ const WORTH_STORING: usize = 200_000;
 /// How often a caller that waits for another's solving may cancel.
 const POLL: Duration = Duration::from_millis(50);
 
+type Shared = Arc<RwLock<Table>>;
+
 /// By their problems' names, each with when it was last used.
-static TABLES: Mutex<BTreeMap<String, (Arc<RwLock<Table>>, Instant)>> = Mutex::new(BTreeMap::new());
+static TABLES: Mutex<BTreeMap<String, (Shared, Instant)>> = Mutex::new(BTreeMap::new());
 
 /// Held while solving, which bounds the memory that solving takes.
 static SOLVER: Mutex<()> = Mutex::new(());
@@ -57,7 +59,7 @@ pub fn values(problem: &impl Problem, board: u64, wait: Wait) -> Result<Values, 
     }
 }
 
-fn table(problem: &impl Problem) -> Arc<RwLock<Table>> {
+fn table(problem: &impl Problem) -> Shared {
     static SWEEPER: Once = Once::new();
     SWEEPER.call_once(|| {
         thread::spawn(|| {

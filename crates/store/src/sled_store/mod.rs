@@ -76,7 +76,7 @@ impl Sled {
         opening::read_report(folder)
     }
 
-    /// Puts the local key into automatic backups, so that one of them can move a library.
+    /// Puts the local key into automatic backups, so that one of them is enough to move to a new machine.
     pub fn back_up_key(&self, key: &Key) {
         *self.database.backup_key.lock() = Some(key.clone());
     }
