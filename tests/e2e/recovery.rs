@@ -1,6 +1,6 @@
 //! The data folder mends itself, and loss is never silent.
 
-use std::{fs, sync::Arc, time::Duration};
+use std::{fs, os::unix::fs::FileExt, sync::Arc, time::Duration};
 
 use futures_util::future::join_all;
 use tilefold_protocol::{Id, Origin, Owner};
@@ -228,6 +228,27 @@ async fn a_backup_at_a_stop_holds_only_what_changed_and_few_are_kept() {
     };
     assert!(changes * 100 < *full);
 
+    // The file of changes is the one that a player would pick, and it brings the others too.
+    let (elsewhere, [changes, full]) =
+        (Home::new(), [0, 1].map(|at| backups.join(&names(&backups)[at])));
+    assert_has(
+        elsewhere.ok(&format!("restore {}", changes.display())).await,
+        "restored 200 games; 0 were",
+    );
+    let alone = elsewhere.path(changes.file_name().unwrap().to_str().unwrap());
+    fs::copy(&changes, &alone).unwrap();
+    assert_has(elsewhere.fails(&format!("restore {}", alone.display())).await, "full-0");
+
+    // Changes are not added to a full backup that has been damaged.
+    let other = copy_of(&home);
+    other.write(
+        full.strip_prefix(home.path("")).unwrap().to_str().unwrap(),
+        &fs::read(&full).unwrap()[..500_000],
+    );
+    Sled::open(&other.path("data")).unwrap().commit(vec![stored(1).write_whole()]).await.unwrap();
+    other.write("data/games/db", "");
+    assert_has(other.ok("check").await, "ok: 201 games");
+
     home.write("data/games/db", "");
     let store = Sled::open(&data).unwrap();
     assert!(store.repair().is_some_and(|repair| repair.games == 200 && !repair.has_loss()));
@@ -277,4 +298,63 @@ async fn backups_are_made_in_play_and_damage_that_a_read_meets_is_mended_at_once
         assert_eq!(store.load(id).await.unwrap().unwrap().decode().unwrap().game, game.game);
     }
     assert!(store.repair().is_some_and(|repair| repair.games == 300 && !repair.has_loss()));
+}
+
+#[tokio::test]
+async fn damage_to_the_small_files_beside_the_database_costs_no_game() {
+    let whole = played(3, &[]).await;
+    let list = whole.ok("list").await;
+    for name in ["data/key", "data/format", "data/last-commit", "data/address", "data/games/conf"] {
+        let mut flipped = whole.read(name);
+        flipped[0] ^= 2;
+        for bytes in [Some(flipped), Some(vec![]), Some(vec![0xff; 9]), None] {
+            let home = copy_of(&whole);
+            match &bytes {
+                Some(bytes) => home.write(name, bytes),
+                None => fs::remove_file(home.path(name)).unwrap(),
+            }
+            assert_eq!(home.ok("list").await, list, "{name}: {bytes:?}");
+            assert_eq!(home.key(), whole.key());
+        }
+    }
+}
+
+#[tokio::test]
+async fn damage_while_the_server_runs_is_repaired_at_the_next_start_and_set_aside_untouched() {
+    let home = Home::new();
+    let server = home.serve().await;
+    play(&home, &server, 20).await;
+    let mut db = home.read("data/games/db");
+    let at = used(&db) / 4;
+    db[at] ^= 1;
+    fs::File::options()
+        .write(true)
+        .open(home.path("data/games/db"))
+        .unwrap()
+        .write_all_at(&db[at..=at], at as u64)
+        .unwrap();
+    server.stop("TERM").await;
+    let damaged = home.read("data/games/db");
+    assert_has(home.run("list").await.err, "20 games came back, and nothing was lost");
+    assert!(set_aside(&home) == damaged);
+}
+
+#[tokio::test]
+async fn a_later_database_that_is_put_in_place_of_an_earlier_one_is_kept() {
+    let home = played(2, &[]).await;
+    let earlier = copy_of(&home);
+    home.write("position", "2001");
+    home.ok("import position").await;
+    fs::remove_dir_all(earlier.path("data/games")).unwrap();
+    fs::rename(home.path("data/games"), earlier.path("data/games")).unwrap();
+    let check = earlier.run("check").await;
+    assert!(check.out.starts_with("ok: 3 games") && check.err.is_empty(), "{check:?}");
+}
+
+#[tokio::test]
+async fn a_cut_folder_of_version_1_is_not_said_to_have_lost_nothing() {
+    let home = golden_folder(1);
+    let db = home.read("data/games/db");
+    home.write("data/games/db", &db[..used(&db) / 2]);
+    assert_has(home.fails("check").await, "some play was lost");
 }

@@ -66,6 +66,34 @@ async fn a_game_is_replaced_only_by_one_that_extends_it_and_otherwise_both_are_k
     assert_has(transfer(&second, &third).await, "both are kept");
 }
 
+#[tokio::test]
+async fn a_restore_takes_back_no_undo_or_edit_and_brings_moves_that_can_be_redone() {
+    let (first, second) = (Home::new(), Home::new());
+    first.write("game", r#"{"tilefold":1,"size":"8x8","seed":"1","moves":"LURD","name":"Old"}"#);
+    let id = first.ok("import game").await[..20].to_owned();
+    let edit = async |home: &Home, edit| {
+        let server = home.serve().await;
+        assert_eq!(server.call(&format!("PATCH /api/games/{id}"), &home.key(), edit).await.0, 200);
+        server.stop("TERM").await;
+    };
+    let state = async |home: &Home| {
+        let game: Value = home.ok("list --json").await.parse().unwrap();
+        json!([game["ply"], game["name"], game["public"]])
+    };
+    edit(&first, json!({"public": true})).await;
+    transfer(&first, &second).await;
+    play(&first, &id, "--").await;
+    edit(&first, json!({"public": false, "name": "New"})).await;
+    assert_has(transfer(&second, &first).await, "restored 0 games");
+    assert_eq!(state(&first).await, json!([2, "New", false]));
+
+    play(&second, &id, "LU---").await;
+    assert_has(transfer(&second, &first).await, "restored 1 games");
+    assert_eq!(state(&first).await, json!([3, "New", false]));
+    play(&first, &id, "+++").await;
+    assert_eq!(lines(&first).await, ["LURDLU"]);
+}
+
 fn record(moves: usize, seed: u64) -> Record {
     let mut dice = Dice::new(seed);
     let ms = (0..moves).map(|_| Some(dice.below(3000) as u32)).collect();

@@ -1,20 +1,21 @@
 //! Back up and restore, for the app and the command line alike.
 
 use std::{
+    collections::BTreeSet,
     fs::File,
     io::{self, BufReader, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use tilefold_client::Api;
 use tilefold_export::{Draft, Visibility};
-use tilefold_protocol::Key;
+use tilefold_protocol::{Id, Key};
 use tilefold_store::{
-    Store,
+    Parent, Store,
     backup::{self, BadBackup, Item, Reader, Restorer},
 };
 
-use crate::{Error, Folder, Result, lock};
+use crate::{Error, Folder, Result, lock, mended_key};
 
 /// What a restore did with the games of a backup.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,16 +76,58 @@ fn bad(path: &Path) -> impl FnOnce(BadBackup) -> Error {
     |why| Error::file(path)(io::Error::other(why))
 }
 
-fn open(path: &Path) -> Result<Reader<BufReader<File>>> {
-    Reader::new(BufReader::new(File::open(path).map_err(Error::file(path))?)).map_err(bad(path))
+/// A backup's items. Those of an automatic backup of changes are followed by those of its full
+/// backup, without the games that have changed or gone since.
+struct Items {
+    /// The next to be read is the last.
+    files: Vec<(PathBuf, Reader<BufReader<File>>)>,
+    /// The games that an earlier file has had the last word on, and those of the file being read.
+    settled: BTreeSet<Id>,
+    seen: BTreeSet<Id>,
+}
+
+impl Items {
+    fn open(path: &Path) -> Result<Items> {
+        let open = |path: PathBuf| {
+            let file = File::open(&path).map_err(Error::file(&path))?;
+            let reader = Reader::new(BufReader::new(file)).map_err(bad(&path))?;
+            Ok((path, reader))
+        };
+        let files = backup::full_backup_for(path).into_iter().chain([path.into()]).map(open);
+        Ok(Items {
+            files: files.collect::<Result<_>>()?,
+            settled: BTreeSet::new(),
+            seen: BTreeSet::new(),
+        })
+    }
+
+    fn next(&mut self) -> Result<Option<Item>> {
+        while let [earlier @ .., (path, reader)] = &mut self.files[..] {
+            let Some(item) = reader.item().map_err(bad(path))? else {
+                self.files.pop();
+                self.settled.append(&mut self.seen);
+                continue;
+            };
+            let game = match &item {
+                Item::Game { record, .. } => Some(record.id),
+                Item::Deleted(id) | Item::Attachments(Parent::Game(id), _) => Some(*id),
+                _ => None,
+            };
+            self.seen.extend(game.filter(|_| !earlier.is_empty()));
+            if !game.is_some_and(|id| self.settled.contains(&id)) {
+                return Ok(Some(item));
+            }
+        }
+        Ok(None)
+    }
 }
 
 /// Reads a backup to its end, so that nothing is written for one that is not sound.
 fn survey(path: &Path) -> Result<Survey> {
-    let (mut reader, mut survey) = (open(path)?, Survey { key: None, games: 0 });
-    while let Some(item) = reader.item().map_err(bad(path))? {
+    let (mut items, mut survey) = (Items::open(path)?, Survey { key: None, games: 0 });
+    while let Some(item) = items.next()? {
         match item {
-            Item::Key(key) => survey.key = Some(key),
+            Item::Key(key) => _ = survey.key.get_or_insert(key),
             Item::Game { .. } => survey.games += 1,
             _ => {}
         }
@@ -105,7 +148,7 @@ pub async fn restore(
         folder.begin_restore(path)?;
         // The key comes first, so that the games of a restore that is killed are seen. A key file
         // that cannot be read is one of the things that a restore mends.
-        let old = folder.key().unwrap_or_default();
+        let old = mended_key(folder, &store).await?;
         if let Some(key) = survey.key.as_ref().filter(|&key| Some(key) != old.as_ref()) {
             // Games that were played here before stay this player's.
             if let Some(old) = old {
@@ -142,8 +185,8 @@ async fn copy_games(
     games: usize,
     mut progress: impl FnMut(usize, usize),
 ) -> Result<Restored> {
-    let (mut reader, mut restorer) = (open(path)?, Restorer::new(store));
-    while let Some(item) = reader.item().map_err(bad(path))? {
+    let (mut items, mut restorer) = (Items::open(path)?, Restorer::new(store));
+    while let Some(item) = items.next()? {
         restorer.add_item(item).await?;
         progress(restorer.restored + restorer.kept, games);
     }

@@ -57,7 +57,7 @@ impl Folder {
         &self.path
     }
 
-    /// A key file that cannot be read is an error, and is never replaced: the games depend on it.
+    /// A key file that cannot be read is an error, and no new key replaces it: the games depend on it.
     pub fn key(&self) -> Result<Option<Key>> {
         let path = self.path.join("key");
         match fs::read_to_string(&path) {
@@ -75,6 +75,15 @@ impl Folder {
             },
             Ok,
         )
+    }
+
+    /// Keeps the old file as `key.damaged`.
+    pub(crate) fn replace_key(&self, key: &Key) -> Result<()> {
+        let path = self.path.join("key");
+        if path.exists() {
+            fs::rename(&path, self.path.join("key.damaged")).map_err(Error::file(&path))?;
+        }
+        self.set_key(key)
     }
 
     pub fn set_key(&self, key: &Key) -> Result<()> {

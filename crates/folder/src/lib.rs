@@ -62,7 +62,7 @@ impl Backend {
     pub async fn visit(folder: &Folder) -> Result<Backend> {
         match lock(folder).await {
             Ok(store) => {
-                let key = local_key(folder, &store)?;
+                let key = local_key(folder, &store).await?;
                 Backend::over(Arc::new(store), key).await
             }
             Err(Error::Served(url)) => Backend::guest(folder, url),
@@ -87,7 +87,7 @@ impl Backend {
     ) -> Result<Backend> {
         let store = lock(folder).await?;
         tilefold_coach::set_cache_folder(folder.cache());
-        let (key, read_only) = (local_key(folder, &store)?, store.is_read_only());
+        let (key, read_only) = (local_key(folder, &store).await?, store.is_read_only());
         let backend = Backend::serve_store(Arc::new(store), addresses, key, config).await?;
         match backend.server.iter().try_for_each(|server| folder.publish(server)) {
             // Its games can still be read, though commands will not find this server.
@@ -148,8 +148,28 @@ impl Backend {
     }
 }
 
-fn local_key(folder: &Folder, store: &Sled) -> Result<Key> {
-    folder.key_or_new().inspect(|key| store.back_up_key(key))
+async fn local_key(folder: &Folder, store: &Sled) -> Result<Key> {
+    let key = mended_key(folder, store).await?.map_or_else(|| folder.key_or_new(), Ok)?;
+    store.back_up_key(&key);
+    Ok(key)
+}
+
+/// If the key file is missing or damaged, and so owns no game, the backups' key takes its place.
+async fn mended_key(folder: &Folder, store: &Sled) -> Result<Option<Key>> {
+    let in_file = folder.key().unwrap_or_default();
+    let owns_games = async |key: Option<&Key>| match key {
+        Some(key) => store.heads(key.owner()).await.map(|heads| !heads.is_empty()),
+        None => Ok(false),
+    };
+    match store.backed_up_key().filter(|key| Some(key) != in_file.as_ref()) {
+        Some(key) if !owns_games(in_file.as_ref()).await? && owns_games(Some(&key)).await? => {
+            tracing::warn!("the local key was damaged, and has been taken from the newest backup");
+            // On a full or read-only disk, the next start does this again.
+            let _ = folder.replace_key(&key);
+            Ok(Some(key))
+        }
+        _ => Ok(in_file),
+    }
 }
 
 /// Takes the folder's lock, unless a running server has it.

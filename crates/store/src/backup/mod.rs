@@ -10,6 +10,8 @@ pub use restore::{Restorer, hand_over};
 use serde::{Deserialize, Serialize};
 use tilefold_protocol::{Id, Key};
 pub use write::stream;
+
+pub use crate::sled_store::full_backup_for;
 pub(crate) use write::{PAGE, name_after};
 
 use crate::{Attachment, FORMAT, Parent, Record, seal, unseal};

@@ -67,11 +67,11 @@ enum Relation {
 }
 
 fn relation(new: &StoredGame, there: &StoredGame) -> Relation {
-    // Undone moves are kept for redo, so the store's count as played.
-    let (moves, kept) = (new.game.moves(), &there.log.moves);
+    // Undone moves are kept for redo, so they count as played.
+    let (moves, kept) = (&new.log.moves, &there.log.moves);
     if new.owner != there.owner || new.game.setup() != there.game.setup() {
         Relation::Diverges
-    } else if moves.starts_with(kept) && moves.len() > there.head.ply {
+    } else if moves.starts_with(kept) && moves.len() > kept.len() {
         Relation::Extends
     } else if kept.starts_with(moves) {
         Relation::Contained
@@ -80,7 +80,7 @@ fn relation(new: &StoredGame, there: &StoredGame) -> Relation {
     }
 }
 
-/// The head of a game that replaces another. What an undo cannot take back, it cannot either.
+/// The head of a game that replaces another. Its counts never fall, and it does not become public.
 fn merged_head(new: StoredGame, there: StoredGame) -> Vec<u8> {
     let (mut head, old) = (new.head, there.head);
     head.peak = head.peak.max(old.peak);
@@ -88,6 +88,13 @@ fn merged_head(new: StoredGame, there: StoredGame) -> Vec<u8> {
     head.undos = head.undos.max(old.undos);
     head.hints = head.hints.max(old.hints);
     head.unaided = [head.unaided, old.unaided].into_iter().flatten().min();
+    head.public &= old.public;
+    if old.name != Default::default() {
+        head.name = old.name;
+    }
+    // A client that was playing the shorter log must not resume in this one.
+    head.n = head.n.max(old.n);
+    (head.seat, head.turn) = (head.seat.max(old.seat) + 1, head.turn.max(old.turn) + 1);
     seal(&head)
 }
 

@@ -6,7 +6,7 @@ use std::{
     collections::BTreeSet,
     fs::{self, File},
     io::{self, BufReader, BufWriter, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use atomic_write_file::AtomicWriteFile;
@@ -48,6 +48,18 @@ pub fn list(folder: &LockedFolder) -> io::Result<Vec<BackupFile>> {
     Ok(backups)
 }
 
+/// For an automatic backup of changes, the full backup beside it that has the other games.
+pub fn full_backup_for(path: &Path) -> Option<PathBuf> {
+    Some(path.with_file_name(name(None, BackupFile::named(path.into())?.since?)))
+}
+
+fn name(since: Option<u64>, commit: u64) -> String {
+    match since {
+        None => format!("full-{commit:010}.backup"),
+        Some(since) => format!("changes-{since:010}-{commit:010}.backup"),
+    }
+}
+
 pub fn parent_of(item: &Item) -> Option<Parent> {
     match item {
         Item::Game { record, .. } => Some(Parent::Game(record.id)),
@@ -76,6 +88,18 @@ impl BackupFile {
         self.path.metadata().map_or(0, |metadata| metadata.len())
     }
 
+    /// Whether it can be read to its end.
+    pub fn is_sound(&self) -> bool {
+        self.items().all(|item| item.is_ok())
+    }
+
+    pub fn key(&self) -> Option<Key> {
+        match self.items().next() {
+            Some(Ok(Item::Key(key))) => Some(key),
+            _ => None,
+        }
+    }
+
     /// An error is the last that it gives.
     pub fn items(&self) -> impl Iterator<Item = Result<Item, BadBackup>> + use<> {
         let file = File::open(&self.path).map_err(BadBackup::Io);
@@ -96,14 +120,14 @@ impl BackupFile {
 pub fn earlier_changes(backups: &[BackupFile]) -> Option<(u64, BTreeSet<Parent>)> {
     let newest = backups.first()?;
     let since = newest.since.unwrap_or(newest.commit);
-    let full = backups.iter().find(|full| full.since.is_none() && full.commit == since)?.bytes();
-    if full < SMALL_BYTES {
+    let full = backups.iter().find(|full| full.since.is_none() && full.commit == since)?;
+    if full.bytes() < SMALL_BYTES || !full.is_sound() {
         return None;
     }
     if newest.since.is_none() {
         return Some((since, BTreeSet::new()));
     }
-    if newest.bytes() * FULL_TO_CHANGES >= full {
+    if newest.bytes() * FULL_TO_CHANGES >= full.bytes() {
         return None;
     }
     let parents = newest.items().filter_map(|item| item.map(|item| parent_of(&item)).transpose());
@@ -124,10 +148,7 @@ impl<'a> Draft<'a> {
         commit: u64,
         key: Option<Key>,
     ) -> io::Result<Draft<'a>> {
-        let name = match since {
-            None => format!("full-{commit:010}.backup"),
-            Some(since) => format!("changes-{since:010}-{commit:010}.backup"),
-        };
+        let name = name(since, commit);
         if !folder.join(FOLDER).exists() {
             fs::create_dir(folder.join(FOLDER))?;
         }

@@ -23,9 +23,11 @@ impl LockedFolder {
     pub fn new(path: &Path) -> Result<LockedFolder> {
         let in_folder = |error: io::Error| Error::Failed(format!("{}: {error}", path.display()));
         let format = path.join("format");
-        match fs::read_to_string(&format).map(|text| text.trim().parse()) {
-            Ok(Ok(1..=FORMAT)) => {}
+        match fs::read(&format).map(|bytes| String::from_utf8_lossy(&bytes).trim().parse()) {
+            Ok(Ok(0..=FORMAT)) => {}
             Ok(Ok(_)) => return Err(Error::Newer(format!("the data folder {}", path.display()))),
+            // It is damaged. Any folder of this version has a mark, and the file is written anew.
+            Ok(Err(_)) if path.join(super::mark::FILE).exists() => {}
             Ok(Err(_)) => return Err(Error::Failed(format!("{} is no number", format.display()))),
             Err(error) if error.kind() == ErrorKind::NotFound => {}
             Err(error) => return Err(in_folder(error)),

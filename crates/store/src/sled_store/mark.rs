@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{seal, unseal};
 
-const FILE: &str = "last-commit";
+pub const FILE: &str = "last-commit";
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Mark {

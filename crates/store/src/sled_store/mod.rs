@@ -24,6 +24,7 @@ use std::{
 use async_trait::async_trait;
 use tilefold_protocol::{Id, Key, Owner, Repair};
 
+pub use self::auto_backup::full_backup_for;
 use self::{database::Database, fault::Attempt, tree::Tree};
 use crate::{Attachment, Error, Parent, Record, Result, Store, Update, Write};
 
@@ -76,7 +77,12 @@ impl Sled {
         opening::read_report(folder)
     }
 
-    /// Puts the local key into automatic backups, so that one of them is enough to move to a new machine.
+    /// The local key, as the newest automatic backup that has one gives it.
+    pub fn backed_up_key(&self) -> Option<Key> {
+        auto_backup::list(&self.database.folder).ok()?.iter().find_map(auto_backup::BackupFile::key)
+    }
+
+    /// Puts the local key into automatic backups, since the games are of no use without it.
     pub fn back_up_key(&self, key: &Key) {
         *self.database.backup_key.lock() = Some(key.clone());
     }

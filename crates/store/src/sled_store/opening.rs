@@ -2,9 +2,10 @@
 //!
 //! | The database | Then |
 //! |---|---|
-//! | Has the checksum that a clean stop noted | It is opened. |
+//! | Has the checksum that a clean stop noted | It is opened; a copy first, unless it is large. |
 //! | Was not stopped cleanly | A copy is read through, and must have the last commit. |
-//! | Fails either test | It is set aside, and a new one is built. |
+//! | Has changed since a clean stop | A copy is read through, and must have later commits. |
+//! | Fails its test | It is set aside, and a new one is built. |
 //!
 //! If the folder cannot be written, the copy or the new database is served read-only.
 
@@ -27,6 +28,10 @@ pub const REPORT: &str = "repair.json";
 
 /// A whole database that is about to take the place of [`DATABASE`].
 const SUCCESSOR: &str = "games.new";
+
+/// Damage that came about while the database was open is within the checksum of its clean stop. So
+/// up to this size, where it costs little, a copy is opened first even then.
+const COPY_FIRST_BYTES: u64 = 64 << 20;
 
 pub struct Opened {
     pub tree: Tree,
@@ -59,7 +64,11 @@ pub fn open(folder: &LockedFolder) -> Attempt<Opened> {
     // Renaming takes no room, so this works on a full disk too.
     let installed = install_successor(folder);
     let why = match installed.and_then(|()| folder.check_room()).map_err(Fault::System) {
-        Ok(()) => match open_writable(folder) {
+        // Damage that shows only as the original opens has spoilt the mark, so a second try repairs.
+        Ok(()) => match open_writable(folder).or_else(|fault| match fault {
+            Fault::Damage(_) => open_writable(folder),
+            Fault::System(_) => Err(fault),
+        }) {
             Err(Fault::System(error)) if lacks_room(&error) => error.to_string(),
             opened => return opened,
         },
@@ -94,7 +103,9 @@ fn open_writable(folder: &LockedFolder) -> Attempt<Opened> {
         // Made aside, so that a kill cannot leave half of a new database to be taken for damage.
         let scratch = Scratch::new(&folder.path)?;
         replace(folder, Tree::open(&scratch.join("new"))?, &scratch)?;
-    } else if evidence.unchanged != Some(true) {
+    } else if evidence.unchanged != Some(true)
+        || fs::metadata(path.join("db")).is_ok_and(|db| db.len() <= COPY_FIRST_BYTES)
+    {
         match candidate(folder, &evidence, Some(folder)) {
             Ok(Candidate { repair: None, .. }) => {}
             Ok(Candidate { tree, repair: Some(repair), scratch }) => {
@@ -107,8 +118,10 @@ fn open_writable(folder: &LockedFolder) -> Attempt<Opened> {
                 replace(folder, tree, &scratch)?;
             }
             // A large database must start after a crash, even with no room anywhere for a copy.
-            Err(Fault::System(error)) if lacks_room(&error) && evidence.unchanged.is_none() => {
-                read_through = true;
+            Err(Fault::System(error))
+                if lacks_room(&error) && evidence.unchanged != Some(false) =>
+            {
+                read_through = evidence.unchanged.is_none();
             }
             Err(fault) => return Err(fault),
         }
@@ -152,11 +165,13 @@ fn candidate_in(
     evidence: &Evidence,
 ) -> Attempt<Candidate> {
     let path = folder.join(DATABASE);
-    if evidence.unchanged != Some(false) && path.exists() {
+    if path.exists() {
         // After a failed write, this process's own sled may still be at work.
         is_released(&path);
         let copy = scratch.copy(&path, "copy", |_| true)?;
-        match checked(&copy, evidence.commit, evidence.unchanged.is_none()) {
+        // One that has changed since a clean stop is damaged, unless it is a later one put in its place.
+        let commit = evidence.commit + u64::from(evidence.unchanged == Some(false));
+        match checked(&copy, commit, evidence.unchanged != Some(true)) {
             Ok(tree) => return Ok(Candidate { tree, repair: None, scratch }),
             Err(Fault::Damage(why)) => tracing::warn!("the database is damaged: {why}"),
             Err(fault) => return Err(fault),

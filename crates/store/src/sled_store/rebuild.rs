@@ -29,7 +29,7 @@ pub fn rebuild(
     let backups = auto_backup::list(folder)?;
     let good = newest_good(&backups);
     let backed_up = good.map(|backup| backup.commit);
-    // sled is not even asked when a backup has everything: it may panic, or never answer.
+    // A backup that was made at a clean stop has everything.
     let old = match stopped_cleanly && backed_up == Some(commit) {
         true => Salvage::default(),
         false => salvage(&folder.join(DATABASE), scratch, |item| new.take(item))?,
@@ -66,7 +66,8 @@ pub fn rebuild(
         at,
         games: ids.iter().filter(|id| !lost.contains(id)).count(),
         lost: lost.into_iter().collect(),
-        unknown_loss: backed_up.max(old.whole_at) < Some(commit),
+        // With no commit on record, as in a folder of version 1, nothing shows that it is whole.
+        unknown_loss: backed_up.max(old.whole_at.filter(|_| commit > 0)) < Some(commit),
         backup_at: good.and_then(BackupFile::made_at),
         set_aside: std::path::absolute(folder.join(&name))?.display().to_string(),
     })
@@ -74,11 +75,10 @@ pub fn rebuild(
 
 /// The newest that can be read to its end, as can the full backup that it rests on.
 fn newest_good(backups: &[BackupFile]) -> Option<&BackupFile> {
-    let reads = |backup: &BackupFile| backup.items().all(|item| item.is_ok());
     let has_base = |since| {
-        backups.iter().any(|full| full.since.is_none() && full.commit == since && reads(full))
+        backups.iter().any(|full| full.since.is_none() && full.commit == since && full.is_sound())
     };
-    backups.iter().find(|backup| reads(backup) && backup.since.is_none_or(has_base))
+    backups.iter().find(|backup| backup.is_sound() && backup.since.is_none_or(has_base))
 }
 
 struct Builder<'a> {
