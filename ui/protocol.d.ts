@@ -6,6 +6,7 @@ export type AnyBody =
   | Analysis
   | AnalysisLine
   | BestSplit
+  | BoardHint
   | Channel
   | ChannelMessage
   | ClientMessage
@@ -18,7 +19,6 @@ export type AnyBody =
   | Grade
   | Graded
   | Health
-  | Hint
   | Id
   | KeptKey
   | Key
@@ -26,11 +26,13 @@ export type AnyBody =
   | Me
   | Method
   | Name
+  | NewAdvice
   | NewBot
   | NewChannel
   | NewFork
   | NewGame
   | Origin
+  | Outlook
   | Position
   | Presence
   | Reason
@@ -63,6 +65,50 @@ export type AnalysisLine =
       total: number;
     }
   | Analysis;
+/**
+ * What the chances of a [`Hint`] are chances of.
+ */
+export type BoardHint = {
+  best: Dir;
+  /**
+   * The board that the advice is for, since the player may have moved on meanwhile.
+   */
+  cells: string;
+  /**
+   * Whether the best move, and the numbers that it was chosen by, are those of perfect play.
+   */
+  exact: boolean;
+  /**
+   * The points still to come under perfect play. Only the exact method knows them.
+   */
+  expected?: number;
+  method: Method;
+  /**
+   * An entry for each legal direction.
+   */
+  moves: {
+    D?: Outlook;
+    L?: Outlook;
+    R?: Outlook;
+    U?: Outlook;
+  };
+  /**
+   * Whether a table is being solved, so that asking again may give a better answer.
+   */
+  solving: boolean;
+} & BoardHint1;
+export type BoardHint1 =
+  | {
+      goal: "tile";
+      tile: number;
+    }
+  | {
+      goal: "survive";
+      horizon: number;
+    }
+  | {
+      goal: "guess";
+    };
 /**
  * Names a game or a channel: 20 letters and digits.
  */
@@ -289,7 +335,8 @@ export interface Analysis {
   method: Method | null;
   moves: Graded[];
   /**
-   * The worst mistake that the game never recovered from; failing that, the worst of all.
+   * The worst mistake that the game never recovered from. A game that is lost and has none was
+   * lost to bad luck. For a game that is not lost, it is then the worst of all.
    */
   turning_point: number | null;
 }
@@ -312,6 +359,16 @@ export interface BestSplit {
    * Milliseconds played.
    */
   time: number;
+}
+export interface Outlook {
+  /**
+   * From 0 to 1.
+   */
+  chance?: number | null;
+  /**
+   * The points still to come under perfect play, on a board that is solved.
+   */
+  expected?: number | null;
 }
 export interface Channel {
   game: Id | null;
@@ -443,18 +500,6 @@ export interface Health {
    */
   instance: string;
   version: string;
-}
-export interface Hint {
-  best: Dir;
-  /**
-   * The board that the advice is for, since the player may have moved on meanwhile.
-   */
-  cells: string;
-  /**
-   * The points still to come under perfect play. Only the exact method knows them.
-   */
-  expected?: number;
-  method: Method;
 }
 /**
  * The key in a browser's cookie.
@@ -594,6 +639,20 @@ export interface Share {
    */
   qr: string | null;
   url: string | null;
+}
+/**
+ * A board to get a hint for, which belongs to no game.
+ */
+export interface NewAdvice {
+  cells: string;
+  /**
+   * A rule set.
+   */
+  rules?: "classic" | "sprint" | "double";
+  /**
+   * Without it, the square that the cells fill.
+   */
+  size?: string | null;
 }
 export interface NewBot {
   /**

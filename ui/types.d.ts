@@ -1,7 +1,7 @@
 // The page's own types, and its short names for the server's, which are in protocol.d.ts.
 // Only `tsc` reads this.
 
-type Advice = Api.Hint;
+type Advice = Api.BoardHint;
 type Analysis = Api.Analysis;
 type ChannelMessage = Api.ChannelMessage;
 type Dir = Api.Dir;

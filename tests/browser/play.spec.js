@@ -333,6 +333,17 @@ test("a hint shows an arrow that covers no digit, until the next move", async ({
   expect(await server.api(`games/${id}`)).toMatchObject({ hints: 1, unaided: 0, ply: 1 });
 });
 
+test("a hint in an endgame becomes exact while I look, and counts once", async ({
+  page,
+  server,
+  play,
+}) => {
+  const { id } = await play({ start: "fedc89ab76540022" });
+  await press(page, "t");
+  await expect(page.locator(".notice")).toHaveText("Left: 34% chance of making 512");
+  expect((await server.api(`games/${id}`)).hints).toBe(1);
+});
+
 test("unsaved moves outlast a visit to another screen", async ({ page, server, play }) => {
   const { id } = await play();
   await page.evaluate(() => {

@@ -3,7 +3,7 @@
 import { Actions, inBackground, toast } from "../actions.js";
 import { get, send } from "../api.js";
 import { timed, topOf } from "../board.js";
-import { button, child, every, fill, part } from "../dom.js";
+import { button, child, every, fill, part, sleep } from "../dom.js";
 import { Splits } from "../game/splits.js";
 import { previousGames, startGame } from "../game/start.js";
 import { floatGain, speak } from "../game/view.js";
@@ -20,6 +20,7 @@ import { buildPlay, DIRS, render } from "./view.js";
 /** A tap or key that was on its way when the game ended must not start another. */
 const GUARD_MS = 600;
 const TICK_MS = 200;
+const ASK_AGAIN_MS = 500;
 /** The height of a row of splits, as play/style.css sets it. */
 const ROW_REM = 1.6;
 const SWELL = [1, 1.12, 1].map((scale) => ({ transform: `scale(${scale})` }));
@@ -189,6 +190,17 @@ class PlayScreen {
     (paused ? button(this.root, "resume") : this.liveBoard.board.grid).focus();
   }
 
+  /** Asks again while the coach solves this board. That counts as no further hint. @param {AbortSignal} signal */
+  async improveHint(signal) {
+    const { cells, size, rules } = this.state.now;
+    while (this.state.advice?.solving && this.state.advice.cells === cells) {
+      await sleep(ASK_AGAIN_MS);
+      /** @type {Advice} */
+      const advice = await send("POST", "advice", { cells, size, rules }, signal);
+      if (this.state.advice?.cells === cells) this.update({ advice });
+    }
+  }
+
   /** @returns {Record<string, import("../actions.js").Action>} */
   actions() {
     const { state } = this;
@@ -201,7 +213,9 @@ class PlayScreen {
         if (state.advice || state.now.over || state.paused || !state.live.takesCommands) return;
         /** @type {Advice} */
         const advice = await send("POST", `games/${id}/hint`, {}, signal);
-        if (advice.cells === state.now.cells) this.update({ advice });
+        if (advice.cells !== state.now.cells) return;
+        this.update({ advice });
+        inBackground(this.signal, (own) => this.improveHint(own))();
       },
       pause: () => this.pause(!state.paused),
       resume: () => this.pause(false),
