@@ -24,7 +24,7 @@ pub async fn back_up(
     };
     let api = desktop.api(window.app_handle()).await?;
     // The dialog has asked about overwriting.
-    let games = tilefold_library::back_up(&api, &desktop.folder, &path, true).await;
+    let games = tilefold_folder::back_up(&api, &desktop.folder, &path, true).await;
     games.map(Some).map_err(Trouble::backing_up)
 }
 

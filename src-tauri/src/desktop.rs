@@ -7,7 +7,7 @@ use serde::Serialize;
 use tauri::{AppHandle, Manager, State, Url, async_runtime};
 use tauri_plugin_dialog::{DialogExt, MessageDialogKind};
 use tilefold_client::Api;
-use tilefold_library::{Folder, Library, Restored, USUAL_PORT};
+use tilefold_folder::{Backend, Folder, Restored, USUAL_PORT};
 use tilefold_protocol::Key;
 
 use crate::{
@@ -21,15 +21,15 @@ pub struct Desktop {
     pub offered: Mutex<Vec<PathBuf>>,
     /// The files that the user has picked. The page may name no others.
     pub picked: Mutex<Vec<PathBuf>>,
-    /// What to say if the library fails, in the player's language.
+    /// What to say if the backend fails, in the player's language.
     failure_text: Mutex<String>,
-    library: tokio::sync::Mutex<Held>,
+    backend: tokio::sync::Mutex<Held>,
 }
 
 enum Held {
-    /// With the port to prefer, so that watch links still work after the library is reopened.
+    /// With the port to prefer, so that watch links still work after the backend is reopened.
     NotYet(u16),
-    Open(Box<Library>),
+    Open(Box<Backend>),
     Closed,
 }
 
@@ -37,14 +37,14 @@ impl Held {
     fn port(&self) -> Answer<u16> {
         match self {
             Held::NotYet(port) => Ok(*port),
-            Held::Open(library) => Ok(library.api.server.port().unwrap_or(USUAL_PORT)),
+            Held::Open(backend) => Ok(backend.api.server.port().unwrap_or(USUAL_PORT)),
             Held::Closed => Err(Trouble::new(Some("stopping"), "the app is closing")),
         }
     }
 
     async fn close(&mut self, next: Held) {
-        if let Held::Open(library) = std::mem::replace(self, next) {
-            library.close().await;
+        if let Held::Open(backend) = std::mem::replace(self, next) {
+            backend.close().await;
         }
     }
 }
@@ -56,40 +56,40 @@ impl Desktop {
             offered: files.into(),
             picked: Mutex::default(),
             failure_text: Mutex::default(),
-            library: Held::NotYet(USUAL_PORT).into(),
+            backend: Held::NotYet(USUAL_PORT).into(),
         }
     }
 
-    /// While the library is another process's, this looks again each time, and takes it over
+    /// While the backend is another process's, this looks again each time, and takes it over
     /// once that process has gone.
     pub async fn api(&self, app: &AppHandle) -> Answer<Api> {
-        let mut held = self.library.lock().await;
-        if let Held::Open(library) = &*held
-            && library.server().is_some()
+        let mut held = self.backend.lock().await;
+        if let Held::Open(backend) = &*held
+            && backend.server().is_some()
         {
-            return Ok(library.api.clone());
+            return Ok(backend.api.clone());
         }
-        let library = Library::open(&self.folder, held.port()?).await;
-        let library = library.map_err(|why| Trouble::new(Some("cannot_open_folder"), why))?;
-        if library.server().is_some() {
-            let (failed, app) = (library.failed(), app.clone());
+        let backend = Backend::open(&self.folder, held.port()?).await;
+        let backend = backend.map_err(|why| Trouble::new(Some("cannot_open_folder"), why))?;
+        if backend.server().is_some() {
+            let (failed, app) = (backend.failed(), app.clone());
             async_runtime::spawn(async move { give_up(&app, &failed.await) });
         }
-        let api = library.api.clone();
-        *held = Held::Open(library.into());
+        let api = backend.api.clone();
+        *held = Held::Open(backend.into());
         Ok(api)
     }
 
-    /// Closes the library, since a restore needs the folder to itself. The next `api` reopens it.
+    /// Closes the backend, since a restore needs the folder to itself. The next `api` reopens it.
     pub async fn restore(
         &self,
         path: &Path,
         progress: impl FnMut(usize, usize),
     ) -> Answer<Restored> {
-        let mut held = self.library.lock().await;
+        let mut held = self.backend.lock().await;
         let port = held.port()?;
         held.close(Held::NotYet(port)).await;
-        tilefold_library::restore(&self.folder, path, progress).await.map_err(Trouble::restoring)
+        tilefold_folder::restore(&self.folder, path, progress).await.map_err(Trouble::restoring)
     }
 
     /// A path from the page, if the user has picked it. Each pick serves once.
@@ -101,7 +101,7 @@ impl Desktop {
     }
 
     pub async fn close(&self) {
-        self.library.lock().await.close(Held::Closed).await;
+        self.backend.lock().await.close(Held::Closed).await;
     }
 
     /// Nothing outside the process can make a background task die, so tests of the window use this.
@@ -109,14 +109,14 @@ impl Desktop {
     pub async fn fail_on_signal(&self) -> std::io::Result<()> {
         use tokio::signal::unix::{SignalKind, signal};
         signal(SignalKind::user_defined2())?.recv().await;
-        if let Held::Open(library) = &*self.library.lock().await {
-            library.server().inspect(|server| server.service().fail("a signal asked for it"));
+        if let Held::Open(backend) = &*self.backend.lock().await {
+            backend.server().inspect(|server| server.service().fail("a signal asked for it"));
         }
         Ok(())
     }
 }
 
-/// Says that the library has failed, and then ends the app.
+/// Says that the backend has failed, and then ends the app.
 fn give_up(app: &AppHandle, why: &str) {
     eprintln!("tilefold-desktop: {why}");
     let text = format!("{}\n\n({why})", app.state::<Desktop>().failure_text.lock());

@@ -14,7 +14,7 @@ use anyhow::Result;
 use clap::Parser;
 use tauri::{AppHandle, Manager, RunEvent, async_runtime};
 use tauri_plugin_window_state::StateFlags;
-use tilefold_library::{Folder, stop_signal};
+use tilefold_folder::{Folder, stop_signal};
 
 use crate::desktop::Desktop;
 
@@ -33,7 +33,7 @@ struct Args {
 }
 
 fn main() -> Result<()> {
-    // A second launch runs this far too, so nothing here may touch the library.
+    // A second launch runs this far too, so nothing here may touch the data folder.
     let args = Args::parse();
     let folder = Folder::new(args.data.map(std::path::absolute).transpose()?)?
         .with_auto_backups(!args.no_auto_backups);
@@ -43,7 +43,7 @@ fn main() -> Result<()> {
         .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
         .with_filter(|label| label == windows::MAIN);
     let mut context = tauri::generate_context!();
-    // There is one instance for each library. The plugin tells instances apart by this name.
+    // There is one instance for each data folder. The plugin tells instances apart by this name.
     let usual = folder.path() == Folder::new(None).as_ref().map_or(Path::new(""), Folder::path);
     if !usual {
         let hash = crc32fast::hash(folder.path().as_os_str().as_encoded_bytes());

@@ -4,7 +4,7 @@ use std::{fmt::Display, io};
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use tilefold_library::Error;
+use tilefold_folder::Error;
 
 pub type Answer<T> = Result<T, Trouble>;
 
