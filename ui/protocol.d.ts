@@ -7,15 +7,18 @@ export type AnyBody =
   | AnalysisLine
   | BestSplit
   | BoardHint
+  | Boards
   | Channel
   | ChannelMessage
   | ClientMessage
   | Code
+  | Daily
   | Dir
   | Frame
   | GameEdit
   | GameInfo
   | GameList
+  | Goal
   | Grade
   | Graded
   | Health
@@ -25,16 +28,27 @@ export type AnyBody =
   | LobbyGame
   | Me
   | Method
+  | Moved
   | Name
   | NewAdvice
   | NewBot
   | NewChannel
+  | NewEntry
   | NewFork
   | NewGame
+  | NewRace
+  | NewRaceBot
   | Origin
   | Outlook
+  | Pace
   | Position
   | Presence
+  | RaceClientMessage
+  | RaceInfo
+  | RaceList
+  | RaceMessage
+  | RaceRow
+  | RaceState
   | Reason
   | Refusal
   | Repair
@@ -52,7 +66,9 @@ export type AnyBody =
   | State
   | Stats
   | Step
-  | Timeline;
+  | Strength
+  | Timeline
+  | ToBeat;
 export type Method = "exact" | "network" | "search";
 /**
  * A move: left, up, right or down.
@@ -145,7 +161,8 @@ export type Code =
     )
   | "forbidden"
   | "recorded"
-  | "over";
+  | "over"
+  | "in_race";
 /**
  * Travels as an error's `reason`, with its fields as `params`. Errors that only a program can
  * meet, such as a malformed message, have none. `number` is a move's, counted from 1.
@@ -180,6 +197,22 @@ export type Reason =
   | "taken_over"
   | "link_withdrawn"
   | "link_too_long"
+  | "no_race"
+  | "bad_goal"
+  | "bad_date"
+  | "title_too_long"
+  | "in_race"
+  | "host_only"
+  | "not_live"
+  | "no_entrants"
+  | "race_started"
+  | "race_finished"
+  | "race_not_finished"
+  | "race_full"
+  | "not_entered"
+  | "removed_from_race"
+  | "attempt_deleted"
+  | "no_best_game"
   | "bad_key"
   | "not_yours"
   | "still_in_play"
@@ -253,21 +286,15 @@ export type ClientMessage =
       t: "redo";
     };
 /**
- * A new tile: its cell, then its exponent.
- *
- * @minItems 2
- * @maxItems 2
+ * Without one, the most points at game over win.
  */
-export type Spawn = [number, number];
-/**
- * A player's display name.
- */
-export type Name = string;
-/**
- * How a game came to be. Only `Standard` games count towards best scores.
- * The store keeps a variant's index in this list, so new ones go last.
- */
-export type Origin = "standard" | "chosen_seed" | "fork" | "imported" | "bot";
+export type Goal =
+  | {
+      tile: number;
+    }
+  | {
+      seconds: number;
+    };
 /**
  * A rule set.
  */
@@ -276,10 +303,48 @@ export type Rules = "classic" | "sprint" | "double";
  * Rows by columns, such as 4x4.
  */
 export type Size = string;
+export type Strength = ("easy" | "medium" | "hard") | "ghost";
+/**
+ * A player's display name.
+ */
+export type Name = string;
+export type RaceState = ("running" | "finished") | "waiting";
+/**
+ * A new tile: its cell, then its exponent.
+ *
+ * @minItems 2
+ * @maxItems 2
+ */
+export type Spawn = [number, number];
+/**
+ * How a game came to be. Only `Standard` games count towards best scores.
+ * The store keeps a variant's index in this list, so new ones go last.
+ */
+export type Origin = "standard" | "chosen_seed" | "fork" | "imported" | "bot";
 /**
  * A player's secret, of 16 to 128 characters.
  */
 export type Key = string;
+/**
+ * The one message that a race's client may send. The answer is `race` again, as this key sees it.
+ */
+export type RaceClientMessage = {
+  /**
+   * A player's secret, of 16 to 128 characters.
+   */
+  key?: string | null;
+  t: "join";
+};
+export type RaceMessage =
+  | (RaceInfo & {
+      t: "race";
+    })
+  | (Boards & {
+      t: "boards";
+    })
+  | (Refusal & {
+      t: "error";
+    });
 /**
  * A 64-bit number, in decimal.
  */
@@ -370,6 +435,26 @@ export interface Outlook {
    */
   expected?: number | null;
 }
+/**
+ * What has changed in a live race since the last message.
+ */
+export interface Boards {
+  moved: Moved[];
+  now: number;
+  /**
+   * Every entrant's rank, in the alphabetical order of their `entrant`.
+   */
+  ranks: number[];
+}
+export interface Moved {
+  cells: string;
+  done: boolean;
+  entrant: Id;
+  ply: number;
+  reached: boolean;
+  score: number;
+  time: number;
+}
 export interface Channel {
   game: Id | null;
 }
@@ -386,6 +471,93 @@ export interface Refusal {
     [k: string]: number | string;
   };
   reason?: Reason;
+}
+export interface Daily {
+  created_at: number;
+  /**
+   * The day of a daily.
+   */
+  date: string | null;
+  /**
+   * When it finishes at the latest, if that is known.
+   */
+  ends_at: number | null;
+  entrants: number;
+  goal?: Goal;
+  /**
+   * Whether the key that asks is the host.
+   */
+  host: boolean;
+  id: Id;
+  live: boolean;
+  /**
+   * The server's clock, to count down by.
+   */
+  now: number;
+  /**
+   * The race that follows this one.
+   */
+  rematch: Id | null;
+  rules: Rules;
+  size: Size;
+  /**
+   * One page, and after it the viewer's own row if that is not on the page.
+   */
+  standings: RaceRow[];
+  /**
+   * Of a live race, once its host has started it.
+   */
+  starts_at: number | null;
+  state: RaceState;
+  /**
+   * The days in a row that the key has played, up to this day or the one before it.
+   */
+  streak: number;
+  title: string;
+  to_beat: ToBeat | null;
+}
+export interface RaceRow {
+  /**
+   * When the entrant's clock started, or will.
+   */
+  began_at: number | null;
+  bot: Strength | null;
+  /**
+   * The board, where the viewer may see it.
+   */
+  cells?: string;
+  done: boolean;
+  /**
+   * Names a game or a channel: 20 letters and digits.
+   */
+  entrant: string;
+  /**
+   * Names a game or a channel: 20 letters and digits.
+   */
+  game?: string;
+  mine: boolean;
+  name: Name;
+  ply: number;
+  /**
+   * Equal results share a rank.
+   */
+  rank: number;
+  /**
+   * Whether the goal's tile is made.
+   */
+  reached: boolean;
+  score: number;
+  /**
+   * Milliseconds from the entrant's start to their last move.
+   */
+  time: number;
+}
+/**
+ * The game that a challenge was made from.
+ */
+export interface ToBeat {
+  name: Name;
+  score: number;
 }
 /**
  * A game at one ply.
@@ -433,6 +605,10 @@ export interface GameInfo {
   played_at: string;
   ply: number;
   public: boolean;
+  /**
+   * The race that it is an entrant's game in.
+   */
+  race: Id | null;
   /**
    * The spawns are recorded, so the game cannot be played on.
    */
@@ -485,6 +661,10 @@ export interface Rights {
    * See its seed.
    */
   seed: boolean;
+  /**
+   * Undo and redo.
+   */
+  undo: boolean;
 }
 export interface GameList {
   damaged: Id[];
@@ -529,6 +709,10 @@ export interface LobbyGame {
   playing: boolean;
   ply: number;
   public: boolean;
+  /**
+   * The race that it is an entrant's game in.
+   */
+  race: Id | null;
   /**
    * The spawns are recorded, so the game cannot be played on.
    */
@@ -582,6 +766,10 @@ export interface Rights1 {
    * See its seed.
    */
   seed: boolean;
+  /**
+   * Undo and redo.
+   */
+  undo: boolean;
 }
 /**
  * What the server knows of the key that asks.
@@ -674,6 +862,12 @@ export interface NewBot {
 export interface NewChannel {
   channel: Id;
 }
+export interface NewEntry {
+  /**
+   * A player's display name.
+   */
+  name?: string | null;
+}
 export interface NewFork {
   at: number;
   /**
@@ -706,6 +900,44 @@ export interface NewGame {
   start?: string | null;
   start_score?: number;
 }
+export interface NewRace {
+  /**
+   * A game of the host's, which gives the rules, size, start, seed and the score to beat.
+   */
+  from?: string | null;
+  goal?:
+    | (
+        | {
+            tile: number;
+          }
+        | {
+            seconds: number;
+          }
+      )
+    | null;
+  /**
+   * All start together. Otherwise the race is open for seven days.
+   */
+  live?: boolean;
+  /**
+   * A rule set.
+   */
+  rules?: "classic" | "sprint" | "double";
+  /**
+   * Rows by columns, such as 4x4.
+   */
+  size?: string;
+  title?: string | null;
+}
+export interface NewRaceBot {
+  strength: ("easy" | "medium" | "hard") | "ghost";
+}
+/**
+ * The score of the game to beat after each of its moves, from ply 0.
+ */
+export interface Pace {
+  scores: number[];
+}
 /**
  * A game at one ply.
  */
@@ -729,6 +961,53 @@ export interface Presence {
   public: boolean;
   undos: number;
   watchers: number;
+}
+export interface RaceInfo {
+  created_at: number;
+  /**
+   * The day of a daily.
+   */
+  date: string | null;
+  /**
+   * When it finishes at the latest, if that is known.
+   */
+  ends_at: number | null;
+  entrants: number;
+  goal?: Goal;
+  /**
+   * Whether the key that asks is the host.
+   */
+  host: boolean;
+  id: Id;
+  live: boolean;
+  /**
+   * The server's clock, to count down by.
+   */
+  now: number;
+  /**
+   * The race that follows this one.
+   */
+  rematch: Id | null;
+  rules: Rules;
+  size: Size;
+  /**
+   * One page, and after it the viewer's own row if that is not on the page.
+   */
+  standings: RaceRow[];
+  /**
+   * Of a live race, once its host has started it.
+   */
+  starts_at: number | null;
+  state: RaceState;
+  title: string;
+  to_beat: ToBeat | null;
+}
+export interface RaceList {
+  /**
+   * Newest first. The standings of each are its leader and the key's own row.
+   */
+  races: RaceInfo[];
+  total: number;
 }
 /**
  * A position of a log, with the move that led to it.
@@ -786,6 +1065,10 @@ export interface Rights2 {
    * See its seed.
    */
   seed: boolean;
+  /**
+   * Undo and redo.
+   */
+  undo: boolean;
 }
 /**
  * The whole game as it stands. It replaces everything before it.

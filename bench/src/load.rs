@@ -69,11 +69,16 @@ pub async fn create_games(server: &Server, count: usize) -> Result<Vec<Id>> {
 pub struct Socket(WebSocketStream<MaybeTlsStream<TcpStream>>);
 
 impl Socket {
+    /// `path` is what lies between `/api/` and `/live`.
+    pub async fn open(server: &Url, path: &str) -> Result<Socket> {
+        let url = format!("ws://{}/api/{path}/live", server.authority());
+        let config = WebSocketConfig::default().read_buffer_size(4096);
+        Ok(Socket(connect_async_with_config(url, Some(config), true).await?.0))
+    }
+
     /// Returns once the join is answered. The peers answer it too.
     pub async fn join(server: &Url, id: Id, plays: bool) -> Result<Socket> {
-        let url = format!("ws://{}/api/games/{id}/live", server.authority());
-        let config = WebSocketConfig::default().read_buffer_size(4096);
-        let mut socket = Socket(connect_async_with_config(url, Some(config), true).await?.0);
+        let mut socket = Socket::open(server, &format!("games/{id}")).await?;
         let join = if plays {
             json!({"t": "join", "key": key(), "client": "load"})
         } else {

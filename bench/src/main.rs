@@ -9,6 +9,7 @@ mod files;
 mod fold;
 mod load;
 mod process;
+mod races;
 mod scale;
 mod storage;
 
@@ -26,6 +27,7 @@ async fn main() -> Result<()> {
         "files" => files::run(),
         "broadcast" => broadcast::beside_peers().await,
         "crowd" => broadcast::crowd().await,
+        "races" => races::run().await,
         "saves" => storage::saves().await,
         "disk" => storage::disk().await,
         "backups" => backups::run().await,

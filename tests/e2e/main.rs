@@ -24,6 +24,7 @@ mod manual;
 mod modules;
 mod postgres;
 mod protocol;
+mod races;
 mod recovery;
 mod restore;
 mod simulation;

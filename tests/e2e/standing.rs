@@ -6,9 +6,9 @@ use crate::support::*;
 async fn a_game_tells_each_key_its_rights_and_the_routes_agree() {
     let (site, _server) = embedded(Default::default()).await;
     for (new, key, expected) in [
-        (json!({}), ME, "analyse analysis_is_hint counts edit fork hint play seed"),
+        (json!({}), ME, "analyse analysis_is_hint counts edit fork hint play seed undo"),
         (json!({}), OTHER, "counts fork"),
-        (json!({"bot": true}), ME, "analyse edit fork hint seed"),
+        (json!({"bot": true}), ME, "analyse edit fork hint seed undo"),
         (json!({"size": "2x2", "start": "1221"}), OTHER, "analyse fork seed"),
     ] {
         let route = format!("/api/games/{}", site.create(new).await);

@@ -1,7 +1,10 @@
 //! A bot that plays a live game through the ordinary client, as any program could.
 
+mod rival;
+
 use std::{ops::RangeInclusive, time::Duration};
 
+pub use rival::Rival;
 use tilefold_client::{Error, Event, Live, Result};
 use tilefold_protocol::{Action, Code, GameInfo, Position, ServerMessage};
 use tilefold_rules::{Board, Dir};

@@ -11,6 +11,7 @@ mod output;
 mod serve;
 mod terminal;
 mod watch;
+mod watch_race;
 
 use std::{io, process::ExitCode};
 

@@ -16,6 +16,9 @@ use crate::terminal::{self, plain};
 const RETRY: Duration = Duration::from_secs(1);
 
 pub async fn run(url: &str) -> Result<()> {
+    if let Ok(race) = url.parse() {
+        return crate::watch_race::run(race, draw).await;
+    }
     let link: Link = url.parse()?;
     let api = Api::new(link.server, None)?;
     let channel = match link.target {

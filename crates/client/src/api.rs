@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use reqwest::{Method, RequestBuilder, Response};
 use serde::de::DeserializeOwned;
-use tilefold_protocol::{Channel, Code, GameInfo, GameList, Health, Id, Key, ListQuery, NewGame};
+use tilefold_protocol::{
+    Channel, Code, GameInfo, GameList, Health, Id, Key, ListQuery, NewGame, RaceInfo,
+};
 use url::{Host, Url};
 
 use crate::{Error, Result};
@@ -85,6 +87,10 @@ impl Api {
 
     pub async fn game(&self, id: Id) -> Result<GameInfo> {
         self.get(&format!("api/games/{id}")).await
+    }
+
+    pub async fn race(&self, id: Id) -> Result<RaceInfo> {
+        self.get(&format!("api/races/{id}")).await
     }
 
     pub async fn list(&self, query: &ListQuery) -> Result<GameList> {

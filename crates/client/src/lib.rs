@@ -17,13 +17,15 @@ mod link;
 mod live;
 mod rejoin;
 mod socket;
+mod spectate;
 
 pub use api::Api;
 pub use follow::Follow;
 pub use ledger::Ledger;
-pub use link::{Link, Target};
+pub use link::{Link, RaceLink, Target};
 pub use live::{Event, Live};
 pub use rejoin::{Next, Rejoiner};
+pub use spectate::Spectate;
 use tilefold_protocol::{Code, Refusal};
 pub use url::Url;
 

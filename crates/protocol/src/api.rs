@@ -52,6 +52,8 @@ pub struct GameInfo {
     pub mine: bool,
     #[serde(default)]
     pub rights: Rights,
+    /// The race that it is an entrant's game in.
+    pub race: Option<Id>,
     pub name: Name,
     pub public: bool,
     #[schemars(with = "String", extend("format" = "date-time"))]
@@ -71,6 +73,9 @@ pub struct GameInfo {
 pub struct Rights {
     /// Play it as a person. A bot's game is played by the bot.
     pub play: bool,
+    /// Undo and redo.
+    #[serde(default)]
+    pub undo: bool,
     /// Rename it, make it public, or delete it.
     pub edit: bool,
     pub hint: bool,

@@ -39,7 +39,8 @@ impl From<Fault> for Refusal {
 impl Reason {
     /// The reason for a bad value in a request's field, if it is one that a player fills in.
     pub fn for_field(field: &str) -> Option<Reason> {
-        match field {
+        match field.split('.').next()? {
+            "goal" => Some(Reason::BadGoal),
             "rules" => Some(Reason::UnknownRules),
             "size" => Some(Reason::BadSize),
             "seed" => Some(Reason::BadSeed),

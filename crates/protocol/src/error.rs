@@ -32,6 +32,8 @@ pub enum Code {
     Storage,
     Damaged,
     Internal,
+    /// The game's race does not allow that yet.
+    InRace,
     /// A code from a newer server.
     #[serde(other)]
     #[schemars(skip)]

@@ -71,6 +71,39 @@ pub enum Reason {
     /// The link is longer than the `limit` bytes that a QR code is made for.
     LinkTooLong { limit: usize },
 
+    /// There is no such race, or the link is mistyped.
+    NoRace,
+    /// The goal is no time or tile that this race can have.
+    BadGoal,
+    /// The date is not a day, as YYYY-MM-DD.
+    BadDate,
+    /// The title has more than `limit` characters.
+    TitleTooLong { limit: usize },
+    /// The game is in a race, which does not allow that yet.
+    InRace,
+    /// Only the race's host may do that.
+    HostOnly,
+    /// That needs a live race.
+    NotLive,
+    /// The race cannot start, because nobody has entered.
+    NoEntrants,
+    /// The race has started, so it is too late to enter.
+    RaceStarted,
+    /// The race has finished.
+    RaceFinished,
+    /// That needs a race that has finished.
+    RaceNotFinished,
+    /// The race has its `limit` of entrants, or of bots.
+    RaceFull { limit: usize },
+    /// The race has no such entrant.
+    NotEntered,
+    /// The host has removed this key from the race.
+    RemovedFromRace,
+    /// This key's game in the race was deleted, and there is no second attempt.
+    AttemptDeleted,
+    /// There is no best game with these rules and size to race against.
+    NoBestGame,
+
     /// A key has `min` to `max` characters.
     BadKey { min: usize, max: usize },
     /// Only the key that made the game may do that.

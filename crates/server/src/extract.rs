@@ -39,6 +39,9 @@ pub struct Local(pub Owner);
 /// The `{id}` in the path.
 pub struct PathId(pub Id);
 
+/// The same, where it is a race's.
+pub struct RaceId(pub Id);
+
 pub struct Query<T>(pub T);
 
 /// A bad key counts as none here. Routes that need one have another extractor that says so.
@@ -109,6 +112,16 @@ impl FromRequestParts<Arc<App>> for PathId {
         let params = RawPathParams::from_request_parts(parts, app).await.ok();
         let id = params.iter().flatten().find(|(name, _)| *name == "id");
         Ok(PathId(id.map_or("", |(_, id)| id).parse()?))
+    }
+}
+
+impl FromRequestParts<Arc<App>> for RaceId {
+    type Rejection = Refused;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<RaceId> {
+        let why = "no race has that id: an id is 20 letters and digits";
+        let id = PathId::from_request_parts(parts, app).await;
+        Ok(RaceId(id.map_err(|_| Code::NotFound.because(why).with(Reason::NoRace))?.0))
     }
 }
 

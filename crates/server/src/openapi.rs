@@ -14,12 +14,15 @@ use aide::{
 };
 use axum::{Json, Router};
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, json_schema};
-use tilefold_protocol::{ChannelMessage, ClientMessage, Id, Position, Refusal, ServerMessage};
+use tilefold_protocol::{
+    ChannelMessage, ClientMessage, Id, Position, RaceClientMessage, RaceMessage, Refusal,
+    ServerMessage,
+};
 use tilefold_rules::Step;
 
 use crate::{
     body::JsonBody,
-    extract::{Local, Maker, PathId, Player, Query, Viewer},
+    extract::{Local, Maker, PathId, Player, Query, RaceId, Viewer},
     quota::Caller,
     refused::Refused,
 };
@@ -41,7 +44,9 @@ pub fn describe<S: Clone + Send + Sync + 'static>(
         context.schema.subschema_for::<ChannelMessage>();
         context.schema.subschema_for::<Position>();
         context.schema.subschema_for::<Step>();
+        context.schema.subschema_for::<RaceMessage>();
         named_input::<ClientMessage>(context);
+        named_input::<RaceClientMessage>(context);
     });
     let bearer = SecurityScheme::Http {
         scheme: "bearer".into(),
@@ -133,6 +138,12 @@ impl OperationInput for Caller {}
 impl OperationInput for PathId {
     fn operation_input(context: &mut GenContext, operation: &mut Operation) {
         path_parameter::<Id>(context, operation, "id");
+    }
+}
+
+impl OperationInput for RaceId {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        PathId::operation_input(context, operation);
     }
 }
 

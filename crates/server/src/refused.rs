@@ -23,7 +23,7 @@ impl IntoResponse for Refused {
         let status = match code {
             Code::BadRequest | Code::BadMessage | Code::BadReplay => StatusCode::BAD_REQUEST,
             Code::NoKey => StatusCode::UNAUTHORIZED,
-            Code::NotYours | Code::Forbidden => StatusCode::FORBIDDEN,
+            Code::NotYours | Code::Forbidden | Code::InRace => StatusCode::FORBIDDEN,
             Code::NotFound => StatusCode::NOT_FOUND,
             Code::Timeout => StatusCode::REQUEST_TIMEOUT,
             Code::Recorded | Code::Over | Code::TakenOver | Code::OutOfOrder => {

@@ -10,7 +10,7 @@ use std::{
 
 use parking_lot::Mutex;
 use tilefold_protocol::{Code, Id, Owner, Reason};
-use tilefold_store::{Attachment, Edit, Parent, Write};
+use tilefold_store::{Attachment, Edit, Parent, Update, Write};
 use tokio::{
     sync::{Notify, watch},
     time::{Instant, timeout_at},
@@ -74,12 +74,14 @@ pub struct Pointers(HashMap<Owner, (Id, Instant)>);
 
 impl Pointers {
     /// Leaves the channel out of the writes that need not move it, and returns those that move.
-    pub fn thin_out(&mut self, writes: &mut [Write]) -> Vec<Id> {
+    pub fn thin_out(&mut self, updates: &mut [Update]) -> Vec<Id> {
         let now = Instant::now();
         self.0.retain(|_, (_, written)| now - *written < REFRESH_EVERY);
         let mut moved = BTreeSet::new();
         // Of one owner's games in a commit, the last wins.
-        for Write { id, contents, .. } in writes.iter_mut().rev() {
+        for Write { id, contents, .. } in
+            updates.iter_mut().rev().flat_map(|update| &mut update.write)
+        {
             let Some(new) = contents.as_mut().filter(|new| new.current) else { continue };
             let is_join = new.actions.as_ref().is_none_or(Vec::is_empty);
             let is_known = self.0.get(&new.owner).is_some_and(|(game, _)| game == id);
@@ -90,7 +92,8 @@ impl Pointers {
                 self.0.insert(new.owner, (*id, now));
             }
         }
-        let contents = writes.iter().flat_map(|write| &write.contents);
+        let contents =
+            updates.iter().flat_map(|update| &update.write).flat_map(|write| &write.contents);
         contents.filter(|new| new.current).map(|new| new.owner.channel()).collect()
     }
 }

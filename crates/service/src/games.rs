@@ -6,11 +6,12 @@ use tilefold_protocol::{
 };
 use tilefold_replay::Replay;
 use tilefold_rules::{Board, Game, Position, Rules, Seed, Setup};
-use tilefold_store::{StoredGame, Write};
+use tilefold_store::{StoredGame, Update, Write};
 
 use crate::{
     Result, Service, offload,
     quota::game_bytes,
+    races::Entry,
     rights::{Access, Act, Denial},
     room::RoomState,
 };
@@ -28,6 +29,7 @@ pub(crate) fn info(id: Id, access: Access) -> GameInfo {
         recorded: head.seed.is_none(),
         mine: access.is_owner(),
         rights,
+        race: access.race.map(|racing| racing.race),
         name: head.name.clone(),
         public: head.public,
         played_at: Timestamp::from_millisecond(head.played_at).unwrap_or_default(),
@@ -81,8 +83,9 @@ impl Service {
     pub async fn fork(&self, id: Id, owner: Owner, fork: NewFork) -> Result<GameInfo> {
         let from = {
             let room = self.room(id).await?;
-            let stored = &room.lock().stored;
-            Access::of(stored, Some(owner)).require(Act::Fork)?;
+            let state = room.lock();
+            state.access(Some(owner)).require(Act::Fork)?;
+            let stored = &state.stored;
             position_at(&stored.game, fork.at).map(|at| (stored.head.rules, stored.head.size, at))
         };
         let (rules, size, position) = from?;
@@ -99,10 +102,10 @@ impl Service {
 
     pub async fn game(&self, id: Id, viewer: Option<Owner>, at: Option<usize>) -> Result<GameInfo> {
         let room = self.room(id).await?;
-        let stored = &room.lock().stored;
-        let mut game = info(id, Access::of(stored, viewer));
+        let state = room.lock();
+        let mut game = info(id, state.access(viewer));
         if let Some(ply) = at {
-            game.position = position_at(&stored.game, ply)?.into();
+            game.position = position_at(&state.stored.game, ply)?.into();
         }
         Ok(game)
     }
@@ -111,8 +114,8 @@ impl Service {
     pub async fn replay(&self, id: Id, viewer: Option<Owner>) -> Result<Replay> {
         let room = self.room(id).await?;
         let (mut replay, sees_seed) = {
-            let stored = &room.lock().stored;
-            (replay_of(stored), Access::of(stored, viewer).may(Act::SeeSeed))
+            let state = room.lock();
+            (replay_of(&state.stored), state.access(viewer).may(Act::SeeSeed))
         };
         if !sees_seed {
             let game = replay.game;
@@ -123,11 +126,11 @@ impl Service {
 
     pub async fn edit(&self, id: Id, owner: Owner, edit: GameEdit) -> Result<GameInfo> {
         let change = |state: &mut RoomState| {
-            Access::of(&state.stored, Some(owner)).require(Act::Edit)?;
+            state.access(Some(owner)).require(Act::Edit)?;
             let head = &mut state.stored.head;
             head.name = edit.name.as_ref().unwrap_or(&head.name).clone();
             head.public = edit.public.unwrap_or(head.public);
-            Ok(info(id, Access::of(&state.stored, Some(owner))))
+            Ok(info(id, state.access(Some(owner))))
         };
         Ok(self.change(id, change).await?.1)
     }
@@ -135,7 +138,7 @@ impl Service {
     /// Counts a hint, which ends the unaided score. Returns the board to give advice on.
     pub async fn take_hint(&self, id: Id, owner: Owner) -> Result<(Rules, Position)> {
         let change = |state: &mut RoomState| {
-            Access::of(&state.stored, Some(owner)).require(Act::Hint)?;
+            state.access(Some(owner)).require(Act::Hint)?;
             let head = &mut state.stored.head;
             head.hints += 1;
             head.unaided.get_or_insert(head.summary.score);
@@ -149,7 +152,7 @@ impl Service {
         let room = self.room(id).await?;
         let is_free = {
             let state = room.lock();
-            let access = Access::of(&state.stored, viewer);
+            let access = state.access(viewer);
             access.require(Act::Analyse).map(|()| access.may(Act::AnalyseFreely))?
         };
         if let (false, Some(owner)) = (is_free, viewer) {
@@ -168,7 +171,12 @@ impl Service {
             Err(_) => return Err(Denial::NotYours.into()),
         }
         let after = self.store.version(id).await.map_err(|why| self.refusal(why))?.unwrap_or(0);
-        self.saver.write(Write { id, after, contents: None }).await?;
+        let entry = self.entry(id, head.as_ref().ok()).await?;
+        let edits = entry.iter().filter_map(Entry::deletion).collect();
+        self.saver
+            .write(Update { write: Some(Write { id, after, contents: None }), edits })
+            .await?;
+        entry.iter().for_each(Entry::deleted);
         let _ = self.quota.lock().adjust(owner, -game_bytes(head.map_or(0, |head| head.kept)));
         self.channels.notify([owner.channel()]);
         if let Some(room) = self.open_room(id) {

@@ -16,6 +16,7 @@ mod metrics;
 mod outbox;
 mod play;
 mod quota;
+mod races;
 mod rights;
 mod room;
 mod rooms;
@@ -27,21 +28,27 @@ mod standing;
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 pub use channels::Following;
+use jiff::Timestamp;
 pub use memory::DEFAULT_MEMORY_BYTES;
 pub use metrics::Metrics;
 pub use outbox::{Deliveries, Delivery};
 use parking_lot::Mutex;
 pub use quota::DEFAULT_QUOTA_BYTES;
+pub use races::Spectator;
 pub use session::Session;
 use tilefold_protocol::{Code, Id, Owner, Reason, Refusal};
 use tilefold_store::Store;
 use tokio::{sync::watch, task::JoinSet};
 
 use crate::{
-    channels::Channels, lobby::Remote, memory::Memory, quota::Quota, rooms::Slot, saver::Saver,
+    channels::Channels, lobby::Remote, memory::Memory, quota::Quota, races::Races, rooms::Slot,
+    saver::Saver,
 };
 
 pub type Result<T> = std::result::Result<T, Refusal>;
+
+/// Tells the time of day, which races start and end by.
+pub type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
 
 /// How long a commit may take before players are told that the disk is failing.
 const SAVE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -54,6 +61,8 @@ pub struct Service {
     saver: Saver,
     remote: Mutex<Remote>,
     channels: Channels,
+    races: Races,
+    clock: Clock,
     tasks: Mutex<JoinSet<()>>,
     failure: watch::Sender<Option<String>>,
     pub metrics: Metrics,
@@ -62,7 +71,11 @@ pub struct Service {
 impl Service {
     /// Starts the background tasks, which run until [`Service::stop`].
     pub fn start(store: Arc<dyn Store>) -> Arc<Service> {
-        let (saver, jobs) = Saver::new();
+        Service::start_with_clock(store, Arc::new(Timestamp::now))
+    }
+
+    pub fn start_with_clock(store: Arc<dyn Store>, clock: Clock) -> Arc<Service> {
+        let ((saver, jobs), (races, loaded)) = (Saver::new(), Races::new());
         let service = Arc::new(Service {
             store,
             rooms: Mutex::default(),
@@ -72,6 +85,8 @@ impl Service {
             saver,
             remote: Mutex::default(),
             channels: Channels::default(),
+            races,
+            clock,
             tasks: Mutex::default(),
             metrics: Metrics::default(),
         });
@@ -82,6 +97,7 @@ impl Service {
         service.supervise("publishes presence", service.clone().keep_publishing(board));
         service.supervise("follows other servers", service.clone().keep_following(feed));
         service.supervise("tells followers", service.clone().keep_telling_followers());
+        service.supervise("runs races", service.clone().keep_racing(loaded));
         service.supervise("maintains the store", async move { store.maintain().await });
         service
     }
@@ -99,6 +115,10 @@ impl Service {
     /// Names the one owner who has no quota.
     pub fn exempt_from_quota(&self, owner: Option<Owner>) {
         self.quota.lock().exempt = owner;
+    }
+
+    fn now(&self) -> Timestamp {
+        (self.clock)()
     }
 
     pub fn store(&self) -> &Arc<dyn Store> {

@@ -22,7 +22,7 @@ impl Service {
             let most = ListQuery::MAX_LIMIT;
             return Err(Code::BadRequest.because(format!("the limit is {most} games a page")));
         }
-        self.with_heads(owner, move |mut heads, damaged| {
+        let select = move |mut heads: Vec<(Id, Head)>, damaged| {
             heads.retain(|(_, head)| passes(head, &query));
             match query.sort {
                 Sort::Newest => {}
@@ -33,12 +33,16 @@ impl Service {
                     Reverse((head.summary.cells.bytes().max(), head.summary.score))
                 }),
             }
-            let page = heads.iter().skip(query.offset).take(query.limit);
-            let games =
-                page.map(|(id, head)| info(*id, Access::new(head, owner, Some(owner)))).collect();
-            GameList { total: heads.len(), games, damaged }
-        })
-        .await
+            let total = heads.len();
+            (total, Vec::from_iter(heads.into_iter().skip(query.offset).take(query.limit)), damaged)
+        };
+        let (total, page, damaged) = self.with_heads(owner, select).await?;
+        let mut games = Vec::with_capacity(page.len());
+        for (id, head) in page {
+            let race = self.racing(id, &head).await?;
+            games.push(info(id, Access { race, ..Access::new(&head, owner, Some(owner)) }));
+        }
+        Ok(GameList { total, games, damaged })
     }
 
     pub async fn stats(&self, owner: Owner) -> Result<Vec<Stats>> {

@@ -85,6 +85,13 @@ impl Service {
         here + self.remote.lock().presence.get(&id).map_or(0, |there| there.watchers)
     }
 
+    /// Whether a game that is open here is in no race that keeps it from `viewer`.
+    fn race_shows(&self, id: Id, viewer: Option<Owner>) -> bool {
+        self.open_room(id).is_some_and(|room| {
+            room.lock().entry.as_ref().is_none_or(|entry| entry.race.shows_boards(viewer))
+        })
+    }
+
     fn is_moving(&self, id: Id) -> bool {
         let here = self.open_room(id).is_some_and(|room| {
             let state = room.lock();
@@ -115,6 +122,7 @@ impl Service {
         for id in Vec::from_iter(own.into_iter().chain(others.take(LOBBY_GAMES))) {
             // Another server's report may be a second old, so the game itself has the last word.
             let game = self.game(id, viewer, None).await.ok().filter(|game| game.public);
+            let game = game.filter(|game| game.mine || self.race_shows(id, viewer));
             let (watchers, playing) =
                 all.get(&id).map_or((0, false), |game| (game.watchers, game.playing));
             lobby.extend(game.map(|game| LobbyGame {

@@ -45,6 +45,13 @@ impl Delivery {
         Delivery(Arc::new(Messages { json, ends, are_frames, encoded: OnceLock::new() }))
     }
 
+    /// One message of another socket than a game's.
+    pub(crate) fn of(message: &impl serde::Serialize) -> Delivery {
+        let json = serde_json::to_vec(message).expect("a message is plain data");
+        let ends = vec![json.len()];
+        Delivery(Arc::new(Messages { json, ends, are_frames: false, encoded: OnceLock::new() }))
+    }
+
     /// Each is JSON, in UTF-8.
     pub fn texts(&self) -> impl Iterator<Item = &[u8]> {
         let Messages { json, ends, .. } = &*self.0;

@@ -1,7 +1,6 @@
 //! Who may do what with a game. Every permission is decided by [`decide`], and nowhere else.
 
-use jiff::Timestamp;
-use tilefold_protocol::{Code, Origin, Owner, Reason, Refusal, Rights};
+use tilefold_protocol::{Code, Id, Origin, Owner, Reason, Refusal, Rights};
 use tilefold_store::{Head, StoredGame};
 
 #[derive(Debug, Clone, Copy)]
@@ -10,6 +9,9 @@ pub enum Act {
     Command,
     /// Play it as a person: it opens on the play screen, and the owner's channel follows it.
     Play,
+    Undo,
+    /// Make a race on its tiles.
+    Challenge,
     /// Rename it, list it in the lobby, or delete it.
     Edit,
     Hint,
@@ -28,6 +30,7 @@ pub enum Denial {
     Recorded,
     Over,
     StillInPlay,
+    InRace,
     /// It does not apply to a game of this origin.
     Origin,
 }
@@ -38,37 +41,51 @@ pub struct Access<'a> {
     pub head: &'a Head,
     pub owner: Owner,
     pub viewer: Option<Owner>,
-    /// For rules that have a deadline.
-    pub now: Timestamp,
+    pub race: Option<Racing>,
+}
+
+/// How an entrant's game stands in its race, at the time of asking.
+#[derive(Debug, Clone, Copy)]
+pub struct Racing {
+    pub race: Id,
+    pub done: bool,
+    pub finished: bool,
 }
 
 /// It reads no clock and no store.
-fn decide(act: Act, Access { head, owner, viewer, now: _now }: Access) -> Result<(), Denial> {
+fn decide(act: Act, Access { head, owner, viewer, race }: Access) -> Result<(), Denial> {
     let require = |holds: bool, denial| if holds { Ok(()) } else { Err(denial) };
     let (over, recorded, bot) =
         (head.summary.over, head.seed.is_none(), head.origin == Origin::Bot);
     let mine = require(viewer == Some(owner), Denial::NotYours);
     let command = mine.and(require(!recorded, Denial::Recorded));
+    let done = require(race.is_none_or(|race| race.done), Denial::InRace);
+    let finished = require(race.is_none_or(|race| race.finished), Denial::InRace);
+    let ended = over || race.is_some_and(|race| race.done);
     // An analysis, or the seed, would let a watcher help the player.
-    let nobody_to_help = require(over || recorded || bot, Denial::StillInPlay);
+    let nobody_to_help = require(ended || recorded || bot, Denial::StillInPlay);
     match act {
         Act::Command => command,
         Act::Play => command.and(require(!bot, Denial::Origin)),
+        Act::Undo => command.and(require(race.is_none(), Denial::InRace)),
+        Act::Challenge => command.and(finished),
         Act::Edit => mine,
-        Act::Hint => mine.and(require(!over, Denial::Over)),
-        Act::Analyse => mine.or(nobody_to_help),
+        Act::Hint => done.and(mine).and(require(!over, Denial::Over)),
+        Act::Analyse => done.and(mine.or(nobody_to_help)),
         Act::AnalyseFreely => nobody_to_help,
-        Act::Fork => Ok(()),
-        Act::SeeSeed => mine.or(require(over, Denial::StillInPlay)),
+        Act::Fork => done,
+        Act::SeeSeed => finished.and(mine.or(require(ended, Denial::StillInPlay))),
         Act::Count => require(head.origin == Origin::Standard, Denial::Origin),
     }
 }
 
 impl<'a> Access<'a> {
+    /// For a game that is in no race, or for an act that a race does not change.
     pub fn new(head: &'a Head, owner: Owner, viewer: Option<Owner>) -> Access<'a> {
-        Access { head, owner, viewer, now: Timestamp::now() }
+        Access { head, owner, viewer, race: None }
     }
 
+    /// The same. A game in a room has `RoomState::access`, which knows of its race.
     pub fn of(stored: &'a StoredGame, viewer: Option<Owner>) -> Access<'a> {
         Access::new(&stored.head, stored.owner, viewer)
     }
@@ -89,6 +106,7 @@ impl<'a> Access<'a> {
     pub fn rights(self) -> Rights {
         Rights {
             play: self.may(Act::Play),
+            undo: self.may(Act::Undo),
             edit: self.may(Act::Edit),
             hint: self.may(Act::Hint),
             analyse: self.may(Act::Analyse),
@@ -115,6 +133,9 @@ impl From<Denial> for Refusal {
             Denial::StillInPlay => Code::NotYours
                 .because("only its player can have a game analysed while it is in play")
                 .with(Reason::StillInPlay),
+            Denial::InRace => Code::InRace
+                .because("this game is in a race, which does not allow that yet")
+                .with(Reason::InRace),
             Denial::Origin => Code::BadRequest.because("that does not apply to this kind of game"),
         }
     }
@@ -122,7 +143,6 @@ impl From<Denial> for Refusal {
 
 #[cfg(test)]
 mod tests {
-    use tilefold_protocol::Id;
     use tilefold_rules::{Game, Rules, Seed, Setup, Size};
 
     use super::{Act::*, Origin::*, *};
@@ -169,6 +189,33 @@ mod tests {
                 let letter = |(act, letter)| if access.may(act) { letter } else { '-' };
                 let found = String::from_iter(ACTS.map(letter));
                 assert_eq!(found, expected, "{origin:?}, recorded {recorded}, over {over}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_race_withholds_help_until_its_entrant_is_done_and_the_seed_until_it_finishes() {
+        #[rustfmt::skip]
+        let table = [
+            // over, done, finished, its owner,   anyone else
+            (false, false, false, "cpe------", "---------"),
+            (false, true,  false, "cpehaAf--", "----aAf--"),
+            (true,  true,  false, "cpe-aAf--", "----aAf--"),
+            (false, true,  true,  "cpehaAfs-", "----aAfs-"),
+        ];
+        let (owner, setup) =
+            (Owner([1; 32]), Setup::seeded(Rules::default(), Size::default(), Seed(1)));
+        let game = Game::new(setup, vec![]).unwrap();
+        let mut stored = StoredGame::new(Id::random(), owner, ChosenSeed, game, vec![]);
+        for (over, done, finished, mine, others) in table {
+            stored.head.summary.over = over;
+            let race = Some(Racing { race: Id::random(), done, finished });
+            for (viewer, expected) in [(Some(owner), mine), (None, others)] {
+                let access = Access { race, ..Access::of(&stored, viewer) };
+                let letter = |(act, letter)| if access.may(act) { letter } else { '-' };
+                assert_eq!(String::from_iter(ACTS.map(letter)), expected, "{race:?}");
+                assert!(!access.may(Undo));
+                assert_eq!(access.may(Challenge), finished && viewer.is_some());
             }
         }
     }

@@ -8,7 +8,7 @@ use tokio::{sync::OnceCell, time::Instant};
 
 use crate::{
     Result, Service,
-    memory::LARGE_MOVES,
+    memory::{LARGE_MOVES, Reservation},
     not_found, offload,
     room::{Outcome, Room, RoomState},
 };
@@ -66,14 +66,25 @@ impl Service {
     }
 
     async fn new_room(&self, id: Id) -> Result<Arc<Room>> {
-        let moves = self.head(id).await?.1?.kept;
+        let head = self.head(id).await?.1?;
+        let entry = self.entry(id, Some(&head)).await?;
+        let (stored, memory) = self.load_within_bound(id, head.kept).await?;
+        Ok(Arc::new(Room::new(stored, memory, entry)))
+    }
+
+    /// Loads a game of so many moves, if the bound on memory allows.
+    pub(crate) async fn load_within_bound(
+        &self,
+        id: Id,
+        moves: usize,
+    ) -> Result<(StoredGame, Reservation)> {
         let memory = self.memory.reserve(moves).or_else(|_| {
             self.unload(Duration::ZERO);
             self.memory.reserve(moves)
         })?;
         let _permit =
             if moves >= LARGE_MOVES { self.memory.large_loads.acquire().await.ok() } else { None };
-        Ok(Arc::new(Room::new(self.load(id).await?, memory)))
+        Ok((self.load(id).await?, memory))
     }
 
     /// A game's owner and, unless it is damaged, its stored head. No log is read.

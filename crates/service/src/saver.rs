@@ -4,7 +4,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use tilefold_protocol::{Code, Id, Reason};
-use tilefold_store::Write;
+use tilefold_store::Update;
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot},
     time::{Instant, timeout},
@@ -21,8 +21,8 @@ const PERMITS: usize = 32_768;
 
 pub enum Job {
     Room(Arc<Room>),
-    /// A write for a game that has no room: a new one, or a deleted one.
-    Write(Write, oneshot::Sender<Result<bool>>, OwnedSemaphorePermit),
+    /// A write for a game that has no room: a new one, or a deleted one. Or attachments alone.
+    Write(Update, oneshot::Sender<Result<bool>>, OwnedSemaphorePermit),
 }
 
 /// The queue holds a room at most once, and other writes up to [`PERMITS`].
@@ -45,8 +45,10 @@ impl Saver {
     }
 
     /// Whether the write was applied, once it is on disk.
-    pub async fn write(&self, write: Write) -> Result<bool> {
-        let chunks = write.contents.as_ref().map_or(0, |contents| contents.chunk_count);
+    pub async fn write(&self, write: impl Into<Update>) -> Result<bool> {
+        let write: Update = write.into();
+        let chunks: u32 =
+            write.write.iter().flat_map(|it| &it.contents).map(|it| it.chunk_count).sum();
         let answer = async {
             let permit = self.permits.clone().acquire_many_owned(1 + chunks).await.ok()?;
             let (sender, receiver) = oneshot::channel();
@@ -75,7 +77,9 @@ impl Service {
             let mut seen = BTreeSet::<Id>::new();
             let first_for_its_game = |job: &mut Job| match job {
                 Job::Room(room) => seen.insert(room.id),
-                Job::Write(write, ..) => seen.insert(write.id),
+                Job::Write(update, ..) => {
+                    update.write.as_ref().is_none_or(|write| seen.insert(write.id))
+                }
             };
             for job in jobs.extract_if(.., first_for_its_game) {
                 let (write, waiter) = match job {
@@ -98,9 +102,9 @@ impl Service {
         }
     }
 
-    async fn commit(&self, writes: Vec<Write>, waiters: Vec<Waiter>) {
+    async fn commit(&self, writes: Vec<Update>, waiters: Vec<Waiter>) {
         let started = Instant::now();
-        let applied = self.store.commit(writes).await.map_err(|why| self.refusal(why));
+        let applied = self.store.update(writes).await.map_err(|why| self.refusal(why));
         self.metrics.sync_seconds.observe(started.elapsed().as_secs_f64());
         let (mut conflicts, mut rechecks) = (Vec::new(), Vec::new());
         let mut carry_out = |effects: Effects, room: Arc<Room>| {

@@ -12,7 +12,7 @@ use tilefold_protocol::{
 use crate::{
     Deliveries, Result, Service,
     outbox::Outbox,
-    rights::{Access, Act},
+    rights::Act,
     room::{Room, RoomState, taken_over},
 };
 
@@ -85,7 +85,7 @@ impl Service {
 }
 
 fn take_seat(state: &mut RoomState, key: &Key, client: &ClientName, join: &Join) -> Result<Seat> {
-    Access::of(&state.stored, Some(key.owner())).require(Act::Command)?;
+    state.access(Some(key.owner())).require(Act::Command)?;
     let head = &mut state.stored.head;
     let same = head.client.as_ref() == Some(client);
     if join.resume && !same && head.client.is_some() {

@@ -80,8 +80,11 @@ impl Service {
                 None if folded >= MOVES_A_REQUEST => continue,
                 None => {
                     folded += head.kept.max(1000);
-                    // A game that is damaged, or was deleted just now, has no splits.
-                    let Ok(stored) = self.load(*other).await else { continue };
+                    // A game that is damaged, was deleted just now, or does not fit has no splits.
+                    let Ok((stored, _memory)) = self.load_within_bound(*other, head.kept).await
+                    else {
+                        continue;
+                    };
                     let fold = move || {
                         let times =
                             splits(&stored).into_iter().map(|split| (split.exponent, split.time));

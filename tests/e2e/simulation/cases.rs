@@ -31,6 +31,7 @@ fn an_idle_game_leaves_memory_and_a_watched_one_stays() {
     simulated(async {
         let world = World::new(1).await;
         let (service, id) = (&world.services[0], world.games[0].id);
+        world.disk.lock().faults = 0;
         let watcher = service.join(id, Default::default()).await.unwrap();
         sleep(Duration::from_secs(100)).await;
         assert_has(service.metrics.text(), "tilefold_games 1");

@@ -6,7 +6,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use tilefold_protocol::{Action, Id, Owner};
-use tilefold_store::{Error, News, Record, Result, Store, Write};
+use tilefold_store::{Attachment, Edit, Error, News, Parent, Record, Result, Store, Update, Write};
 use tokio::sync::mpsc;
 
 use crate::support::Dice;
@@ -22,6 +22,7 @@ pub struct Disk {
     pub hung: bool,
     /// How long the next commit takes to answer, once it has been applied.
     pub lag: Option<Duration>,
+    attachments: BTreeMap<(Parent, Vec<u8>), Attachment>,
     dice: Dice,
     listeners: Vec<mpsc::UnboundedSender<News>>,
 }
@@ -36,6 +37,7 @@ impl Disk {
             failures: 0,
             hung: false,
             lag: None,
+            attachments: BTreeMap::new(),
             dice,
             listeners: vec![],
         }))
@@ -105,6 +107,23 @@ impl Handle {
 #[async_trait]
 impl Store for Handle {
     async fn commit(&self, writes: Vec<Write>) -> Result<Vec<bool>> {
+        self.update(writes.into_iter().map(Update::from).collect()).await
+    }
+
+    async fn attachments(
+        &self,
+        parent: Parent,
+        from: Vec<u8>,
+        limit: usize,
+    ) -> Result<Vec<Attachment>> {
+        self.call(|disk| {
+            let own = disk.attachments.range((parent, from)..).take_while(|(at, _)| at.0 == parent);
+            own.take(limit).map(|(_, attachment)| attachment.clone()).collect()
+        })
+        .await
+    }
+
+    async fn update(&self, updates: Vec<Update>) -> Result<Vec<bool>> {
         if self.disk.lock().hung {
             return std::future::pending().await;
         }
@@ -112,12 +131,19 @@ impl Store for Handle {
         let applied = self
             .call(|disk| {
                 let mut changes = Vec::new();
-                let apply = |write: Write| {
-                    let (change, applied) = (write.change(), disk.apply(write));
-                    changes.extend(applied.then_some(change));
+                let apply = |Update { write, edits }| {
+                    let change = write.as_ref().map(Write::change);
+                    let applied = write.is_none_or(|write| disk.apply(write));
+                    changes.extend(change.filter(|_| applied));
+                    for edit in edits.into_iter().filter(|_| applied) {
+                        let Edit::Put(parent, new) = edit else {
+                            unreachable!("nothing is removed")
+                        };
+                        disk.attachments.insert((parent, new.name().to_vec()), new);
+                    }
                     applied
                 };
-                let applied = writes.into_iter().map(apply).collect();
+                let applied = updates.into_iter().map(apply).collect();
                 for other in (0..disk.listeners.len()).filter(|&other| other != self.number) {
                     let news =
                         if disk.fails() { News::Gap } else { News::Changes(changes.clone()) };

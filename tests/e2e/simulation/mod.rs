@@ -6,6 +6,8 @@
 mod cases;
 mod client;
 mod disk;
+mod race_cases;
+mod races;
 
 use std::{sync::Arc, time::Duration};
 

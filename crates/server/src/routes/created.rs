@@ -1,4 +1,4 @@
-//! The answer of every route that makes a game.
+//! The answers of routes that make something.
 
 use aide::{
     OperationOutput,
@@ -10,25 +10,56 @@ use axum::{
     http::StatusCode,
     response::{IntoResponse, Response},
 };
+use schemars::JsonSchema;
+use serde::Serialize;
 use tilefold_protocol::GameInfo;
 
-pub struct Created(pub GameInfo);
+pub struct Created<T = GameInfo>(pub T);
 
-impl IntoResponse for Created {
+/// 201 if it is new, and 200 if it was there.
+pub struct Ensured<T> {
+    pub it: T,
+    pub is_new: bool,
+}
+
+impl<T: Serialize> IntoResponse for Created<T> {
     fn into_response(self) -> Response {
         (StatusCode::CREATED, Json(self.0)).into_response()
     }
 }
 
-impl OperationOutput for Created {
-    type Inner = GameInfo;
+impl<T: Serialize> IntoResponse for Ensured<T> {
+    fn into_response(self) -> Response {
+        if self.is_new { Created(self.it).into_response() } else { Json(self.it).into_response() }
+    }
+}
 
-    fn inferred_responses(
-        context: &mut GenContext,
-        operation: &mut Operation,
-    ) -> Vec<(Option<openapi::StatusCode>, openapi::Response)> {
-        let status = openapi::StatusCode::Code(StatusCode::CREATED.as_u16());
-        let game = Json::<GameInfo>::operation_response(context, operation);
-        game.map(|game| (Some(status), game)).into_iter().collect()
+type Responses = Vec<(Option<openapi::StatusCode>, openapi::Response)>;
+
+fn responses<T: JsonSchema>(
+    context: &mut GenContext,
+    operation: &mut Operation,
+    statuses: &[StatusCode],
+) -> Responses {
+    let body = Json::<T>::operation_response(context, operation);
+    let with = |status: &StatusCode| {
+        Some((Some(openapi::StatusCode::Code(status.as_u16())), body.clone()?))
+    };
+    statuses.iter().filter_map(with).collect()
+}
+
+impl<T: JsonSchema> OperationOutput for Created<T> {
+    type Inner = T;
+
+    fn inferred_responses(context: &mut GenContext, operation: &mut Operation) -> Responses {
+        responses::<T>(context, operation, &[StatusCode::CREATED])
+    }
+}
+
+impl<T: JsonSchema> OperationOutput for Ensured<T> {
+    type Inner = T;
+
+    fn inferred_responses(context: &mut GenContext, operation: &mut Operation) -> Responses {
+        responses::<T>(context, operation, &[StatusCode::OK, StatusCode::CREATED])
     }
 }

@@ -7,6 +7,7 @@ mod key;
 mod operations;
 mod page;
 mod player;
+mod races;
 mod replays;
 
 use std::sync::Arc;
@@ -37,7 +38,12 @@ pub fn router(app: &Arc<App>) -> Router {
         (StatusCode::METHOD_NOT_ALLOWED, Refused(why))
     };
     let (router, description) = openapi::describe(|| {
-        ApiRouter::new().merge(games()).merge(replays()).merge(players()).merge(operations())
+        ApiRouter::new()
+            .merge(games())
+            .merge(replays())
+            .merge(races())
+            .merge(players())
+            .merge(operations())
     });
     let router = router
         .method_not_allowed_fallback(wrong_method)
@@ -107,6 +113,29 @@ fn replays() -> ApiRouter<Arc<App>> {
         .api_route("/api/games/{id}/analysis", analysis)
         .api_route("/api/games/{id}/replay.{extension}", export)
         .api_route("/api/replays", import)
+}
+
+fn races() -> ApiRouter<Arc<App>> {
+    let all =
+        get_with(races::list, does("List my races")).post_with(races::create, does("Make a race"));
+    let live = get_with(
+        socket::race::upgrade,
+        websocket("Watch a race", "`RaceClientMessage` and `RaceMessage`"),
+    );
+    let remove = delete_with(races::remove, does("Remove an entrant"));
+    ApiRouter::new()
+        .api_route("/api/races", all)
+        .api_route("/api/races/{id}", get_with(races::read, does("Read a race")))
+        .api_route("/api/races/{id}/live", live)
+        .api_route("/api/races/{id}/pace", get_with(races::pace, does("Read the scores to beat")))
+        .api_route("/api/races/{id}/entries", post_with(races::enter, does("Enter a race")))
+        .api_route("/api/races/{id}/entries/{entrant}", remove)
+        .api_route("/api/races/{id}/resign", post_with(races::resign, does("End my attempt")))
+        .api_route("/api/races/{id}/bots", post_with(races::bot, does("Add a bot")))
+        .api_route("/api/races/{id}/start", post_with(races::start, does("Start a live race")))
+        .api_route("/api/races/{id}/finish", post_with(races::finish, does("End a race early")))
+        .api_route("/api/races/{id}/rematch", post_with(races::rematch, does("Race again")))
+        .api_route("/api/daily", get_with(races::daily, does("Read a day's race")))
 }
 
 fn players() -> ApiRouter<Arc<App>> {

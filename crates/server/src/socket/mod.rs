@@ -4,4 +4,5 @@ pub mod channel;
 pub mod game;
 mod gate;
 mod handshake;
+pub mod race;
 mod wire;

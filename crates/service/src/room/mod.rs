@@ -7,7 +7,7 @@ mod saving;
 use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
-use tilefold_protocol::{Action, Code, Id, Reason, Refusal, ServerMessage, State, Timeline};
+use tilefold_protocol::{Action, Code, Id, Owner, Reason, Refusal, ServerMessage, State, Timeline};
 use tilefold_rules::{Dir, Illegal, MAX_MOVES};
 use tilefold_store::StoredGame;
 use tokio::{sync::Notify, time::Instant};
@@ -18,6 +18,7 @@ use crate::{
     memory::Reservation,
     outbox::Outbox,
     play,
+    races::Entry,
     rights::{Access, Act},
     standing::Others,
 };
@@ -34,6 +35,8 @@ pub struct RoomState {
     pub stored: StoredGame,
     pub audience: Audience,
     pub memory: Reservation,
+    /// If it is an entrant's game in a race.
+    pub entry: Option<Entry>,
     pub last_used: Instant,
     /// The last one that was worked out, and when.
     pub timeline: Option<(Timeline, Instant)>,
@@ -49,7 +52,7 @@ pub struct RoomState {
 }
 
 impl Room {
-    pub fn new(stored: StoredGame, memory: Reservation) -> Room {
+    pub fn new(stored: StoredGame, memory: Reservation, entry: Option<Entry>) -> Room {
         let (id, now) = (stored.id, Instant::now());
         let state = RoomState {
             pending: Pending::default(),
@@ -57,6 +60,7 @@ impl Room {
             stored,
             audience: Audience::default(),
             memory,
+            entry,
             last_used: now,
             timeline: None,
             last_move: now,
@@ -73,6 +77,11 @@ impl Room {
 }
 
 impl RoomState {
+    pub fn access(&self, viewer: Option<Owner>) -> Access<'_> {
+        let race = self.entry.as_ref().map(|entry| entry.status(self.stored.id, &self.stored.head));
+        Access { race, ..Access::of(&self.stored, viewer) }
+    }
+
     pub fn snapshot(&self, resumed: bool) -> ServerMessage {
         let head = &self.stored.head;
         ServerMessage::State(State {
@@ -114,7 +123,9 @@ impl RoomState {
                     Some(Code::OutOfOrder.because(format!("expected command {next}, but got {n}")));
                 break;
             }
-            if let Action::Move(_, ms @ None) = &mut action {
+            if let Some(entry) = &self.entry {
+                action = entry.rule(&mut self.stored, action);
+            } else if let Action::Move(_, ms @ None) = &mut action {
                 *ms = u32::try_from((now - self.last_move).as_millis()).ok();
             }
             self.pending.actions.push(action);

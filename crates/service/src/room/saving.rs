@@ -3,14 +3,14 @@
 use std::{mem, ops::Range, time::Duration};
 
 use tilefold_protocol::{Action, Code, Reason, Refusal, ServerMessage};
-use tilefold_store::{Change, Head, StoredGame, Write};
+use tilefold_store::{Change, Head, StoredGame, Update};
 use tokio::time::{Instant, timeout_at};
 
 use super::{
     Room, RoomState,
     save_state::{Effects, Event, Outcome, Ticket},
 };
-use crate::{SAVE_TIMEOUT, play};
+use crate::{SAVE_TIMEOUT, play, races::Entry};
 
 /// The most commands that a room applies ahead of the disk. Then it stops reading them.
 const MAX_AHEAD: u64 = 2048;
@@ -94,16 +94,20 @@ impl RoomState {
         self.save.ticket(self.stored.version)
     }
 
-    pub fn take_write(&mut self) -> Option<Write> {
+    pub fn take_write(&mut self) -> Option<Update> {
         let effects = self.save.apply(Event::Take { n: self.stored.head.n });
         let Pending { actions, changed, current } = mem::take(&mut self.pending);
-        effects.write.then(|| self.stored.write(changed, current, Some(actions)))
+        effects.write.then(|| Update {
+            write: Some(self.stored.write(changed, current, Some(actions))),
+            edits: self.entry.iter_mut().filter_map(|entry| entry.edit(&self.stored)).collect(),
+        })
     }
 
     /// The write that was taken is on disk.
     pub fn committed(&mut self) -> Effects {
         let before = self.save.saved_n();
         let effects = self.save.apply(Event::Commit);
+        self.entry.iter_mut().for_each(Entry::committed);
         self.advance_to(self.stored.version + 1);
         if self.save.saved_n() != before {
             self.audience.tell_player(&ServerMessage::Saved { n: self.save.saved_n() });

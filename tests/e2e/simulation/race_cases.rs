@@ -1,0 +1,127 @@
+//! The rules of races that take minutes or days, in simulated time.
+
+use std::{sync::Arc, time::Duration};
+
+use tilefold_protocol::{
+    Action, ClientMessage, Goal, Id, Join, NewEntry, NewRace, Page, RaceInfo, RaceState, Reason,
+};
+use tilefold_rules::Dir;
+use tilefold_service::Service;
+use tokio::time::{advance, sleep};
+
+use super::{
+    disk::{Disk, Handle},
+    owner,
+    races::{clock, key},
+    simulated,
+};
+use crate::support::setting;
+
+const DAY: Duration = Duration::from_secs(86_400);
+
+fn service() -> Arc<Service> {
+    Service::start_with_clock(Handle::new(&Disk::new(1, 0)), clock())
+}
+
+/// Enters if need be, presses each arrow once, and returns how many moves that made.
+async fn play(service: &Arc<Service>, race: Id, number: usize) -> usize {
+    let (game, _) = service.enter(race, key(number).owner(), NewEntry::default()).await.unwrap();
+    let join = Join { key: Some(key(number)), client: "a".parse().ok(), ..Join::default() };
+    let session = service.join(game.id, join).await.unwrap();
+    let stored = service.store().load(game.id).await.unwrap().unwrap().decode().unwrap();
+    let command = |(dir, n)| ClientMessage::command(n, Action::Move(dir, Some(1)));
+    session.receive(&Vec::from_iter(Dir::ALL.into_iter().zip(stored.head.n + 1..).map(command)));
+    session.saved().await;
+    service.game(game.id, None, None).await.unwrap().position.ply - game.position.ply
+}
+
+async fn read(service: &Service, race: Id, number: usize) -> RaceInfo {
+    service.race_info(race, Some(key(number).owner()), Page::FIRST).await.unwrap()
+}
+
+#[test]
+fn someone_who_has_left_holds_up_a_live_race_for_three_minutes() {
+    simulated(async {
+        let service = service();
+        let race = service
+            .create_race(owner(), NewRace { live: true, ..NewRace::default() })
+            .await
+            .unwrap()
+            .id;
+        assert_eq!((play(&service, race, 0).await, play(&service, race, 1).await), (0, 0));
+        service.start_race(race, owner()).await.unwrap();
+        assert_eq!(play(&service, race, 0).await, 0);
+        advance(Duration::from_secs(170)).await;
+        assert!(play(&service, race, 0).await > 0);
+        advance(Duration::from_secs(20)).await;
+        assert_eq!(play(&service, race, 1).await, 0);
+        assert_eq!(read(&service, race, 0).await.state, RaceState::Running);
+        assert_eq!(service.resign(race, key(0).owner()).await.unwrap().state, RaceState::Finished);
+    });
+}
+
+#[test]
+fn an_open_race_times_each_entrant_from_their_first_move_and_lasts_seven_days() {
+    simulated(async {
+        let service = service();
+        let new = NewRace { goal: Some(Goal::Seconds(60)), ..NewRace::default() };
+        let race = service.create_race(owner(), new).await.unwrap().id;
+        service.enter(race, key(0).owner(), NewEntry::default()).await.unwrap();
+        advance(DAY).await;
+        assert!(play(&service, race, 0).await > 0);
+        advance(Duration::from_secs(59)).await;
+        assert!(play(&service, race, 0).await > 0);
+        advance(Duration::from_secs(1)).await;
+        assert_eq!(play(&service, race, 0).await, 0);
+        let row = &read(&service, race, 0).await.standings[0];
+        assert!(row.done && (59_000..60_000).contains(&row.time), "{row:?}");
+        advance(DAY * 5).await;
+        assert!(play(&service, race, 1).await > 0);
+        advance(DAY).await;
+        let late = service.enter(race, key(2).owner(), NewEntry::default()).await;
+        assert_eq!(late.unwrap_err().reason, Some(Reason::RaceFinished));
+    });
+}
+
+#[test]
+fn a_streak_counts_the_days_in_a_row_and_a_daily_ends_with_its_day() {
+    simulated(async {
+        let service = service();
+        let daily = async || service.daily(None, Some(key(0).owner()), Page::FIRST).await.unwrap();
+        for (plays, before, after) in [(true, 0, 1), (true, 1, 2), (false, 2, 2), (true, 0, 1)] {
+            let today = daily().await;
+            assert!(!plays || play(&service, today.race.id, 0).await > 0);
+            assert_eq!((today.streak, daily().await.streak), (before, after));
+            advance(DAY).await;
+            assert!(!plays || play(&service, today.race.id, 0).await == 0);
+        }
+    });
+}
+
+/// `TILEFOLD_ENTRANTS=100000` fills the race.
+#[test]
+fn a_large_open_race_is_paged_with_my_own_row_on_every_server() {
+    simulated(async {
+        let (disk, clock) = (Disk::new(1, 0), clock());
+        let [a, b] = [0, 1].map(|_| Service::start_with_clock(Handle::new(&disk), clock.clone()));
+        let race = a.create_race(owner(), NewRace::default()).await.unwrap().id;
+        let _keeps_it_loaded = b.spectate(race).await.unwrap();
+        let count = setting("TILEFOLD_ENTRANTS", 700) as usize;
+        let enter = async |number| a.enter(race, key(number).owner(), NewEntry::default()).await;
+        for batch in Vec::from_iter(0..count).chunks(100) {
+            futures_util::future::try_join_all(batch.iter().map(|&number| enter(number)))
+                .await
+                .unwrap();
+        }
+        while read(&a, race, 7).await.standings[0].score == 0 {
+            play(&a, race, 7).await;
+        }
+        let page = Page { offset: count - 5, limit: Some(10) };
+        let rows = b.race_info(race, Some(key(7).owner()), page).await.unwrap().standings;
+        assert!(rows.last().is_some_and(|own| own.mine && own.rank == 1), "{rows:?}");
+        sleep(Duration::from_secs(30)).await;
+        let rows = b.race_info(race, Some(key(7).owner()), page).await.unwrap().standings;
+        assert_eq!(Vec::from_iter(rows.iter().map(|row| row.rank)), [2, 2, 2, 2, 2, 1]);
+        assert_eq!(enter(count).await.is_ok(), count < 100_000);
+    });
+}

@@ -1,0 +1,242 @@
+//! A race on one or two services, with dropped connections, failed writes and restarts.
+
+use std::{
+    sync::Arc,
+    task::{Context, Poll, Waker},
+    time::Duration,
+};
+
+use futures_util::FutureExt;
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use tilefold_client::{Next, Rejoiner};
+use tilefold_protocol::{
+    Goal, Id, Join, Key, NewEntry, NewRace, Page, RaceInfo, RaceMessage, RaceState,
+};
+use tilefold_rules::Seed;
+use tilefold_service::{Clock, Service, Spectator};
+use tokio::time::{Instant, sleep};
+
+use super::{
+    client::Link,
+    disk::{Disk, Handle},
+    owner, simulated,
+};
+use crate::support::*;
+
+const STEPS: usize = 500;
+
+/// It runs with simulated time, from noon on 1 March 2026.
+pub fn clock() -> Clock {
+    let started = Instant::now();
+    Arc::new(move || {
+        let ms = 1_772_366_400_000 + started.elapsed().as_millis() as i64;
+        jiff::Timestamp::from_millisecond(ms).unwrap()
+    })
+}
+
+pub fn key(number: usize) -> Key {
+    format!("{OTHER}-{number}").parse().unwrap()
+}
+
+struct Entrant {
+    key: Key,
+    game: Arc<Mutex<Option<Id>>>,
+    server: usize,
+    link: Link,
+    rules: Rejoiner,
+}
+
+impl Entrant {
+    /// Takes its next step towards playing, and hears what has come.
+    fn tend(&mut self, server: usize, service: Arc<Service>, race: Id) {
+        let (game, owner) = (self.game.clone(), self.key.owner());
+        let Some(id) = *self.game.lock() else {
+            tokio::spawn(async move {
+                let Ok((entered, _)) = service.enter(race, owner, NewEntry::default()).await else {
+                    return;
+                };
+                assert!(game.lock().replace(entered.id).is_none_or(|first| first == entered.id));
+            });
+            return;
+        };
+        match &mut self.link {
+            Link::Down => {
+                let join = self.rules.connect();
+                (self.server, self.link) = (
+                    server,
+                    Link::Joining(tokio::spawn(async move { service.join(id, join).await })),
+                );
+            }
+            Link::Joining(join) => {
+                if let Some(joined) = join.now_or_never() {
+                    self.link = joined.unwrap().map_or(Link::Down, Link::Up);
+                }
+            }
+            Link::Up(session) => {
+                let Poll::Ready(taken) = session.poll_take(&mut Context::from_waker(Waker::noop()))
+                else {
+                    return;
+                };
+                let mut texts = taken.iter().flatten().flat_map(|delivery| delivery.texts());
+                let stays = texts.all(|text| {
+                    self.rules.hear(&serde_json::from_slice(text).unwrap()) == Next::Stay
+                });
+                if taken.is_none() || !stays {
+                    self.link = Link::Down;
+                }
+            }
+        }
+    }
+}
+
+struct Watcher {
+    spectator: Spectator,
+    shown: RaceInfo,
+}
+
+impl Watcher {
+    async fn new(service: &Service, race: Id) -> Option<Watcher> {
+        let mut spectator = service.spectate(race).await.ok()?;
+        let shown = serde_json::from_slice(spectator.view_as(None).texts().next()?).unwrap();
+        Some(Watcher { spectator, shown })
+    }
+
+    fn hear(&mut self) {
+        let Some(delivery) = self.spectator.next().now_or_never() else { return };
+        match serde_json::from_slice(delivery.texts().next().unwrap()).unwrap() {
+            RaceMessage::Race(race) => self.shown = *race,
+            RaceMessage::Boards(boards) => self.shown.apply(boards),
+            other => panic!("{other:?}"),
+        }
+    }
+}
+
+/// Returns the moves that were saved.
+async fn race(seed: u64) -> usize {
+    let (mut dice, disk, clock) = (Dice::new(seed), Disk::new(!seed, 0), clock());
+    let start = || Service::start_with_clock(Handle::new(&disk), clock.clone());
+    let mut services: Vec<_> = (0..=dice.below(2)).map(|_| start()).collect();
+    let goal = [None, Some(Goal::Tile(16)), Some(Goal::Seconds(6))][dice.below(3) as usize];
+    let (id, size) = (owner().derive(b"race"), ["2x2", "4x4"][dice.below(2) as usize]);
+    let new = NewRace {
+        live: dice.below(3) > 0,
+        goal,
+        size: size.parse().unwrap(),
+        ..NewRace::default()
+    };
+    services[0].create_race_as(id, Seed(seed), owner(), new).await.unwrap();
+    let entrant = |number| {
+        let join = Join { key: Some(key(number)), client: "a".parse().ok(), ..Join::default() };
+        Entrant {
+            key: key(number),
+            game: Arc::default(),
+            server: 0,
+            link: Link::Down,
+            rules: Rejoiner::new(join),
+        }
+    };
+    let mut entrants: Vec<_> = (0..4).map(entrant).collect();
+    let mut watcher = Watcher::new(&services[0], id).await;
+    disk.lock().faults = [0, 2, 8][dice.below(3) as usize];
+
+    for step in 0..STEPS {
+        let server = dice.below(services.len() as u64) as usize;
+        let (service, entrant) = (services[server].clone(), &mut entrants[dice.below(4) as usize]);
+        match dice.below(200) {
+            ..45 => {
+                (0..3).for_each(|_| _ = entrant.rules.push(dice.action()));
+                if let Link::Up(session) = &entrant.link {
+                    session.receive(&Vec::from_iter(std::iter::from_fn(|| {
+                        entrant.rules.next_to_send()
+                    })));
+                }
+            }
+            45..120 => entrant.tend(server, service, id),
+            120..180 => sleep(Duration::from_millis(dice.below(200))).await,
+            180..192 if step > 40 => {
+                drop(tokio::spawn(async move { service.start_race(id, owner()).await }))
+            }
+            192..197 => entrant.link = Link::Down,
+            197 if step > 400 => {
+                drop(tokio::spawn(async move { service.finish_race(id, owner()).await }))
+            }
+            198 => {
+                service.stop().await;
+                services[server] = start();
+                entrants
+                    .iter_mut()
+                    .filter(|it| it.server == server)
+                    .for_each(|it| it.link = Link::Down);
+                watcher.take_if(|_| server == 0);
+            }
+            _ if watcher.is_none() => watcher = Watcher::new(&services[0], id).await,
+            _ => {}
+        }
+        watcher.iter_mut().for_each(Watcher::hear);
+    }
+
+    // Nobody joins or moves from here on, so no later write can mend a row.
+    disk.lock().faults = 0;
+    for _ in 0..800 {
+        sleep(Duration::from_millis(50)).await;
+        watcher.iter_mut().for_each(Watcher::hear);
+    }
+    let fresh = start();
+    let truth = fresh.race_info(id, None, Page::FIRST).await.unwrap();
+    let same = |other: RaceInfo| assert_eq!(RaceInfo { now: truth.now, ..other }, truth);
+    for service in &services {
+        same(service.race_info(id, None, Page::FIRST).await.unwrap());
+    }
+    watcher.into_iter().for_each(|watcher| same(watcher.shown));
+    check_rows(&fresh, &disk, &entrants, &truth).await
+}
+
+async fn check_rows(
+    service: &Service,
+    disk: &Mutex<Disk>,
+    entrants: &[Entrant],
+    race: &RaceInfo,
+) -> usize {
+    let mut results = Vec::new();
+    for entrant in entrants {
+        let owner = entrant.key.owner();
+        let view = service.race_info(race.id, Some(owner), Page::FIRST).await.unwrap();
+        let row = view.standings.into_iter().find(|row| row.mine);
+        let stored = disk.lock().games.values().find(|game| game.owner == owner).cloned();
+        assert_eq!(row.is_some(), stored.is_some(), "a row and its game are written together");
+        let Some((row, stored)) = row.zip(stored.map(|game| game.decode().unwrap())) else {
+            continue;
+        };
+        let (game, time) = (&stored.game, tilefold_protocol::time_played(&stored.log.ms));
+        assert_eq!((row.score, row.ply, row.time), (game.score(), game.ply(), time));
+        assert_eq!(stored.head.undos, 0);
+        let has_tile = |ply| matches!(race.goal, Some(Goal::Tile(tile)) if 1 << game.position_at(ply).cells.top() >= tile);
+        if row.ply > 0 {
+            assert!(!has_tile(row.ply - 1), "a move was made after the goal");
+            assert!(row.began_at.is_some() && (race.goal != Some(Goal::Seconds(6)) || time < 6000));
+        }
+        let seed = service.game(stored.id, Some(owner), None).await.unwrap().seed;
+        assert_eq!(seed.is_some(), race.state == RaceState::Finished);
+        let result = if has_tile(row.ply) { (0, time) } else { (1, u64::MAX - row.score) };
+        results.push((result, row));
+    }
+    for (result, row) in &results {
+        assert_eq!(row.rank, 1 + results.iter().filter(|(other, _)| other < result).count());
+    }
+    results.iter().map(|(_, row)| row.ply).sum()
+}
+
+#[test]
+fn every_server_and_spectator_has_the_standings_of_the_saved_games_whatever_fails() {
+    let (first, seeds) = (setting("TILEFOLD_SEED", 0), setting("TILEFOLD_SEEDS", 100));
+    let run = |seed| {
+        let moves = std::panic::catch_unwind(|| simulated(race(seed)));
+        moves.unwrap_or_else(|_| {
+            panic!("seed {seed} failed: rerun it with TILEFOLD_SEED={seed} TILEFOLD_SEEDS=1")
+        })
+    };
+    let moves: usize = (first..first + seeds).into_par_iter().map(run).sum();
+    println!("{seeds} races: {moves} moves saved");
+    assert!(seeds == 1 || moves as u64 > 10 * seeds);
+}
