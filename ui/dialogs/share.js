@@ -95,7 +95,7 @@ function render(root, state) {
   link.value = linkOf(state);
   // The whole link is in view, however long it is.
   link.style.height = "0";
-  link.style.height = `${link.scrollHeight + 2}px`;
+  link.style.height = `${link.scrollHeight + 3}px`;
 }
 
 /**
