@@ -15,7 +15,8 @@ fn sample(name: &str) -> PathBuf {
 }
 
 fn main() {
-    let tests: [(&str, fn()); 3] = [
+    let tests: [(&str, fn()); 4] = [
+        ("each_typed_board_is_the_same_board", typed),
         ("each_replay_gives_its_listed_game", replays),
         ("every_row_slides_as_in_the_original_game", rows),
         ("verse_records_decode_as_the_sites_own_library_reads_them", verse_records),
@@ -43,6 +44,13 @@ fn replays() {
         ("verse/short-legacy.txt", short),
         ("verse/long-latin1.vrs", long),
         ("andstatus/game1.game2048.json", (3737, 80552, "234198b567c32a52")),
+        ("andstatus/short-after-undo.game2048.json", (30, 132, "0021003200431241")),
+        ("andstatus/short-mixed-score.game2048.json", (30, 132, "0021003200431241")),
+        ("rpl1/one-move-ranked.txt", (1, 8, "3010000000000000")),
+        ("rpl1/one-move-unknown-time.txt", (1, 4, "2000000000000001")),
+        ("rpl1/short.vrs", short),
+        ("rpl1/short-with-undos.txt", short),
+        ("rpl1/5x5.txt", (120, 1064, "1232245420223204710021310")),
         ("andstatus/v1-nested.game2048.json", (5, 16, "0003000010000001")),
         ("andstatus/v1-concatenated.game2048.json", (5, 16, "0003000010000001")),
     ] {
@@ -54,6 +62,19 @@ fn replays() {
             "{file}"
         );
     }
+}
+
+fn typed() {
+    let files = fs::read_dir(sample("typed")).unwrap().map(|file| file.unwrap().path());
+    let cells = |file: PathBuf| {
+        read(&fs::read(&file).unwrap())
+            .unwrap_or_else(|why| panic!("{file:?}: {why}"))
+            .game
+            .position()
+            .cells
+            .to_string()
+    };
+    assert_eq!(files.map(cells).collect::<Vec<_>>(), ["9630752143002001"; 9]);
 }
 
 /// Each row is tried towards each of the four walls.

@@ -134,7 +134,9 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct BoardChoice {
-    /// One base-36 digit a cell, row by row: 0 is empty, 1 is a 2, b is 2048
+    /// One base-36 digit a cell, row by row: 0 is empty, 1 is a 2, b is 2048.
+    /// Or the tiles' values, in rows or in a list
+    #[arg(value_name = "BOARD", allow_hyphen_values = true)]
     pub cells: String,
     /// ROWSxCOLS [default: the square that the cells fill]
     #[arg(long)]

@@ -25,22 +25,11 @@ fn describe(method: Method) -> &'static str {
     }
 }
 
-pub fn read_board(cells: &str, size: Option<Size>) -> Result<Board> {
-    // As in an imported file, the size may come first.
-    let (size, cells) = match cells.trim().split_once(' ') {
-        Some((first, cells)) if first.contains(['x', 'X']) => (Some(first.parse()?), cells.trim()),
-        _ => (size, cells.trim()),
-    };
-    // Before the size is guessed from the count, which means nothing for a list or a file's name.
-    if let Some(cell) = cells.chars().position(|digit| !digit.is_ascii_alphanumeric()) {
-        return Err(tilefold_rules::Error::CellDigit(cell + 1))
-            .context("a board is one digit for each cell, such as 2000200000000010");
-    }
-    let count = cells.len();
-    let size = size.or(Size::square(count));
-    let size =
-        size.with_context(|| format!("{count} cells are no square board: give --size ROWSxCOLS"))?;
-    let board = Board::parse(size, cells)?;
+pub fn read_board(text: &str, size: Option<Size>) -> Result<Board> {
+    let board = tilefold_replay::read_board(text, size).context(
+        "a board is one digit for each cell, such as 2000200000000010, with --size unless it is square; \
+         or rows of tiles, such as \"4 0 / 2 2\"",
+    )?;
     ensure!(board.top() > 0, "the board has no tiles");
     Ok(board)
 }

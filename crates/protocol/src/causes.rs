@@ -31,6 +31,11 @@ impl From<Fault> for Refusal {
             Some(Flaw::Move(number)) => refusal.with(Reason::BadMove { number }),
             Some(Flaw::OtherRules(number)) => refusal.with(Reason::OtherRules { number }),
             Some(Flaw::NotSquare(cells)) => refusal.with(Reason::NotSquare { cells }),
+            Some(Flaw::Tile { row, column }) => refusal.with(Reason::BadTile { row, column }),
+            Some(Flaw::Walls(board)) => {
+                refusal.with(Reason::Walls { board: format!("{} {board}", board.size()) })
+            }
+            Some(Flaw::Comment) => refusal.with(Reason::StartsWithComment),
             _ => refusal,
         }
     }

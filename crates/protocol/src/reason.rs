@@ -24,6 +24,10 @@ pub enum Reason {
     BadCell { cell: usize },
     /// So many cells make no square board, and no size was given.
     NotSquare { cells: usize },
+    /// That cell of a typed board is missing, or is no tile.
+    BadTile { row: usize, column: usize },
+    /// The cells look like this smaller `board`, with `f` for its walls.
+    Walls { board: String },
     /// The start position has no tile.
     EmptyStart,
     /// The start position has a tile above `limit`.
@@ -37,6 +41,8 @@ pub enum Reason {
     FileTooLarge { mib: usize },
     /// The file is in no format that Tilefold reads.
     UnknownFormat,
+    /// The file starts with a comment line.
+    StartsWithComment,
     /// The file was written by a newer Tilefold.
     NewerFormat,
     /// The file ends too soon.

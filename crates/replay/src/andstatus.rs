@@ -73,9 +73,23 @@ struct Square {
     y: u8,
 }
 
+/// The most boards that a game with undos may be in at once. A few moves settle which it is.
+const MAX_GUESSES: usize = 1024;
+
+/// A board that the game may be in. After an undo the app leaves out a spawn, so there are several
+/// until the moves that follow have ruled out all but one.
+#[derive(Clone)]
+struct Guess {
+    board: Board,
+    /// Each spawn that was left out, and its place among the spawns.
+    filled_in: Vec<(usize, Spawn)>,
+}
+
 /// The game so far, as the file tells it.
 struct Reader {
-    board: Board,
+    /// Never empty.
+    guesses: Vec<Guess>,
+    undos: u64,
     start: Option<Board>,
     moves: Vec<Dir>,
     spawns: Vec<Spawn>,
@@ -93,9 +107,16 @@ pub fn read(text: &str) -> Result<Replay, Fault> {
     };
     let Some(size) = Size::square(pieces.len()) else { return not_square(pieces.len()) };
     let end = Board::new(size, &pieces)?;
-    let board = Board::empty(size);
-    let mut reader =
-        Reader { board, start: None, moves: vec![], spawns: vec![], ms: vec![], seconds: 0 };
+    let guesses = vec![Guess { board: Board::empty(size), filled_in: vec![] }];
+    let mut reader = Reader {
+        guesses,
+        undos: 0,
+        start: None,
+        moves: vec![],
+        spawns: vec![],
+        ms: vec![],
+        seconds: 0,
+    };
     if let Some(nested) = header.players_moves {
         let mut taken = Ok(());
         let listed = lists::each(nested, |ply| {
@@ -106,13 +127,15 @@ pub fn read(text: &str) -> Result<Replay, Fault> {
         listed.map(drop).or_else(|error| reader.take(Err(error)))?;
     }
     objects.into_iter().try_for_each(|ply| reader.take(ply))?;
-    let start = reader.start.unwrap_or(reader.board);
+    reader.guesses.sort_by_key(|guess| guess.board != end);
+    let start = reader.start.unwrap_or(reader.guesses[0].board);
+    reader.settle();
     let game = Game::new(Setup::recorded(Rules::Classic, start, 0, reader.spawns), reader.moves)?;
-    // Older files count half of the usual score, under the same version.
-    let halved = game.score() / 2 == header.final_board.score;
+    // Older releases count half of the usual score, and a game may have been played in both.
+    let halved = (game.score() / 2..game.score()).contains(&header.final_board.score);
     let score = if halved { game.score() } else { header.final_board.score };
     let played_at = header.start.and_then(|time| time.parse::<Timestamp>().ok());
-    Replay { played_at, ..Replay::new(game) }
+    Replay { played_at, undos: reader.undos, ..Replay::new(game) }
         .with_times(reader.ms)?
         .ending_on(score, &end.to_string())
 }
@@ -134,65 +157,107 @@ impl Reader {
             Kind::Right => Dir::Right,
             Kind::Down => Dir::Down,
         };
+        if self.spawns.len() < self.moves.len() {
+            self.guess_spawn()?;
+        }
+        let before = self.guesses[0].board;
         // The app has rule options that its files do not record, so each move is compared.
-        let slid = self.board.slide(dir).map(|(board, _)| board);
-        let Some(slid) = slid.filter(|&board| Some(board) == self.changed(&changes)) else {
+        self.guesses.retain_mut(|guess| {
+            let slid = guess.board.slide(dir).map(|(board, _)| board);
+            let slid = slid.filter(|&slid| Some(slid) == changed(&guess.board, &changes));
+            slid.inspect(|&slid| guess.board = slid).is_some()
+        });
+        if self.guesses.is_empty() {
             return flawed(
                 Flaw::OtherRules(number),
                 format!(
                     "move {number} ({dir:?}) {}: the game may have been played with other rule options",
-                    if slid.is_none() {
+                    if before.slide(dir).is_none() {
                         "moves no tile"
                     } else {
                         "differs from the standard rules"
                     },
                 ),
             );
-        };
-        self.start.get_or_insert(self.board);
-        self.board = slid;
+        }
+        if self.guesses.len() == 1 {
+            self.settle();
+        }
+        self.start.get_or_insert(before);
         self.moves.push(dir);
         self.ms.push(ply.seconds.map(|now| now.saturating_sub(self.seconds).saturating_mul(1000)));
         self.seconds = ply.seconds.unwrap_or(self.seconds);
         Ok(())
     }
 
+    fn guess_spawn(&mut self) -> Result<(), Fault> {
+        let (place, mut guesses) = (self.spawns.len(), Vec::<Guess>::new());
+        for Guess { board, filled_in } in &self.guesses {
+            for spawn in board.empty_cells().flat_map(|cell| [Spawn(cell, 1), Spawn(cell, 2)]) {
+                guesses.push(Guess {
+                    board: board.with(spawn),
+                    filled_in: [&filled_in[..], &[(place, spawn)]].concat(),
+                });
+            }
+            if guesses.len() > MAX_GUESSES || filled_in.len() > Size::MAX_CELLS {
+                let why = format!("too many new tiles are missing before move {}", place + 2);
+                return flawed(Flaw::Move(place + 2), why);
+            }
+        }
+        self.guesses = guesses;
+        self.spawns.push(Spawn(0, 1));
+        self.undos += 1;
+        Ok(())
+    }
+
+    /// Takes the first guess for the truth.
+    fn settle(&mut self) {
+        for (place, spawn) in self.guesses[0].filled_in.drain(..) {
+            self.spawns[place] = spawn;
+        }
+    }
+
     fn place(&mut self, changes: &[Change]) -> Result<(), Fault> {
         let piece = changes.first().and_then(|change| change.first);
+        let size = self.guesses[0].board.size();
         let spawn =
-            piece.and_then(|piece| Some(Spawn(self.cell(piece.square)? as u8, piece.piece)));
-        let free = |spawn: &Spawn| self.board.empty_cells().any(|cell| cell == spawn.0);
-        let Some(spawn) = spawn.filter(|spawn| free(spawn) && matches!(spawn.1, 1 | 2)) else {
+            piece.and_then(|piece| Some(Spawn(cell(size, piece.square)? as u8, piece.piece)));
+        let spawn = spawn.filter(|spawn| matches!(spawn.1, 1 | 2));
+        self.guesses.retain(|guess| {
+            guess.board.empty_cells().any(|free| spawn.is_some_and(|spawn| spawn.0 == free))
+        });
+        let Some(spawn) = spawn.filter(|_| !self.guesses.is_empty()) else {
             let moves = self.moves.len();
             return flawed(
                 Flaw::Move(moves.max(1)),
                 format!("the tile after move {moves} is no 2 or 4 on an empty cell"),
             );
         };
-        self.board = self.board.with(spawn);
+        self.guesses.iter_mut().for_each(|guess| guess.board = guess.board.with(spawn));
         if self.start.is_some() {
             self.spawns.push(spawn);
         }
         Ok(())
     }
+}
 
-    /// The board after the changes that the file lists; `None` if they make no sense.
-    fn changed(&self, changes: &[Change]) -> Option<Board> {
-        let mut cells = self.board.exponents().to_vec();
-        for change in changes {
-            let Some(first) = change.first else { continue };
-            for gone in [Some(first), change.second].into_iter().flatten() {
-                cells[self.cell(gone.square)?] = 0;
-            }
-            let moved = change.destination.map(|square| Piece { square, ..first });
-            let result = change.merged.or(moved)?;
-            cells[self.cell(result.square)?] = result.piece;
+/// The board after the changes that the file lists; `None` if they make no sense.
+fn changed(board: &Board, changes: &[Change]) -> Option<Board> {
+    let (size, mut cells) = (board.size(), board.exponents().to_vec());
+    for change in changes {
+        let Some(first) = change.first else { continue };
+        for gone in [Some(first), change.second].into_iter().flatten() {
+            let there = std::mem::take(&mut cells[cell(size, gone.square)?]);
+            (there == gone.piece).then_some(())?;
         }
-        Board::new(self.board.size(), &cells).ok()
+        let moved = change.destination.map(|square| Piece { square, ..first });
+        let result = change.merged.or(moved)?;
+        cells[cell(size, result.square)?] = result.piece;
     }
+    Board::new(size, &cells).ok()
+}
 
-    fn cell(&self, square: Square) -> Option<usize> {
-        let (size, x, y) = (self.board.size(), usize::from(square.x), usize::from(square.y));
-        (x < size.cols() && y < size.rows()).then_some(y * size.cols() + x)
-    }
+fn cell(size: Size, square: Square) -> Option<usize> {
+    let (x, y) = (usize::from(square.x), usize::from(square.y));
+    (x < size.cols() && y < size.rows()).then_some(y * size.cols() + x)
 }

@@ -2,23 +2,31 @@
 
 use tilefold_rules::{Board, Size};
 
-use crate::{Fault, Flaw, Replay, error::flawed};
+use crate::{Fault, Flaw, error::flawed};
+
+/// How 2048EndgameTablebase writes a small board, with `f` for a wall.
+const WALLED: [(&str, &str); 3] =
+    [("3x3", "...f...f...fffff"), ("2x4", "ffff........ffff"), ("3x4", "............ffff")];
 
 /// `None` if the text does not look like cells.
-pub fn read(text: &str) -> Option<Result<Replay, Fault>> {
+pub fn read(text: &str, size: Option<Size>) -> Option<Result<Board, Fault>> {
     let words: Vec<&str> = text.split_whitespace().take(3).collect();
     let (size, cells) = match words[..] {
-        [cells] => (Size::square(cells.len()), cells),
+        [cells] => (size, cells),
         [size, cells] => (Some(size.parse().ok()?), cells),
         _ => return None,
     };
+    let hex =
+        cells.strip_prefix("0x").or(cells.strip_prefix("0X")).filter(|digits| digits.len() == 16);
+    let cells = hex.unwrap_or(cells);
     // Without a digit it is far more likely to be a word than a board of huge tiles.
     let plausible = cells.len() <= Size::MAX_CELLS
         && cells.bytes().all(|byte| byte.is_ascii_alphanumeric())
         && cells.bytes().any(|byte| byte.is_ascii_digit());
-    plausible.then(|| match size {
-        Some(size) => Replay::position(Board::parse(size, cells)?, 0),
-        None => flawed(
+    plausible.then(|| match (size, Size::square(cells.len())) {
+        (Some(size), _) => Ok(Board::parse(size, cells)?),
+        (None, Some(square)) => refuse_walls(cells).and_then(|()| Ok(Board::parse(square, cells)?)),
+        (None, None) => flawed(
             Flaw::NotSquare(cells.len()),
             format!(
                 "{} cells are no square board: put the size first, as in \"2x4 23451679\"",
@@ -26,4 +34,20 @@ pub fn read(text: &str) -> Option<Result<Replay, Fault>> {
             ),
         ),
     })
+}
+
+fn refuse_walls(cells: &str) -> Result<(), Fault> {
+    for (size, pattern) in WALLED.into_iter().filter(|_| cells.len() == 16) {
+        let pairs = || cells.chars().zip(pattern.chars());
+        if pairs().all(|(cell, wanted)| wanted == '.' || cell.eq_ignore_ascii_case(&wanted)) {
+            let inner: String =
+                pairs().filter_map(|(cell, wanted)| (wanted == '.').then_some(cell)).collect();
+            let why = format!(
+                "this looks like a {size} board with f for its walls: write \"{size} {inner}\" for that, \
+                 or \"4x4 {cells}\" if each f is a 32768"
+            );
+            return flawed(Flaw::Walls(Board::parse(size.parse()?, &inner)?), why);
+        }
+    }
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use tilefold_rules::{MAX_MOVES, Position};
+use tilefold_rules::{Board, MAX_MOVES, Position};
 
 use crate::MAX_FILE_BYTES;
 
@@ -16,8 +16,8 @@ pub enum Error {
     #[error("the file is over the limit of {} MiB", MAX_FILE_BYTES >> 20)]
     TooLarge,
     #[error(
-        "not a replay that Tilefold knows: it reads its own JSON and .tfold, 2048verse, \
-         AndStatus 2048, the original game's saved state, and a board's cells"
+        "not a replay that Tilefold knows: it reads its own JSON and .tfold, 2048verse, RPL1, \
+         AndStatus 2048, the original game's saved state, and a board's cells or values"
     )]
     Unknown,
     #[error("the file has format version {0}, which this Tilefold cannot read: try a newer one")]
@@ -78,6 +78,12 @@ pub enum Flaw {
     OtherRules(usize),
     /// So many cells make no square board.
     NotSquare(usize),
+    /// This cell of a typed board, counted from 1, is missing or is no tile.
+    Tile { row: usize, column: usize },
+    /// The cells look like this smaller board, with `f` for its walls.
+    Walls(Board),
+    /// The file starts with a comment.
+    Comment,
 }
 
 impl<E: Into<Error>> From<E> for Fault {

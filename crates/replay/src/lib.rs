@@ -13,14 +13,16 @@ mod error;
 pub mod json;
 mod lists;
 mod original;
+mod rpl1;
 mod text;
 pub mod tfold;
+mod typed;
 pub mod verse;
 
 pub use error::{Error, Fault, Flaw};
 use jiff::Timestamp;
 use serde::{Deserialize, de::IgnoredAny};
-use tilefold_rules::{Board, Game, MAX_MOVES, Name, Rules, Setup};
+use tilefold_rules::{Board, Game, MAX_MOVES, Name, Rules, Setup, Size};
 
 /// The largest replay file. An AndStatus file takes about 550 bytes a move.
 pub const MAX_FILE_BYTES: usize = 128 << 20;
@@ -113,27 +115,78 @@ pub fn examine(file: &[u8]) -> Result<Replay, Fault> {
     if tfold::recognises(file) {
         return tfold::read(file);
     }
+    if rpl1::recognises(file) {
+        return rpl1::read(file);
+    }
     // Only JSON can be this large, and anything else may take three times its size as text.
     if file.len() > verse::MAX_BYTES {
         let start = text::decode(&file[..START_BYTES]);
         let start = start.trim_start().trim_start_matches(['"', '\'', '`']);
-        if verse::recognises(start) {
+        if verse::recognises(start) || start.starts_with(rpl1::TEXT_PREFIX) {
             return error::too_many("the replay's moves");
         } else if !start.trim_start_matches("json").trim_start().starts_with('{') {
             return Err(Error::Unknown.into());
         }
     }
-    let text = text::decode(file);
-    let text = text::unquote(&text);
+    let whole = text::decode(file);
+    let text = text::unquote(&whole);
     if text.trim().is_empty() {
         Err(Error::Empty.into())
     } else if text.starts_with('{') {
         read_json(&text)
+    } else if let Some(encoded) = text.strip_prefix(rpl1::TEXT_PREFIX) {
+        rpl1::read_text(encoded)
     } else if verse::recognises(&text) {
         verse::read(file, &text)
     } else {
-        cells::read(&text).unwrap_or(Err(Error::Unknown.into()))
+        match (
+            board(&whole, None),
+            ["#", "//", "/*", "<!--"].iter().any(|mark| text.starts_with(mark)),
+        ) {
+            (Some(Ok(board)), _) => Replay::position(board, 0),
+            (_, true) => error::flawed(
+                Flaw::Comment,
+                "the file starts with a comment: take that line out".into(),
+            ),
+            (Some(Err(fault)), _) => Err(fault),
+            (None, _) => Err(Error::Unknown.into()),
+        }
     }
+}
+
+/// Reads a board as people give one: its cells, or its tiles' values in rows or in a list.
+///
+/// ```
+/// use tilefold_replay::read_board;
+///
+/// assert_eq!(read_board("[[2048, 0], [4, 2]]", None)?.to_string(), "b021");
+/// assert_eq!(read_board("2x2 b021", None)?, read_board("2048 . / 4 2", None)?);
+/// # Ok::<(), tilefold_replay::Fault>(())
+/// ```
+pub fn read_board(text: &str, size: Option<Size>) -> Result<Board, Fault> {
+    board(text, size).unwrap_or_else(|| {
+        // Where cells are asked for, they are taken for cells even if they look like a word.
+        let cells = text.trim().rsplit(' ').next().unwrap_or_default();
+        let size = size.or(text.split_whitespace().next().and_then(|first| first.parse().ok()));
+        match (
+            cells.chars().position(|digit| !digit.is_ascii_alphanumeric()),
+            size.or(Size::square(cells.len())),
+        ) {
+            (Some(cell), _) => Err(tilefold_rules::Error::CellDigit(cell + 1).into()),
+            (None, Some(size)) => Ok(Board::parse(size, cells)?),
+            (None, None) => error::flawed(
+                Flaw::NotSquare(cells.len()),
+                format!("{} cells are no square board", cells.len()),
+            ),
+        }
+    })
+}
+
+fn board(text: &str, size: Option<Size>) -> Option<Result<Board, Fault>> {
+    let unquoted = text::unquote(text);
+    // Tabs at the start are empty cells, so text that was in no quotes is taken as it came.
+    let rows = if unquoted == text.trim_start() { text } else { &unquoted };
+    cells::read(&unquoted, size).or_else(|| typed::read(rows, size))
 }
 
 fn read_json(text: &str) -> Result<Replay, Fault> {

@@ -1,0 +1,176 @@
+//! RPL1, which 2048-next and 2048EndgameTablebase export: as bytes, or as base64 after a prefix.
+
+use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
+use jiff::Timestamp;
+use tilefold_rules::{Board, Dir, Game, MAX_MOVES, Rules, Setup, Size, Spawn};
+
+use crate::{
+    Error, Fault, Flaw, Replay,
+    error::{flawed, malformed, too_many},
+};
+
+const MAGIC: &[u8] = b"RPL1";
+pub const TEXT_PREFIX: &str = "REPLAY_v1RPL_B64_";
+
+const HAS_START_TIME: u8 = 1;
+const WIDE_START_TILES: u8 = 8;
+
+const UNDO: u8 = 0x80;
+const UNDOS: u8 = 0x81;
+const CHECKPOINT: u8 = 0x82;
+const EXTENSION: u8 = 0x83;
+const END: u8 = 0x84;
+const WIDE_MOVE: u8 = 0x85;
+
+/// The types of extension that change the game.
+const RULE_SET: u64 = 2;
+const OTHER_SPAWN: u64 = 8;
+
+const DIRS: [Dir; 4] = [Dir::Up, Dir::Right, Dir::Down, Dir::Left];
+
+pub fn recognises(file: &[u8]) -> bool {
+    file.starts_with(MAGIC)
+}
+
+pub fn read_text(encoded: &str) -> Result<Replay, Fault> {
+    let encoded: String = encoded.split_whitespace().collect();
+    match STANDARD_NO_PAD.decode(encoded.trim_end_matches('=')) {
+        Ok(file) if recognises(&file) => read(&file),
+        Ok(_) => malformed(format!("what follows {TEXT_PREFIX} is no RPL1 replay")),
+        Err(why) => {
+            malformed(format!("what follows {TEXT_PREFIX} is cut off, or is not base64: {why}"))
+        }
+    }
+}
+
+/// The rest of the file, and the game so far.
+struct Reader<'a> {
+    rest: &'a [u8],
+    moves: Vec<Dir>,
+    spawns: Vec<Spawn>,
+    ms: Vec<Option<u32>>,
+    undos: u64,
+}
+
+pub fn read(file: &[u8]) -> Result<Replay, Fault> {
+    let sound =
+        file.split_last_chunk().filter(|(body, crc)| crc32fast::hash(body).to_le_bytes() == **crc);
+    let Some(rest) = sound.and_then(|(body, _)| body.strip_prefix(MAGIC)) else {
+        return malformed("the RPL1 replay is cut off or damaged: its checksum does not match");
+    };
+    let mut reader = Reader { rest, moves: vec![], spawns: vec![], ms: vec![], undos: 0 };
+    let [sides, flags, tiles] = [reader.byte()?, reader.byte()?, reader.byte()?];
+    let size = Size::new((sides >> 4).into(), (sides & 15).into())?;
+    let started = (flags & HAS_START_TIME != 0).then(|| reader.varint()).transpose()?;
+    let mut start = Board::empty(size);
+    for number in 1..=tiles {
+        let tile = match flags & WIDE_START_TILES {
+            0 => reader.byte().map(|tile| spawn((tile & 15).into(), tile & 16 != 0))?,
+            _ => reader.varint().map(|tile| spawn(tile / 2, tile % 2 == 1))?,
+        };
+        if !start.empty_cells().any(|cell| cell == tile.0) {
+            return malformed(format!("start tile {number} is not on an empty cell"));
+        }
+        start = start.with(tile);
+    }
+    while !reader.rest.is_empty() {
+        match reader.byte()? {
+            END => break,
+            record => reader.record(record, size)?,
+        }
+    }
+    let Reader { moves, spawns, ms, undos, .. } = reader;
+    let game = Game::new(Setup::recorded(Rules::Classic, start, 0, spawns), moves)?;
+    let played_at = started.and_then(|ms| Timestamp::from_millisecond(ms.try_into().ok()?).ok());
+    Replay { undos, played_at, ..Replay::new(game) }.with_times(ms)
+}
+
+/// A cell that no board has stays one, so that the fold refuses it.
+fn spawn(cell: u64, is_four: bool) -> Spawn {
+    Spawn(cell.try_into().unwrap_or(u8::MAX), 1 + u8::from(is_four))
+}
+
+impl<'a> Reader<'a> {
+    fn record(&mut self, record: u8, size: Size) -> Result<(), Fault> {
+        match record {
+            ..UNDO => self.play(record & 3, spawn((record >> 2 & 15).into(), record & 64 != 0)),
+            WIDE_MOVE => {
+                let (dir, cell, is_four) = (self.byte()?, self.varint()?, self.byte()? != 0);
+                self.play(dir, spawn(cell, is_four))
+            }
+            UNDO => self.undo(1),
+            UNDOS => self.varint().and_then(|count| self.undo(count)),
+            CHECKPOINT => self.take((size.cells() as u64 * 5).div_ceil(8)).map(drop),
+            EXTENSION => {
+                let (kind, length) = (self.varint()?, self.varint()?);
+                match (kind, self.take(length)?) {
+                    (RULE_SET, b"pow2") => Ok(()),
+                    (RULE_SET, b"fibonacci") => self.refuse_mode("Fibonacci tiles"),
+                    (RULE_SET, _) => self.refuse_mode("an unknown set of rules"),
+                    (OTHER_SPAWN, _) => self.refuse_mode("new tiles other than 2 and 4"),
+                    _ => Ok(()),
+                }
+            }
+            _ => {
+                let number = self.moves.len() + 1;
+                flawed(
+                    Flaw::Move(number),
+                    format!("move {number} has the unknown record {record:#x}"),
+                )
+            }
+        }
+    }
+
+    fn play(&mut self, dir: u8, spawn: Spawn) -> Result<(), Fault> {
+        let Some(&dir) = DIRS.get(usize::from(dir)) else {
+            return self.refuse_mode("diagonal moves");
+        };
+        if self.moves.len() == MAX_MOVES {
+            return too_many("the replay's moves");
+        }
+        let ms = u32::try_from(self.varint()?).ok().filter(|&ms| ms != u32::MAX);
+        self.moves.push(dir);
+        self.spawns.push(spawn);
+        self.ms.push(ms);
+        Ok(())
+    }
+
+    fn undo(&mut self, count: u64) -> Result<(), Fault> {
+        let (_ms, moves) = (self.varint()?, self.moves.len());
+        let Some(left) = usize::try_from(count).ok().and_then(|count| moves.checked_sub(count))
+        else {
+            return flawed(
+                Flaw::Move(moves + 1),
+                format!("{count} moves are undone after move {moves}"),
+            );
+        };
+        self.undos += count;
+        self.moves.truncate(left);
+        self.spawns.truncate(left);
+        self.ms.truncate(left);
+        Ok(())
+    }
+
+    fn refuse_mode(&self, mode: &str) -> Result<(), Fault> {
+        let number = self.moves.len() + 1;
+        let why = format!("from move {number} the game has {mode}, which Tilefold's rules lack");
+        flawed(Flaw::OtherRules(number), why)
+    }
+
+    fn cut_off(&self) -> Fault {
+        Error::CutOff(format!("after move {}", self.moves.len())).into()
+    }
+
+    fn take(&mut self, length: u64) -> Result<&'a [u8], Fault> {
+        let taken = usize::try_from(length).ok().and_then(|length| self.rest.split_off(..length));
+        taken.ok_or_else(|| self.cut_off())
+    }
+
+    fn byte(&mut self) -> Result<u8, Fault> {
+        Ok(self.take(1)?[0])
+    }
+
+    fn varint(&mut self) -> Result<u64, Fault> {
+        leb128::read::unsigned(&mut self.rest).map_err(|_| self.cut_off())
+    }
+}
