@@ -47,6 +47,9 @@ const MAX_PAGE_RACES: usize = 50;
 /// Attachments in one read.
 const READ_PAGE: usize = 512;
 
+/// The same for a short read of a race that does not fit one page. Its own facts come first.
+const FIRST_FACTS: usize = 16;
+
 /// How often spectators are told.
 const LIVE_TICK: Duration = Duration::from_millis(50);
 const OPEN_TICK: Duration = Duration::from_millis(500);
@@ -107,7 +110,7 @@ impl Service {
     /// The races that a key has hosted or entered.
     pub async fn races(&self, owner: Owner, page: Page) -> Result<RaceList> {
         let limit = limit(page, PAGE_RACES, MAX_PAGE_RACES, "races")?;
-        let index = self.read_group(index_of(owner), true).await?;
+        let index = self.read_group(index_of(owner), None).await?;
         let mut races = Vec::new();
         for listed in index.iter().skip(page.offset).take(limit) {
             let Some(id) = unseal(listed.value()) else { continue };
@@ -163,7 +166,7 @@ impl Service {
     }
 
     async fn load_race(&self, id: Id) -> Result<Option<Arc<Race>>> {
-        let facts = self.read_facts(id, true).await?.0;
+        let facts = self.read_facts(id, None).await?.0;
         let stored = facts.iter().find_map(|fact| match fact {
             Fact::Terms(terms) => Some(terms.clone()),
             _ => None,
@@ -183,25 +186,29 @@ impl Service {
         Ok(Some(race))
     }
 
-    /// Reads the first page of a race, or all. Returns whether that was all.
+    /// Reads a race; of a large one only the start, unless `all`. Returns whether it read all.
     async fn read_race(&self, race: &Arc<Race>, all: bool) -> Result<bool> {
-        let (facts, is_all) = self.read_facts(race.id, all).await?;
+        let most = if race.table.lock().rows.len() < READ_PAGE { READ_PAGE } else { FIRST_FACTS };
+        let (facts, is_all) = self.read_facts(race.id, (!all).then_some(most)).await?;
         self.learn(race, facts).await.map(|()| is_all)
     }
 
-    async fn read_facts(&self, race: Id, all: bool) -> Result<(Vec<Fact>, bool)> {
-        let stored = self.read_group(Parent::Group(race), all).await?;
-        let is_all = all || stored.len() < READ_PAGE;
+    async fn read_facts(&self, race: Id, most: Option<usize>) -> Result<(Vec<Fact>, bool)> {
+        let stored = self.read_group(Parent::Group(race), most).await?;
+        let is_all = most.is_none_or(|most| stored.len() < most);
         let decode = move |stored: Vec<Attachment>| stored.iter().filter_map(Fact::read).collect();
         Ok((offload(stored.len(), move || decode(stored)).await, is_all))
     }
 
-    async fn read_group(&self, group: Parent, all: bool) -> Result<Vec<Attachment>> {
+    async fn read_group(&self, group: Parent, most: Option<usize>) -> Result<Vec<Attachment>> {
         let (mut found, mut from) = (Vec::new(), Some(Vec::new()));
         while let Some(first) = from {
-            let page = self.store.attachments(group, first, READ_PAGE).await;
+            let page = self.store.attachments(group, first, most.unwrap_or(READ_PAGE)).await;
             let page = page.map_err(|why| self.refusal(why))?;
-            from = page.get(READ_PAGE - 1).filter(|_| all).map(|last| [last.name(), &[0]].concat());
+            from = page
+                .get(READ_PAGE - 1)
+                .filter(|_| most.is_none())
+                .map(|last| [last.name(), &[0]].concat());
             found.extend(page);
         }
         Ok(found)
