@@ -165,11 +165,14 @@ async fn a_file_with_too_much_in_it_is_refused_in_little_more_memory_than_it_tak
         let board = r#""finalBoard":{"pieces":[1,0,0,0],"score":0}"#;
         format!(r#"{{"type":"org.andstatus.game2048:GameRecord:1",{board}{rest}"#)
     };
-    let cases: [(String, &[u8], &str, &str); 8] = [
+    let cases: [(String, &[u8], &str, &str); 11] = [
         (ours(r#""moves":"L","ms":["#), b"0,", "0]}", "too_many_moves"),
         (ours(r#""moves":"L","spawns":["#), b"[0,1],", "[0,1]]}", "too_many_moves"),
         (ours(r#""moves":""#), b"LR", r#""}"#, "too_many_moves"),
-        (ours(r#""moves":"L","start":""#), b"1", r#""}"#, "cell_count"),
+        (ours(r#""moves":"L","start":""#), b"1", r#""}"#, "too_many_moves"),
+        (ours(r#""moves":"L","name":""#), br#"\"a"#, r#""}"#, "too_many_moves"),
+        (ours(r#""moves":"L","ms":""#), b"a", r#""}"#, "too_many_moves"),
+        (ours(r#""moves":"L","more":["#), b"\"\xff\xff\xff\xff\",", "0]}", "file_damaged"),
         (andstatus(r#","playersMoves":["#), br#"{"moves":[]},"#, "0]}", "bad_move"),
         (andstatus(r#"}{"moves":["#), b"{},", "{}]}", "bad_move"),
         ("4x4-1_".into(), b"\xbe\xfa0", "", "too_many_moves"),

@@ -66,9 +66,9 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
-    /// Show a live game in the terminal
+    /// Show a live game or a race in the terminal
     Watch {
-        /// A watch link, or a link that follows a player
+        /// A watch link, a link that follows a player, or a link to a race
         url: String,
     },
     /// Print the best move for a board

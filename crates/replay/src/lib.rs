@@ -30,6 +30,9 @@ pub const MAX_FILE_BYTES: usize = 128 << 20;
 /// The double rules make two spawns a move.
 const MAX_SPAWNS: usize = 2 * MAX_MOVES;
 
+/// The longest text in a replay is its moves, which may have white space between them.
+const MAX_STRING_BYTES: usize = 4 * MAX_MOVES;
+
 /// Enough of a file's start to tell its format by.
 const START_BYTES: usize = 4096;
 
@@ -126,6 +129,8 @@ pub fn examine(file: &[u8]) -> Result<Replay, Fault> {
             return error::too_many("the replay's moves");
         } else if !start.trim_start_matches("json").trim_start().starts_with('{') {
             return Err(Error::Unknown.into());
+        } else if text::is_binary(file) {
+            return error::malformed("the file starts like JSON, but is not text");
         }
     }
     let whole = text::decode(file);
@@ -190,6 +195,10 @@ fn board(text: &str, size: Option<Size>) -> Option<Result<Board, Fault>> {
 }
 
 fn read_json(text: &str) -> Result<Replay, Fault> {
+    // The parser copies a string to unescape it, and again to quote it in an error.
+    if text.len() > MAX_STRING_BYTES && text::longest_string(text) > MAX_STRING_BYTES {
+        return error::too_many("the characters of one text in the file");
+    }
     #[derive(Deserialize)]
     struct Marks {
         tilefold: Option<u64>,
