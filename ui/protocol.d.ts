@@ -1099,6 +1099,10 @@ export interface State {
   score: number;
   size: Size;
   /**
+   * About how many more the player has spent since, which their next move will add.
+   */
+  thinking: number;
+  /**
    * Milliseconds played.
    */
   time: number;

@@ -86,6 +86,25 @@ test("a watcher sees the splits, the clock, and whether undos or hints were used
   await expect(part(stranger, "splits").locator("tr")).toHaveCount(1);
 });
 
+test("a watcher who joins while the player thinks gets that time too", async ({
+  server,
+  player,
+  stranger,
+}) => {
+  const them = await player({ seed: "42" });
+  await them.play("L");
+  const played = Math.floor((await server.api(`games/${them.id}`)).time / 1000);
+  const thought = async () => {
+    await expect(part(stranger, "subtitle")).toContainText("Playing now");
+    const [minutes, seconds] = (await part(stranger, "time").textContent()).split(":").map(Number);
+    return minutes * 60 + seconds - played;
+  };
+  await stranger.goto(`${server.url}/#/g/${them.id}`);
+  await expect.poll(thought, { timeout: 30_000 }).toBeGreaterThanOrEqual(5);
+  await stranger.reload();
+  expect(await thought()).toBeGreaterThanOrEqual(3);
+});
+
 test("a watcher whose move is undone gets the new last position", async ({
   server,
   player,

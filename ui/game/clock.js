@@ -40,6 +40,7 @@ export class Clock {
   follow({ message, rewritten }, now, online) {
     if (message?.t === "frame") this.moved();
     if (message?.t === "frame" ? !message.undo : rewritten) this.total = now.time;
+    if (message?.t === "state") this.total = Math.max(this.read(), now.time + message.thinking);
     this.run(online && now.playing && now.ply > 0 && !now.over);
   }
 }

@@ -106,6 +106,9 @@ pub struct State {
     pub redo: usize,
     /// Milliseconds played.
     pub time: u64,
+    /// About how many more the player has spent since, which their next move will add.
+    #[serde(default)]
+    pub thinking: u64,
     #[serde(flatten)]
     pub presence: Presence,
 }

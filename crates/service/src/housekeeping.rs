@@ -19,6 +19,7 @@ impl Service {
             for room in self.open_rooms() {
                 let state = &mut *room.lock();
                 state.report_stall();
+                state.count_thinking();
                 let grown = state.memory.resize(state.stored.head.kept);
                 if (grown != 0 || state.audience.has_player())
                     && let Err(why) =

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use tilefold_protocol::{ClientMessage, Join};
+use tilefold_protocol::{Action, ClientMessage, Join, NewGame};
 use tilefold_service::{Delivery, Service, Session};
 use tokio::time::sleep;
 
@@ -112,5 +112,32 @@ fn a_server_that_is_waiting_for_its_own_commit_does_not_answer_with_an_overtaken
         sleep(Duration::from_millis(100)).await;
         b.take_hint(id, owner()).await.unwrap();
         assert_eq!(a.game(id, None, None).await.unwrap().hints, 1);
+    });
+}
+
+#[test]
+fn a_watcher_who_joins_is_told_how_long_the_player_has_been_thinking() {
+    simulated(async {
+        let service = Service::start(Handle::new(&Disk::new(1, 0)));
+        let new = NewGame { seed: "42".parse().ok(), ..NewGame::default() };
+        let id = service.create(owner(), new).await.unwrap().id;
+        let after = async |seconds| {
+            sleep(Duration::from_secs(seconds)).await;
+            let watcher = service.join(id, Join::default()).await.unwrap();
+            let state: Value = serde_json::from_str(&heard(&watcher)).unwrap();
+            (state["thinking"].as_u64().unwrap() + 500) / 1000
+        };
+        let player = service.join(id, play_as("a")).await.unwrap();
+        assert_eq!(after(9).await, 0);
+        player
+            .receive(&[ClientMessage::command(1, Action::Move("L".parse().unwrap(), Some(2000)))]);
+        assert_eq!(after(5).await, 5);
+        drop(player);
+        assert_eq!(after(10).await, 5);
+        let player = service.join(id, play_as("a")).await.unwrap();
+        player.receive(&[ClientMessage::Undo { n: 2 }]);
+        assert_eq!(after(1).await, 5 + 2 + 1);
+        player.receive(&[ClientMessage::Redo { n: 3 }]);
+        assert_eq!(after(600).await, 120);
     });
 }

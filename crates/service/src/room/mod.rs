@@ -3,6 +3,7 @@
 mod audience;
 mod save_state;
 mod saving;
+mod thinking;
 
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use tilefold_store::StoredGame;
 use tokio::{sync::Notify, time::Instant};
 
 pub use self::save_state::{Effects, Outcome};
-use self::{audience::Audience, save_state::SaveState, saving::Pending};
+use self::{audience::Audience, save_state::SaveState, saving::Pending, thinking::Thinking};
 use crate::{
     memory::Reservation,
     outbox::Outbox,
@@ -44,6 +45,7 @@ pub struct RoomState {
     last_move: Instant,
     /// When a command of a player on this server last made a frame.
     pub last_frame: Option<Instant>,
+    thinking: Thinking,
     player_wants_slides: bool,
     pending: Pending,
     save: SaveState,
@@ -57,6 +59,7 @@ impl Room {
         let state = RoomState {
             pending: Pending::default(),
             save: SaveState::new(stored.head.n),
+            thinking: Thinking::new(stored.head.summary.time),
             stored,
             audience: Audience::default(),
             memory,
@@ -92,8 +95,16 @@ impl RoomState {
             size: head.size,
             redo: head.kept - head.ply,
             time: head.summary.time,
+            thinking: self.thinking.ms(),
             presence: self.audience.presence(head),
         })
+    }
+
+    pub fn count_thinking(&mut self) {
+        let head = &self.stored.head;
+        let is_here =
+            self.audience.has_player() || self.audience.remote.is_some_and(|it| it.playing);
+        self.thinking.count(is_here && head.kept > 0 && !head.summary.over);
     }
 
     /// Makes a connection the player, once its join is on disk.
@@ -131,6 +142,7 @@ impl RoomState {
             self.pending.actions.push(action);
             match play::apply(&mut self.stored, action, &mut self.pending.changed) {
                 Ok(frame) => {
+                    self.thinking.note(&frame);
                     frames.push(ServerMessage::Frame(frame));
                     (self.last_move, moved) = (now, moved + 1);
                 }

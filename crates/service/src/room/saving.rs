@@ -9,6 +9,7 @@ use tokio::time::{Instant, timeout_at};
 use super::{
     Room, RoomState,
     save_state::{Effects, Event, Outcome, Ticket},
+    thinking::Thinking,
 };
 use crate::{SAVE_TIMEOUT, play, races::Entry};
 
@@ -134,8 +135,12 @@ impl RoomState {
             self.audience.unseat();
         }
         let apply = |action| play::apply(&mut self.stored, action, &mut (0..0)).ok();
-        let frames: Vec<_> =
-            actions.into_iter().filter_map(apply).map(ServerMessage::Frame).collect();
+        let frames: Vec<_> = actions
+            .into_iter()
+            .filter_map(apply)
+            .inspect(|frame| self.thinking.note(frame))
+            .map(ServerMessage::Frame)
+            .collect();
         self.audience.broadcast(&frames);
         let _none = self.save.apply(Event::Follow { n: head.n });
         self.stored.head = head;
@@ -167,6 +172,7 @@ impl RoomState {
             self.audience.dismiss_player(Code::Storage.because(why));
         }
         if differs {
+            self.thinking = Thinking::new(now.summary.time);
             self.audience.broadcast(&[self.snapshot(false)]);
         }
         self.pending = Pending::default();
