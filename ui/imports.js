@@ -49,7 +49,7 @@ export async function openLink(text) {
   const bare = text.trim().replace(/[.,;!)。，；！）]+$/, "");
   // An anchor parses without throwing, also in a Safari that lacks `URL.canParse`.
   const link = Object.assign(document.createElement("a"), { href: bare });
-  if (!/^https?:\/\//i.test(bare) || !/^#\/(g\/|p\/|new\?)/.test(link.hash))
+  if (!/^https?:\/\//i.test(bare) || !/^#\/([gpr]\/|new\?)/.test(link.hash))
     throw new Problem("notALink");
   if ([server.url, me?.link_base].includes(`${link.origin}/`)) go(link.hash.slice(2));
   else if (desktop) await desktop.ask("open_link", { url: link.href });

@@ -4,20 +4,23 @@ import { isReachable, Refused } from "./api.js";
 import { make } from "./dom.js";
 
 /** @type {Promise<unknown>[]} */
-const styles = [];
+const needs = [];
 let failedBefore = false;
 
 /** A module calls this as it loads. @param {string} path From the top of ui/. */
 export function addStyle(path) {
   const link = document.head.appendChild(make("link", { rel: "stylesheet", href: path }));
-  styles.push(new Promise((onload, onerror) => Object.assign(link, { onload, onerror })));
+  needs.push(new Promise((onload, onerror) => Object.assign(link, { onload, onerror })));
 }
+
+/** For what else a module needs before it is used. @param {Promise<unknown>} need */
+export const addNeed = (need) => needs.push(need);
 
 /** @template T @param {() => Promise<T>} importer @returns {Promise<T>} */
 export async function load(importer) {
   try {
     const module = await importer();
-    await Promise.all(styles);
+    await Promise.all(needs);
     return module;
   } catch (error) {
     if (!(error instanceof TypeError || error instanceof Event)) throw error;
@@ -35,6 +38,7 @@ const DIALOGS = {
   export: () => import("./dialogs/export.js"),
   help: () => import("./dialogs/help.js"),
   "new-game": () => import("./dialogs/new-game.js"),
+  "new-race": () => import("./dialogs/new-race.js"),
   repair: () => import("./dialogs/repair.js"),
   settings: () => import("./dialogs/settings.js"),
   share: () => import("./dialogs/share.js"),

@@ -11,6 +11,9 @@ const review = () => load(() => import("./review/screen.js"));
 const channel = () => load(() => import("./review/channel.js"));
 const overlay = () => load(() => import("./overlay/screen.js"));
 const lobby = () => load(() => import("./lobby/screen.js"));
+const race = () => load(() => import("./race/screen.js"));
+const races = () => load(() => import("./race/list.js"));
+const raceOverlay = () => load(() => import("./race/overlay.js"));
 const library = () => load(() => import("./library/screen.js"));
 
 /** @type {Route[]} */
@@ -24,6 +27,17 @@ export const ROUTES = [
     open: async (visit, kind, id) => (await overlay()).open(visit, kind, id),
     onStream: true,
   },
+  { path: /^r\/([^/]+)$/, open: async (visit, id) => (await race()).open(visit, id) },
+  {
+    path: /^r\/([^/]+)\/overlay$/,
+    open: async (visit, id) => (await raceOverlay()).open(visit, id),
+    onStream: true,
+  },
+  {
+    path: /^daily(?:\/([^/]+))?$/,
+    open: async (visit, day) => (await race()).openDaily(visit, day),
+  },
+  { path: /^races$/, open: async (visit) => (await races()).open(visit) },
   { path: /^watch$/, open: async (visit) => (await lobby()).open(visit) },
   { path: /^library$/, open: async (visit) => (await library()).open(visit) },
 ];
@@ -33,6 +47,10 @@ async function openGame(visit, id, ply) {
   /** @type {Game} */
   const game = await get(`games/${encodeURIComponent(id)}`, visit.signal);
   const plays = game.rights.play && ply === undefined && !visit.query.has("watch");
+  if (plays && game.race) {
+    rename(`r/${game.race}`);
+    return (await race()).open(visit, game.race);
+  }
   const screen = await (plays ? play() : review());
   visit.signal.throwIfAborted();
   await screen.open(visit, game, { ply: ply === undefined ? ply : Number(ply), addressed: true });
@@ -53,7 +71,13 @@ async function myGame(signal) {
   const unlessDamaged = (/** @type {{code?: string}} */ error) =>
     error.code === "damaged" ? undefined : Promise.reject(error);
   const left = current && (await get(`games/${current}`, signal).catch(unlessDamaged));
-  return left || createGame(lastKind(), signal);
+  if (left && !left.race) return left;
+  // A race has its own screen, so Play leads to the game from before it.
+  /** @type {GameList | undefined} */
+  const list = left ? await get("games?status=unfinished", signal) : undefined;
+  return (
+    list?.games.find(({ race, rights }) => !race && rights.play) ?? createGame(lastKind(), signal)
+  );
 }
 
 /** @param {Visit} visit */

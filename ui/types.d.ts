@@ -13,6 +13,8 @@ type Graded = Api.Graded;
 type LobbyGame = Api.LobbyGame;
 type Me = Api.Me;
 type Position = Api.Position;
+type Race = Api.RaceInfo;
+type RaceRow = Api.RaceRow;
 type Refusal = Api.Refusal;
 type ServerMessage = Api.ServerMessage;
 type Standing = Api.Standing;
@@ -36,11 +38,14 @@ type Now = import("./game/live-board.js").Now;
 type Change = import("./game/live-board.js").Change;
 type Markup = import("./markup.js").Markup;
 
-type Word = keyof typeof import("./strings/en.js").en;
+type CommonWord = keyof typeof import("./strings/en.js").en;
+type RaceWord = keyof typeof import("./strings/races-en.js").races;
+type AppWord = keyof typeof import("./strings/app-en.js").app;
+type Word = CommonWord | AppWord | RaceWord;
 /** A string, or one for each of the language's plural forms. */
 type Phrase = string | (Partial<Record<Intl.LDMLPluralRule, string>> & { other: string });
 /** A language must have every word, and a sentence for every reason that the server can give. */
-type Strings = Record<Word | `reason_${Api.Reason}`, Phrase>;
+type Strings = Record<CommonWord | `reason_${Api.Reason}`, Phrase>;
 
 type Setting =
   | "key"
@@ -73,7 +78,7 @@ interface Visit {
   show(
     screen: HTMLElement,
     about?: {
-      tab?: "play" | "watch" | "library";
+      tab?: "play" | "race" | "watch" | "library";
       /** For the window, if not the screen's heading. */
       title?: string;
       actions?: import("./actions.js").Actions;
@@ -123,6 +128,24 @@ interface LibraryState {
   offset: number;
   list: GameList;
   stats: Stats[];
+  races: Api.RaceList;
+}
+
+interface RaceState {
+  feed: import("./race/feed.js").Feed;
+  /** My own game, once I have entered. */
+  mine?: import("./game/live-board.js").LiveBoard;
+  /** The entrant whose board was picked to be the large one. */
+  picked?: string;
+  /** A page of the standings other than the first, which is the one that is pushed. */
+  page?: { offset: number; rows: RaceRow[] };
+  /** Of a challenge: the score to beat after each move. */
+  pace?: number[];
+  streak?: number;
+  /** Where the slider of a finished race stands, unless it is at the end. */
+  scrub?: { by: "time" | "ply"; at: number };
+  /** Each entrant's positions, once the slider has been used. */
+  logs?: Map<string, import("./race/logs.js").Moment[]>;
 }
 
 type NativeItem = import("@tauri-apps/api/menu").MenuItem;

@@ -2,17 +2,28 @@
 
 import { recall } from "./storage.js";
 
-/** @type {Strings} */
+/** @type {Partial<Record<string, Phrase>>} */
 let strings;
+/** Each gives more strings, which only some screens need. @type {((chinese: boolean) => Promise<object>)[]} */
+const extras = [];
 let plurals = new Intl.PluralRules("en");
 
 /** Fetches the one language that is in use. */
 export async function loadLanguage() {
   const chinese = (recall("language") || navigator.language).startsWith("zh");
-  strings = chinese ? (await import("./strings/zh.js")).zh : (await import("./strings/en.js")).en;
+  const common = chinese
+    ? (await import("./strings/zh.js")).zh
+    : (await import("./strings/en.js")).en;
+  strings = Object.assign({}, common, ...(await Promise.all(extras.map((more) => more(chinese)))));
   document.documentElement.lang = chinese ? "zh-Hans" : "en";
   plurals = new Intl.PluralRules(document.documentElement.lang);
   dispatchEvent(new Event("tilefold-language"));
+}
+
+/** @param {(typeof extras)[number]} more */
+export async function addStrings(more) {
+  extras.push(more);
+  Object.assign(strings, await more(document.documentElement.lang !== "en"));
 }
 
 /** @param {number} value */
@@ -24,7 +35,7 @@ export const number = (value) => value.toLocaleString("en");
  * @param {string} word @param {object} [values]
  */
 export function say(word, values = {}) {
-  const phrase = /** @type {Phrase | undefined} */ (strings[/** @type {Word} */ (word)]);
+  const phrase = strings[word];
   const count = () => Object.values(values).find((value) => typeof value === "number") ?? 0;
   const text =
     typeof phrase === "object" ? (phrase[plurals.select(count())] ?? phrase.other) : phrase;

@@ -36,7 +36,10 @@ for (const [colorScheme, locale, width, theme] of [
         await expect(part(page, "moves")).toHaveText(/[4-8]/);
       }
       await audit(".tip");
-      for (const action of ["choose", "help"]) await dialog(action);
+      await dialog("choose");
+      await page.keyboard.press("?");
+      await audit("dialog[open]");
+      await page.keyboard.press("Escape");
       await dialog("settings", () => page.locator("summary").click());
       await dialog("share", () => page.locator("[name=what]").selectOption("overlay"));
       await page.locator("[data-do=pause]").click();
@@ -212,7 +215,7 @@ for (const locale of ["en", "zh-CN"]) {
       const paths = requests.map((request) => new URL(request.url()).pathname);
       expect(
         paths.filter((path) =>
-          /^\/(strings|review|lobby|library|overlay|dialogs|app)\//.test(path),
+          /^\/(strings|race|review|lobby|library|overlay|dialogs|app)\//.test(path),
         ),
       ).toEqual([`/strings/${locale.slice(0, 2)}.js`]);
     });

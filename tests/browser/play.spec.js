@@ -10,7 +10,6 @@ import {
   press,
   readBoard,
   savedMoves,
-  sharedLink,
   test,
 } from "./support.js";
 
@@ -172,7 +171,7 @@ test("after New game by accident the previous game is one step away", async ({ p
   expect(gameId(page)).toBe(id);
 });
 
-test("New game takes rules, size and a seed, and a challenge link starts the same", async ({
+test("New game takes rules, size and a seed, and a link with those starts the same", async ({
   page,
   server,
   play,
@@ -188,7 +187,7 @@ test("New game takes rules, size and a seed, and a challenge link starts the sam
   await page.getByLabel("Seed").fill("8");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Double 3×4");
-  await stranger.goto(await sharedLink(page, "challenge"));
+  await stranger.goto(`${server.url}/#/new?rules=double&size=3x4&seed=8`);
   await expectBoard(stranger, (await server.api(`games/${gameId(page)}`)).cells);
   expect(gameId(stranger)).not.toBe(gameId(page));
 });

@@ -27,6 +27,7 @@ test("Share is one choice, one whole link, one Copy and its QR code, and fits th
   await button(page, "Share").click();
   for (const what of ["game", "follow", "overlay", "challenge"]) {
     await page.getByLabel("What to share").selectOption(what);
+    if (what === "challenge") await button(page, "Challenge a friend").click();
     const url = await link(page).inputValue();
     const code = await (await fetch(`${server.url}/api/qr?text=${encodeURIComponent(url)}`)).text();
     await expect(page.getByRole("img", { name: "QR code" })).toHaveAttribute(

@@ -184,8 +184,8 @@ export const test = base.extend({
 /** Runs in the page: the cells that the grid reads as, and those that the tiles are drawn on. */
 export function readBoard() {
   const digit = (text) => (text ? Math.log2(Number(text)).toString(36) : "0");
-  const cells = [...document.querySelectorAll("[role=grid] [role=gridcell]")];
-  const tiles = [...document.querySelectorAll("[role=grid] ~ .tiles .face")];
+  const cells = [...document.querySelectorAll(":not([hidden]) > * > [role=grid] [role=gridcell]")];
+  const tiles = [...document.querySelectorAll(":not([hidden]) > * > [role=grid] ~ .tiles .face")];
   const drawn = cells.map((cell) => {
     const here = cell.getBoundingClientRect();
     const fits = (box) =>
@@ -247,6 +247,7 @@ export async function savedMoves(page, server, count) {
 export async function sharedLink(page, what = "game") {
   await button(page, "Share").click();
   await page.getByLabel("What to share").selectOption(what);
+  if (what === "challenge") await button(page, "Challenge a friend").click();
   const url = await page.getByRole("textbox", { name: "Link" }).inputValue();
   await button(page, "Close").click();
   return url;

@@ -1,7 +1,7 @@
 // What the page does only in the desktop app.
 
 import { attempt } from "../actions.js";
-import { t } from "../words.js";
+import { addStrings, t } from "../words.js";
 import { offerUnfinishedRestore } from "./backups.js";
 import { importOffered } from "./files.js";
 import { showMenu } from "./menu.js";
@@ -15,6 +15,10 @@ async function translate() {
 /** @param {Promise<unknown>} ready The language is loaded. @param {Promise<unknown>} started The first screen is shown. */
 export async function startApp(ready, started) {
   await ready;
+  await addStrings(async (chinese) => {
+    const file = chinese ? import("../strings/app-zh.js") : import("../strings/app-en.js");
+    return (await file).app;
+  });
   addEventListener("tilefold-language", () => attempt(translate));
   // The window takes dropped files itself, so the page gets none of the usual drag events.
   tauri.webview.getCurrentWebview().onDragDropEvent(({ payload: { type } }) => {

@@ -7,19 +7,24 @@ import { html, options } from "../markup.js";
 import { t } from "../words.js";
 import { choice, frame, labelled, openDialog } from "./dialog.js";
 
-/** @param {Kind} kind */
-function markup({ rules, size }) {
+/** The fields `rows` and `cols`. @param {string} size */
+export function sizeFields(size) {
   const sides = (/** @type {string} */ name, /** @type {string} */ chosen) =>
     html`<select name="${name}">${options(
       SIDES.map((side) => [side, side]),
       chosen,
     )}</select>`;
+  return html`${labelled("rows", sides("rows", size[0]))}${labelled("columns", sides("cols", size[2]))}`;
+}
+
+/** @param {Kind} kind */
+function markup({ rules, size }) {
   return html`
     <fieldset>
       <legend class="unseen">${t("rules")}</legend>
       ${RULES.map((name) => choice("radio", "rules", name, t(name), t(`${name}About`), name === rules))}
     </fieldset>
-    <div class="line">${labelled("rows", sides("rows", size[0]))}${labelled("columns", sides("cols", size[2]))}</div>
+    <div class="line">${sizeFields(size)}</div>
     ${labelled("seed", html`<input name="seed" inputmode="numeric" autocomplete="off"><small>${t("seedAbout")}</small>`)}`;
 }
 

@@ -1,18 +1,18 @@
 // Sharing: one choice of what to share, its link and QR code, and who can open it.
 
-import { inBackground } from "../actions.js";
-import { get, request, send, server } from "../api.js";
-import { button, child, field, fill, find, part, reveal } from "../dom.js";
+import { get, send, server } from "../api.js";
+import { button, child, field, fill, part, reveal } from "../dom.js";
 import { html, options, textButton } from "../markup.js";
 import { refreshMe } from "../me.js";
 import { EXTRAS, Overlay } from "../overlay/view.js";
 import { recall } from "../storage.js";
 import { t } from "../words.js";
 import { choice, confirmed, copy, frame, labelled, openDialog, tick } from "./dialog.js";
+import { codeDrawer, reachOf, showLink } from "./link.js";
 import { switchSharing } from "./sharing.js";
 
 /** @typedef {"game" | "move" | "follow" | "overlay" | "challenge"} Shared */
-/** @typedef {{game: Game, me: Me, ply?: number, what: Shared, extras: string[]}} ShareState */
+/** @typedef {{game: Game, me: Me, ply?: number, what: Shared, extras: string[], race?: string}} ShareState */
 
 /** What there is to share. @param {ShareState} state @returns {[Shared, string][]} */
 function choices({ game, ply }) {
@@ -22,7 +22,7 @@ function choices({ game, ply }) {
     ["move", ply !== undefined],
     ["follow", game.mine],
     ["overlay", game.mine],
-    ["challenge", game.seed],
+    ["challenge", game.seed && !game.race],
   ];
   const word = (/** @type {Shared} */ what) =>
     what === "game" && (game.over || game.recorded)
@@ -32,7 +32,7 @@ function choices({ game, ply }) {
 }
 
 /** @param {ShareState} state */
-function linkOf({ game, me, ply, what, extras }) {
+function linkOf({ game, me, ply, what, extras, race }) {
   const { id, rules, size, seed, start, start_score } = game;
   const from = start && { start, start_score: String(start_score) };
   const looks = [...extras, ...(recall("theme") === "original" ? ["original"] : [])].join("&");
@@ -41,16 +41,11 @@ function linkOf({ game, me, ply, what, extras }) {
     move: `g/${id}/${ply}`,
     follow: `p/${me.channel}`,
     overlay: `p/${me.channel}/overlay${looks && `?${looks}`}`,
-    challenge: `new?${new URLSearchParams({ rules, size, seed: seed ?? "", ...from })}`,
+    challenge: race
+      ? `r/${race}`
+      : `new?${new URLSearchParams({ rules, size, seed: seed ?? "", ...from })}`,
   };
   return `${me.link_base ?? server.url}#/${routes[what]}`;
-}
-
-/** @param {ShareState} state @returns {Word} */
-function reachOf({ me }) {
-  if (me.share?.on) return "reachNetwork";
-  const { hostname } = new URL(me.link_base ?? server.url);
-  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname) ? "reachLocal" : "reachAnyone";
 }
 
 /** @param {ShareState} state */
@@ -64,13 +59,14 @@ const markup = (state) => html`
         <div>${EXTRAS.map((extra) => tick(extra, `extra_${extra}`, false))}</div>
         <div class="preview" data-part="preview" role="img" aria-label="${t("preview")}"></div>
       </div>
-      <div class="copy">
+      ${textButton("challenge", "challenge", "primary")}
+      <div class="copy" data-part="linkBox">
         <textarea name="link" readonly rows="2" aria-label="${t("link")}"></textarea>
         ${textButton("copy", "copy", "primary")}
       </div>
       <p class="reach" data-part="reach" role="status"></p>
     </div>
-    <div class="stack code">
+    <div class="stack code" data-part="code">
       <img alt="${t("qr")}" width="160" height="160">
       ${textButton("withdraw", "withdraw")}
     </div>
@@ -80,8 +76,12 @@ const markup = (state) => html`
 /** @param {HTMLElement} root @param {ShareState} state */
 function render(root, state) {
   const { game, me, what } = state;
-  const reach = reachOf(state);
-  fill(root, { about: t(`about_${what}`), reach: t(reach) });
+  const reach = reachOf(me);
+  // A challenge from my own game is a race, which is only made when I ask for it.
+  const races = what === "challenge" && game.mine;
+  const linked = !races || state.race;
+  reveal(root, { challenge: !linked, linkBox: linked, code: linked, reach: linked });
+  fill(root, { about: t(races ? "about_race" : `about_${what}`), reach: t(reach) });
   part(root, "reach").dataset.reach = reach;
   field(root, "network").checked = Boolean(me.share?.on);
   field(root, "public").checked = game.public;
@@ -91,11 +91,7 @@ function render(root, state) {
     extras: what === "overlay",
     withdraw: what === "follow" || what === "overlay",
   });
-  const link = field(root, "link");
-  link.value = linkOf(state);
-  // The whole link is in view, however long it is.
-  link.style.height = "0";
-  link.style.height = `${link.scrollHeight + 3}px`;
+  showLink(root, linkOf(state));
 }
 
 /**
@@ -113,6 +109,13 @@ export async function open(opening, id, ply, atMove = false) {
     network: (signal) => change("me", switchSharing(!state.me.share?.on, signal)),
     public: (signal) =>
       change("game", send("PATCH", `games/${id}`, { public: !state.game.public }, signal)),
+    async challenge(signal) {
+      /** @type {Race} */
+      const race = await send("POST", "races", { from: id }, signal);
+      state.race = race.id;
+      update();
+      button(dialog, "copy").focus();
+    },
     async withdraw(signal) {
       if (!(await confirmed(t("withdrawAbout"), "withdraw"))) return;
       await send("POST", "me/channel", {}, signal);
@@ -121,15 +124,7 @@ export async function open(opening, id, ply, atMove = false) {
   });
   dialog.classList.add("wide");
 
-  const image = find(dialog, "img");
-  const drawCode = inBackground(signal, async (own) => {
-    // The code of the link before must not be scanned meanwhile.
-    image.style.visibility = "hidden";
-    const query = new URLSearchParams({ text: linkOf(state) });
-    const svg = await (await request(`qr?${query}`, { signal: own })).text();
-    image.setAttribute("src", `data:image/svg+xml,${encodeURIComponent(svg)}`);
-    image.style.visibility = "";
-  });
+  const drawCode = codeDrawer(dialog, signal, () => linkOf(state));
   let previewing = child(signal);
   function update() {
     render(dialog, state);

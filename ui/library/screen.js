@@ -7,9 +7,9 @@ import { field, find } from "../dom.js";
 import { importFiles } from "../imports.js";
 import { dialog, load } from "../load.js";
 import { t } from "../words.js";
-import { buildLibrary, PAGE, render } from "./view.js";
+import { buildLibrary, PAGE, RACES, render } from "./view.js";
 
-/** @param {Record<string, string>} filters @param {number} offset @param {AbortSignal} signal @returns {Promise<Omit<LibraryState, "stats">>} */
+/** @param {Record<string, string>} filters @param {number} offset @param {AbortSignal} signal @returns {Promise<Omit<LibraryState, "stats" | "races">>} */
 async function fetchPage(filters, offset, signal) {
   const query = `${new URLSearchParams(filters)}&played=true&offset=${offset}&limit=${PAGE}`;
   /** @type {GameList} */
@@ -21,11 +21,12 @@ async function fetchPage(filters, offset, signal) {
 
 /** @param {Record<string, string>} filters @param {number} offset @param {AbortSignal} signal @returns {Promise<LibraryState>} */
 async function fetchAll(filters, offset, signal) {
-  const [page, stats] = await Promise.all([
+  const [page, stats, races] = await Promise.all([
     fetchPage(filters, offset, signal),
     get("stats", signal),
+    get(`races?limit=${RACES}`, signal),
   ]);
-  return { ...page, stats };
+  return { ...page, stats, races };
 }
 
 /** @param {Visit} visit */

@@ -6,11 +6,14 @@ import { curve, percent } from "../game/plot.js";
 import { canWin, RULES, SIDES } from "../game/start.js";
 import { addStyle } from "../load.js";
 import { build, chip, draw, html, iconButton, options, textButton } from "../markup.js";
+import { raceEntry } from "../race/labels.js";
 import { date, joined, kindOf, number, t } from "../words.js";
 
 addStyle("library/style.css");
 
 export const PAGE = 24;
+/** How many of the latest races are listed. */
+export const RACES = 6;
 
 /** @param {string} name @param {Word} word @param {Word} any The choice that filters nothing. @param {[string, string][]} entries */
 const filter = (name, word, any, entries) =>
@@ -52,6 +55,10 @@ export const buildLibrary = () =>
         <p class="grow muted" role="status" data-part="count"></p>
         ${textButton("previous", "previousPage")}${textButton("next", "nextPage")}
       </div>
+      <div class="stack" data-part="racing">
+        <div class="line"><h2 class="grow">${t("myRaces")}</h2><a href="#/races">${t("allRaces")}</a></div>
+        <ul class="cards" data-part="races"></ul>
+      </div>
     </div>`);
 
 /** @param {Stats} stats */
@@ -87,7 +94,7 @@ const entry = (game, place) => html`
     <div class="stage" data-size="${game.size}" data-cells="${game.cells}"></div>
     <div class="stack">
       <div class="line"><strong class="number" data-part="score">${number(game.score)}</strong>${chip(topOf(game.cells))}</div>
-      <p>${joined(kindOf(game), game.origin !== "standard" && t(game.origin), game.won ? t("won") : game.over && t("over"))}</p>
+      <p>${joined(kindOf(game), game.race ? t("race") : game.origin !== "standard" && t(game.origin), game.won ? t("won") : game.over && t("over"))}</p>
       <p class="muted">${joined(date(game.played_at), t("undos", game.undos))}</p>
       <div class="line">
         ${game.rights.play && !game.over && html`<a class="button" href="#/g/${game.id}">${t("resume")}</a>`}
@@ -98,7 +105,8 @@ const entry = (game, place) => html`
   </li>`;
 
 /** @param {HTMLElement} root @param {LibraryState} state */
-export function render(root, { filters, offset, list: { total, games, damaged }, stats }) {
+export function render(root, { filters, offset, list: { total, games, damaged }, stats, races }) {
+  draw(part(root, "races"), races.races.map(raceEntry));
   draw(part(root, "stats"), stats.toSorted((a, b) => b.games - a.games).map(statsCard));
   draw(part(root, "games"), games.map(entry));
   for (const stage of /** @type {NodeListOf<HTMLElement>} */ (
@@ -112,5 +120,5 @@ export function render(root, { filters, offset, list: { total, games, damaged },
       : t(filtered ? "noMatch" : "noGames"),
     damaged: damaged.length > 0 ? t("damagedGames", damaged.join(", ")) : "",
   });
-  reveal(root, { previous: offset > 0, next: offset + PAGE < total });
+  reveal(root, { racing: races.total, previous: offset > 0, next: offset + PAGE < total });
 }

@@ -18,7 +18,7 @@ const touches = matchMedia("(pointer: coarse)");
 const card = (kind, text, button) =>
   html`<div class="notice" data-kind="${kind}"><p>${text}</p>${button}</div>`;
 
-/** Why I cannot play, unless I can or have paused. @param {PlayState} state */
+/** Why I cannot play, unless I can or have paused. @param {Pick<PlayState, "live" | "paused">} state */
 export function obstacle({ live, paused }) {
   const { status, trouble, rejoiner } = live;
   if (paused) return undefined;

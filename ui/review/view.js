@@ -122,7 +122,7 @@ export function render(root, state, wanted) {
     subtitle: joined(
       statusOf(state),
       kindOf(now),
-      !["standard", "bot"].includes(now.origin) && t(now.origin),
+      now.race ? t("race") : !["standard", "bot"].includes(now.origin) && t(now.origin),
     ),
     time: duration(following ? clock.read() : shown.time),
     length: `/ ${number(now.ply)}`,

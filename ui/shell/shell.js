@@ -39,6 +39,7 @@ const markup = () => html`
     <button type="button" class="sign" data-do="sharing" aria-label="${t("sharingOn")}" title="${t("sharingOn")}">${icon("network")}<span>${t("sharingOn")}</span></button>
     <nav>
       <a href="#/" data-part="play">${t("play")}</a>
+      <a href="#/races" data-part="race">${t("race")}</a>
       <a href="#/watch" data-part="watch">${t("watch")}</a>
       <a href="#/library" data-part="library">${t("library")}</a>
     </nav>

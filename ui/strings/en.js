@@ -4,6 +4,7 @@ export const en = {
   // Shell
   play: "Play",
   watch: "Watch",
+  race: "Race",
   library: "Library",
   settings: "Settings",
   keys: "Keys",
@@ -217,6 +218,9 @@ export const en = {
   about_overlay: "The game that you are playing, on a transparent page.",
   about_challenge:
     "It starts a game with the same seed, so it also shows which tiles you will get.",
+  about_race:
+    "They get the same tiles and one attempt at your unaided score. You both see the result.",
+  challenge: "Challenge a friend",
   extra_name: "Name",
   extra_clock: "Time",
   extra_best: "Best",
@@ -322,55 +326,6 @@ export const en = {
     one: "Delete this game of {0} point for good?",
     other: "Delete this game of {0} points for good?",
   },
-
-  // The desktop app
-  menuFile: "File",
-  menuEdit: "Edit",
-  menuView: "View",
-  menuHelp: "Help",
-  openFile: "Open…",
-  backUp: "Back up",
-  restore: "Restore",
-  quit: "Quit",
-  hide: "Hide Tilefold",
-  cut: "Cut",
-  paste: "Paste",
-  selectAll: "Select all",
-  zoomIn: "Zoom in",
-  zoomOut: "Zoom out",
-  zoomReset: "Actual size",
-  fullScreen: "Full screen",
-  about: "About Tilefold",
-  aboutText: "2048 that never loses a game, and lets you watch, rewind and share each one.",
-  version: "Version {0}",
-  openTitle: "Open replays",
-  exportTitle: "Export the game",
-  backUpTitle: "Back up all games",
-  restoreTitle: "Restore a backup",
-  replayFiles: "Replays",
-  backupFiles: "Tilefold backups",
-  allFiles: "All files",
-  backedUp: {
-    one: "Backed up {0} game. The file holds your key, so keep it private.",
-    other: "Backed up {0} games. The file holds your key, so keep it private.",
-  },
-  restoring: "Restoring…",
-  restored: "The backup is restored",
-  restoredAdded: { one: "{0} game was added.", other: "{0} games were added." },
-  restoredExtended: {
-    one: "{0} game got its later moves.",
-    other: "{0} games got their later moves.",
-  },
-  restoredForked: {
-    one: "{0} game went another way here, so both versions are kept.",
-    other: "{0} games went another way here, so both versions of each are kept.",
-  },
-  restoredKept: { one: "{0} game was here already.", other: "{0} games were here already." },
-  unfinishedTitle: "A restore was interrupted",
-  unfinishedAbout: "Some games of {0} are not here yet.",
-  finishRestore: "Finish restoring",
-  failed:
-    "Tilefold can no longer save games, and has to close. Every move that was shown as saved is kept.",
 
   // Errors. `error_` is followed by an error's code, and `reason_` by its reason.
   error: "That did not work.",

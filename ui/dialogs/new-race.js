@@ -1,0 +1,74 @@
+// Choosing a live race's rules, size and goal, and an opponent if it is against a bot.
+
+import { send } from "../api.js";
+import { find } from "../dom.js";
+import { lastKind, RULES } from "../game/start.js";
+import { html, options } from "../markup.js";
+import { botOptions, goalOf } from "../race/labels.js";
+import { go } from "../router.js";
+import { recall } from "../storage.js";
+import { t } from "../words.js";
+import { frame, labelled, openDialog } from "./dialog.js";
+import { sizeFields } from "./new-game.js";
+
+/** @type {(Api.Goal | undefined)[]} */
+const GOALS = [
+  ...[64, 128, 256, 512, 1024, 2048].map((tile) => ({ tile })),
+  ...[60, 180, 300, 600].map((seconds) => ({ seconds })),
+  undefined,
+];
+const USUAL_GOAL = 2;
+
+/** @param {Kind} kind @param {boolean} alone */
+const markup = ({ rules, size }, alone) => html`
+  ${alone && labelled("opponent", html`<select name="strength">${botOptions()}</select>`)}
+  ${labelled(
+    "goal",
+    html`<select name="goal">${options(
+      GOALS.map((goal, i) => [i, goalOf({ goal })]),
+      USUAL_GOAL,
+    )}</select>`,
+  )}
+  ${labelled(
+    "rules",
+    html`<select name="rules">${options(
+      RULES.map((name) => [name, t(name)]),
+      rules,
+    )}</select>`,
+  )}
+  <div class="line">${sizeFields(size)}</div>
+  ${!alone && labelled("raceTitle", html`<input name="title" maxlength="40" autocomplete="off">`)}`;
+
+/** @param {boolean} alone Against a bot, which needs no waiting for anyone. */
+export function open(alone) {
+  const body = frame(
+    t(alone ? "botsTitle" : "newRace"),
+    markup(lastKind(), alone),
+    alone ? "start" : "create",
+  );
+  /** A second try with the same terms goes on with the race that the first one made. @type {Map<string, string>} */
+  const made = new Map();
+  const { dialog, values } = openDialog(body, {
+    async submit(signal) {
+      const { rules, rows, cols, goal, title, strength } = values();
+      const terms = {
+        rules,
+        size: `${rows}x${cols}`,
+        goal: GOALS[Number(goal)],
+        title,
+        live: true,
+      };
+      const known = JSON.stringify(terms);
+      const id =
+        made.get(known) ?? /** @type {Race} */ (await send("POST", "races", terms, signal)).id;
+      made.set(known, id);
+      if (alone) {
+        await send("POST", `races/${id}/bots`, { strength }, signal);
+        await send("POST", `races/${id}/entries`, { name: recall("name") }, signal);
+        await send("POST", `races/${id}/start`, {}, signal);
+      }
+      go(`r/${id}`);
+    },
+  });
+  find(dialog, "[type=submit]").focus();
+}

@@ -1,0 +1,64 @@
+// A race's link and QR code, with who can open it. It fills the waiting room, and is Share later.
+
+import { Actions } from "../actions.js";
+import { server } from "../api.js";
+import { choice, copy, labelled } from "../dialogs/dialog.js";
+import { codeDrawer, reachOf, showLink } from "../dialogs/link.js";
+import { switchSharing } from "../dialogs/sharing.js";
+import { button, field, fill, part, reveal } from "../dom.js";
+import { build, html, options, textButton } from "../markup.js";
+import { me } from "../me.js";
+import { t } from "../words.js";
+
+/** @param {boolean} choose */
+const markup = (choose) => html`
+  <div class="stack invite">
+    ${choice("checkbox", "network", "on", t("lan"), t("lanAbout"))}
+    ${
+      choose &&
+      labelled(
+        "shareWhat",
+        html`<select name="what">${options([
+          ["", t("shareRace")],
+          ["/overlay", t("share_overlay")],
+        ])}</select>`,
+      )
+    }
+    <div class="share">
+      <div class="stack code"><img alt="${t("qr")}" width="160" height="160"></div>
+      <div class="stack">
+        ${!choose && html`<h2>${t("invite")}</h2>`}
+        <div class="copy">
+          <textarea name="link" readonly rows="2" aria-label="${t("link")}"></textarea>${textButton("copy", "copy")}
+        </div>
+        <p class="reach" data-part="reach" role="status"></p>
+      </div>
+    </div>
+  </div>`;
+
+/** @param {HTMLElement} parent It must be on the page. @param {string} id @param {boolean} choose Offers the overlay too. @param {AbortSignal} signal */
+export function showInvite(parent, id, choose, signal) {
+  const root = parent.appendChild(build(markup(choose)));
+  const link = () =>
+    `${me?.link_base ?? server.url}#/r/${id}${choose ? field(root, "what").value : ""}`;
+  const drawCode = codeDrawer(root, signal, link);
+  const render = () => {
+    if (!me) return;
+    const reach = reachOf(me);
+    reveal(root, { network: me.share && reach !== "reachAnyone" });
+    field(root, "network").checked = Boolean(me.share?.on);
+    part(root, "reach").dataset.reach = reach;
+    fill(root, { reach: t(reach) });
+    if (field(root, "link").value === link()) return;
+    showLink(root, link());
+    drawCode();
+  };
+  const actions = new Actions(root, signal, {
+    copy: () => copy(field(root, "link"), button(root, "copy"), "copy"),
+    network: (signal) => switchSharing(!me?.share?.on, signal).finally(render),
+  });
+  root.onchange = ({ target }) =>
+    target === field(root, "network") ? actions.run("network") : render();
+  addEventListener("tilefold-me", render, { signal });
+  render();
+}
