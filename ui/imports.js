@@ -20,6 +20,7 @@ export async function importFiles(files, signal) {
   for (const file of files) {
     toast(t("importing", file.name));
     try {
+      if (file.name.endsWith(".backup")) throw new Problem("isBackup");
       if (file.size > MAX_FILE_MIB * 2 ** 20)
         throw new Refused({
           code: "too_large",

@@ -44,7 +44,9 @@ export async function reload() {
   leaving = new AbortController();
   const { signal } = leaving;
   address = location.hash;
-  const [, path, query] = address.match(/^#?\/?(.*?)\/?(?:\?(.*))?$/) ?? [];
+  // A link that ended a sentence may come with its full stop, or the Chinese one.
+  const [, path, query] =
+    address.replace(/(\.|%E3%80%82)+$/, "").match(/^#?\/?(.*?)\/?(?:\?(.*))?$/) ?? [];
   const route = routes.find((route) => route.path.test(path));
   const main = find(document, "main");
   document.documentElement.classList.toggle("on-stream", Boolean(route?.onStream));

@@ -60,6 +60,8 @@ type Setting =
   | "hideSplits"
   | "kind"
   | "clocks"
+  | "paused"
+  | "overlay"
   | "experienced"
   | "zoom";
 
@@ -118,6 +120,8 @@ interface ReviewState extends GameState {
   /** Whether the last thing that the player did was an undo. */
   undone: boolean;
   clock: import("./game/clock.js").Clock;
+  /** My own clock, if this is the game that I am playing. */
+  timing?: import("./play/timing.js").Timing;
   progress?: { done: number; total: number };
   analysis?: Analysis;
   mistakes: Graded[];

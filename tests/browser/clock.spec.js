@@ -52,22 +52,23 @@ test("the clock never falls: not after the replay, a reload or an undo", async (
   await wait(10_000);
   await press(page, "p");
   await expect(page.getByRole("slider")).toBeVisible();
+  await expect(part(page, "time")).toHaveText("0:10");
   await wait(60_000);
   await button(page, "Continue").click();
   await expect(part(page, "moves")).toHaveText("4 moves");
-  await expect(part(page, "time")).toHaveText("0:10");
+  await expect(part(page, "time")).toHaveText("1:10");
   await wait(2000);
   await page.reload();
-  await expect(part(page, "time")).toHaveText("0:12");
+  await expect(part(page, "time")).toHaveText("1:12");
   await press(page, "L");
   await savedMoves(page, server, 5);
   await press(page, "u");
   await savedMoves(page, server, 4);
-  await expect(part(page, "time")).toHaveText("0:12");
+  await expect(part(page, "time")).toHaveText("1:12");
   await wait(1000);
   await press(page, "R");
   await savedMoves(page, server, 5);
-  expect((await server.api(`games/${id}`)).time).toBe(13_000);
+  expect((await server.api(`games/${id}`)).time).toBe(73_000);
 });
 
 test("the clock runs only while I can play", async ({ page, server, play, player, wait }) => {
@@ -81,6 +82,8 @@ test("the clock runs only while I can play", async ({ page, server, play, player
 
   await server.kill();
   await expect(page.locator(".notice")).toContainText("Connection lost");
+  await press(page, ["Escape"]);
+  await expect(part(page, "saved")).toHaveText("Offline");
   await wait(45_000);
   await server.start();
   await expect(page.locator(".notice")).toBeHidden();
@@ -112,6 +115,8 @@ test("a pause stops the clock and hides the board", async ({ page, server, play,
     () => button(page, "Continue").click(),
   ]) {
     await press(page, ["Escape"]);
+    await page.reload();
+    await expect(button(page, "Continue")).toBeVisible();
     await expect(page.locator(".tiles")).toBeHidden();
     await expect(page.getByRole("grid")).toHaveCount(0);
     await expect(button(page, "Play again")).toBeHidden();

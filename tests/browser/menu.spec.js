@@ -113,3 +113,27 @@ test("a file that is dragged over the window shows where to drop it, and opens",
   await app.expectBoard(END);
   await app.until("body:not(.dropping)");
 });
+
+test("the clock stops behind a file dialog", async ({ app }) => {
+  const wait = (ms) =>
+    app.evaluate((ms) => void Object.assign(window, { passed: passed + ms }), ms);
+  await app.launch();
+  await app.evaluate(() => {
+    window.passed = performance.now();
+    performance.now = () => window.passed;
+    location.assign("#/new?seed=42");
+  });
+  await app.expectBoard("0010000000010000");
+  app.keys("Left");
+  await app.expectText("[data-part=moves]", "1 move");
+  await wait(2500);
+  app.keys("ctrl+o");
+  await app.expectTitle("Open replays");
+  await expect.poll(() => app.evaluate(() => document.hasFocus())).toBe(false);
+  await wait(60_000);
+  app.keys("Escape");
+  await app.expectTitle("Classic 4×4 · Tilefold");
+  app.keys("Up");
+  await expect.poll(() => app.games()[0].ply).toBe(2);
+  expect(app.games()[0].time).toBeLessThan(3000);
+});

@@ -74,3 +74,20 @@ test("no digit is clipped on 8x8", async ({ page, play }) => {
     .evaluateAll((faces) => faces.map((face) => getComputedStyle(face).backgroundColor));
   expect(new Set(colours).size).toBe(18);
 });
+
+test("a notice leaves the newest split in view, and Share its link", async ({ page, play }) => {
+  await play({ start: "aa00000000000000" });
+  await page.keyboard.press("ArrowLeft");
+  await page.locator("[data-kind=won]").waitFor();
+  for (const size of [
+    { width: 320, height: 568 },
+    { width: 568, height: 320 },
+  ]) {
+    await page.setViewportSize(size);
+    await expect(page.locator('.times [data-exp="11"]')).toBeInViewport({ ratio: 0.9 });
+    await page.locator("[data-do=share]").click();
+    await page.getByLabel("What to share").selectOption("overlay");
+    await expect(page.locator("[data-do=copy]")).toBeInViewport({ ratio: 1 });
+    await page.keyboard.press("Escape");
+  }
+});

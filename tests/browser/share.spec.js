@@ -179,6 +179,9 @@ test("the overlay's name, clock, best and splits are set in Share, with a previe
   for (const name of ["Name", "Time", "Best", "Splits"])
     await page.getByRole("checkbox", { name, exact: true }).check();
   await expect(part(page, "watchers")).toHaveText("");
+  await button(page, "Close").click();
+  await button(page, "Share").click();
+  await page.getByLabel("What to share").selectOption("overlay");
   await stranger.goto(await link(page).inputValue());
   for (const overlay of [preview, stranger.locator(".overlay")]) {
     await expect(overlay).toHaveText(

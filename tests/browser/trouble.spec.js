@@ -221,13 +221,15 @@ test.describe("in Chinese", () => {
     await button(page, "取消").click();
     for (const [route, said] of [
       [`new?seed=${"9".repeat(24)}`, "种子须为不超过 19 位的整数，例如 42。"],
-      [`g/${id}.`, "没有这一局。链接可能有误。"],
+      [`g/${id}x`, "没有这一局。链接可能有误。"],
       ["new?size=9x9", "棋盘的行数和列数须在 2 到 8 之间。"],
       ["new?size=2x2&start=111", "该棋盘需要 4 格，而不是 3 格。"],
     ]) {
       await visit(route);
       await expect(part(page, "text")).toHaveText(said);
     }
+    await visit(`g/${id}.`);
+    await expect(page.getByRole("grid")).toBeVisible();
     await visit("library");
     await page
       .locator("[type=file]")
@@ -240,4 +242,19 @@ test.describe("in Chinese", () => {
     await page.keyboard.press("Enter");
     await expect(page.getByRole("slider")).toBeVisible();
   });
+});
+
+test("a language that cannot be fetched says so, and comes once the server is back", async ({
+  page,
+  server,
+  play,
+}) => {
+  await play();
+  await button(page, "Settings").click();
+  await expect(page.getByLabel("Language")).toBeVisible();
+  await server.kill();
+  await page.getByLabel("Language").selectOption("zh");
+  await expect(page.getByRole("alert")).toHaveText("The server cannot be reached.");
+  await server.start();
+  await expect(part(page, "title")).toHaveText("经典 4×4");
 });

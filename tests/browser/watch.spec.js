@@ -53,7 +53,7 @@ test("a watcher sees the name, moves, undos and presence, drags back, and rejoin
   await slider.click({ position: { x: width - 4, y: 20 } });
   await expectBoard(stranger, last);
   await page.goto("about:blank");
-  await expect(part(stranger, "subtitle")).toContainText("Player away");
+  await expect(part(stranger, "subtitle")).toContainText("Paused or away");
 });
 
 test("my own watch link only watches", async ({ page, play }) => {

@@ -5,7 +5,7 @@ import { button, child, field, fill, part, reveal } from "../dom.js";
 import { html, options, textButton } from "../markup.js";
 import { refreshMe } from "../me.js";
 import { EXTRAS, Overlay } from "../overlay/view.js";
-import { recall } from "../storage.js";
+import { recall, remember } from "../storage.js";
 import { t } from "../words.js";
 import { choice, confirmed, copy, frame, labelled, openDialog, tick } from "./dialog.js";
 import { codeDrawer, reachOf, showLink } from "./link.js";
@@ -55,16 +55,16 @@ const markup = (state) => html`
     <div class="stack">
       ${labelled("shareWhat", html`<select name="what" autofocus>${options(choices(state), state.what)}</select>`)}
       <small data-part="about"></small>
-      <div class="extras" data-part="extras">
-        <div>${EXTRAS.map((extra) => tick(extra, `extra_${extra}`, false))}</div>
-        <div class="preview" data-part="preview" role="img" aria-label="${t("preview")}"></div>
-      </div>
       ${textButton("challenge", "challenge", "primary")}
       <div class="copy" data-part="linkBox">
         <textarea name="link" readonly rows="2" aria-label="${t("link")}"></textarea>
         ${textButton("copy", "copy", "primary")}
       </div>
       <p class="reach" data-part="reach" role="status"></p>
+      <div class="extras" data-part="extras">
+        <div>${EXTRAS.map((extra) => tick(extra, `extra_${extra}`, state.extras.includes(extra)))}</div>
+        <div class="preview" data-part="preview" role="img" aria-label="${t("preview")}"></div>
+      </div>
     </div>
     <div class="stack code" data-part="code">
       <img alt="${t("qr")}" width="160" height="160">
@@ -103,7 +103,13 @@ export async function open(opening, id, ply, atMove = false) {
   /** @type {[Game, Me]} */
   const [game, me] = await Promise.all([get(`games/${id}`, opening), refreshMe(opening)]);
   /** @type {ShareState} */
-  const state = { game, me, ply, what: atMove ? "move" : "game", extras: [] };
+  const state = {
+    game,
+    me,
+    ply,
+    what: atMove ? "move" : "game",
+    extras: recall("overlay").split(" ").filter(Boolean),
+  };
   const { dialog, actions, values, signal } = openDialog(frame(t("share"), markup(state)), {
     copy: () => copy(field(dialog, "link"), button(dialog, "copy"), "copy"),
     network: (signal) => change("me", switchSharing(!state.me.share?.on, signal)),
@@ -145,6 +151,7 @@ export async function open(opening, id, ply, atMove = false) {
     const chosen = values();
     state.what = /** @type {Shared} */ (chosen.what);
     state.extras = EXTRAS.filter((extra) => chosen[extra]);
+    remember("overlay", state.extras.join(" "), { quietly: true });
     update();
   };
   update();

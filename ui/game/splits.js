@@ -81,9 +81,10 @@ export class Splits {
    */
   rows(now, most, goal = 0) {
     const top = topOf(now.cells);
-    const toCome = now.over
-      ? 0
-      : Math.min(Math.max(1, goal - top, 0), Math.max(1, most - this.list.length));
+    const toCome =
+      now.over || (most === 1 && this.list.length > 0)
+        ? 0
+        : Math.min(Math.max(1, goal - top, 0), Math.max(1, most - this.list.length));
     const made = this.list.map(
       (split) =>
         html`<tr><td>${chip(split.exponent)}</td>${this.gap(split)}<td>${splitTime(split.time)}</td></tr>`,

@@ -9,10 +9,7 @@ import { LiveBoard } from "./live-board.js";
 
 addStyle("game/style.css");
 
-const FLOAT = [
-  { opacity: 1, transform: "translateY(50%)" },
-  { opacity: 0, transform: "translateY(-60%)" },
-];
+const FLASH = [1, 1, 1, 1, 0].map((opacity) => ({ opacity }));
 
 /** How a game has ended, if it has. A sprint ends at its win. @param {Kind} kind @param {Position} position */
 export const endingOf = ({ rules }, { over, won }) =>
@@ -26,8 +23,8 @@ export function buildGame(game, look, panel, beside) {
         <div class="title"><h1 data-part="title"></h1><p class="muted" data-part="subtitle"></p></div>
         <p class="score" data-part="scoreBox">
           <small data-part="scoreLabel"></small>
-          <span class="number" data-part="score"></span>
           <span class="number gain" data-part="gain" aria-hidden="true"></span>
+          <span class="number" data-part="score"></span>
         </p>
         ${beside}
       </div>
@@ -53,10 +50,10 @@ export function renderPosition(root, kind, position) {
 }
 
 /** @param {HTMLElement} root @param {number} gained */
-export function floatGain(root, gained) {
+export function flashGain(root, gained) {
   if (!gained || !timed(1)) return;
   fill(root, { gain: `+${gained}` });
-  part(root, "gain").animate(FLOAT, { duration: timed(600), easing: "ease-out" });
+  part(root, "gain").animate(FLASH, timed(600));
 }
 
 /** Tells a screen reader of a move. @param {HTMLElement} root @param {Kind} kind @param {Position} position @param {Step} [step] @param {boolean} [backwards] */

@@ -7,7 +7,7 @@ import { endingOf } from "../game/view.js";
 import { chip, html, textButton } from "../markup.js";
 import { me } from "../me.js";
 import { recall, remembers } from "../storage.js";
-import { duration, joined, number, t } from "../words.js";
+import { joined, number, splitTime, t } from "../words.js";
 
 /** For how many moves the win, the tip, and the way back to the previous game stay in view. */
 export const NOTICE_MOVES = 30;
@@ -86,8 +86,9 @@ function summary(state) {
       <p>${t(success ? "youWon" : now.won ? "wonAndOver" : "noMovesLeft")}</p>
       <dl>
         ${figure("score", number(now.score))}${figure("topTile", chip(topOf(now.cells)))}
-        ${figure("time", duration(now.time))}${figure("moveCount", number(now.ply))}
+        ${figure("time", splitTime(now.time))}${figure("moveCount", number(now.ply))}
       </dl>
+      ${!recall("hideSplits") && html`<table class="splits">${splits.rows(now, 1)}</table>`}
       <p class="place">${held.length > 0 && html`<b data-part="record">${joined(...held)}</b>`} <span data-part="rank">${place}</span></p>
     </div>`;
 }

@@ -6,7 +6,7 @@ import { timed, topOf } from "../board.js";
 import { button, child, every, fill, part, sleep } from "../dom.js";
 import { Splits } from "../game/splits.js";
 import { previousGames, startGame } from "../game/start.js";
-import { floatGain, speak } from "../game/view.js";
+import { flashGain, speak } from "../game/view.js";
 import { keepIfEarly, moveOf, onKey, onSwipe, takeEarlyMoves } from "../input.js";
 import { dialog } from "../load.js";
 import { refreshMe } from "../me.js";
@@ -14,7 +14,7 @@ import { go, reload } from "../router.js";
 import { onSetting, recall, remember } from "../storage.js";
 import { t } from "../words.js";
 import { isRecord, NOTICE_MOVES } from "./notices.js";
-import { Timing } from "./timing.js";
+import { isInView, Timing } from "./timing.js";
 import { buildPlay, DIRS, render } from "./view.js";
 
 /** A tap or key that was on its way when the game ended must not start another. */
@@ -67,6 +67,7 @@ class PlayScreen {
     this.render();
     show(this.root, { tab: "play", actions });
     this.liveBoard.board.grid.focus();
+    if (recall("paused") === game.id) this.pause(true);
     for (const dir of early) this.move(dir);
     this.listen(actions);
     inBackground(signal, async (own) => {
@@ -94,7 +95,8 @@ class PlayScreen {
     });
     every(TICK_MS, signal, () => this.render());
     onSetting(() => this.render(), signal);
-    addEventListener("tilefold-dialog", () => this.render(), { signal });
+    for (const type of ["tilefold-dialog", "blur", "focus"])
+      addEventListener(type, () => this.render(), { signal });
     const keepClock = () => {
       this.render();
       this.state.timing.keep();
@@ -118,8 +120,7 @@ class PlayScreen {
   /** The clock is set going or stopped here, since every change to the state comes through. */
   render() {
     const { now, live, timing, paused, advice } = this.state;
-    const inView = !document.hidden && !document.querySelector("dialog[open]");
-    timing.update(now, live.takesCommands && inView && !paused && !now.over, live.unanswered);
+    timing.update(now, live.takesCommands && isInView() && !paused && !now.over, live.unanswered);
     this.liveBoard.board.point(paused ? undefined : advice?.best);
     render(this.root, this.state);
   }
@@ -151,7 +152,7 @@ class PlayScreen {
 
   /** @param {Frame} step @param {boolean} newTop @param {boolean} newBest */
   celebrate(step, newTop, newBest) {
-    floatGain(this.root, step.gained);
+    flashGain(this.root, step.gained);
     if (newTop) this.liveBoard.board.celebrate(step.cells.indexOf(topOf(step.cells).toString(36)));
     if (newBest && timed(1)) part(this.root, "bestBox").animate(SWELL, timed(600));
     if (!recall("sounds")) return;
@@ -183,7 +184,8 @@ class PlayScreen {
   /** A pause leaves the game, so that its watchers' clocks stop too. @param {boolean} paused */
   pause(paused) {
     const { now, live } = this.state;
-    if (paused === this.state.paused || (paused && (now.over || !live.rejoiner.plays))) return;
+    if (paused === this.state.paused || (paused && (now.over || !live.takesCommands))) return;
+    remember("paused", paused ? now.id : "", { quietly: true });
     this.connection.abort();
     this.connection = child(this.signal);
     this.update({ paused, live: paused ? live : this.connect() });

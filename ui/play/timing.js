@@ -1,5 +1,6 @@
 // The player's own clock: when it runs, how much of it each move carries, and keeping it between visits.
 
+import { desktop } from "../desktop.js";
 import { Clock } from "../game/clock.js";
 import { recall, remember } from "../storage.js";
 
@@ -8,6 +9,13 @@ const KEPT = 16;
 
 /** @returns {[id: string, total: number, idle: number][]} Newest first. */
 const keptClocks = () => JSON.parse(recall("clocks") || "[]");
+
+/** @param {string} id */
+export const wasPlayedLast = (id) => keptClocks()[0]?.[0] === id;
+
+/** In the app, the system's dialogs and menus show only in that they take the focus. */
+export const isInView = () =>
+  !document.hidden && !document.querySelector("dialog[open]") && (!desktop || document.hasFocus());
 
 export class Timing {
   #id;

@@ -58,7 +58,7 @@ export function render(root, state) {
   const { now, live, splits, paused } = state;
   const record = isRecord(state);
   const hindered = Boolean(obstacle(state));
-  const offline = !paused && (live.status === "offline" || live.status === "gone");
+  const offline = live.status === "offline" || (!paused && live.status === "gone");
   const saved = offline ? "offline" : live.unsaved > 0 ? "saving" : "saved";
   const nextTile = 2 ** Math.max(GOAL, topOf(now.cells) + 1);
   const goal = canWin(now) ? t(`${now.rules}Goal`, String(nextTile)) : t("smallGoal");

@@ -6,9 +6,10 @@ import { every, field, part } from "../dom.js";
 import { watchBot } from "../game/bot.js";
 import { Clock } from "../game/clock.js";
 import { Splits } from "../game/splits.js";
-import { floatGain, speak } from "../game/view.js";
+import { flashGain, speak } from "../game/view.js";
 import { onKey } from "../input.js";
 import { dialog } from "../load.js";
+import { isInView, Timing, wasPlayedLast } from "../play/timing.js";
 import { Playback } from "../playback.js";
 import { go, rename } from "../router.js";
 import { recall } from "../storage.js";
@@ -68,6 +69,8 @@ class ReviewScreen {
       clock: new Clock(game.time),
       splits: new Splits(game, signal, () => this.render()),
       mistakes: [],
+      // Studying the game that I am playing is thinking time too.
+      timing: first && game.rights.play && wasPlayedLast(game.id) ? new Timing(game) : undefined,
     };
     this.playback = new Playback({
       length: () => this.state.now.ply,
@@ -104,7 +107,8 @@ class ReviewScreen {
   }
 
   render() {
-    const { analysis, shown, following } = this.state;
+    const { analysis, shown, following, now, timing } = this.state;
+    timing?.update(now, !now.over && !now.playing && isInView(), []);
     const move = analysis?.moves[shown.ply];
     this.liveBoard.following = following;
     this.liveBoard.board.point(isPoor(move) ? move?.best : undefined);
@@ -126,9 +130,12 @@ class ReviewScreen {
       Object.assign(state, { analysis: undefined, mistakes: [] });
     }
     if (state.following) {
-      playback.standAt(now);
-      state.shown = now;
-      if (step && !step.undo) floatGain(this.root, step.gained);
+      // Any other message would replace a frame that knows its step with one that may not.
+      if (step || rewritten) {
+        playback.standAt(now);
+        state.shown = now;
+      }
+      if (step && !step.undo) flashGain(this.root, step.gained);
       if (step && now.origin !== "bot") speak(this.root, now, now, step, step.undo);
     } else if (rewritten && now.ply <= playback.ply) {
       this.goLive();
@@ -142,7 +149,7 @@ class ReviewScreen {
   arrive(frame, step, backwards) {
     const { now, running } = this.state;
     this.liveBoard.board.show(frame.cells, step, backwards);
-    if (step && !backwards) floatGain(this.root, step.gained);
+    if (step && !backwards) flashGain(this.root, step.gained);
     if (!running) speak(this.root, now, frame, step, backwards);
     // The end of the log is the live game.
     this.update({ shown: frame, following: frame.ply >= now.ply && this.playback.ply >= now.ply });
@@ -202,7 +209,17 @@ class ReviewScreen {
       if (code === "Space" && target instanceof HTMLButtonElement) return false;
       return KEYS[code] && actions.run(KEYS[code]);
     });
-    every(TICK_MS, signal, () => state.following && state.now.playing && this.render());
+    every(
+      TICK_MS,
+      signal,
+      () => (state.timing || (state.following && state.now.playing)) && this.render(),
+    );
+    const keepClock = () => {
+      this.render();
+      state.timing?.keep();
+    };
+    document.addEventListener("visibilitychange", keepClock, { signal });
+    signal.addEventListener("abort", keepClock);
     every(TIMELINE_MS, signal, () => state.splits.refreshTimeline(state.now));
     signal.addEventListener("abort", () => playback.pause());
   }

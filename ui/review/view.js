@@ -113,6 +113,7 @@ export function render(root, state, wanted) {
   slider.value = String(wanted);
   if (document.activeElement !== ply) ply.value = String(shown.ply);
 
+  const ownClock = shown.ply === now.ply && !now.over && !now.playing && state.timing;
   const isLive = now.playing && !now.over;
   const aids = joined(now.undos && t("undos", now.undos), now.hints && t("hints", now.hints));
   renderPosition(root, now, shown);
@@ -124,7 +125,7 @@ export function render(root, state, wanted) {
       kindOf(now),
       now.race ? t("race") : !["standard", "bot"].includes(now.origin) && t(now.origin),
     ),
-    time: duration(following ? clock.read() : shown.time),
+    time: duration(ownClock ? ownClock.read() : following ? clock.read() : shown.time),
     length: `/ ${number(now.ply)}`,
     lastMove: following && undone ? t("undo") : shown.dir ? t(shown.dir) : "",
     aids: aids || t("noAids"),
@@ -135,12 +136,13 @@ export function render(root, state, wanted) {
   button(root, "toggle").ariaPressed = String(running);
   button(root, "live").ariaPressed = String(following);
   button(root, "live").classList.toggle("primary", !following);
+  button(root, "live").classList.toggle("on-air", isLive && live.status === "online");
   button(root, "fork").ariaDisabled = String(shown.over);
   // A new bot has not always joined its game by the time that its first watcher has.
   const botLeft = live.status === "online" && !now.playing && now.ply > 0;
   reveal(root, {
     live: isLive || !(now.over || now.recorded || now.mine || now.origin === "bot"),
-    resume: now.rights.play && !now.playing,
+    resume: now.rights.play && !now.playing && !now.over,
     fork: now.rights.fork,
     analyse: now.ply > 0 && now.rights.analyse,
     splitsTable: state.splits.list.length > 0,
