@@ -46,8 +46,9 @@ need_node() {
   command -v npm >/dev/null || need_packages nodejs npm
   PATH="$PWD/target/node/node_modules/.bin:$PATH"
   if ! at_least "$(node --version | tr -d v)" 20; then
+    # A distribution's npm cannot find its modules under another Node, so npm comes too.
     say "installing Node 22 into target/node, because this machine's is too old"
-    npm install --silent --prefix target/node node@22 >&2
+    npm install --silent --prefix target/node node@22 npm@10 >&2
     hash -r
   fi
   [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --silent --no-audit --no-fund >&2
