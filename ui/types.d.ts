@@ -132,6 +132,7 @@ interface LibraryState {
   offset: number;
   list: GameList;
   stats: Stats[];
+  raceStats: Stats[];
   races: Api.RaceList;
 }
 

@@ -224,6 +224,10 @@ test("the daily has one attempt, a streak, past days and a result to copy, and P
   await page.getByRole("link", { name: "Day before" }).click();
   await phase(page, "finished");
   await expect(part(page, "count")).toHaveText("0 players");
+  await tab(page, "Library").click();
+  await expect(part(page, "raceStats")).toContainText("1 game");
+  await expect(part(page, "stats")).toBeEmpty();
+  await audit(page);
   await tab(page, "Play").click();
   await expect(page.locator(".playing")).toBeVisible();
   await expectBoard(page, cells);

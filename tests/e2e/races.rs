@@ -222,6 +222,13 @@ async fn a_challenge_has_the_tiles_and_the_pace_of_its_game_and_one_attempt() {
     friend.send(json!({"t": "move", "n": 1, "dir": frames[0]["dir"], "ms": 9999})).await;
     let first = friend.next().await;
     assert_eq!((&first["cells"], &first["time"]), (&frames[0]["cells"], &json!(0)));
+    friend.until(|message| message["t"] == "saved").await;
+    let records = site.get("/api/stats/races", OTHER).await;
+    assert_eq!(json!([records[0]["size"], records[0]["games"]]), json!(["5x5", 1]));
+    assert_eq!(
+        [site.get("/api/stats", OTHER).await, site.get("/api/stats/races", ME).await],
+        [json!([]), json!([])]
+    );
     site.call(&format!("DELETE /api/games/{game}"), OTHER, Value::Null).await;
     let row = own(&read(&site, &race, OTHER).await).clone();
     assert_eq!(json!([row["name"], row["done"], row["game"]]), json!(["Li", true, null]));

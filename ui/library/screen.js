@@ -9,7 +9,7 @@ import { dialog, load } from "../load.js";
 import { t } from "../words.js";
 import { buildLibrary, PAGE, RACES, render } from "./view.js";
 
-/** @param {Record<string, string>} filters @param {number} offset @param {AbortSignal} signal @returns {Promise<Omit<LibraryState, "stats" | "races">>} */
+/** @param {Record<string, string>} filters @param {number} offset @param {AbortSignal} signal @returns {Promise<Omit<LibraryState, "stats" | "raceStats" | "races">>} */
 async function fetchPage(filters, offset, signal) {
   const query = `${new URLSearchParams(filters)}&played=true&offset=${offset}&limit=${PAGE}`;
   /** @type {GameList} */
@@ -21,12 +21,13 @@ async function fetchPage(filters, offset, signal) {
 
 /** @param {Record<string, string>} filters @param {number} offset @param {AbortSignal} signal @returns {Promise<LibraryState>} */
 async function fetchAll(filters, offset, signal) {
-  const [page, stats, races] = await Promise.all([
+  const [page, stats, raceStats, races] = await Promise.all([
     fetchPage(filters, offset, signal),
     get("stats", signal),
+    get("stats/races", signal),
     get(`races?limit=${RACES}`, signal),
   ]);
-  return { ...page, stats, races };
+  return { ...page, stats, raceStats, races };
 }
 
 /** @param {Visit} visit */

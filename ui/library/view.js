@@ -57,6 +57,7 @@ export const buildLibrary = () =>
       </div>
       <div class="stack" data-part="racing">
         <div class="line"><h2 class="grow">${t("myRaces")}</h2><a href="#/races">${t("allRaces")}</a></div>
+        <ul class="cards" data-part="raceStats"></ul>
         <ul class="cards" data-part="races"></ul>
       </div>
     </div>`);
@@ -105,7 +106,9 @@ const entry = (game, place) => html`
   </li>`;
 
 /** @param {HTMLElement} root @param {LibraryState} state */
-export function render(root, { filters, offset, list: { total, games, damaged }, stats, races }) {
+export function render(root, { filters, offset, list, stats, raceStats, races }) {
+  const { total, games, damaged } = list;
+  draw(part(root, "raceStats"), raceStats.map(statsCard));
   draw(part(root, "races"), races.races.map(raceEntry));
   draw(part(root, "stats"), stats.toSorted((a, b) => b.games - a.games).map(statsCard));
   draw(part(root, "games"), games.map(entry));

@@ -58,6 +58,18 @@ impl Service {
         .await
     }
 
+    /// [`Service::stats`] for the owner's games in races, which keep records of their own.
+    pub async fn race_stats(&self, owner: Owner) -> Result<Vec<Stats>> {
+        let heads = self.with_heads(owner, |heads, _| heads).await?;
+        let mut kinds = BTreeMap::<_, Vec<&Head>>::new();
+        for (id, head) in heads.iter().filter(|(_, head)| head.kept > 0) {
+            if self.is_entrants_game(*id, head).await? {
+                kinds.entry((head.rules, head.size)).or_default().push(head);
+            }
+        }
+        Ok(kinds.into_values().map(|games| stats(&games)).collect())
+    }
+
     /// Gives `work` the owner's heads, newest first, and the ids of those that cannot be read.
     pub(crate) async fn with_heads<T: Send + 'static>(
         &self,

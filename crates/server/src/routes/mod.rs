@@ -152,6 +152,10 @@ fn players() -> ApiRouter<Arc<App>> {
             post_with(player::new_channel, does("Replace my follow link")),
         )
         .api_route("/api/stats", get_with(player::stats, does("Read my records")))
+        .api_route(
+            "/api/stats/races",
+            get_with(player::race_stats, does("Read my records in races")),
+        )
         .api_route("/api/share", put_with(player::share, does("Share on the local network")))
         .api_route("/api/key", key)
         .api_route("/api/qr", qr)

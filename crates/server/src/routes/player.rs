@@ -52,6 +52,10 @@ pub async fn stats(app: Shared, Player(key): Player) -> Answer<Json<Vec<Stats>>>
     Ok(Json(app.service.stats(key.owner()).await?))
 }
 
+pub async fn race_stats(app: Shared, Player(key): Player) -> Answer<Json<Vec<Stats>>> {
+    Ok(Json(app.service.race_stats(key.owner()).await?))
+}
+
 pub async fn share(
     app: Shared,
     Local(owner): Local,

@@ -88,6 +88,10 @@ impl Service {
         Ok(self.entry(id, Some(head)).await?.map(|entry| entry.status(id, head)))
     }
 
+    pub(crate) async fn is_entrants_game(&self, id: Id, head: &Head) -> Result<bool> {
+        Ok(self.entered(id, Some(head)).await?.is_some_and(|(_, game)| game == id))
+    }
+
     pub(crate) async fn entry(&self, id: Id, head: Option<&Head>) -> Result<Option<Entry>> {
         let Some((race, game)) = self.entered(id, head).await? else { return Ok(None) };
         // A repair may bring a game back without its race. It is an ordinary game then.
