@@ -1,11 +1,15 @@
 //! A restore never destroys, takes little memory, and can be killed.
 
-use std::{fs::File, io::Write, os::unix::process::ExitStatusExt};
+use std::{fs::File, io::Write, os::unix::process::ExitStatusExt, time::Duration};
 
 use tilefold_protocol::{Id, Key, Origin};
 use tilefold_store::{
     Attachment, Parent, Record, Sled, Store, StoredGame,
     backup::{Item, header},
+};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
 };
 
 use crate::support::*;
@@ -148,6 +152,31 @@ async fn attachments_follow_a_game_to_its_new_id_and_replace_none() {
     }
 }
 
+/// The database's URL, through a link that carries at most 100 Mbit/s to it.
+async fn over_a_slow_link(cluster: &Cluster) -> String {
+    let mut url: reqwest::Url = cluster.url().parse().unwrap();
+    let (port, listener) = (url.port().unwrap(), TcpListener::bind("127.0.0.1:0").await.unwrap());
+    url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
+    tokio::spawn(async move {
+        while let Ok((near, _)) = listener.accept().await {
+            let far = TcpStream::connect(("127.0.0.1", port)).await.unwrap();
+            [&near, &far].iter().for_each(|stream| stream.set_nodelay(true).unwrap());
+            let ((mut asks, mut hears), (mut answers, mut takes)) =
+                (near.into_split(), far.into_split());
+            tokio::spawn(async move { tokio::io::copy(&mut answers, &mut hears).await });
+            tokio::spawn(async move {
+                let mut buffer = vec![0; 256 << 10];
+                while let length @ 1.. = asks.read(&mut buffer).await? {
+                    tokio::time::sleep(Duration::from_nanos(80 * length as u64)).await;
+                    takes.write_all(&buffer[..length]).await?;
+                }
+                std::io::Result::Ok(())
+            });
+        }
+    });
+    url.into()
+}
+
 /// `TILEFOLD_RESTORE_MB=215` is the long run.
 #[tokio::test]
 async fn a_large_backup_is_restored_in_under_300_mb_into_either_store() {
@@ -159,7 +188,7 @@ async fn a_large_backup_is_restored_in_under_300_mb_into_either_store() {
         &home,
         copies(record(5_000_000, 1), longest).chain(copies(record(50_000, 2), long)),
     );
-    for store in [vec![], vec!["--postgres".to_owned(), cluster.url()]] {
+    for store in [vec![], vec!["--postgres".to_owned(), over_a_slow_link(&cluster).await]] {
         let mut time = home.command("/usr/bin/time");
         time.args(["-f", "%M"]).arg(program()).args(["restore", "backup"]).args(store);
         let ran = time.output().await.unwrap();
