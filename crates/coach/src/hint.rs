@@ -128,10 +128,10 @@ fn endgames(rules: Rules, board: &Board, free: usize) -> Vec<Endgame> {
     stays.filter_map(|stays| Endgame::holding(rules, board, holding(stays)).ok()).collect()
 }
 
-/// Early in a game the network is as safe as the search, and quicker.
+/// Before 8192 the network is as safe as the search, and quicker. The two arrange a board
+/// differently, so play passes from one to the other only once, when that merge has cleared it.
 fn suits_the_network(rules: Rules, board: &Board) -> bool {
-    let large = board.exponents().iter().filter(|&&exponent| exponent >= 7).count();
-    rules == Rules::Classic && board.size() == Size::STANDARD && board.top() <= 11 && large <= 2
+    rules == Rules::Classic && board.size() == Size::STANDARD && board.top() <= 12
 }
 
 /// The search's values, for a board that no table has.
