@@ -227,6 +227,7 @@ test("the daily has one attempt, a streak, past days and a result to copy, and P
   await tab(page, "Library").click();
   await expect(part(page, "raceStats")).toContainText("1 game");
   await expect(part(page, "stats")).toBeEmpty();
+  await expect(part(page, "games").getByRole("link", { name: "Race" })).toHaveCount(1);
   await audit(page);
   await tab(page, "Play").click();
   await expect(page.locator(".playing")).toBeVisible();

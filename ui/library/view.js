@@ -98,7 +98,8 @@ const entry = (game, place) => html`
       <p>${joined(kindOf(game), game.race ? t("race") : game.origin !== "standard" && t(game.origin), game.won ? t("won") : game.over && t("over"))}</p>
       <p class="muted">${joined(date(game.played_at), t("undos", game.undos))}</p>
       <div class="line">
-        ${game.rights.play && !game.over && html`<a class="button" href="#/g/${game.id}">${t("resume")}</a>`}
+        ${game.race && html`<a class="button" href="#/r/${game.race}">${t("race")}</a>`}
+        ${game.rights.play && !game.over && !game.race && html`<a class="button" href="#/g/${game.id}">${t("resume")}</a>`}
         <a class="button" href="#/g/${game.id}/${game.ply}">${t("replay")}</a>
         ${game.rights.edit && iconButton(`delete${place}`, "delete", "bin", "quiet")}
       </div>

@@ -289,7 +289,7 @@ export const en = {
   // Library
   import: "Import…",
   importAbout:
-    "Drop or paste a replay anywhere: Tilefold, 2048verse, AndStatus, or the original game's saved state.",
+    "Drop or paste a replay anywhere: Tilefold, 2048verse, RPL1, AndStatus, or the original game's saved state.",
   importing: "Importing {0}…",
   importedGames: { one: "Imported {0} game.", other: "Imported {0} games." },
   importTrouble: "Not everything was imported",

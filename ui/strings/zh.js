@@ -281,7 +281,7 @@ export const zh = {
 
   // Library
   import: "导入…",
-  importAbout: "可随处拖入或粘贴回放：支持 Tilefold、2048verse、AndStatus 和原版游戏的存档。",
+  importAbout: "可随处拖入或粘贴回放：支持 Tilefold、2048verse、RPL1、AndStatus 和原版游戏的存档。",
   importing: "正在导入 {0}…",
   importedGames: "已导入 {0} 局。",
   importTrouble: "有内容未能导入",
