@@ -40,8 +40,9 @@ type Markup = import("./markup.js").Markup;
 
 type CommonWord = keyof typeof import("./strings/en.js").en;
 type RaceWord = keyof typeof import("./strings/races-en.js").races;
+type ChancesWord = keyof typeof import("./strings/chances-en.js").chances;
 type AppWord = keyof typeof import("./strings/app-en.js").app;
-type Word = CommonWord | AppWord | RaceWord;
+type Word = CommonWord | AppWord | RaceWord | ChancesWord;
 /** A string, or one for each of the language's plural forms. */
 type Phrase = string | (Partial<Record<Intl.LDMLPluralRule, string>> & { other: string });
 /** A language must have every word, and a sentence for every reason that the server can give. */

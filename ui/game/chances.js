@@ -1,0 +1,123 @@
+// The four moves of a position, each with its chance, and what those are chances of.
+
+import { send } from "../api.js";
+import { sleep } from "../dom.js";
+import { addNeed, addStyle } from "../load.js";
+import { html, icon } from "../markup.js";
+import { addStrings, joined, number, t } from "../words.js";
+
+addStyle("game/chances.css");
+addNeed(
+  addStrings(async (chinese) => {
+    const file = chinese ? import("../strings/chances-zh.js") : import("../strings/chances-en.js");
+    return (await file).chances;
+  }),
+);
+
+const ASK_AGAIN_MS = 500;
+
+/** @type {Dir[]} */
+const DIRS = ["L", "U", "R", "D"];
+
+/** @typedef {{chance?: number | null, expected?: number | null, grade?: Grade}} Outlook */
+
+/**
+ * A hint, which has `moves`, or a move of an analysis or a puzzle, which has `chances`.
+ * @typedef {object} Source
+ * @property {Dir} best
+ * @property {string} [goal]
+ * @property {number | null} [tile]
+ * @property {number | null} [horizon]
+ * @property {boolean} [exact]
+ * @property {boolean} [solving]
+ * @property {number | null} [progress]
+ * @property {Partial<Record<string, Outlook>>} [moves]
+ * @property {Partial<Record<string, number>>} [chances]
+ * @property {Dir} [played]
+ * @property {Grade} [grade] That of the move that was played.
+ */
+
+/** What is not quite sure, or not quite hopeless, is never rounded to that. @param {number} chance */
+export function percent(chance, digits = 0) {
+  const [text, step] = [(100 * chance).toFixed(digits), 10 ** -digits];
+  if (Number(text) === 100) return chance < 1 ? `>${(100 - step).toFixed(digits)}%` : "100%";
+  if (Number(text) === 0) return chance > 0 ? `<${step.toFixed(digits)}%` : "0%";
+  return `${text}%`;
+}
+
+/** A chance as a bar. @param {number} share */
+export const gauge = (share) =>
+  html`<svg class="gauge" aria-hidden="true"><rect width="${(100 * share).toFixed(1)}%" height="100%"/></svg>`;
+
+/** `undefined` if the move is blocked. @param {Source} source @param {Dir} dir @returns {Outlook | undefined} */
+function outlookOf({ moves, chances, goal, played, grade }, dir) {
+  if (moves) return moves[dir];
+  const chance = chances?.[dir];
+  // Without any chances, nothing tells which moves are blocked.
+  if (chance === undefined && chances && goal !== "guess") return undefined;
+  return { chance, grade: dir === played ? grade : undefined };
+}
+
+/** @param {Source} source @param {boolean} byPoints */
+function caption({ goal, tile, horizon, exact, solving, progress }, byPoints) {
+  const work = solving && joined(t("chancesSolving"), progress && percent(progress));
+  if (byPoints) return joined(t("chancesPoints"), t("chancesExact"));
+  if (goal === "tile") return joined(t("chancesTile", `${tile}`), t("chancesExact"));
+  if (goal !== "survive") return joined(t("chancesGuess"), work);
+  return joined(
+    t("chancesSurvive", horizon ?? 0),
+    t(exact ? "chancesBestExact" : "chancesEstimate"),
+    work,
+  );
+}
+
+/**
+ * @param {Source | undefined} source Without one the rows are empty, and take the same room.
+ * @param {{played?: Dir, press?: boolean}} [options] With `press`, each move is a button whose
+ * action is its letter.
+ */
+export function chances(source, { played = source?.played, press = false } = {}) {
+  const most = source?.moves?.[source.best]?.expected;
+  const byPoints = typeof most === "number";
+
+  const row = (/** @type {Dir} */ dir) => {
+    const outlook = source ? outlookOf(source, dir) : {};
+    const { chance, expected, grade } = outlook ?? {};
+    const verdict = dir === source?.best ? "best" : grade;
+    const figure = byPoints
+      ? typeof expected === "number" && number(Math.round(expected))
+      : typeof chance === "number" && percent(chance, source?.goal === "tile" ? 1 : 0);
+    const remark = outlook ? verdict && t(`grade_${verdict}`) : t("chancesBlocked");
+    const inside = html`
+      ${icon(dir)}<span>${t(dir)}${dir === played && html`<small>${t("chancesPlayed")}</small>`}</span>
+      ${gauge((byPoints ? (expected ?? 0) / (most || 1) : chance) ?? 0)}
+      <b data-part="figure">${figure}</b> <small>${remark}</small>`;
+    return html`
+      <li data-dir="${dir}" data-verdict="${outlook ? verdict : "blocked"}">${
+        press
+          ? html`<button type="button" class="quiet" data-do="${dir}" aria-disabled="${String(!outlook)}">${inside}</button>`
+          : html`<div>${inside}</div>`
+      }</li>`;
+  };
+  return html`
+    <div class="chances">
+      <ul>${DIRS.map(row)}</ul>
+      <p class="muted" data-part="chancesOf">${source && caption(source, byPoints)}</p>
+    </div>`;
+}
+
+/**
+ * Asks the coach about any board, and again for as long as it is solving it.
+ * @param {Kind & {cells: string, held?: number[]}} board
+ * @param {AbortSignal} signal @param {(advice: Advice) => void} [listener] Hears each answer.
+ */
+export async function advise({ cells, size, rules, held }, signal, listener) {
+  for (;;) {
+    /** @type {Advice} */
+    const advice = await send("POST", "advice", { cells, size, rules, held }, signal);
+    signal.throwIfAborted();
+    listener?.(advice);
+    if (!advice.solving) return advice;
+    await sleep(ASK_AGAIN_MS);
+  }
+}
