@@ -14,6 +14,7 @@ export type AnyBody =
   | Code
   | Daily
   | Dir
+  | ForkedFrom
   | Frame
   | GameEdit
   | GameInfo
@@ -562,6 +563,10 @@ export interface ToBeat {
   name: Name;
   score: number;
 }
+export interface ForkedFrom {
+  game: Id;
+  ply: number;
+}
 /**
  * A game at one ply.
  */
@@ -593,6 +598,10 @@ export interface GameEdit {
    */
   name?: string | null;
   public?: boolean | null;
+  /**
+   * An empty one removes it.
+   */
+  title?: string | null;
 }
 /**
  * A game at one ply.
@@ -605,6 +614,7 @@ export interface GameInfo {
   name: Name;
   origin: Origin;
   over: boolean;
+  parent?: ForkedFrom1;
   played_at: string;
   ply: number;
   public: boolean;
@@ -631,11 +641,22 @@ export interface GameInfo {
    */
   time: number;
   /**
+   * Empty if it has none. Like a name, it may hold any character.
+   */
+  title: string;
+  /**
    * The score before the first undo or hint.
    */
   unaided: number;
   undos: number;
   won: boolean;
+}
+/**
+ * For its owner: where it was forked. That game may have been deleted since.
+ */
+export interface ForkedFrom1 {
+  game: Id;
+  ply: number;
 }
 /**
  * What the key that asks may do with a game, as it stands.
@@ -705,6 +726,7 @@ export interface LobbyGame {
   name: Name;
   origin: Origin;
   over: boolean;
+  parent?: ForkedFrom2;
   played_at: string;
   /**
    * Whether its player is connected.
@@ -735,12 +757,23 @@ export interface LobbyGame {
    */
   time: number;
   /**
+   * Empty if it has none. Like a name, it may hold any character.
+   */
+  title: string;
+  /**
    * The score before the first undo or hint.
    */
   unaided: number;
   undos: number;
   watchers: number;
   won: boolean;
+}
+/**
+ * For its owner: where it was forked. That game may have been deleted since.
+ */
+export interface ForkedFrom2 {
+  game: Id;
+  ply: number;
 }
 /**
  * What the key that asks may do with a game, as it stands.

@@ -160,3 +160,23 @@ async fn a_storyboard_has_evenly_spaced_frames_from_the_start_to_the_end() {
         assert_eq!(server.get(&format!("/api/games/{id}/storyboard"), "").await, expected);
     }
 }
+
+#[tokio::test]
+async fn a_game_has_a_title_and_only_its_owner_is_told_a_forks_parent() {
+    let home = Home::new();
+    let server = home.serve().await;
+    let id = server.create(json!({})).await;
+    let route = format!("PATCH /api/games/{id}");
+    let entitle = async |key, title: &str| server.call(&route, key, json!({"title": title})).await;
+    assert_eq!(entitle(ME, " <b>险胜</b> ").await.1["title"], "<b>险胜</b>");
+    assert_eq!(entitle(OTHER, "mine").await.1["reason"], "not_yours");
+    assert_eq!(entitle(ME, &"长".repeat(81)).await.1["reason"], "title_too_long");
+    assert_eq!(server.call(&route, ME, json!({"name": "Mei"})).await.1["title"], "<b>险胜</b>");
+    assert_eq!(server.get("/api/games", ME).await["games"][0]["title"], "<b>险胜</b>");
+    entitle(ME, "").await;
+    assert_eq!(server.game(&id).await["title"], "");
+
+    let fork = server.created(&format!("POST /api/games/{id}/forks"), ME, json!({"at": 0})).await;
+    assert_eq!(server.game(&fork).await["parent"], json!({"game": id, "ply": 0}));
+    assert_eq!(server.get(&format!("/api/games/{fork}"), OTHER).await["parent"], Value::Null);
+}

@@ -55,6 +55,13 @@ pub struct GameInfo {
     /// The race that it is an entrant's game in.
     pub race: Option<Id>,
     pub name: Name,
+    /// Empty if it has none. Like a name, it may hold any character.
+    #[serde(default)]
+    pub title: String,
+    /// For its owner: where it was forked. That game may have been deleted since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "ForkedFrom")]
+    pub parent: Option<ForkedFrom>,
     pub public: bool,
     #[schemars(with = "String", extend("format" = "date-time"))]
     pub played_at: Timestamp,
@@ -66,6 +73,12 @@ pub struct GameInfo {
     pub time: u64,
     #[serde(flatten)]
     pub position: Position,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ForkedFrom {
+    pub game: Id,
+    pub ply: usize,
 }
 
 /// What the key that asks may do with a game, as it stands.
@@ -112,6 +125,8 @@ pub struct BestSplit {
 pub struct GameEdit {
     pub name: Option<Name>,
     pub public: Option<bool>,
+    /// An empty one removes it.
+    pub title: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

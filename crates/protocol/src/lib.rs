@@ -24,6 +24,9 @@ pub use socket::*;
 /// A position as it travels, with its cells as text.
 pub type Position = tilefold_rules::Position<String>;
 
+/// The longest title of a game or a race.
+pub const MAX_TITLE_CHARS: usize = 80;
+
 /// The largest websocket message from a client. A join, the longest, needs a tenth of it.
 pub const MAX_MESSAGE_BYTES: usize = 4096;
 

@@ -2,20 +2,23 @@
 
 use jiff::Timestamp;
 use tilefold_protocol::{
-    Code, GameEdit, GameInfo, Id, NewFork, NewGame, Origin, Owner, Reason, random_u64,
+    Code, ForkedFrom, GameEdit, GameInfo, Id, NewFork, NewGame, Origin, Owner, Reason, random_u64,
 };
 use tilefold_replay::Replay;
 use tilefold_rules::{Board, Game, Position, Rules, Seed, Setup};
 use tilefold_store::{StoredGame, Update, Write};
 
 use crate::{
-    Result, Service, offload,
+    Result, Service,
+    labels::{parent_edit, title_edit},
+    offload,
     quota::game_bytes,
     races::Entry,
     rights::{Access, Act, Denial},
     room::RoomState,
 };
 
+/// Without its labels.
 pub(crate) fn info(id: Id, access: Access) -> GameInfo {
     let (head, rights) = (access.head, access.rights());
     GameInfo {
@@ -31,6 +34,8 @@ pub(crate) fn info(id: Id, access: Access) -> GameInfo {
         rights,
         race: access.race.map(|racing| racing.race),
         name: head.name.clone(),
+        title: String::new(),
+        parent: None,
         public: head.public,
         played_at: Timestamp::from_millisecond(head.played_at).unwrap_or_default(),
         undos: head.undos,
@@ -53,6 +58,15 @@ pub(crate) fn position_at(game: &Game, ply: usize) -> Result<Position> {
 
 impl Service {
     pub async fn create(&self, owner: Owner, new: NewGame) -> Result<GameInfo> {
+        self.create_from(owner, new, None).await
+    }
+
+    async fn create_from(
+        &self,
+        owner: Owner,
+        new: NewGame,
+        parent: Option<ForkedFrom>,
+    ) -> Result<GameInfo> {
         let setup = Setup {
             start: new.start.map(|cells| Board::parse(new.size, &cells)).transpose()?,
             start_score: new.start_score,
@@ -73,10 +87,11 @@ impl Service {
         stored.head.public = new.public;
         stored.head.played_at = Timestamp::now().as_millisecond();
         self.charge(owner, game_bytes(0)).await?;
-        if !self.saver.write(stored.write_whole()).await? {
+        let edits = Vec::from_iter(parent.map(|parent| parent_edit(stored.id, parent)));
+        if !self.saver.write(Update { write: Some(stored.write_whole()), edits }).await? {
             return Err(Code::Internal.because("the new game's id was taken: try again"));
         }
-        Ok(info(stored.id, Access::of(&stored, Some(owner))))
+        Ok(GameInfo { parent, ..info(stored.id, Access::of(&stored, Some(owner))) })
     }
 
     /// A new game with a new seed, from a position of any game.
@@ -97,13 +112,14 @@ impl Service {
             name: fork.name,
             ..NewGame::default()
         };
-        self.create(owner, new).await
+        self.create_from(owner, new, Some(ForkedFrom { game: id, ply: fork.at })).await
     }
 
     pub async fn game(&self, id: Id, viewer: Option<Owner>, at: Option<usize>) -> Result<GameInfo> {
         let room = self.room(id).await?;
+        let labels = self.labels(id).await?;
         let state = room.lock();
-        let mut game = info(id, state.access(viewer));
+        let mut game = labels.put_on(info(id, state.access(viewer)));
         if let Some(ply) = at {
             game.position = position_at(&state.stored.game, ply)?.into();
         }
@@ -125,6 +141,7 @@ impl Service {
     }
 
     pub async fn edit(&self, id: Id, owner: Owner, edit: GameEdit) -> Result<GameInfo> {
+        let title = edit.title.as_deref().map(|title| title_edit(id, title)).transpose()?;
         let change = |state: &mut RoomState| {
             state.access(Some(owner)).require(Act::Edit)?;
             let head = &mut state.stored.head;
@@ -132,7 +149,11 @@ impl Service {
             head.public = edit.public.unwrap_or(head.public);
             Ok(info(id, state.access(Some(owner))))
         };
-        Ok(self.change(id, change).await?.1)
+        let game = self.change(id, change).await?.1;
+        if let Some(title) = title {
+            self.saver.write(vec![title]).await?;
+        }
+        Ok(self.labels(id).await?.put_on(game))
     }
 
     /// Counts a hint, which ends the unaided score. Returns the board to give advice on.

@@ -9,6 +9,7 @@ mod games;
 mod health;
 mod housekeeping;
 mod import;
+mod labels;
 mod library;
 mod lobby;
 mod memory;

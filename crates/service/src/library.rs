@@ -40,7 +40,8 @@ impl Service {
         let mut games = Vec::with_capacity(page.len());
         for (id, head) in page {
             let race = self.racing(id, &head).await?;
-            games.push(info(id, Access { race, ..Access::new(&head, owner, Some(owner)) }));
+            let game = info(id, Access { race, ..Access::new(&head, owner, Some(owner)) });
+            games.push(self.labels(id).await?.put_on(game));
         }
         Ok(GameList { total, games, damaged })
     }

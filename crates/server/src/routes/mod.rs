@@ -74,7 +74,7 @@ fn games() -> ApiRouter<Arc<App>> {
         .api_route(
             "/api/games/{id}",
             get_with(games::read, does("Read a game"))
-                .patch_with(games::edit, does("Change a game's name, or who may find it"))
+                .patch_with(games::edit, does("Change a game's name or title, or who may find it"))
                 .delete_with(games::delete, does("Delete a game")),
         )
         .api_route(

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use tilefold_protocol::{
-    Code, Goal, Id, Key, NewRace, Origin, Owner, Page, RaceInfo, RaceState, Reason, Strength,
-    random_u64,
+    Code, Goal, Id, Key, MAX_TITLE_CHARS, NewRace, Origin, Owner, Page, RaceInfo, RaceState,
+    Reason, Strength, random_u64,
 };
 use tilefold_replay::Replay;
 use tilefold_rules::{Game, Seed, WINNING_EXPONENT};
@@ -19,7 +19,6 @@ use crate::{Result, Service, library::counts, offload, quota::game_bytes, rights
 const COUNTDOWN_MS: i64 = 3000;
 const OPEN_FOR_MS: i64 = 7 * DAY_MS;
 const MAX_SECONDS: u64 = 86_400;
-const MAX_TITLE_CHARS: usize = 80;
 
 /// Each bot's whole game is in memory for as long as its race is.
 const MAX_BOTS: usize = 8;
