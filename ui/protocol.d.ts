@@ -14,6 +14,14 @@ export type AnyBody =
   | Code
   | Daily
   | Dir
+  | Drill
+  | DrillGoal
+  | DrillList
+  | DrillMove
+  | DrillMoveResult
+  | DrillOutcome
+  | DrillRate
+  | DrillRecord
   | ForkedFrom
   | Frame
   | GameEdit
@@ -29,14 +37,17 @@ export type AnyBody =
   | LobbyGame
   | Me
   | Method
+  | MoveResult
   | Moved
   | Name
   | NewAdvice
+  | NewAttempt
   | NewBot
   | NewChannel
   | NewEntry
   | NewFork
   | NewGame
+  | NewMove
   | NewRace
   | NewRaceBot
   | Origin
@@ -44,12 +55,18 @@ export type AnyBody =
   | Pace
   | Position
   | Presence
+  | Puzzle
+  | PuzzleAnswer
+  | PuzzleAnswered
+  | PuzzleQueue
   | RaceClientMessage
   | RaceInfo
   | RaceList
   | RaceMessage
   | RaceRow
   | RaceState
+  | Reading
+  | Readings
   | Reason
   | Refusal
   | Repair
@@ -69,7 +86,8 @@ export type AnyBody =
   | Step
   | Strength
   | Timeline
-  | ToBeat;
+  | ToBeat
+  | TypedBoard;
 export type Method = "exact" | "network" | "search";
 /**
  * A move: left, up, right or down.
@@ -201,6 +219,8 @@ export type Reason =
   | "taken_over"
   | "link_withdrawn"
   | "link_too_long"
+  | "bad_drill_goal"
+  | "no_puzzle"
   | "no_race"
   | "bad_goal"
   | "bad_date"
@@ -313,6 +333,20 @@ export type Strength = ("easy" | "medium" | "hard") | "ghost";
  */
 export type Name = string;
 export type RaceState = ("running" | "finished") | "waiting";
+export type DrillGoal =
+  | {
+      held: number[];
+    }
+  | {
+      tile: number;
+    }
+  | {
+      moves: number;
+    };
+/**
+ * How an attempt has ended.
+ */
+export type DrillOutcome = "success" | "stuck" | "unheld" | "outgrown";
 /**
  * A new tile: its cell, then its exponent.
  *
@@ -329,6 +363,57 @@ export type Origin = "standard" | "chosen_seed" | "fork" | "imported" | "bot";
  * A player's secret, of 16 to 128 characters.
  */
 export type Key = string;
+/**
+ * A position in which the player missed the one good move.
+ */
+export type Puzzle = {
+  best: Dir;
+  /**
+   * The board before that move.
+   */
+  cells: string;
+  /**
+   * An entry for each legal direction.
+   */
+  chances: {
+    D?: number;
+    L?: number;
+    R?: number;
+    U?: number;
+  };
+  /**
+   * The share that the move gave away, and the share that the second-best move would.
+   */
+  cost: number;
+  exact: boolean;
+  game: Id;
+  id: Id;
+  lead: number;
+  played: Dir;
+  /**
+   * The move's number in its game, from 1.
+   */
+  ply: number;
+  /**
+   * How often it has been answered.
+   */
+  round: number;
+  rules: Rules;
+  size: Size;
+  /**
+   * Whether the board and the moves are turned or mirrored from those of the game.
+   */
+  turned: boolean;
+} & Puzzle1;
+export type Puzzle1 =
+  | {
+      goal: "tile";
+      tile: number;
+    }
+  | {
+      goal: "survive";
+      horizon: number;
+    };
 /**
  * The one message that a race's client may send. The answer is `race` again, as this key sees it.
  */
@@ -562,6 +647,116 @@ export interface RaceRow {
 export interface ToBeat {
   name: Name;
   score: number;
+}
+export interface Drill {
+  cells: string;
+  goal:
+    | {
+        held: number[];
+      }
+    | {
+        tile: number;
+      }
+    | {
+        moves: number;
+      };
+  /**
+   * A rule set.
+   */
+  rules?: "classic" | "sprint" | "double";
+  /**
+   * Rows by columns, such as 4x4.
+   */
+  size?: string;
+}
+export interface DrillList {
+  /**
+   * The one that was tried last comes first.
+   */
+  drills: DrillRecord[];
+}
+/**
+ * How one player has done in one drill.
+ */
+export interface DrillRecord {
+  attempts: number;
+  drill: Drill;
+  id: Id;
+  /**
+   * Whether each of the last attempts succeeded, oldest first.
+   */
+  recent: boolean[];
+  successes: number;
+  tried_at: string;
+}
+/**
+ * A move of an attempt. Nothing is stored.
+ */
+export interface DrillMove {
+  /**
+   * Where the attempt stands, and after how many moves.
+   */
+  cells: string;
+  /**
+   * A move: left, up, right or down.
+   */
+  dir: "L" | "U" | "R" | "D";
+  drill: {
+    cells: string;
+    goal:
+      | {
+          held: number[];
+        }
+      | {
+          tile: number;
+        }
+      | {
+          moves: number;
+        };
+    /**
+     * A rule set.
+     */
+    rules?: "classic" | "sprint" | "double";
+    /**
+     * Rows by columns, such as 4x4.
+     */
+    size?: string;
+  };
+  ply: number;
+}
+export interface DrillMoveResult {
+  cells: string;
+  /**
+   * `None` while the attempt goes on.
+   */
+  outcome: DrillOutcome | null;
+  over: boolean;
+  /**
+   * How many new tiles were left out.
+   */
+  owed: number;
+  /**
+   * `None` if the move is blocked.
+   */
+  step: Step | null;
+  won: boolean;
+}
+export interface Step {
+  dir: Dir;
+  gained: number;
+  /**
+   * The cells where two tiles became one.
+   */
+  merges: number[];
+  /**
+   * `[from, to]` for each tile that slid or merged. The others stayed where they were.
+   */
+  paths: [number, number][];
+  spawns: Spawn[];
+}
+export interface DrillRate {
+  attempts: number;
+  successes: number;
 }
 export interface ForkedFrom {
   game: Id;
@@ -864,6 +1059,19 @@ export interface Share {
   qr: string | null;
   url: string | null;
 }
+export interface MoveResult {
+  cells: string;
+  over: boolean;
+  /**
+   * How many new tiles were left out.
+   */
+  owed: number;
+  /**
+   * `None` if the move is blocked.
+   */
+  step: Step | null;
+  won: boolean;
+}
 /**
  * A board to get a hint for, which belongs to no game.
  */
@@ -877,6 +1085,37 @@ export interface NewAdvice {
    * Without it, the square that the cells fill.
    */
   size?: string | null;
+}
+/**
+ * An attempt that has ended.
+ */
+export interface NewAttempt {
+  drill: {
+    cells: string;
+    goal:
+      | {
+          held: number[];
+        }
+      | {
+          tile: number;
+        }
+      | {
+          moves: number;
+        };
+    /**
+     * A rule set.
+     */
+    rules?: "classic" | "sprint" | "double";
+    /**
+     * Rows by columns, such as 4x4.
+     */
+    size?: string;
+  };
+  /**
+   * Any 1 to 64 characters. If they are those of the drill's last attempt, it is not counted again.
+   */
+  name?: string | null;
+  success: boolean;
 }
 export interface NewBot {
   /**
@@ -935,6 +1174,32 @@ export interface NewGame {
   size?: string;
   start?: string | null;
   start_score?: number;
+}
+/**
+ * One move on any board. Nothing is stored.
+ */
+export interface NewMove {
+  cells: string;
+  /**
+   * A move: left, up, right or down.
+   */
+  dir: "L" | "U" | "R" | "D";
+  /**
+   * A rule set.
+   */
+  rules?: "classic" | "sprint" | "double";
+  /**
+   * Deals the tiles that a game with this seed and this start would. Without it they are random.
+   */
+  seed?: string | null;
+  /**
+   * Without it, the square that the cells fill.
+   */
+  size?: string | null;
+  /**
+   * With `false` the tiles only slide.
+   */
+  spawn?: boolean | null;
 }
 export interface NewRace {
   /**
@@ -998,6 +1263,39 @@ export interface Presence {
   undos: number;
   watchers: number;
 }
+export interface PuzzleAnswer {
+  /**
+   * Without one, the puzzle is missed.
+   */
+  dir?: "L" | "U" | "R" | "D" | null;
+  /**
+   * The puzzle's own. An answer to any other round changes nothing.
+   */
+  round: number;
+}
+export interface PuzzleAnswered {
+  /**
+   * When this puzzle comes back, if it does.
+   */
+  again_at: string | null;
+  queue: PuzzleQueue;
+}
+export interface PuzzleQueue {
+  due: number;
+  /**
+   * The first of those that are due.
+   */
+  next: Puzzle | null;
+  next_at: string | null;
+  /**
+   * Those that will not.
+   */
+  solved: number;
+  /**
+   * Those that will come back, and when the first of them does.
+   */
+  waiting: number;
+}
 export interface RaceInfo {
   created_at: number;
   /**
@@ -1044,6 +1342,16 @@ export interface RaceList {
    */
   races: RaceInfo[];
   total: number;
+}
+export interface Reading {
+  cells: string;
+  size: Size;
+}
+export interface Readings {
+  /**
+   * One board, or two if `f` may be a wall or a 32768. The one with walls comes first.
+   */
+  boards: Reading[];
 }
 /**
  * A position of a log, with the move that led to it.
@@ -1196,23 +1504,20 @@ export interface Stats {
   size: Size;
   wins: number;
 }
-export interface Step {
-  dir: Dir;
-  gained: number;
-  /**
-   * The cells where two tiles became one.
-   */
-  merges: number[];
-  /**
-   * `[from, to]` for each tile that slid or merged. The others stayed where they were.
-   */
-  paths: [number, number][];
-  spawns: Spawn[];
-}
 export interface Timeline {
   /**
    * The ply and score at evenly spaced points, from the start to the end.
    */
   scores: [number, number][];
   splits: Split[];
+}
+/**
+ * A board as somebody typed or pasted it.
+ */
+export interface TypedBoard {
+  /**
+   * Used only if the text has no shape of its own, and is no square.
+   */
+  size?: string | null;
+  text: string;
 }

@@ -397,6 +397,8 @@ export const en = {
   reason_storage_failing: "The server cannot save right now.",
   reason_stopping: "The server is stopping.",
   reason_cannot_share: "Sharing on this network could not be started.",
+  reason_bad_drill_goal: "This drill cannot have that goal.",
+  reason_no_puzzle: "This puzzle is gone.",
   reason_no_race: "There is no such race. Check the link.",
   reason_bad_goal: "This race cannot have that goal.",
   reason_bad_date: "That is not a date.",

@@ -386,6 +386,8 @@ export const zh = {
   reason_storage_failing: "服务器暂时无法保存。",
   reason_stopping: "服务器正在停止。",
   reason_cannot_share: "无法开启局域网分享。",
+  reason_bad_drill_goal: "这个练习不能用该目标。",
+  reason_no_puzzle: "这道题已不存在。",
   reason_no_race: "没有这场比赛，请检查链接。",
   reason_bad_goal: "这场比赛不能使用该目标。",
   reason_bad_date: "日期无效。",

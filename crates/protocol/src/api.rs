@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Name, Rules, Seed, Size};
 
-use crate::{Code, Id, Key, Position, Reason, Refusal, Repair};
+use crate::{Id, Key, Position, Refusal, Repair};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -283,13 +283,7 @@ pub struct NewAdvice {
 
 impl NewAdvice {
     pub fn board(&self) -> Result<Board, Refusal> {
-        let cells = self.cells.trim().chars().count();
-        let size = self.size.or(Size::square(cells)).ok_or_else(|| {
-            let why = format!("{cells} cells are no square board: give its size");
-            Code::BadRequest.because(why).with(Reason::NotSquare { cells })
-        })?;
-        let board = Board::parse(size, &self.cells)?;
-        if board.top() == 0 { Err(tilefold_rules::Error::EmptyStart.into()) } else { Ok(board) }
+        crate::boards::board_of(&self.cells, self.size)
     }
 }
 

@@ -39,6 +39,11 @@ impl Id {
         Id(spell(random()))
     }
 
+    /// An id that is always the same for this content, and is no secret.
+    pub fn of(content: &[u8]) -> Id {
+        Owner([0; 32]).derive(content)
+    }
+
     pub fn as_str(&self) -> &str {
         str::from_utf8(&self.0).expect("an id is ASCII")
     }
@@ -116,6 +121,11 @@ impl Owner {
     /// The id in the link that follows whichever game this player is playing.
     pub fn channel(&self) -> Id {
         self.derive(b"channel")
+    }
+
+    /// The group that has this player's drills and puzzles.
+    pub fn study(&self) -> Id {
+        self.derive(b"study")
     }
 
     /// An id that is always the same for this owner and content, and that others cannot work out.

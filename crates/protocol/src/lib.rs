@@ -2,9 +2,12 @@
 //! page's `ui/protocol.d.ts`, are made from these types.
 
 mod api;
+mod boards;
 mod causes;
+mod drills;
 mod error;
 mod ids;
+mod puzzles;
 mod races;
 mod reason;
 mod repair;
@@ -13,8 +16,11 @@ mod schema;
 mod socket;
 
 pub use api::*;
+pub use boards::*;
+pub use drills::*;
 pub use error::{Code, Refusal};
 pub use ids::{ClientName, Id, Key, Owner, random_u64};
+pub use puzzles::*;
 pub use races::*;
 pub use reason::Reason;
 pub use repair::Repair;

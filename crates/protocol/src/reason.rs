@@ -77,6 +77,11 @@ pub enum Reason {
     /// The link is longer than the `limit` bytes that a QR code is made for.
     LinkTooLong { limit: usize },
 
+    /// The goal is none that a drill of this position can have.
+    BadDrillGoal,
+    /// There is no such puzzle, or its game was deleted.
+    NoPuzzle,
+
     /// There is no such race, or the link is mistyped.
     NoRace,
     /// The goal is no time or tile that this race can have.

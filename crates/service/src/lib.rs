@@ -25,6 +25,7 @@ mod saver;
 mod scrub;
 mod session;
 mod standing;
+mod study;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 

@@ -83,7 +83,8 @@ impl Service {
             let count = |heads: Vec<(_, Head)>, _| {
                 heads.iter().map(|(_, head)| game_bytes(head.kept)).sum()
             };
-            let (bytes, now) = (self.with_heads(owner, count).await?, Instant::now());
+            let games: i64 = self.with_heads(owner, count).await?;
+            let (bytes, now) = (games + self.study_bytes(owner).await?, Instant::now());
             self.quota.lock().usage.insert(owner, Usage { bytes, counted: now, touched: now });
         }
         let mut quota = self.quota.lock();

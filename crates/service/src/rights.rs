@@ -22,6 +22,8 @@ pub enum Act {
     SeeSeed,
     /// Have it count towards the owner's records.
     Count,
+    /// Have its mistakes become the owner's puzzles.
+    Learn,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,6 +77,7 @@ fn decide(act: Act, Access { head, owner, viewer, race }: Access) -> Result<(), 
         Act::AnalyseFreely => nobody_to_help,
         Act::Fork => done,
         Act::SeeSeed => finished.and(mine.or(require(ended, Denial::StillInPlay))),
+        Act::Learn => mine.and(require(!bot, Denial::Origin)),
         Act::Count => require(head.origin == Origin::Standard, Denial::Origin),
     }
 }
@@ -189,6 +192,7 @@ mod tests {
                 let letter = |(act, letter)| if access.may(act) { letter } else { '-' };
                 let found = String::from_iter(ACTS.map(letter));
                 assert_eq!(found, expected, "{origin:?}, recorded {recorded}, over {over}");
+                assert_eq!(access.may(Learn), viewer == Some(owner) && origin != Bot);
             }
         }
     }

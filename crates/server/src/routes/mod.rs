@@ -9,6 +9,7 @@ mod page;
 mod player;
 mod races;
 mod replays;
+mod study;
 
 use std::sync::Arc;
 
@@ -42,6 +43,7 @@ pub fn router(app: &Arc<App>) -> Router {
             .merge(games())
             .merge(replays())
             .merge(races())
+            .merge(study())
             .merge(players())
             .merge(operations())
     });
@@ -136,6 +138,22 @@ fn races() -> ApiRouter<Arc<App>> {
         .api_route("/api/races/{id}/finish", post_with(races::finish, does("End a race early")))
         .api_route("/api/races/{id}/rematch", post_with(races::rematch, does("Race again")))
         .api_route("/api/daily", get_with(races::daily, does("Read a day's race")))
+}
+
+fn study() -> ApiRouter<Arc<App>> {
+    let attempts = post_with(study::count_attempt, does("Count an attempt at a drill"));
+    let forget = delete_with(study::forget_drill, does("Forget my attempts at a drill"));
+    let answers = post_with(study::answer_puzzle, does("Answer a puzzle"));
+    ApiRouter::new()
+        .api_route("/api/boards", post_with(study::read_board, does("Read a typed board")))
+        .api_route("/api/moves", post_with(study::play, does("Make a move on any board")))
+        .api_route("/api/drills", get_with(study::drills, does("List the drills that I tried")))
+        .api_route("/api/drills/moves", post_with(study::play_drill, does("Move in a drill")))
+        .api_route("/api/drills/coach", post_with(study::coach_rate, does("Let the coach try")))
+        .api_route("/api/drills/attempts", attempts)
+        .api_route("/api/drills/{id}", forget)
+        .api_route("/api/puzzles", get_with(study::puzzles, does("Read my next puzzle")))
+        .api_route("/api/puzzles/{id}/answers", answers)
 }
 
 fn players() -> ApiRouter<Arc<App>> {

@@ -183,7 +183,7 @@ impl<'a> Restorer<'a> {
     }
 }
 
-/// Gives all of one owner's games to another.
+/// Gives all of one owner's games, drills and puzzles to another.
 pub async fn hand_over(store: &dyn Store, from: Owner, to: Owner) -> Result<()> {
     let mut batch = Batch::new(store);
     for (id, _) in store.heads(from).await? {
@@ -193,6 +193,12 @@ pub async fn hand_over(store: &dyn Store, from: Owner, to: Owner) -> Result<()> 
             write.contents.iter_mut().for_each(|contents| contents.chunks = Vec::new());
             batch.push(write.into()).await?;
         }
+    }
+    let (old, new) = (Parent::Group(from.study()), Parent::Group(to.study()));
+    for one in store.attachments(old, Vec::new(), BATCH_UPDATES).await? {
+        batch
+            .push(vec![Edit::Remove(old, one.name().to_vec()), Edit::Put(new, one)].into())
+            .await?;
     }
     batch.flush().await
 }

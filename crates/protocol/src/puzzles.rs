@@ -1,0 +1,81 @@
+//! Puzzles: positions from a player's own mistakes, each with one move to find.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tilefold_rules::{Dir, Rules, Size};
+
+use crate::Id;
+
+/// A position in which the player missed the one good move.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Mistake {
+    /// The move's number in its game, from 1.
+    pub ply: usize,
+    /// The board before that move.
+    pub cells: String,
+    pub size: Size,
+    pub rules: Rules,
+    pub played: Dir,
+    pub best: Dir,
+    /// The share that the move gave away, and the share that the second-best move would.
+    pub cost: f64,
+    pub lead: f64,
+    /// An entry for each legal direction.
+    pub chances: BTreeMap<Dir, f64>,
+    #[serde(flatten)]
+    pub goal: ChanceOf,
+    pub exact: bool,
+}
+
+/// What chances are chances of, as in a hint.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "goal", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ChanceOf {
+    Tile { tile: u64 },
+    Survive { horizon: u8 },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Puzzle {
+    pub id: Id,
+    pub game: Id,
+    /// How often it has been answered.
+    pub round: u32,
+    /// Whether the board and the moves are turned or mirrored from those of the game.
+    pub turned: bool,
+    #[serde(flatten)]
+    pub mistake: Mistake,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct PuzzleQueue {
+    /// The first of those that are due.
+    pub next: Option<Puzzle>,
+    pub due: usize,
+    /// Those that will come back, and when the first of them does.
+    pub waiting: usize,
+    #[schemars(with = "Option<String>")]
+    pub next_at: Option<Timestamp>,
+    /// Those that will not.
+    pub solved: usize,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct PuzzleAnswer {
+    /// The puzzle's own. An answer to any other round changes nothing.
+    pub round: u32,
+    /// Without one, the puzzle is missed.
+    pub dir: Option<Dir>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct PuzzleAnswered {
+    /// When this puzzle comes back, if it does.
+    #[schemars(with = "Option<String>")]
+    pub again_at: Option<Timestamp>,
+    pub queue: PuzzleQueue,
+}
