@@ -7,7 +7,7 @@ use std::{
 };
 
 use libtest_mimic::{Arguments, Trial};
-use tilefold_replay::{read, verse};
+use tilefold_replay::{examine_annotated, read, verse};
 use tilefold_rules::{Board, Dir, Size, Spawn};
 
 fn sample(name: &str) -> PathBuf {
@@ -15,7 +15,8 @@ fn sample(name: &str) -> PathBuf {
 }
 
 fn main() {
-    let tests: [(&str, fn()); 4] = [
+    let tests: [(&str, fn()); 5] = [
+        ("andstatus_bookmarks_are_on_the_boards_that_they_show", bookmarks),
         ("each_typed_board_is_the_same_board", typed),
         ("each_replay_gives_its_listed_game", replays),
         ("every_row_slides_as_in_the_original_game", rows),
@@ -29,6 +30,20 @@ fn main() {
         Trial::test(name, run).with_ignored_flag(!sample("").exists())
     });
     libtest_mimic::run(&Arguments::from_args(), trials.into()).exit();
+}
+
+fn bookmarks() {
+    for (name, ply, cells) in [
+        ("game1", 3542, "1ab3629311c20051"),
+        ("v1-nested", 4, "0022000000001000"),
+        ("v1-concatenated", 4, "0022000000001000"),
+    ] {
+        let file = fs::read(sample(&format!("andstatus/{name}.game2048.json"))).unwrap();
+        let read = examine_annotated(&file).unwrap();
+        let marks: Vec<_> = read.annotations.notes.iter().map(|it| (it.ply, it.bookmark)).collect();
+        assert_eq!(marks, [(ply, true)]);
+        assert_eq!(read.replay.game.position_at(ply).cells.to_string(), cells);
+    }
 }
 
 fn replays() {

@@ -37,6 +37,7 @@ export type AnyBody =
   | LobbyGame
   | Me
   | Method
+  | MoveNote
   | MoveResult
   | Moved
   | Name
@@ -50,6 +51,8 @@ export type AnyBody =
   | NewMove
   | NewRace
   | NewRaceBot
+  | NoteEdit
+  | NoteList
   | Origin
   | Outlook
   | Pace
@@ -214,6 +217,9 @@ export type Reason =
   | "game_deleted"
   | "game_damaged"
   | "no_such_move"
+  | "note_too_long"
+  | "too_many_notes"
+  | "line_too_long"
   | "game_over"
   | "recorded"
   | "taken_over"
@@ -1059,6 +1065,14 @@ export interface Share {
   qr: string | null;
   url: string | null;
 }
+/**
+ * A text, a bookmark or both, on the position after `ply` moves.
+ */
+export interface MoveNote {
+  bookmark: boolean;
+  ply: number;
+  text: string;
+}
 export interface MoveResult {
   cells: string;
   over: boolean;
@@ -1145,10 +1159,15 @@ export interface NewEntry {
 }
 export interface NewFork {
   at: number;
+  moves?: string | null;
   /**
    * A player's display name.
    */
   name?: string | null;
+  /**
+   * With `moves`, it keeps a line that was tried.
+   */
+  seed?: string | null;
 }
 export interface NewGame {
   /**
@@ -1232,6 +1251,19 @@ export interface NewRace {
 }
 export interface NewRaceBot {
   strength: ("easy" | "medium" | "hard") | "ghost";
+}
+/**
+ * What is left out stays as it is. A note with no text and no bookmark is removed.
+ */
+export interface NoteEdit {
+  bookmark?: boolean | null;
+  text?: string | null;
+}
+export interface NoteList {
+  /**
+   * In the order of their plies.
+   */
+  notes: MoveNote[];
 }
 /**
  * The score of the game to beat after each of its moves, from ply 0.

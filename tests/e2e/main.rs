@@ -22,6 +22,7 @@ mod limits;
 mod lobby;
 mod manual;
 mod modules;
+mod notes;
 mod postgres;
 mod protocol;
 mod races;

@@ -10,6 +10,7 @@ const WORDS = {
     play: "Play",
     pause: "Pause",
     pace: "Speed",
+    bookmark: "Bookmark",
     own: "As played",
     rate: "/s",
     classic: "Classic",
@@ -22,6 +23,7 @@ const WORDS = {
     play: "播放",
     pause: "暂停",
     pace: "速度",
+    bookmark: "书签",
     own: "原速",
     rate: " 步/秒",
     classic: "经典",
@@ -33,12 +35,13 @@ const WORDS = {
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
-/** @type {{about: Kind & {name: string, theme: string | null}, frames: ReplayFrame[]}} */
+/** @type {{about: Kind & {name: string, title: string, notes: Api.MoveNote[], theme: string | null}, frames: ReplayFrame[]}} */
 const { about, frames } = JSON.parse(byId("game").textContent ?? "");
 const language = navigator.language.startsWith("zh") ? "zh" : "en";
 const words = WORDS[language];
 const [slider, toggle, pace] = ["slider", "toggle", "pace"].map(byId);
 const board = new Board(byId("stage"), about.size, words.board);
+const notes = new Map(about.notes.map((note) => [note.ply, note]));
 const playback = new Playback({
   length: () => frames.length - 1,
   frame: (ply) => frames[ply],
@@ -47,6 +50,8 @@ const playback = new Playback({
     slider.value = String(playback.ply);
     byId("score").textContent = frame.score.toLocaleString("en");
     byId("ply").textContent = `${words.move} ${frame.ply} / ${frames.length - 1}`;
+    const note = notes.get(frame.ply);
+    byId("note").textContent = note ? note.text || words.bookmark : "";
   },
   onPlaying(playing) {
     toggle.textContent = playing ? words.pause : words.play;
@@ -57,11 +62,20 @@ const playback = new Playback({
 const dark = matchMedia("(prefers-color-scheme: dark)").matches;
 document.documentElement.dataset.theme = about.theme ?? (dark ? "dark" : "light");
 document.documentElement.lang = language;
-document.title = `${about.name || "Tilefold"} · ${words[about.rules]} ${about.size.replace("x", "×")}`;
+document.title = `${about.title || about.name || "Tilefold"} · ${words[about.rules]} ${about.size.replace("x", "×")}`;
 byId("title").textContent = document.title;
 slider.max = String(frames.length - 1);
 slider.ariaLabel = words.move;
 slider.oninput = () => playback.seek(slider.valueAsNumber);
+byId("marks").hidden = byId("note").hidden = notes.size === 0;
+for (const { ply, text, bookmark } of about.notes) {
+  const mark = document.createElement("button");
+  mark.textContent = bookmark ? "★" : "●";
+  mark.title = mark.ariaLabel = `${words.move} ${ply}: ${text || words.bookmark}`;
+  mark.style.left = `${(100 * ply) / (frames.length - 1 || 1)}%`;
+  mark.onclick = () => playback.seek(ply);
+  byId("marks").append(mark);
+}
 toggle.textContent = words.play;
 toggle.onclick = () => playback.toggle();
 pace.ariaLabel = words.pace;
@@ -72,7 +86,8 @@ pace.onchange = () => {
   playback.pace = Number(pace.value);
 };
 addEventListener("keydown", (event) => {
-  const taken = event.target === pace || (event.target === toggle && event.code === "Space");
+  const taken =
+    event.target === pace || (event.target instanceof HTMLButtonElement && event.code === "Space");
   if (!taken && !event.altKey && !event.ctrlKey && !event.metaKey && playback.press(event.code))
     event.preventDefault();
 });

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, anyhow};
 use tilefold_export::{Draft, Export, Format, Visibility};
 use tilefold_folder::stop_signal;
 use tilefold_protocol::ExportOptions;
-use tilefold_replay::Replay;
+use tilefold_replay::Annotated;
 
 use crate::{args::Output, terminal};
 
@@ -32,12 +32,13 @@ pub fn format(path: &Path) -> Result<Format> {
 }
 
 pub async fn export(
-    replay: Replay,
+    game: impl Into<Annotated>,
     Output { path, force, from, to, speed, at }: Output,
 ) -> Result<()> {
     let named = || path.display().to_string();
-    let export = Export::new(replay, format(&path)?, ExportOptions { from, to, speed, at })
-        .with_context(named)?;
+    let export =
+        Export::annotated(game.into(), format(&path)?, ExportOptions { from, to, speed, at })
+            .with_context(named)?;
     export.note.iter().for_each(|note| terminal::note(format_args!("{}: {note}", named())));
     let (stop, cancelled) = (stop_signal()?, Arc::new(AtomicBool::new(false)));
     let mut out = Cancellable {

@@ -6,7 +6,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use sha2::{Digest, Sha256};
 use tilefold_protocol::ReplayFrame;
 use tilefold_render::Theme;
-use tilefold_replay::Replay;
+use tilefold_replay::{Annotations, Replay};
 
 /// The page knows no rules, so the file holds every frame, at about 200 bytes each.
 pub const MAX_MOVES: usize = 250_000;
@@ -34,6 +34,7 @@ fn without_imports(modules: &str) -> String {
 
 pub fn write(
     replay: &Replay,
+    Annotations { title, notes }: &Annotations,
     theme: Theme,
     mut out: impl Write,
     mut progress: impl FnMut(usize),
@@ -58,8 +59,11 @@ pub fn write(
     let setup = replay.game.setup();
     // Without a theme, the page is light or dark as its reader's system is.
     let theme = (theme == Theme::Original).then_some("original");
-    let about = serde_json::json!({"name": replay.name, "rules": setup.rules, "size": setup.size, "theme": theme});
-    // With no `<` in it, a name cannot end the script element.
+    let about = serde_json::json!({
+        "name": replay.name, "rules": setup.rules, "size": setup.size, "theme": theme,
+        "title": title, "notes": notes,
+    });
+    // With no `<` in it, a name or a note cannot end the script element.
     write!(out, "{before}{{\"about\":{},\"frames\":[", about.to_string().replace('<', "\\u003c"))?;
     for (ply, frame) in ReplayFrame::walk(&replay.game, &replay.ms, 0).enumerate() {
         out.write_all(if ply == 0 { b"\n" } else { b",\n" })?;

@@ -12,7 +12,7 @@ pub use save::{Draft, Visibility};
 use tilefold_protocol::{Code, ExportOptions, Reason, Refusal};
 pub use tilefold_render::Theme;
 use tilefold_render::{Film, SPEEDS};
-use tilefold_replay::{Replay, json, tfold, verse};
+use tilefold_replay::{Annotated, Annotations, Replay, json, tfold, verse};
 use tilefold_rules::Rules;
 
 /// A GIF's frames a second, unless another speed is asked for.
@@ -72,12 +72,22 @@ enum Content {
     Bytes(Vec<u8>),
     Gif(Film),
     Png(usize),
-    Html,
+    Html(Annotations),
 }
 
 impl Export {
     pub fn new(replay: Replay, format: Format, options: ExportOptions) -> Result<Export, Refusal> {
+        Export::annotated(replay.into(), format, options)
+    }
+
+    /// The title and notes go into JSON, `.tfold` and a web page.
+    pub fn annotated(
+        Annotated { replay, mut annotations }: Annotated,
+        format: Format,
+        options: ExportOptions,
+    ) -> Result<Export, Refusal> {
         let end = replay.game.ply();
+        annotations.notes.retain(|note| note.ply <= end);
         let ply = |name: &str, asked: Option<usize>, default: usize| match asked.unwrap_or(default)
         {
             ply if ply <= end => Ok(ply),
@@ -87,8 +97,8 @@ impl Export {
         };
         let mut note = None;
         let content = match format {
-            Format::Json => Content::Bytes(json::write(&replay)),
-            Format::Tfold => Content::Bytes(tfold::write(&replay)),
+            Format::Json => Content::Bytes(json::write_annotated(&replay, &annotations)),
+            Format::Tfold => Content::Bytes(tfold::write_annotated(&replay, &annotations)),
             Format::Verse => {
                 if replay.game.setup().rules == Rules::Sprint {
                     note = Some(
@@ -126,7 +136,7 @@ impl Export {
                 let reason = Reason::TooLongForPage { limit: html::MAX_MOVES };
                 return Err(Code::CannotExport.because(message).with(reason));
             }
-            Format::Html => Content::Html,
+            Format::Html => Content::Html(annotations),
         };
         Ok(Export { replay, content, theme: Theme::Light, note })
     }
@@ -152,8 +162,10 @@ impl Export {
                     progress(done, film.frames())
                 })
             }
-            Content::Html => {
-                html::write(&self.replay, theme, &mut out, |done| progress(done, game.ply()))
+            Content::Html(annotations) => {
+                html::write(&self.replay, annotations, theme, &mut out, |done| {
+                    progress(done, game.ply())
+                })
             }
         }?;
         out.flush()

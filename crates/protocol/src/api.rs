@@ -132,6 +132,9 @@ pub struct GameEdit {
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct NewFork {
     pub at: usize,
+    /// With `moves`, it keeps a line that was tried.
+    pub seed: Option<Seed>,
+    pub moves: Option<String>,
     pub name: Option<Name>,
 }
 

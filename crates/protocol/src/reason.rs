@@ -66,6 +66,12 @@ pub enum Reason {
     GameDamaged,
     /// The game has only `moves` moves, so it has no move `number`.
     NoSuchMove { number: usize, moves: usize },
+    /// A note has at most `limit` characters.
+    NoteTooLong { limit: usize },
+    /// A game has at most `limit` notes and bookmarks.
+    TooManyNotes { limit: usize },
+    /// A line that is tried has at most `limit` moves.
+    LineTooLong { limit: usize },
     /// The game is over, so there is no move to advise.
     GameOver,
     /// The game is a recording. It can be forked, but not played on.

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tilefold_rules::{Game, Step};
+use tilefold_rules::{Game, Seed, Step};
 
 use crate::Position;
 
@@ -15,6 +15,22 @@ pub struct FramesQuery {
 impl FramesQuery {
     /// A second of the fastest playback, and a bound on how long a request holds its game.
     pub const MAX_COUNT: usize = 1024;
+}
+
+/// Other moves, from the position after `at` moves of a game.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct LineQuery {
+    pub at: usize,
+    /// Deals the line's new tiles.
+    pub seed: Seed,
+    /// `L`, `U`, `R` and `D`. One that shifts nothing is passed over.
+    #[serde(default)]
+    pub moves: String,
+}
+
+impl LineQuery {
+    /// They fit in an address that every proxy takes.
+    pub const MAX_MOVES: usize = 2000;
 }
 
 /// A position of a log, with the move that led to it.

@@ -1,12 +1,14 @@
 //! AndStatus 2048 games, versions 1 and 2: a header object, then an object for each of their plies.
 
+use std::collections::{BTreeMap, HashMap};
+
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use tilefold_rules::{Board, Dir, Game, Rules, Setup, Size, Spawn};
 
 use crate::{
-    Error, Fault, Flaw, Replay,
+    Annotated, Annotations, Error, Fault, Flaw, Note, Replay,
     error::{flawed, malformed},
     lists::{self, Bounded},
 };
@@ -24,6 +26,18 @@ struct Header<'a> {
     /// Read later and one by one, since as a list they would take several times the file's size.
     #[serde(borrow)]
     players_moves: Option<&'a RawValue>,
+    /// These two are read last, and a game is not refused for them.
+    note: Option<&'a RawValue>,
+    bookmarks: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Bookmark {
+    /// Counts moves and spawns alike.
+    #[serde(alias = "moveNumber")]
+    ply_number: Option<usize>,
+    pieces: Bounded<u8, { Size::MAX_CELLS }>,
 }
 
 #[derive(Deserialize)]
@@ -97,7 +111,7 @@ struct Reader {
     seconds: u32,
 }
 
-pub fn read(text: &str) -> Result<Replay, Fault> {
+pub fn read(text: &str) -> Result<Annotated, Fault> {
     let mut objects = serde_json::Deserializer::from_str(text);
     let header = Header::deserialize(&mut objects)?;
     let not_square = |count| malformed(format!("{count} pieces are no square board of 2x2 to 8x8"));
@@ -135,9 +149,54 @@ pub fn read(text: &str) -> Result<Replay, Fault> {
     let halved = (game.score() / 2..game.score()).contains(&header.final_board.score);
     let score = if halved { game.score() } else { header.final_board.score };
     let played_at = header.start.and_then(|time| time.parse::<Timestamp>().ok());
-    Replay { played_at, undos: reader.undos, ..Replay::new(game) }
+    let replay = Replay { played_at, undos: reader.undos, ..Replay::new(game) }
         .with_times(reader.ms)?
-        .ending_on(score, &end.to_string())
+        .ending_on(score, &end.to_string())?;
+    let note = header.note.and_then(|note| serde_json::from_str::<String>(note.get()).ok());
+    let bookmarks = header.bookmarks.map(|list| bookmarked(&replay.game, list)).unwrap_or_default();
+    let annotations = annotations(note.unwrap_or_default().trim(), bookmarks, replay.game.ply());
+    Ok(Annotated { replay, annotations })
+}
+
+/// The plies of a list of bookmarks. Each is found by its board, which a game has only once, since
+/// the app's count is off by one for each spawn that it left out.
+fn bookmarked(game: &Game, list: &RawValue) -> Vec<usize> {
+    let mut wanted = HashMap::new();
+    let _unreadable = lists::each(list, |bookmark: Bookmark| {
+        let counted = bookmark.ply_number.map(|number| number / 2);
+        wanted.extend(bookmark.pieces.whole().map(|pieces| (pieces, counted)));
+        wanted.len() < Annotations::MAX_NOTES
+    });
+    if wanted.is_empty() {
+        return Vec::new();
+    }
+    for position in [game.position_at(0)].into_iter().chain(game.walk(0).map(|step| step.0)) {
+        if let Some(ply) = wanted.get_mut(position.cells.exponents()) {
+            *ply = Some(position.ply);
+        }
+    }
+    wanted.into_values().flatten().filter(|&ply| ply <= game.ply()).collect()
+}
+
+/// The app's one note is the title if it fits. Otherwise it is a note on the start, which runs on
+/// over the first moves if it has to.
+fn annotations(note: &str, bookmarks: Vec<usize>, moves: usize) -> Annotations {
+    let is_title =
+        note.chars().count() <= Annotations::MAX_TITLE_CHARS && !note.contains(char::is_control);
+    let (title, mut rest) = if is_title { (note, "".chars()) } else { ("", note.chars()) };
+    let mut notes = BTreeMap::new();
+    for ply in (0..=moves).take(Annotations::MAX_NOTES) {
+        let text: String = rest.by_ref().take(Note::MAX_CHARS).collect();
+        if text.is_empty() {
+            break;
+        }
+        notes.insert(ply, Note { ply, text, bookmark: false });
+    }
+    for ply in bookmarks {
+        notes.entry(ply).or_insert(Note { ply, ..Note::default() }).bookmark = true;
+    }
+    let notes = notes.into_values().take(Annotations::MAX_NOTES).collect();
+    Annotations { title: title.into(), notes }
 }
 
 impl Reader {

@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Dir, Game, MAX_MOVES, Setup, Size, Spawn, Spawns};
 
 use crate::{
-    Error, Fault, MAX_SPAWNS, Replay,
+    Annotated, Annotations, Error, Fault, MAX_SPAWNS, Replay,
+    annotations::Listed,
     error::{malformed, too_many},
     lists::Bounded,
 };
 
+/// A reader passes over fields that it does not know, so a title and notes need no other version.
 const VERSION: u64 = 1;
 
 /// Texts are parsed after the JSON, so that a bad one gives the rules' own error.
@@ -38,6 +40,10 @@ struct File<'a> {
     name: Option<Text<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     played_at: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notes: Option<Listed>,
     #[serde(rename = "final")]
     end: Option<End<'a>>,
 }
@@ -62,7 +68,7 @@ fn parse<T: FromStr>(text: Option<Text>) -> Result<Option<T>, T::Err> {
     text.map(|text| text.0.parse()).transpose()
 }
 
-pub(crate) fn read(version: u64, text: &str) -> Result<Replay, Fault> {
+pub(crate) fn read(version: u64, text: &str) -> Result<Annotated, Fault> {
     if version != VERSION {
         return Err(Error::Version(version).into());
     }
@@ -97,13 +103,18 @@ pub(crate) fn read(version: u64, text: &str) -> Result<Replay, Fault> {
     if let Some(ms) = ms {
         replay = replay.with_times(ms)?;
     }
-    match file.end {
-        Some(end) => replay.ending_on(end.score, &end.cells.0),
-        None => Ok(replay),
+    if let Some(end) = file.end {
+        replay = replay.ending_on(end.score, &end.cells.0)?;
     }
+    let (title, notes) = (file.title.unwrap_or_default(), file.notes.unwrap_or(Vec::new().into()));
+    Ok(Annotated { annotations: Annotations::checked(title, notes, replay.game.ply())?, replay })
 }
 
 pub fn write(replay: &Replay) -> Vec<u8> {
+    write_annotated(replay, &Annotations::default())
+}
+
+pub fn write_annotated(replay: &Replay, Annotations { title, notes }: &Annotations) -> Vec<u8> {
     let (setup, end) = (replay.game.setup(), replay.game.position());
     let file = File {
         tilefold: VERSION,
@@ -118,6 +129,8 @@ pub fn write(replay: &Replay) -> Vec<u8> {
         undos: Some(replay.undos).filter(|&undos| undos > 0),
         name: (!replay.name.is_empty()).then(|| text(replay.name.clone())),
         played_at: replay.played_at,
+        title: (!title.is_empty()).then(|| title.clone()),
+        notes: (!notes.is_empty()).then(|| notes.clone().into()),
         end: Some(End { score: end.score, cells: text(end.cells) }),
     };
     let mut bytes = serde_json::to_vec(&file).expect("a replay is plain data");

@@ -8,6 +8,7 @@
 //! ```
 
 mod andstatus;
+mod annotations;
 mod cells;
 mod error;
 pub mod json;
@@ -19,6 +20,7 @@ pub mod tfold;
 mod typed;
 pub mod verse;
 
+pub use annotations::{Annotated, Annotations, Note};
 pub use error::{Error, Fault, Flaw};
 use jiff::Timestamp;
 use serde::{Deserialize, de::IgnoredAny};
@@ -112,6 +114,17 @@ pub fn read(file: &[u8]) -> Result<Replay, Error> {
 /// assert_eq!(fault.to_string(), "move 2 has '!', which is no 2048verse digit");
 /// ```
 pub fn examine(file: &[u8]) -> Result<Replay, Fault> {
+    examine_annotated(file).map(|annotated| annotated.replay)
+}
+
+/// [`examine`], with the file's title and notes.
+///
+/// ```
+/// let file = br#"{"tilefold": 1, "seed": "42", "moves": "LU", "notes": [{"ply": 1, "text": "Why?"}]}"#;
+/// assert_eq!(tilefold_replay::examine_annotated(file)?.annotations.notes[0].text, "Why?");
+/// # Ok::<(), tilefold_replay::Fault>(())
+/// ```
+pub fn examine_annotated(file: &[u8]) -> Result<Annotated, Fault> {
     if file.len() > MAX_FILE_BYTES {
         return Err(Error::TooLarge.into());
     }
@@ -119,7 +132,7 @@ pub fn examine(file: &[u8]) -> Result<Replay, Fault> {
         return tfold::read(file);
     }
     if rpl1::recognises(file) {
-        return rpl1::read(file);
+        return rpl1::read(file).map(Annotated::from);
     }
     // Only JSON can be this large, and anything else may take three times its size as text.
     if file.len() > verse::MAX_BYTES {
@@ -140,15 +153,15 @@ pub fn examine(file: &[u8]) -> Result<Replay, Fault> {
     } else if text.starts_with('{') {
         read_json(&text)
     } else if let Some(encoded) = text.strip_prefix(rpl1::TEXT_PREFIX) {
-        rpl1::read_text(encoded)
+        rpl1::read_text(encoded).map(Annotated::from)
     } else if verse::recognises(&text) {
-        verse::read(file, &text)
+        verse::read(file, &text).map(Annotated::from)
     } else {
         match (
             board(&whole, None),
             ["#", "//", "/*", "<!--"].iter().any(|mark| text.starts_with(mark)),
         ) {
-            (Some(Ok(board)), _) => Replay::position(board, 0),
+            (Some(Ok(board)), _) => Replay::position(board, 0).map(Annotated::from),
             (_, true) => error::flawed(
                 Flaw::Comment,
                 "the file starts with a comment: take that line out".into(),
@@ -194,7 +207,7 @@ fn board(text: &str, size: Option<Size>) -> Option<Result<Board, Fault>> {
     cells::read(&unquoted, size).or_else(|| typed::read(rows, size))
 }
 
-fn read_json(text: &str) -> Result<Replay, Fault> {
+fn read_json(text: &str) -> Result<Annotated, Fault> {
     // The parser copies a string to unescape it, and again to quote it in an error.
     if text.len() > MAX_STRING_BYTES && text::longest_string(text) > MAX_STRING_BYTES {
         return error::too_many("the characters of one text in the file");
@@ -211,7 +224,7 @@ fn read_json(text: &str) -> Result<Replay, Fault> {
         Marks { kind: Some(kind), .. } if kind.starts_with(andstatus::TYPE) => {
             andstatus::read(text)
         }
-        Marks { grid: Some(_), .. } => original::read(text),
+        Marks { grid: Some(_), .. } => original::read(text).map(Annotated::from),
         _ => Err(Error::Unknown.into()),
     }
 }

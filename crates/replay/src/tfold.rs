@@ -1,18 +1,22 @@
 //! `.tfold`: the magic number, a version byte, the body's length, a bincode [`Body`], and a CRC-32
-//! of all that. Numbers outside the body are 32 bits, little-endian.
+//! of all that. Numbers outside the body are 32 bits, little-endian. In version 2 the body goes on
+//! with a title and a list of notes.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Dir, Game, MAX_MOVES, Name, Rules, Seed, Setup, Size, Spawn, Spawns};
 
 use crate::{
-    Error, Fault, MAX_SPAWNS, Replay,
+    Annotated, Annotations, Error, Fault, MAX_SPAWNS, Replay,
+    annotations::Listed,
     error::{malformed, too_many},
 };
 
 /// The first byte is no text, so no other format can start like this.
 const MAGIC: &[u8] = b"\x89TFOLD";
-const VERSION: u8 = 1;
+/// A game without a title or notes is written in the first version, which every release reads.
+const PLAIN: u8 = 1;
+const ANNOTATED: u8 = 2;
 const HEADER_BYTES: usize = MAGIC.len() + 1 + 4;
 
 /// Bounds the strings, which bincode allocates before it reads them. Slices are borrowed.
@@ -43,13 +47,25 @@ pub(crate) fn recognises(file: &[u8]) -> bool {
     !file.is_empty() && (file.starts_with(MAGIC) || MAGIC.starts_with(file))
 }
 
-pub(crate) fn read(file: &[u8]) -> Result<Replay, Fault> {
-    let bytes = unwrap(file)?;
-    let config = bincode::config::standard().with_limit::<DECODE_LIMIT>();
-    let body: Body = match bincode::serde::borrow_decode_from_slice(bytes, config) {
-        Ok((body, length)) if length == bytes.len() => body,
-        _ => return malformed("the .tfold file's contents are not a game"),
+pub(crate) fn read(file: &[u8]) -> Result<Annotated, Fault> {
+    let (version, bytes) = unwrap(file)?;
+    let (body, title, notes): (Body, String, Listed) = match version {
+        PLAIN => (decode(bytes)?, String::new(), Vec::new().into()),
+        _ => decode(bytes)?,
     };
+    let replay = read_body(body)?;
+    Ok(Annotated { annotations: Annotations::checked(title, notes, replay.game.ply())?, replay })
+}
+
+fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Fault> {
+    let config = bincode::config::standard().with_limit::<DECODE_LIMIT>();
+    match bincode::serde::borrow_decode_from_slice(bytes, config) {
+        Ok((contents, length)) if length == bytes.len() => Ok(contents),
+        _ => malformed("the .tfold file's contents are not a game"),
+    }
+}
+
+fn read_body(body: Body) -> Result<Replay, Fault> {
     let ply = body.ply as usize;
     if ply > MAX_MOVES {
         return too_many(format_args!("{ply} moves"));
@@ -83,19 +99,21 @@ pub(crate) fn read(file: &[u8]) -> Result<Replay, Fault> {
     replay.ending_on(body.final_score, body.final_cells)
 }
 
-/// The body, once the version, length and checksum are right.
-fn unwrap(file: &[u8]) -> Result<&[u8], Fault> {
+/// The version and the body, once they, the length and the checksum are right.
+fn unwrap(file: &[u8]) -> Result<(u8, &[u8]), Fault> {
     let cut_off = || Error::CutOff(format!("after {} bytes", file.len()));
     let ([.., version, a, b, c, d], rest) =
         file.split_first_chunk::<HEADER_BYTES>().ok_or_else(cut_off)?;
-    if *version != VERSION {
+    if !matches!(*version, PLAIN | ANNOTATED) {
         return Err(Error::Version((*version).into()).into());
     }
     let length = u32::from_le_bytes([*a, *b, *c, *d]) as usize;
     let (body, checksum) = rest.split_at_checked(length).ok_or_else(cut_off)?;
     match checksum.len() {
         ..4 => Err(cut_off().into()),
-        4 if checksum == crc32fast::hash(&file[..HEADER_BYTES + length]).to_le_bytes() => Ok(body),
+        4 if checksum == crc32fast::hash(&file[..HEADER_BYTES + length]).to_le_bytes() => {
+            Ok((*version, body))
+        }
         _ => malformed("the .tfold file is damaged: its checksum does not match"),
     }
 }
@@ -113,6 +131,10 @@ fn read_times(mut bytes: &[u8], moves: usize) -> Result<Vec<Option<u32>>, Fault>
 }
 
 pub fn write(replay: &Replay) -> Vec<u8> {
+    write_annotated(replay, &Annotations::default())
+}
+
+pub fn write_annotated(replay: &Replay, annotations: &Annotations) -> Vec<u8> {
     let (setup, end) = (replay.game.setup(), replay.game.position());
     let pack = |four: &[Dir]| four.iter().rev().fold(0, |byte, &dir| byte << 2 | dir as u8);
     let moves: Vec<u8> = replay.game.moves().chunks(4).map(pack).collect();
@@ -141,9 +163,15 @@ pub fn write(replay: &Replay) -> Vec<u8> {
         final_score: end.score,
         final_cells: &end.cells.to_string(),
     };
-    let body = bincode::serde::encode_to_vec(body, bincode::config::standard())
-        .expect("a replay is plain data");
-    let mut file = [MAGIC, &[VERSION], &(body.len() as u32).to_le_bytes(), &body].concat();
+    let config = bincode::config::standard();
+    let (version, body) = if annotations.is_empty() {
+        (PLAIN, bincode::serde::encode_to_vec(body, config))
+    } else {
+        let contents = (body, &annotations.title, &annotations.notes);
+        (ANNOTATED, bincode::serde::encode_to_vec(contents, config))
+    };
+    let body = body.expect("a replay is plain data");
+    let mut file = [MAGIC, &[version], &(body.len() as u32).to_le_bytes(), &body].concat();
     file.extend(crc32fast::hash(&file).to_le_bytes());
     file
 }

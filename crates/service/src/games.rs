@@ -11,7 +11,7 @@ use tilefold_store::{StoredGame, Update, Write};
 use crate::{
     Result, Service,
     labels::{parent_edit, title_edit},
-    offload,
+    lines, offload,
     quota::game_bytes,
     races::Entry,
     rights::{Access, Act, Denial},
@@ -58,14 +58,16 @@ pub(crate) fn position_at(game: &Game, ply: usize) -> Result<Position> {
 
 impl Service {
     pub async fn create(&self, owner: Owner, new: NewGame) -> Result<GameInfo> {
-        self.create_from(owner, new, None).await
+        self.create_from(owner, new, None, "").await
     }
 
+    /// A new game, in which a line of `moves` has been played.
     async fn create_from(
         &self,
         owner: Owner,
         new: NewGame,
         parent: Option<ForkedFrom>,
+        moves: &str,
     ) -> Result<GameInfo> {
         let setup = Setup {
             start: new.start.map(|cells| Board::parse(new.size, &cells)).transpose()?,
@@ -81,12 +83,14 @@ impl Service {
         } else {
             Origin::Standard
         };
-        let mut stored =
-            StoredGame::new(Id::random(), owner, origin, Game::new(setup, vec![])?, vec![]);
+        let mut game = Game::new(setup, vec![])?;
+        lines::follow(&mut game, moves)?;
+        let ms = vec![None; game.ply()];
+        let mut stored = StoredGame::new(Id::random(), owner, origin, game, ms);
         stored.head.name = new.name.unwrap_or_default();
         stored.head.public = new.public;
         stored.head.played_at = Timestamp::now().as_millisecond();
-        self.charge(owner, game_bytes(0)).await?;
+        self.charge(owner, game_bytes(stored.head.kept)).await?;
         let edits = Vec::from_iter(parent.map(|parent| parent_edit(stored.id, parent)));
         if !self.saver.write(Update { write: Some(stored.write_whole()), edits }).await? {
             return Err(Code::Internal.because("the new game's id was taken: try again"));
@@ -109,10 +113,12 @@ impl Service {
             size,
             start: Some(position.cells.to_string()),
             start_score: position.score,
+            seed: fork.seed,
             name: fork.name,
             ..NewGame::default()
         };
-        self.create_from(owner, new, Some(ForkedFrom { game: id, ply: fork.at })).await
+        let parent = ForkedFrom { game: id, ply: fork.at };
+        self.create_from(owner, new, Some(parent), &fork.moves.unwrap_or_default()).await
     }
 
     pub async fn game(&self, id: Id, viewer: Option<Owner>, at: Option<usize>) -> Result<GameInfo> {

@@ -4,6 +4,7 @@ mod coach;
 mod created;
 mod games;
 mod key;
+mod notes;
 mod operations;
 mod page;
 mod player;
@@ -112,6 +113,9 @@ fn replays() -> ApiRouter<Arc<App>> {
             get_with(replays::storyboard, does("Read evenly spaced positions")),
         )
         .api_route("/api/games/{id}/timeline", get_with(replays::timeline, does("Read splits")))
+        .api_route("/api/games/{id}/line", get_with(replays::line, does("Try other moves")))
+        .api_route("/api/games/{id}/notes", get_with(notes::list, does("Read notes and bookmarks")))
+        .api_route("/api/games/{id}/notes/{ply}", put_with(notes::edit, does("Change a note")))
         .api_route("/api/games/{id}/analysis", analysis)
         .api_route("/api/games/{id}/replay.{extension}", export)
         .api_route("/api/replays", import)

@@ -8,7 +8,10 @@ use axum::{
     response::{AppendHeaders, IntoResponse, Response},
 };
 use tilefold_export::{Export, Format};
-use tilefold_protocol::{ExportOptions, FramesQuery, Refusal, ReplayFrame, Timeline};
+use tilefold_protocol::{
+    ExportOptions, FramesQuery, GameEdit, LineQuery, Refusal, ReplayFrame, Timeline,
+};
+use tilefold_replay::Annotated;
 
 use super::created::Created;
 use crate::{
@@ -62,6 +65,15 @@ pub async fn timeline(app: Shared, PathId(id): PathId) -> Answer<Json<Timeline>>
     Ok(Json(app.service.timeline(id).await?))
 }
 
+pub async fn line(
+    app: Shared,
+    PathId(id): PathId,
+    Viewer(viewer): Viewer,
+    Query(query): Query<LineQuery>,
+) -> Answer<Json<ReplayFrame>> {
+    Ok(Json(app.service.line(id, viewer, query).await?))
+}
+
 pub async fn import(
     app: Shared,
     Maker(key): Maker,
@@ -70,10 +82,20 @@ pub async fn import(
 ) -> Answer<Created> {
     let upload = Upload::receive(&app, caller, request.into_body()).await?;
     let permit = app.quotas.uploads.wait(caller, app.config.limits.patience).await?;
-    let read = move || Ok::<_, Refusal>(tilefold_replay::examine(&upload.read()?)?);
+    let read = move || Ok::<_, Refusal>(tilefold_replay::examine_annotated(&upload.read()?)?);
     // The permit goes with the work, which does not stop if the client leaves.
-    let (replay, _permit) = blocking(move || (read(), permit)).await?;
-    Ok(Created(app.service.import(key.owner(), replay?).await?))
+    let (read, _permit) = blocking(move || (read(), permit)).await?;
+    let Annotated { replay, annotations } = read?;
+    let mut game = app.service.import(key.owner(), replay).await?;
+    if !annotations.title.is_empty() {
+        game = app.service.game(game.id, Some(key.owner()), None).await?;
+    }
+    if !annotations.title.is_empty() && game.title.is_empty() {
+        let edit = GameEdit { title: Some(annotations.title), ..GameEdit::default() };
+        game = app.service.edit(game.id, key.owner(), edit).await?;
+    }
+    app.service.add_notes(game.id, key.owner(), annotations.notes).await?;
+    Ok(Created(game))
 }
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
@@ -105,7 +127,9 @@ pub async fn export(
     // The file's name holds no text of a user's.
     let disposition =
         format!("attachment; filename=\"tilefold-{}-{id}.{extension}\"", replay.game.score());
-    let (export, permit) = blocking(move || (Export::new(replay, format, options), permit)).await?;
+    let annotated = Annotated { replay, annotations: app.service.annotations(id).await? };
+    let (export, permit) =
+        blocking(move || (Export::annotated(annotated, format, options), permit)).await?;
     let export = export?.with_theme(match looks.theme {
         Some(ExportTheme::Original) => tilefold_export::Theme::Original,
         None => tilefold_export::Theme::Light,

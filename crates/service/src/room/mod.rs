@@ -29,6 +29,8 @@ pub struct Room {
     state: Mutex<RoomState>,
     /// What the last standing was worked out from.
     pub others: tokio::sync::Mutex<Option<Others>>,
+    /// Held while its notes are read, changed and written.
+    pub noting: tokio::sync::Mutex<()>,
 }
 
 pub struct RoomState {
@@ -71,7 +73,12 @@ impl Room {
             last_frame: None,
             progress: Arc::default(),
         };
-        Room { id, state: Mutex::new(state), others: Default::default() }
+        Room {
+            id,
+            state: Mutex::new(state),
+            others: Default::default(),
+            noting: Default::default(),
+        }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, RoomState> {
