@@ -387,6 +387,8 @@ export const en = {
   reason_verse_start: "This format only holds games with a usual start.",
   reason_too_long_for_page: "A web page holds at most {limit} moves.",
   reason_too_long_to_analyse: "At most {limit} moves can be analysed.",
+  reason_bad_held: "Hold the largest tiles, each 8 or more, on up to 4×4.",
+  reason_too_large_to_solve: "Too many cells are free. Hold more tiles.",
   reason_bad_range: "The first move comes after the last.",
   reason_bad_speed: "That speed is not possible.",
   reason_server_busy: "The server is busy. Try again in a moment.",

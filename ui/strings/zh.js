@@ -376,6 +376,8 @@ export const zh = {
   reason_verse_start: "该格式只支持常规开局的对局。",
   reason_too_long_for_page: "网页最多容纳 {limit} 步。",
   reason_too_long_to_analyse: "最多只能分析 {limit} 步。",
+  reason_bad_held: "请固定最大的方块（不小于 8），棋盘最大 4×4。",
+  reason_too_large_to_solve: "自由格太多，请固定更多方块。",
   reason_bad_range: "起始步不能晚于结束步。",
   reason_bad_speed: "不支持该速度。",
   reason_server_busy: "服务器繁忙，请稍后再试。",

@@ -8,10 +8,13 @@ use serde::Serialize;
 use tilefold_rules::{Board, Dir, Game};
 
 use crate::{
-    Method, Wait,
-    grading::{Grade, Verdict, judge},
+    Goal, Method, Wait,
+    grading::{Grade, Verdict, by_direction, judge, rounded},
     hint::{Solved, solved},
 };
+
+/// Raised whenever the coach would grade a game differently, so that stored reviews are made anew.
+pub const VERSION: u32 = 1;
 
 /// The moves that are graded between two reports of progress, on every core.
 const BATCH: usize = 50;
@@ -53,6 +56,52 @@ pub struct Analysis {
     pub moves: Vec<Graded>,
 }
 
+/// A graded move, with what the coach saw in the position before it.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Reviewed {
+    #[serde(flatten)]
+    pub graded: Graded,
+    /// The share that the move gave away, from 0 to 1.
+    pub cost: f64,
+    /// The share that the second best move would give away; 0 if there is only one move.
+    pub lead: f64,
+    /// How likely the position is to be lost soon, even with the best play.
+    pub danger: f64,
+    /// Whether the grade comes from perfect play.
+    pub exact: bool,
+    #[serde(flatten)]
+    pub goal: Goal,
+    /// Each legal move's chance of reaching the goal. Empty if that is a guess.
+    pub chances: BTreeMap<Dir, f64>,
+}
+
+/// An [`Analysis`], with all that the coach saw.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Review {
+    /// The coach's [`VERSION`].
+    pub coach: u32,
+    /// `None` if there are no moves.
+    pub method: Option<Method>,
+    /// How much of the gap between the worst and the best moves the player won, in percent.
+    pub accuracy: f64,
+    /// The worst mistake that the game never recovered from; or, if it is not lost, the worst of all.
+    pub turning_point: Option<usize>,
+    /// Whether the game was lost with no mistake to blame.
+    pub bad_luck: bool,
+    pub counts: BTreeMap<Grade, usize>,
+    pub moves: Vec<Reviewed>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Effort {
+    /// A shallow search, which waits for no table.
+    Draft,
+    Full,
+}
+
 /// Finds where a game turned.
 #[derive(Default)]
 struct Turning {
@@ -80,12 +129,21 @@ impl Turning {
     }
 }
 
+/// The grades of a [`review`] with full effort.
+pub fn analyse(game: &Game, progress: impl FnMut(usize) -> ControlFlow<()>) -> Option<Analysis> {
+    let Review { method, accuracy, turning_point, counts, moves, .. } =
+        review(game, Effort::Full, progress)?;
+    let moves = moves.into_iter().map(|reviewed| reviewed.graded).collect();
+    Some(Analysis { method, accuracy, turning_point, counts, moves })
+}
+
 /// `progress` hears how many moves are graded, and may cancel, which gives `None`. It is called
 /// again and again with one number while a table is solved.
-pub fn analyse(
+pub fn review(
     game: &Game,
+    effort: Effort,
     mut progress: impl FnMut(usize) -> ControlFlow<()>,
-) -> Option<Analysis> {
+) -> Option<Review> {
     let (rules, mut before) = (game.setup().rules, game.position_at(0).cells);
     let (mut method, mut turning) = (None, Turning::default());
     let (mut counts, mut moves) = (BTreeMap::new(), Vec::with_capacity(game.ply()));
@@ -96,14 +154,19 @@ pub fn analyse(
         for (after, step) in walk.by_ref().take(BATCH) {
             let done = moves.len() + batch.len();
             progress(done).continue_value()?;
-            match solved(rules, &before, Wait::Solved(&mut |_| progress(done))) {
-                Solved::NotYet => return None,
-                solved => batch.push((before, step.dir, solved)),
+            let solved = match effort {
+                Effort::Draft => Solved::No,
+                Effort::Full => solved(rules, &before, Wait::Solved(&mut |_| progress(done))),
+            };
+            if matches!(solved, Solved::NotYet) {
+                return None;
             }
+            batch.push((before, step.dir, solved));
             before = after.cells;
         }
-        let verdicts =
-            batch.par_iter().map(|(board, played, solved)| judge(rules, board, *played, solved));
+        let verdicts = batch
+            .par_iter()
+            .map(|(board, played, solved)| judge(rules, board, *played, solved, effort));
         for (verdict, (_, played, _)) in
             verdicts.collect::<Option<Vec<_>>>()?.into_iter().zip(batch)
         {
@@ -113,10 +176,26 @@ pub fn analyse(
             at_stake += verdict.at_stake;
             method.get_or_insert(verdict.method);
             *counts.entry(grade).or_default() += 1;
-            moves.push(Graded { ply, played, best, grade, lost });
+            moves.push(Reviewed {
+                graded: Graded { ply, played, best, grade, lost },
+                cost: rounded(verdict.cost),
+                lead: rounded(verdict.lead),
+                danger: rounded(verdict.danger),
+                exact: verdict.exact,
+                goal: verdict.goal,
+                chances: by_direction(verdict.chances),
+            });
         }
     }
-    let accuracy = 100.0 - 100.0 * given_away / at_stake.max(LEAST_AT_STAKE);
     let is_lost = game.position().over && !(rules.ends_at_win() && game.position().won);
-    Some(Analysis { method, accuracy, turning_point: turning.point(is_lost), counts, moves })
+    let turning_point = turning.point(is_lost);
+    Some(Review {
+        coach: VERSION,
+        method,
+        accuracy: 100.0 - 100.0 * given_away / at_stake.max(LEAST_AT_STAKE),
+        turning_point,
+        bad_luck: is_lost && turning_point.is_none() && !moves.is_empty(),
+        counts,
+        moves,
+    })
 }

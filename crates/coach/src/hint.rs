@@ -7,8 +7,11 @@ use serde::Serialize;
 use tilefold_rules::{Board, Dir, Rules, Size};
 
 use crate::{
-    Advice, DEFAULT_DEPTH, Endgame, Method, Over, Unsolvable, Values, Wait, danger, deep, exact,
-    grading::highest, grid::Grid, search, solver,
+    Advice, DEFAULT_DEPTH, Effort, Endgame, Grade, Method, Over, Unsolvable, Values, Wait, danger,
+    deep, exact,
+    grading::{highest, judge},
+    grid::Grid,
+    search, solver,
 };
 
 /// The free cells of the endgames that are tried, in order. Eight are solved within a second.
@@ -39,6 +42,8 @@ pub struct Outlook {
     /// The points still to come under perfect play, on a board that is solved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expected: Option<f64>,
+    /// The grade that playing it would get.
+    pub grade: Grade,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -52,6 +57,12 @@ pub struct Hint {
     pub exact: bool,
     /// Whether a table is being solved, so that asking again may give a better answer.
     pub solving: bool,
+    /// How far that has got, from 0 to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "f64")]
+    pub progress: Option<f64>,
+    /// The cells whose tiles an exact endgame holds, counted row by row from 0.
+    pub held: Vec<usize>,
     /// An entry for each legal direction.
     pub moves: BTreeMap<Dir, Outlook>,
 }
@@ -59,7 +70,7 @@ pub struct Hint {
 /// What the tables say of a board.
 pub(crate) enum Solved {
     Points(Values),
-    Endgame { tile: u64, chances: Values },
+    Endgame { tile: u64, chances: Values, held: Vec<usize> },
     NotYet,
     No,
 }
@@ -89,21 +100,21 @@ pub(crate) fn solved(rules: Rules, board: &Board, mut wait: Wait) -> Solved {
         return points.map_or(Solved::NotYet, Solved::Points);
     }
     for free in FREE_CELLS {
-        let mut found: Option<(u64, Values)> = None;
+        let mut found: Option<(Endgame, Values)> = None;
         for endgame in endgames(rules, board, free) {
             match endgame.values(wait.again()) {
                 Ok(chances)
                     if highest(chances)
-                        > found.map_or(WORTH_HOLDING, |(_, other)| highest(other)) =>
+                        > found.as_ref().map_or(WORTH_HOLDING, |(_, other)| highest(*other)) =>
                 {
-                    found = Some((endgame.goal(), chances));
+                    found = Some((endgame, chances));
                 }
                 Err(Unsolvable::NotYet | Unsolvable::Cancelled) => return Solved::NotYet,
                 _ => {}
             }
         }
-        if let Some((tile, chances)) = found {
-            return Solved::Endgame { tile, chances };
+        if let Some((endgame, chances)) = found {
+            return Solved::Endgame { tile: endgame.goal(), chances, held: endgame.held_cells() };
         }
     }
     Solved::No
@@ -144,15 +155,14 @@ pub(crate) fn searched(rules: Rules, board: &Board) -> Values {
 
 /// The move that [`hint`] gives, without the cost of the chances.
 pub fn best_move(rules: Rules, board: &Board, wait: Wait) -> Result<Dir, Over> {
-    Ok(choose(rules, board, wait)?.0.best)
-}
-
-fn choose(rules: Rules, board: &Board, wait: Wait) -> Result<(Advice, Solved), Over> {
     if rules.is_over(board) {
         return Err(Over);
     }
-    let solved = solved(rules, board, wait);
-    let advice = match solved {
+    Ok(choose(rules, board, &solved(rules, board, wait))?.best)
+}
+
+fn choose(rules: Rules, board: &Board, solved: &Solved) -> Result<Advice, Over> {
+    match *solved {
         Solved::Points(points) => Advice::new(Method::Exact, points),
         // Of several moves that are sure to succeed, one may leave a much better board.
         Solved::Endgame { chances, .. } if highest(chances) > 0.9999 => {
@@ -165,8 +175,7 @@ fn choose(rules: Rules, board: &Board, wait: Wait) -> Result<(Advice, Solved), O
         Solved::Endgame { chances, .. } => Advice::new(Method::Search, chances),
         Solved::No if suits_the_network(rules, board) => crate::advise(rules, board, DEFAULT_DEPTH),
         Solved::NotYet | Solved::No => Advice::new(Method::Search, searched(rules, board)),
-    };
-    Ok((advice?, solved))
+    }
 }
 
 /// Advice from the solver where a table fits, and otherwise from the strongest search.
@@ -181,9 +190,28 @@ fn choose(rules: Rules, board: &Board, wait: Wait) -> Result<(Advice, Solved), O
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn hint(rules: Rules, board: &Board, wait: Wait) -> Result<Hint, Over> {
-    let (advice, solved) = choose(rules, board, wait)?;
+    if rules.is_over(board) {
+        return Err(Over);
+    }
+    explain(rules, board, solved(rules, board, wait))
+}
+
+impl Endgame {
+    /// A hint that holds this endgame's tiles, whichever the coach would have chosen.
+    pub fn hint(&self, wait: Wait) -> Result<Hint, Unsolvable> {
+        let solved = match self.values(wait) {
+            Ok(chances) => Solved::Endgame { tile: self.goal(), chances, held: self.held_cells() },
+            Err(Unsolvable::NotYet) => Solved::NotYet,
+            Err(why) => return Err(why),
+        };
+        explain(self.rules, &self.board, solved).map_err(|Over| Unsolvable::Over)
+    }
+}
+
+fn explain(rules: Rules, board: &Board, solved: Solved) -> Result<Hint, Over> {
+    let advice = choose(rules, board, &solved)?;
     let (goal, chances) = match (&solved, Grid::of(rules, board)) {
-        (&Solved::Endgame { tile, chances }, _) => (Goal::Tile { tile }, chances),
+        (&Solved::Endgame { tile, chances, .. }, _) => (Goal::Tile { tile }, chances),
         (_, Some((grid, bits))) => {
             (Goal::Survive { horizon: danger::HORIZON }, danger::chances(grid, bits))
         }
@@ -192,7 +220,9 @@ pub fn hint(rules: Rules, board: &Board, wait: Wait) -> Result<Hint, Over> {
     let outlook = |dir: Dir| {
         let value = advice.values[dir as usize]?;
         let chance = chances[dir as usize].map(|chance| (chance * 1e4).round() / 1e4);
-        Some((dir, Outlook { chance, expected: advice.expected.map(|_| value) }))
+        let grade = judge(rules, board, dir, &solved, Effort::Draft)?.grade;
+        let grade = if dir == advice.best { Grade::Best } else { grade };
+        Some((dir, Outlook { chance, expected: advice.expected.map(|_| value), grade }))
     };
     Ok(Hint {
         moves: Dir::ALL.into_iter().filter_map(outlook).collect(),
@@ -200,5 +230,7 @@ pub fn hint(rules: Rules, board: &Board, wait: Wait) -> Result<Hint, Over> {
         goal,
         exact: matches!(solved, Solved::Points(_) | Solved::Endgame { .. }),
         solving: matches!(solved, Solved::NotYet),
+        progress: matches!(solved, Solved::NotYet).then(solver::background_progress),
+        held: if let Solved::Endgame { held, .. } = solved { held } else { Vec::new() },
     })
 }

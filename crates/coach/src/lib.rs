@@ -27,7 +27,7 @@ mod tuples;
 
 use std::time::Duration;
 
-pub use analysis::{Analysis, Graded, analyse};
+pub use analysis::{Analysis, Effort, Graded, Review, Reviewed, VERSION, analyse, review};
 use bitboard::Bitboard;
 pub use grading::Grade;
 pub use hint::{Goal, Hint, Outlook, best_move, hint};

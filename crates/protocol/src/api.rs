@@ -284,6 +284,17 @@ pub struct NewAdvice {
     pub rules: Rules,
 }
 
+/// A [`NewAdvice`], and the tiles to hold.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct HeldAdvice {
+    #[serde(flatten)]
+    pub position: NewAdvice,
+    /// Cells, counted row by row from 0. With none, the coach chooses.
+    #[serde(default)]
+    pub held: Vec<usize>,
+}
+
 impl NewAdvice {
     pub fn board(&self) -> Result<Board, Refusal> {
         crate::boards::board_of(&self.cells, self.size)

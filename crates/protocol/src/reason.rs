@@ -140,6 +140,10 @@ pub enum Reason {
     TooLongForPage { limit: usize },
     /// A server analyses at most `limit` moves.
     TooLongToAnalyse { limit: usize },
+    /// Those held tiles make no endgame: hold the largest tiles, each 8 or more, on up to 4x4.
+    BadHeld,
+    /// The endgame has too many free cells to be solved.
+    TooLargeToSolve,
     /// The first move of a range comes after its last.
     BadRange,
     /// A GIF's speed or a bot's pace is outside what is allowed.

@@ -4,6 +4,7 @@
 //! then writes all changed rooms in one commit. If a commit fails, its rooms are thrown away: their
 //! players still hold every unsaved command, and send them again when they rejoin.
 
+mod analyses;
 mod channels;
 mod games;
 mod health;

@@ -40,6 +40,12 @@ pub enum Unsolvable {
     Cancelled,
     #[error("the endgame is still being solved")]
     NotYet,
+    #[error("a held cell must be on the board, and have a tile")]
+    HeldEmpty,
+    #[error("a free tile is larger than a held one: hold it too")]
+    FreeTooLarge,
+    #[error("the game is over on this board")]
+    Over,
 }
 
 /// A position, and which of its tiles are held.
@@ -60,8 +66,8 @@ pub enum Unsolvable {
 /// ```
 #[derive(Debug, Clone)]
 pub struct Endgame {
-    rules: Rules,
-    board: Board,
+    pub(crate) rules: Rules,
+    pub(crate) board: Board,
     held: Vec<bool>,
 }
 
@@ -72,7 +78,15 @@ impl Endgame {
         Endgame::holding(rules, board, held.collect())
     }
 
-    /// No free tile may be larger than a held one.
+    /// Holds the tiles in these cells, counted row by row from 0.
+    pub fn with_held(rules: Rules, board: &Board, cells: &[usize]) -> Result<Endgame, Unsolvable> {
+        if cells.iter().any(|&cell| board.exponents().get(cell).is_none_or(|&tile| tile == 0)) {
+            return Err(Unsolvable::HeldEmpty);
+        }
+        let held = (0..board.size().cells()).map(|cell| cells.contains(&cell));
+        Endgame::holding(rules, board, held.collect())
+    }
+
     pub(crate) fn holding(
         rules: Rules,
         board: &Board,
@@ -80,9 +94,12 @@ impl Endgame {
     ) -> Result<Endgame, Unsolvable> {
         Grid::new(rules, board.size()).ok_or(Unsolvable::Size)?;
         let endgame = Endgame { rules, board: *board, held };
+        let cells = board.exponents().iter().zip(&endgame.held);
+        let largest_free = cells.filter_map(|(&tile, &held)| (!held).then_some(tile)).max();
         match endgame.smallest_held() {
             0 => Err(Unsolvable::NothingHeld),
             1 | 2 => Err(Unsolvable::HeldTooSmall),
+            smallest if largest_free > Some(smallest) => Err(Unsolvable::FreeTooLarge),
             16.. => Err(Unsolvable::TooLarge),
             _ if endgame.free_cells() > MAX_FREE => Err(Unsolvable::TooLarge),
             _ => Ok(endgame),
@@ -91,6 +108,10 @@ impl Endgame {
 
     pub fn free_cells(&self) -> usize {
         self.held.iter().filter(|&&held| !held).count()
+    }
+
+    pub(crate) fn held_cells(&self) -> Vec<usize> {
+        (0..self.held.len()).filter(|&cell| self.held[cell]).collect()
     }
 
     /// The tile that success makes.

@@ -11,6 +11,7 @@ use std::ops::ControlFlow;
 
 pub use cache::set_cache_folder;
 pub use endgame::{Endgame, Unsolvable};
+pub use tables::background_progress;
 pub use three::three_by_three;
 
 use crate::grid::Grid;
@@ -54,6 +55,9 @@ trait Problem: Clone + Send + Sync + 'static {
 
     /// The most boards that one solving may add.
     fn limit(&self) -> usize;
+
+    /// Whether a solving in the background goes on when nobody asks for it any more.
+    const IS_ALWAYS_WANTED: bool = false;
 
     /// Boards that are solved along with any other, so that one table serves every game.
     fn starts(&self) -> Vec<u64> {

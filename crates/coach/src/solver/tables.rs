@@ -3,11 +3,7 @@
 use std::{
     collections::BTreeMap,
     ops::ControlFlow,
-    sync::{
-        Arc, Once,
-        atomic::{AtomicBool, Ordering},
-        mpsc,
-    },
+    sync::{Arc, Once, mpsc},
     thread,
     time::{Duration, Instant},
 };
@@ -18,6 +14,9 @@ use super::{Problem, Progress, Unsolvable, Wait, cache, layers::Table};
 use crate::Values;
 
 const IDLE: Duration = Duration::from_secs(60);
+
+/// A solving in the background stops once nobody has asked for its table for this long.
+const ABANDONED: Duration = Duration::from_secs(3);
 
 /// With more boards in memory than this, at 8 bytes each, other tables make way for a solving.
 const MAX_BOARDS: usize = 40_000_000;
@@ -36,27 +35,50 @@ static TABLES: Mutex<BTreeMap<String, (Shared, Instant)>> = Mutex::new(BTreeMap:
 /// Held while solving, which bounds the memory that solving takes.
 static SOLVER: Mutex<()> = Mutex::new(());
 
-static IS_SOLVING_IN_BACKGROUND: AtomicBool = AtomicBool::new(false);
+/// How far the one solving in the background has got, if there is one.
+static BACKGROUND: Mutex<Option<Progress>> = Mutex::new(None);
 
-pub fn values(problem: &impl Problem, board: u64, wait: Wait) -> Result<Values, Unsolvable> {
+/// The problem and the board that were last found too large, so that asking again is refused at once.
+static REFUSED: Mutex<Option<(String, u64)>> = Mutex::new(None);
+
+/// From 0 to 1. How many boards there are to find is not known beforehand, so the first half is a guess.
+pub fn background_progress() -> f64 {
+    let Progress { found, valued } = BACKGROUND.lock().unwrap_or_default();
+    let (found, valued) = (found as f64, valued as f64);
+    let half = 0.5 * found / (found + 3e6);
+    half + (1.0 - half) * valued / found.max(1.0)
+}
+
+pub fn values<P: Problem>(problem: &P, board: u64, wait: Wait) -> Result<Values, Unsolvable> {
     if let Some(values) = table(problem).try_read().and_then(|table| table.values(problem, board)) {
         return Ok(values);
     }
-    match wait {
-        Wait::Solved(report) => solve(problem, board, report),
-        Wait::For(_) if IS_SOLVING_IN_BACKGROUND.swap(true, Ordering::AcqRel) => {
-            Err(Unsolvable::NotYet)
-        }
-        Wait::For(timeout) => {
-            let (problem, (sender, result)) = (problem.clone(), mpsc::channel());
-            thread::spawn(move || {
-                let values = solve(&problem, board, &mut |_| ControlFlow::Continue(()));
-                IS_SOLVING_IN_BACKGROUND.store(false, Ordering::Release);
-                sender.send(values)
-            });
-            result.recv_timeout(timeout).unwrap_or(Err(Unsolvable::NotYet))
-        }
+    if *REFUSED.lock() == Some((problem.name(), board)) {
+        return Err(Unsolvable::TooLarge);
     }
+    let timeout = match wait {
+        Wait::Solved(report) => return solve(problem, board, report),
+        Wait::For(timeout) => timeout,
+    };
+    match &mut *BACKGROUND.lock() {
+        Some(_) => return Err(Unsolvable::NotYet),
+        idle => *idle = Some(Progress::default()),
+    }
+    let (problem, (sender, result)) = (problem.clone(), mpsc::channel());
+    thread::spawn(move || {
+        let name = problem.name();
+        let values = solve(&problem, board, &mut |progress| {
+            *BACKGROUND.lock() = Some(progress);
+            let is_asked_for = |(_, used): &(_, Instant)| used.elapsed() < timeout + ABANDONED;
+            match P::IS_ALWAYS_WANTED || TABLES.lock().get(&name).is_some_and(is_asked_for) {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            }
+        });
+        *BACKGROUND.lock() = None;
+        sender.send(values)
+    });
+    result.recv_timeout(timeout).unwrap_or(Err(Unsolvable::NotYet))
 }
 
 fn table(problem: &impl Problem) -> Shared {
@@ -101,7 +123,11 @@ fn solve(
     }
     if known.values(problem, board).is_none() {
         let before = known.len();
-        known.extend(problem, board, report)?;
+        known.extend(problem, board, report).inspect_err(|why| {
+            if *why == Unsolvable::TooLarge {
+                *REFUSED.lock() = Some((problem.name(), board));
+            }
+        })?;
         if known.len() - before >= WORTH_STORING {
             // Without a cache, the table is solved again when it is next needed.
             let _ = cache::write(&problem.name(), &known);

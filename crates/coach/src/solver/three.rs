@@ -38,6 +38,7 @@ fn canonical(board: u64) -> u64 {
 
 impl Problem for ThreeByThree {
     const UNIT: f32 = 0.25;
+    const IS_ALWAYS_WANTED: bool = true;
 
     fn name(&self) -> String {
         "classic-3x3".into()

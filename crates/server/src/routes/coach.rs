@@ -1,42 +1,26 @@
-//! Hints, analysis and the bot.
+//! Hints and the bot.
 
-use std::{
-    io::{self, Write},
-    ops::ControlFlow,
-    panic::AssertUnwindSafe,
-    time::{Duration, Instant},
-};
+use std::{panic::AssertUnwindSafe, time::Duration};
 
-use axum::{
-    Json,
-    http::header,
-    response::{IntoResponse, Response},
-};
+use axum::Json;
 use futures_util::FutureExt;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tilefold_bot::{Bot, PACES};
 use tilefold_client::Live;
-use tilefold_coach::{Analysis, DEFAULT_DEPTH, Hint, Wait};
-use tilefold_protocol::{Code, NewAdvice, NewBot, NewGame, Reason};
-use tilefold_rules::{Board, Game, Rules};
+use tilefold_coach::{DEFAULT_DEPTH, Endgame, Hint, Unsolvable, Wait};
+use tilefold_protocol::{Code, HeldAdvice, NewBot, NewGame, Reason, Refusal};
+use tilefold_rules::{Board, Rules};
 
 use super::created::Created;
 use crate::{
     app::Shared,
     body::JsonBody,
-    extract::{Maker, PathId, Player, Viewer},
+    extract::{Maker, PathId, Player},
     quota::{Caller, Permit},
     refused::Answer,
-    stream::{self, blocking},
+    stream::blocking,
 };
-
-/// Up to four minutes of one core. The command line has no such limit.
-const MAX_ANALYSED_MOVES: usize = 100_000;
-
-/// Moves between lines of progress, and the longest time. Only a write finds that the client has left.
-const PROGRESS_EVERY: usize = 100;
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
 /// How long a bot plays on with nobody watching.
 const UNWATCHED_BOT_TIMEOUT: Duration = Duration::from_secs(20);
@@ -49,13 +33,6 @@ pub struct BoardHint {
     cells: String,
 }
 
-#[derive(Serialize, JsonSchema)]
-#[serde(untagged)]
-pub enum AnalysisLine {
-    Progress { done: usize, total: usize },
-    Done(Analysis),
-}
-
 pub async fn hint(
     app: Shared,
     caller: Caller,
@@ -64,68 +41,42 @@ pub async fn hint(
 ) -> Answer<Json<BoardHint>> {
     let permit = app.quotas.downloads.take(caller)?;
     let (rules, position) = app.service.take_hint(id, key.owner()).await?;
-    advise(rules, position.cells, permit).await
+    advise(rules, position.cells, Vec::new(), permit).await
 }
 
 pub async fn advice(
     app: Shared,
     caller: Caller,
-    JsonBody(new): JsonBody<NewAdvice>,
+    JsonBody(HeldAdvice { position, held, .. }): JsonBody<HeldAdvice>,
 ) -> Answer<Json<BoardHint>> {
-    let board = new.board()?;
-    advise(new.rules, board, app.quotas.downloads.take(caller)?).await
+    let board = position.board()?;
+    advise(position.rules, board, held, app.quotas.downloads.take(caller)?).await
 }
 
-async fn advise(rules: Rules, board: Board, permit: Permit) -> Answer<Json<BoardHint>> {
-    let (hint, _permit) =
-        blocking(move || (tilefold_coach::hint(rules, &board, Wait::BRIEFLY), permit)).await?;
-    let hint = hint.map_err(|why| Code::Over.because(why).with(Reason::GameOver))?;
-    Ok(Json(BoardHint { hint, cells: board.to_string() }))
-}
-
-/// Answers with a line of JSON for each step of progress, and then one with the analysis.
-pub async fn analysis(
-    app: Shared,
-    caller: Caller,
-    PathId(id): PathId,
-    Viewer(viewer): Viewer,
-) -> Answer<Response> {
-    let permit = app.quotas.renders.take(caller)?;
-    let space = app.quotas.transfers.take(caller)?;
-    let info = app.service.game(id, viewer, None).await?;
-    if info.position.ply > MAX_ANALYSED_MOVES {
-        let why = format!(
-            "the limit is {MAX_ANALYSED_MOVES} moves: export the game and run tilefold analyze"
-        );
-        let reason = Reason::TooLongToAnalyse { limit: MAX_ANALYSED_MOVES };
-        return Err(Code::TooLarge.because(why).with(reason).into());
-    }
-    let game = app.service.begin_analysis(id, viewer).await?.game;
-    let body = stream::body(space, app.config.limits.patience, move |out| {
+async fn advise(
+    rules: Rules,
+    board: Board,
+    held: Vec<usize>,
+    permit: Permit,
+) -> Answer<Json<BoardHint>> {
+    let hint = blocking(move || {
         let _permit = permit;
-        write_analysis(&game, out)
+        if held.is_empty() {
+            let hint = tilefold_coach::hint(rules, &board, Wait::BRIEFLY);
+            return hint.map_err(|why| Code::Over.because(why).with(Reason::GameOver));
+        }
+        let endgame = Endgame::with_held(rules, &board, &held);
+        endgame.and_then(|endgame| endgame.hint(Wait::BRIEFLY)).map_err(unsolvable)
     });
-    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], body).into_response())
+    Ok(Json(BoardHint { hint: hint.await??, cells: board.to_string() }))
 }
 
-fn write_analysis(game: &Game, out: &mut dyn Write) -> io::Result<()> {
-    let mut write = |line: AnalysisLine| {
-        serde_json::to_writer(&mut *out, &line)?;
-        writeln!(out).and_then(|()| out.flush())
-    };
-    let (mut next, mut written) = (0, Instant::now());
-    let progress = |done| {
-        if done < next && written.elapsed() < PROGRESS_INTERVAL {
-            return ControlFlow::Continue(());
-        }
-        (next, written) = ((done / PROGRESS_EVERY + 1) * PROGRESS_EVERY, Instant::now());
-        match write(AnalysisLine::Progress { done, total: game.ply() }) {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(_) => ControlFlow::Break(()),
-        }
-    };
-    let analysis = tilefold_coach::analyse(game, progress).ok_or(io::ErrorKind::BrokenPipe)?;
-    write(AnalysisLine::Done(analysis))
+fn unsolvable(why: Unsolvable) -> Refusal {
+    match why {
+        Unsolvable::Over => Code::Over.because(why).with(Reason::GameOver),
+        Unsolvable::TooLarge => Code::TooLarge.because(why).with(Reason::TooLargeToSolve),
+        _ => Code::BadRequest.because(why).with(Reason::BadHeld),
+    }
 }
 
 pub async fn bot(

@@ -1,5 +1,6 @@
 //! Every route. One that is added here is in `/api/openapi.json` too.
 
+mod analysis;
 mod coach;
 mod created;
 mod games;
@@ -101,8 +102,11 @@ fn games() -> ApiRouter<Arc<App>> {
 }
 
 fn replays() -> ApiRouter<Arc<App>> {
-    let analysis = post_with(coach::analysis, |it| {
-        gives::<coach::AnalysisLine>(it.summary("Grade each move"), "application/x-ndjson")
+    let analysis = post_with(analysis::analyse, |it| {
+        gives::<analysis::AnalysisLine>(it.summary("Grade each move"), "application/x-ndjson")
+    });
+    let stored = get_with(analysis::stored, |it| {
+        gives::<tilefold_coach::Review>(it.summary("Read the stored analysis"), "application/json")
     });
     let export = get_with(replays::export, |it| gives::<Value>(it.summary("Export a game"), "*/*"));
     let import = post_with(replays::import, |it| takes_file(it.summary("Import a replay")));
@@ -117,6 +121,7 @@ fn replays() -> ApiRouter<Arc<App>> {
         .api_route("/api/games/{id}/notes", get_with(notes::list, does("Read notes and bookmarks")))
         .api_route("/api/games/{id}/notes/{ply}", put_with(notes::edit, does("Change a note")))
         .api_route("/api/games/{id}/analysis", analysis)
+        .api_route("/api/games/{id}/analysis/stored", stored)
         .api_route("/api/games/{id}/replay.{extension}", export)
         .api_route("/api/replays", import)
 }

@@ -1,0 +1,127 @@
+//! Analysing a game, and the analysis that is stored with it.
+
+use std::{
+    io::{self, Write},
+    ops::ControlFlow,
+    time::{Duration, Instant},
+};
+
+use axum::{
+    http::header,
+    response::{IntoResponse, Response},
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+use tilefold_coach::{Effort, Review, VERSION};
+use tilefold_protocol::{Code, Id, Owner, Reason};
+use tilefold_rules::Game;
+use tokio::runtime::Handle;
+
+use crate::{
+    app::Shared,
+    extract::{PathId, Viewer},
+    quota::Caller,
+    refused::Answer,
+    stream,
+};
+
+/// Up to four minutes of one core. The command line has no such limit.
+const MAX_ANALYSED_MOVES: usize = 100_000;
+
+/// A shorter game is analysed in full as quickly as anyone could read a draft.
+const DRAFT_FROM_MOVES: usize = 200;
+
+/// Moves between lines of progress, and the longest time. Only a write finds that the client has left.
+const PROGRESS_EVERY: usize = 100;
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
+
+const LINES: [(header::HeaderName, &str); 1] = [(header::CONTENT_TYPE, "application/x-ndjson")];
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum AnalysisLine<'a> {
+    Progress {
+        done: usize,
+        total: usize,
+        /// A quick analysis of the whole game, to show meanwhile. At most one line has it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(with = "Review")]
+        draft: Option<&'a Review>,
+    },
+    Done(&'a Review),
+}
+
+/// The stored analysis. It computes nothing, and never counts as a hint.
+pub async fn stored(app: Shared, PathId(id): PathId, Viewer(viewer): Viewer) -> Answer<Response> {
+    let json = app.service.stored_analysis(id, viewer, VERSION).await?;
+    let json = json.ok_or_else(|| Code::NotFound.because("this game has not been analysed"))?;
+    Ok(([(header::CONTENT_TYPE, "application/json")], json).into_response())
+}
+
+/// Answers with a line of JSON for each step of progress, and then one with the analysis.
+pub async fn analyse(
+    app: Shared,
+    caller: Caller,
+    PathId(id): PathId,
+    Viewer(viewer): Viewer,
+) -> Answer<Response> {
+    if let Some(mut json) = app.service.stored_analysis(id, viewer, VERSION).await? {
+        json.push(b'\n');
+        return Ok((LINES, json).into_response());
+    }
+    let permit = app.quotas.renders.take(caller)?;
+    let space = app.quotas.transfers.take(caller)?;
+    let info = app.service.game(id, viewer, None).await?;
+    if info.position.ply > MAX_ANALYSED_MOVES {
+        let why = format!(
+            "the limit is {MAX_ANALYSED_MOVES} moves: export the game and run tilefold analyze"
+        );
+        let reason = Reason::TooLongToAnalyse { limit: MAX_ANALYSED_MOVES };
+        return Err(Code::TooLarge.because(why).with(reason).into());
+    }
+    let game = app.service.begin_analysis(id, viewer).await?.game;
+    let (owner, runtime) = (viewer.filter(|_| info.mine), Handle::current());
+    let body = stream::body(space, app.config.limits.patience, move |out| {
+        let _permit = permit;
+        if game.ply() >= DRAFT_FROM_MOVES {
+            let draft = review(&game, Effort::Draft, out)?;
+            write(out, AnalysisLine::Progress { done: 0, total: game.ply(), draft: Some(&draft) })?;
+        }
+        let review = review(&game, Effort::Full, out)?;
+        if let Some(owner) = owner {
+            runtime.block_on(on_analysed(&app, id, owner, &game, &review));
+        }
+        write(out, AnalysisLine::Done(&review))
+    });
+    Ok((LINES, body).into_response())
+}
+
+/// Keeps what an owner's analysis found. The analysis is answered even if that fails.
+async fn on_analysed(app: &Shared, id: Id, owner: Owner, game: &Game, review: &Review) {
+    let json = serde_json::to_vec(review).expect("a review is plain data");
+    if let Err(why) = app.service.keep_analysis(id, owner, game, VERSION, &json).await {
+        tracing::info!("an analysis was not stored: {why}");
+    }
+}
+
+fn write(out: &mut dyn Write, line: AnalysisLine) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, &line)?;
+    writeln!(out).and_then(|()| out.flush())
+}
+
+/// Writes lines of progress meanwhile. A draft's all say 0, so that the count never goes back.
+fn review(game: &Game, effort: Effort, out: &mut dyn Write) -> io::Result<Review> {
+    let (mut next, mut written) = (0, Instant::now());
+    let progress = |done| {
+        let done = if effort == Effort::Draft { 0 } else { done };
+        if done < next && written.elapsed() < PROGRESS_INTERVAL {
+            return ControlFlow::Continue(());
+        }
+        (next, written) = ((done / PROGRESS_EVERY + 1) * PROGRESS_EVERY, Instant::now());
+        match write(out, AnalysisLine::Progress { done, total: game.ply(), draft: None }) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        }
+    };
+    Ok(tilefold_coach::review(game, effort, progress).ok_or(io::ErrorKind::BrokenPipe)?)
+}
