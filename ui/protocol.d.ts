@@ -3,7 +3,6 @@
 export as namespace Api;
 
 export type AnyBody =
-  | Analysis
   | AnalysisLine
   | BestSplit
   | BoardHint
@@ -29,8 +28,8 @@ export type AnyBody =
   | GameList
   | Goal
   | Grade
-  | Graded
   | Health
+  | HeldAdvice
   | Id
   | KeptKey
   | Key
@@ -41,7 +40,6 @@ export type AnyBody =
   | MoveResult
   | Moved
   | Name
-  | NewAdvice
   | NewAttempt
   | NewBot
   | NewChannel
@@ -74,6 +72,8 @@ export type AnyBody =
   | Refusal
   | Repair
   | ReplayFrame
+  | Review1
+  | Reviewed
   | Rights2
   | Rules
   | Seed
@@ -91,18 +91,72 @@ export type AnyBody =
   | Timeline
   | ToBeat
   | TypedBoard;
+export type AnalysisLine =
+  | {
+      done: number;
+      draft?: Review;
+      total: number;
+    }
+  | Review1;
 export type Method = "exact" | "network" | "search";
+/**
+ * A graded move, with what the coach saw in the position before it.
+ */
+export type Reviewed = {
+  best: Dir;
+  /**
+   * Each legal move's chance of reaching the goal. Empty if that is a guess.
+   */
+  chances: {
+    D?: number;
+    L?: number;
+    R?: number;
+    U?: number;
+  };
+  /**
+   * The share that the move gave away, from 0 to 1.
+   */
+  cost: number;
+  /**
+   * How likely the position is to be lost soon, even with the best play.
+   */
+  danger: number;
+  /**
+   * Whether the grade comes from perfect play.
+   */
+  exact: boolean;
+  grade: Grade;
+  /**
+   * The share that the second best move would give away; 0 if there is only one move.
+   */
+  lead: number;
+  /**
+   * Points given away, only where the board is solved: a network's values overstate them.
+   */
+  lost?: number;
+  played: Dir;
+  /**
+   * The move's number, from 1.
+   */
+  ply: number;
+} & Reviewed1;
 /**
  * A move: left, up, right or down.
  */
 export type Dir = "L" | "U" | "R" | "D";
 export type Grade = "best" | "good" | "inaccuracy" | "mistake" | "blunder";
-export type AnalysisLine =
+export type Reviewed1 =
   | {
-      done: number;
-      total: number;
+      goal: "tile";
+      tile: number;
     }
-  | Analysis;
+  | {
+      goal: "survive";
+      horizon: number;
+    }
+  | {
+      goal: "guess";
+    };
 /**
  * What the chances of a [`Hint`] are chances of.
  */
@@ -120,6 +174,10 @@ export type BoardHint = {
    * The points still to come under perfect play. Only the exact method knows them.
    */
   expected?: number;
+  /**
+   * The cells whose tiles an exact endgame holds, counted row by row from 0.
+   */
+  held: number[];
   method: Method;
   /**
    * An entry for each legal direction.
@@ -130,6 +188,10 @@ export type BoardHint = {
     R?: Outlook;
     U?: Outlook;
   };
+  /**
+   * How far that has got, from 0 to 1.
+   */
+  progress?: number;
   /**
    * Whether a table is being solved, so that asking again may give a better answer.
    */
@@ -252,6 +314,8 @@ export type Reason =
   | "verse_start"
   | "too_long_for_page"
   | "too_long_to_analyse"
+  | "bad_held"
+  | "too_large_to_solve"
   | "bad_range"
   | "bad_speed"
   | "server_busy"
@@ -476,12 +540,22 @@ export type ServerMessage =
       t: "error";
     });
 
-export interface Analysis {
+/**
+ * A quick analysis of the whole game, to show meanwhile. At most one line has it.
+ */
+export interface Review {
   /**
    * How much of the gap between the worst and the best moves the player won, in percent.
-   * Moves at random give about 50.
    */
   accuracy: number;
+  /**
+   * Whether the game was lost with no mistake to blame.
+   */
+  bad_luck: boolean;
+  /**
+   * The coach's [`VERSION`].
+   */
+  coach: number;
   counts: {
     best?: number;
     blunder?: number;
@@ -493,25 +567,44 @@ export interface Analysis {
    * `None` if there are no moves.
    */
   method: Method | null;
-  moves: Graded[];
+  moves: Reviewed[];
   /**
-   * The worst mistake that the game never recovered from. A game that is lost and has none was
-   * lost to bad luck. For a game that is not lost, it is then the worst of all.
+   * The worst mistake that the game never recovered from; or, if it is not lost, the worst of all.
    */
   turning_point: number | null;
 }
-export interface Graded {
-  best: Dir;
-  grade: Grade;
+/**
+ * An [`Analysis`], with all that the coach saw.
+ */
+export interface Review1 {
   /**
-   * Points given away, only where the board is solved: a network's values overstate them.
+   * How much of the gap between the worst and the best moves the player won, in percent.
    */
-  lost?: number;
-  played: Dir;
+  accuracy: number;
   /**
-   * The move's number, from 1.
+   * Whether the game was lost with no mistake to blame.
    */
-  ply: number;
+  bad_luck: boolean;
+  /**
+   * The coach's [`VERSION`].
+   */
+  coach: number;
+  counts: {
+    best?: number;
+    blunder?: number;
+    good?: number;
+    inaccuracy?: number;
+    mistake?: number;
+  };
+  /**
+   * `None` if there are no moves.
+   */
+  method: Method | null;
+  moves: Reviewed[];
+  /**
+   * The worst mistake that the game never recovered from; or, if it is not lost, the worst of all.
+   */
+  turning_point: number | null;
 }
 export interface BestSplit {
   exponent: number;
@@ -529,6 +622,10 @@ export interface Outlook {
    * The points still to come under perfect play, on a board that is solved.
    */
   expected?: number | null;
+  /**
+   * The grade that playing it would get.
+   */
+  grade: "best" | "good" | "inaccuracy" | "mistake" | "blunder";
 }
 /**
  * What has changed in a live race since the last message.
@@ -907,6 +1004,24 @@ export interface Health {
   version: string;
 }
 /**
+ * A [`NewAdvice`], and the tiles to hold.
+ */
+export interface HeldAdvice {
+  cells: string;
+  /**
+   * Cells, counted row by row from 0. With none, the coach chooses.
+   */
+  held?: number[];
+  /**
+   * A rule set.
+   */
+  rules?: "classic" | "sprint" | "double";
+  /**
+   * Without it, the square that the cells fill.
+   */
+  size?: string | null;
+}
+/**
  * The key in a browser's cookie.
  */
 export interface KeptKey {
@@ -1085,20 +1200,6 @@ export interface MoveResult {
    */
   step: Step | null;
   won: boolean;
-}
-/**
- * A board to get a hint for, which belongs to no game.
- */
-export interface NewAdvice {
-  cells: string;
-  /**
-   * A rule set.
-   */
-  rules?: "classic" | "sprint" | "double";
-  /**
-   * Without it, the square that the cells fill.
-   */
-  size?: string | null;
 }
 /**
  * An attempt that has ended.

@@ -2,14 +2,14 @@
 // Only `tsc` reads this.
 
 type Advice = Api.BoardHint;
-type Analysis = Api.Analysis;
+type Analysis = Api.Review;
 type ChannelMessage = Api.ChannelMessage;
 type Dir = Api.Dir;
 type Frame = Api.Frame;
 type Game = Api.GameInfo;
 type GameList = Api.GameList;
 type Grade = Api.Grade;
-type Graded = Api.Graded;
+type Graded = Api.Reviewed;
 type LobbyGame = Api.LobbyGame;
 type Me = Api.Me;
 type Position = Api.Position;
