@@ -43,6 +43,7 @@ export async function reload() {
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
+  const isOther = address !== location.hash;
   address = location.hash;
   // A link that ended a sentence may come with its full stop, or the Chinese one.
   const [, path, query] =
@@ -58,6 +59,7 @@ export async function reload() {
     signal.throwIfAborted();
     takeEarlyMoves();
     main.replaceChildren(screen);
+    if (isOther) main.scrollTop = 0;
     main.ariaBusy = null;
     screenActions = actions;
     document.title = `${title ?? find(screen, "h1").textContent} · Tilefold`;

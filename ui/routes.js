@@ -39,6 +39,10 @@ export const ROUTES = [
   },
   { path: /^races$/, open: async (visit) => (await races()).open(visit) },
   { path: /^watch$/, open: async (visit) => (await lobby()).open(visit) },
+  {
+    path: /^(study|board|drill|puzzles)$/,
+    open: async (visit, name) => (await load(() => import(`./study/${name}.js`))).open(visit),
+  },
   { path: /^library$/, open: async (visit) => (await library()).open(visit) },
 ];
 

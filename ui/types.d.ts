@@ -40,9 +40,10 @@ type Markup = import("./markup.js").Markup;
 
 type CommonWord = keyof typeof import("./strings/en.js").en;
 type RaceWord = keyof typeof import("./strings/races-en.js").races;
+type StudyWord = keyof typeof import("./strings/study-en.js").study;
 type ChancesWord = keyof typeof import("./strings/chances-en.js").chances;
 type AppWord = keyof typeof import("./strings/app-en.js").app;
-type Word = CommonWord | AppWord | RaceWord | ChancesWord;
+type Word = CommonWord | AppWord | RaceWord | ChancesWord | StudyWord;
 /** A string, or one for each of the language's plural forms. */
 type Phrase = string | (Partial<Record<Intl.LDMLPluralRule, string>> & { other: string });
 /** A language must have every word, and a sentence for every reason that the server can give. */
@@ -59,6 +60,7 @@ type Setting =
   | "arrows"
   | "confirmNew"
   | "hideSplits"
+  | "drillWarns"
   | "kind"
   | "clocks"
   | "paused"
@@ -81,7 +83,7 @@ interface Visit {
   show(
     screen: HTMLElement,
     about?: {
-      tab?: "play" | "race" | "watch" | "library";
+      tab?: "play" | "race" | "watch" | "study" | "library";
       /** For the window, if not the screen's heading. */
       title?: string;
       actions?: import("./actions.js").Actions;

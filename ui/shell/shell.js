@@ -41,6 +41,7 @@ const markup = () => html`
       <a href="#/" data-part="play">${t("play")}</a>
       <a href="#/races" data-part="race">${t("race")}</a>
       <a href="#/watch" data-part="watch">${t("watch")}</a>
+      <a href="#/study" data-part="study">${t("study")}</a>
       <a href="#/library" data-part="library">${t("library")}</a>
     </nav>
     ${iconButton("help", "keys", "help", "quiet")}

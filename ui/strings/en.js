@@ -5,6 +5,7 @@ export const en = {
   play: "Play",
   watch: "Watch",
   race: "Race",
+  study: "Study",
   library: "Library",
   settings: "Settings",
   keys: "Keys",

@@ -6,6 +6,7 @@ export const zh = {
   play: "游戏",
   watch: "观战",
   race: "比赛",
+  study: "研习",
   library: "棋谱库",
   settings: "设置",
   keys: "快捷键",

@@ -1,0 +1,147 @@
+// The board to set up, drills and puzzles.
+
+import { SHIPPED } from "../../ui/study/shipped.js";
+import { button, expect, expectBoard, part, press, tab, test } from "./support.js";
+
+const figure = (page, dir) => page.locator(`.chances [data-dir=${dir}] [data-part=figure]`);
+const paste = (page, text) =>
+  page.evaluate((text) => {
+    const event = new Event("paste", { bubbles: true, cancelable: true });
+    event.clipboardData = { files: [], getData: () => text };
+    document.body.dispatchEvent(event);
+  }, text);
+
+test("a board is typed, turned, pasted and followed, and its address holds it", async ({
+  page,
+  server,
+  visit,
+}) => {
+  await visit("study");
+  await page.getByRole("link", { name: "Set up a board" }).click();
+  await expect(part(page, "trouble")).toHaveText("Place a tile to see the chances.");
+  await page.keyboard.type("512 64 8 0 128 32 4 2 16 8 0 0 4 0 0 2");
+  await expectBoard(page, "9630752143002001");
+  await expect(part(page, "chancesOf")).toHaveText("Chance of surviving 12 moves · estimate");
+  await press(page, ["t"]);
+  await expectBoard(page, "2479035600231010");
+  await press(page, ["f"]);
+  await expectBoard(page, "9742653032000101");
+  await press(page, ["u", "u"]);
+  await expectBoard(page, "9630752143002001");
+
+  await page.getByRole("gridcell").nth(3).click();
+  await button(page, "2048").click();
+  await button(page, "4").click();
+  await page.getByLabel("Rows").selectOption("3");
+  await page.getByLabel("Rules").selectOption("double");
+  await expect(page).toHaveURL(/#\/board\?cells=963b25214300&size=3x4&rules=double$/);
+  await page.reload();
+  await expectBoard(page, "963b25214300");
+
+  await button(page, "Follow a game").click();
+  await press(page, "R");
+  await expect(part(page, "how")).toContainText("the 2 new tiles");
+  await press(page, ["4"]);
+  await page.getByRole("gridcell").nth(9).click();
+  await expectBoard(page, "963b25212143");
+  await page.getByRole("gridcell").nth(9).click();
+  await expectBoard(page, "963b25212243");
+
+  await button(page, "Type or paste").click();
+  await page.getByRole("textbox").fill("2 4\n8 12");
+  await button(page, "Set up").click();
+  await expect(page.getByRole("alert")).toContainText("Row 2, column 2");
+  await page.getByRole("textbox").fill("[[2, 4], [8, null]]");
+  await button(page, "Set up").click();
+  await expectBoard(page, "1230");
+  await paste(page, "112f234f567fffff");
+  await expect(page.getByRole("button", { name: "3×3: each f is a wall" })).toBeVisible();
+  await page.getByRole("button", { name: "4×4: each f is 32768" }).click();
+  await expectBoard(page, "112f234f567fffff");
+  expect((await server.api("games")).total).toBe(0);
+});
+
+test("the numbers are those of the tiles that I hold, however the board is turned", async ({
+  page,
+  visit,
+}) => {
+  await visit("board?cells=eda1cb9187611111&held=0,1,2,4,5,6,8,9");
+  await expect(part(page, "chancesOf")).toHaveText("Chance of making 256 · exact");
+  await button(page, "Hold tiles").click();
+  await page.getByRole("gridcell", { name: "64", exact: true }).click();
+  await expect(part(page, "chancesOf")).toHaveText("Chance of making 128 · exact");
+  await expect(figure(page, "L")).toHaveText("80.6%");
+  await button(page, "Flip").click();
+  await expect(figure(page, "L")).toHaveText("70.8%");
+  await expect(figure(page, "R")).toHaveText("80.6%");
+  await page.getByRole("link", { name: "Drill this" }).click();
+  await expect(part(page, "subtitle")).toContainText("Double the 64 into 128");
+  await expect(part(page, "rival")).toHaveText(/Perfect play\s+80.6%/);
+});
+
+test("a drill counts each attempt once, warns of a slip, and outlasts a restart", async ({
+  page,
+  server,
+  visit,
+}) => {
+  // Up doubles the held 8 at once, and Down moves the held tiles.
+  await visit("drill?cells=a987345633000000&held=0,1,2,3,4,5,6,7");
+  await page.getByLabel("Tell me when a move gives chance away").check();
+  await press(page, "D");
+  await expect(part(page, "status")).toHaveText("A locked tile has moved.");
+  await expect(part(page, "slip")).toContainText("Move 1: Down gave away 100%.");
+  await expect(part(page, "mine")).toHaveText(/0 of 1\s+0%/);
+  await press(page, ["n", "U"]);
+  await expect(part(page, "status")).toHaveText("Done, in 1 move!");
+  await expect(part(page, "slip")).toBeEmpty();
+  await expect(part(page, "mine")).toHaveText(/1 of 2\s+50%/);
+  await press(page, ["n", "n", "R", "n"]);
+  await expect(part(page, "mine")).toHaveText(/1 of 3\s+33%/);
+  await expectBoard(page, "a987345633000000");
+
+  await server.kill();
+  await press(page, "U");
+  await expect(page.locator(".toast")).toContainText("The server cannot be reached.");
+  await server.start();
+  await press(page, "U");
+  await expect(part(page, "mine")).toHaveText(/2 of 4\s+50%/);
+  expect((await server.api("games")).total).toBe(0);
+
+  await button(page, "Change goal").click();
+  await page.getByRole("combobox", { name: "Survive" }).selectOption("5");
+  await button(page, "Start").click();
+  await expect(part(page, "subtitle")).toHaveText("Survive 5 moves");
+  await expect(part(page, "rival")).toHaveText(/The coach (\d+) of \1\s+100%/);
+
+  await tab(page, "Study").click();
+  await expect(part(page, "own")).toContainText("Me 50% of 4 tries");
+  await button(page, "Forget my attempts").click();
+  await button(page, "Forget").click();
+  await expect(part(page, "own")).toHaveCount(0);
+});
+
+test("each shipped drill can be played, and has the solver's chance", async ({ server }) => {
+  expect(SHIPPED).toHaveLength(12);
+  for (const { name, drill, perfect } of SHIPPED) {
+    await server.api("drills/moves", { drill, cells: drill.cells, ply: 0, dir: "L" });
+    if (!drill.goal.held) continue;
+    const ask = () => server.api("advice", { ...drill, held: drill.goal.held });
+    await expect.poll(async () => (await ask()).solving, { intervals: [100] }).toBe(false);
+    const { moves, best } = await ask();
+    expect(Math.abs(moves[best].chance - perfect), name).toBeLessThan(0.001);
+  }
+});
+
+test("the top bar fits the smallest phone, even with its sign", async ({ page, visit }) => {
+  await page.setViewportSize({ width: 320, height: 568 });
+  await visit("study");
+  await expect(page.getByRole("navigation").getByRole("link")).toHaveCount(5);
+  const overflow = () => page.locator(".top").evaluate((bar) => bar.scrollWidth - bar.clientWidth);
+  expect(await overflow()).toBe(0);
+  await page.locator(".sign").evaluate((sign) => sign.removeAttribute("hidden"));
+  expect(await overflow()).toBe(0);
+
+  await page.getByRole("link", { name: "Towards 16384" }).scrollIntoViewIfNeeded();
+  await page.getByRole("link", { name: "Keep the corner" }).click();
+  await expect(page.getByRole("heading", { name: "Keep the corner" })).toBeInViewport();
+});
