@@ -31,5 +31,6 @@ mod restore;
 mod simulation;
 mod standing;
 mod stores;
+mod study;
 mod support;
 mod transcripts;

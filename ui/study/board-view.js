@@ -71,8 +71,7 @@ export function buildEditor() {
 }
 
 /** The held tiles: those that I chose, or else the coach's. @param {BoardState} state */
-export const heldOf = ({ setup, advice }) =>
-  setup.held ?? (advice && "held" in advice ? /** @type {number[]} */ (advice.held) : undefined);
+export const heldOf = ({ setup, advice }) => setup.held ?? advice?.held;
 
 /** @param {BoardState} state @returns {Word} */
 function instruction({ mode, setup }) {

@@ -117,9 +117,13 @@ class DrillScreen {
     const { drill, rival } = this.state;
     if (attempt !== this.state.attempt) return;
     const held = rival && "coach" in rival ? undefined : setupOf(drill).held;
-    const advice = await advise({ ...drill, cells, held }, this.signal);
+    // An answer from the search, while a table is solved, serves unless tiles are held.
+    /** @type {Advice} */
+    const advice = held
+      ? await advise({ ...drill, cells, held }, this.signal)
+      : await send("POST", "advice", { ...drill, cells }, this.signal);
     const lost = chanceLost(advice, dir);
-    const { grade = "best" } = /** @type {{grade?: Grade}} */ (advice.moves[dir] ?? {});
+    const grade = advice.moves[dir]?.grade ?? "best";
     if (lost === undefined ? grade === "best" || grade === "good" : lost < SLIGHT) return;
     attempt.slip = { cells, ply, dir, advice };
     this.render();

@@ -47,8 +47,8 @@ export async function goalOf(setup, { query, signal }) {
   if (query.has("moves")) return { moves: whole("moves") };
   if (setup.held) return { held: setup.held };
   // A small board is solved for points, which takes long and gives no goal.
-  const advice = canWin(setup) ? await advise(setup, signal) : {};
-  if ("held" in advice && Array.isArray(advice.held)) return { held: advice.held };
+  const advice = canWin(setup) && (await advise(setup, signal));
+  if (advice && advice.held.length > 0) return { held: advice.held };
   const isRoomy = setup.cells.split("0").length > ROOMY;
   return isRoomy ? { tile: Math.min(QUICK_TILE, 2 << topOf(setup.cells)) } : { moves: USUAL_MOVES };
 }

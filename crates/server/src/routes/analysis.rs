@@ -17,6 +17,7 @@ use tilefold_protocol::{Code, Id, Owner, Reason};
 use tilefold_rules::Game;
 use tokio::runtime::Handle;
 
+use super::mistakes::mistakes;
 use crate::{
     app::Shared,
     extract::{PathId, Viewer},
@@ -101,6 +102,9 @@ async fn on_analysed(app: &Shared, id: Id, owner: Owner, game: &Game, review: &R
     let json = serde_json::to_vec(review).expect("a review is plain data");
     if let Err(why) = app.service.keep_analysis(id, owner, game, VERSION, &json).await {
         tracing::info!("an analysis was not stored: {why}");
+    }
+    if let Err(why) = app.service.add_puzzles(id, mistakes(game, review)).await {
+        tracing::info!("an analysis gave no puzzles: {why}");
     }
 }
 

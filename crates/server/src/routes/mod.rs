@@ -5,6 +5,7 @@ mod coach;
 mod created;
 mod games;
 mod key;
+mod mistakes;
 mod notes;
 mod operations;
 mod page;
