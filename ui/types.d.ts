@@ -15,6 +15,8 @@ type Me = Api.Me;
 type Position = Api.Position;
 type Race = Api.RaceInfo;
 type RaceRow = Api.RaceRow;
+type Review = Api.Review;
+type Reviewed = Api.Reviewed;
 type Refusal = Api.Refusal;
 type ServerMessage = Api.ServerMessage;
 type Standing = Api.Standing;
@@ -42,8 +44,9 @@ type CommonWord = keyof typeof import("./strings/en.js").en;
 type RaceWord = keyof typeof import("./strings/races-en.js").races;
 type StudyWord = keyof typeof import("./strings/study-en.js").study;
 type ChancesWord = keyof typeof import("./strings/chances-en.js").chances;
+type ReviewWord = keyof typeof import("./strings/review-en.js").review;
 type AppWord = keyof typeof import("./strings/app-en.js").app;
-type Word = CommonWord | AppWord | RaceWord | ChancesWord | StudyWord;
+type Word = CommonWord | AppWord | ReviewWord | RaceWord | ChancesWord | StudyWord;
 /** A string, or one for each of the language's plural forms. */
 type Phrase = string | (Partial<Record<Intl.LDMLPluralRule, string>> & { other: string });
 /** A language must have every word, and a sentence for every reason that the server can give. */
@@ -113,9 +116,21 @@ interface PlayState extends GameState {
   splitRows: number;
 }
 
+type ReviewList = "mistakes" | "notes" | "splits";
+
 interface ReviewState extends GameState {
-  /** The position on the board. */
+  /** The game's position that is on the board, or that the line starts from. */
   shown: ReplayFrame;
+  /** The move that the game made from there, if that is known. */
+  played?: Dir;
+  /** Other moves, while they are being tried. */
+  line?: import("./review/line.js").Line;
+  /** Whether a move's number is being typed. */
+  typing: boolean;
+  /** The list that was chosen, if any was. */
+  list?: ReviewList;
+  notes: import("./review/notes.js").Notes;
+  adviser: import("./review/analysis.js").Adviser;
   /** Whether the board is at the end of the log, and moves with the game. */
   following: boolean;
   /** Whether the replay is playing by itself. */
@@ -126,8 +141,7 @@ interface ReviewState extends GameState {
   /** My own clock, if this is the game that I am playing. */
   timing?: import("./play/timing.js").Timing;
   progress?: { done: number; total: number };
-  analysis?: Analysis;
-  mistakes: Graded[];
+  findings?: import("./review/analysis.js").Findings;
 }
 
 interface LibraryState {

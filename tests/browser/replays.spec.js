@@ -202,7 +202,7 @@ test("analysis leads from a replay to a mistake and on to a fork", async ({
   await expect(part(page, "accuracy")).toHaveText(/Accuracy \d+\.\d%/);
   await expect(page.locator(".timeline line").first()).toBeAttached();
   await button(page, "Next mistake").click();
-  await expect(part(page, "verdict")).toHaveText(/(mistake|blunder)\. \w+ was better\.$/);
+  await expect(part(page, "verdict")).toHaveText(/(mistake|blunder)\. \w+ was better/);
   await expect(page.locator(".arrow")).toBeVisible();
   for (const shown of [part(page, "verdict"), button(page, "One move back")])
     await expect(shown).toBeInViewport({ ratio: 1 });
@@ -223,10 +223,11 @@ test("analysis of a game in play asks first, shows progress, and can be cancelle
   const { id } = await server.importLong(100_000);
   await visit(`g/${id}/0`);
   await button(page, "Analyse").click();
-  await expect
-    .poll(() => page.getByRole("progressbar").evaluate((bar) => bar.value))
-    .toBeGreaterThan(0);
-  await button(page, "Cancel").click();
+  await expect(page.getByRole("progressbar")).toBeVisible();
+  await Promise.all([
+    page.waitForEvent("requestfailed", (request) => request.url().endsWith("/analysis")),
+    button(page, "Cancel").click(),
+  ]);
   await expect(page.getByRole("progressbar")).toBeHidden();
 
   const mine = await server.api("games", {});

@@ -1,6 +1,7 @@
 // The list of keys.
 
 import { html } from "../markup.js";
+import "../review/words.js";
 import { t } from "../words.js";
 import { frame, openDialog } from "./dialog.js";
 
@@ -30,7 +31,22 @@ export function open() {
     ["Home End", "keyEnds"],
     ["PgUp PgDn", "keySplit"],
     [t("space"), "playPause"],
-    ["M", "nextMistake"],
+    ["M", "keyMistakes"],
+    ["+ −", "keyZoom"],
+    ["N B", "keyWrite"],
+    ["[ ]", "keyNotes"],
+    ["T WASD", "keyTry"],
   ]);
-  openDialog(frame(t("keys"), html`${playing}<h2>${t("inReplay")}</h2>${reviewing}`));
+  const trying = list([
+    ["← ↑ → ↓", "keyMove"],
+    [t("space"), "playBest"],
+    ["U ⌫", "takeBackMove"],
+    ["Esc", "backToGame"],
+  ]);
+  openDialog(
+    frame(
+      t("keys"),
+      html`${playing}<h2>${t("inReplay")}</h2>${reviewing}<h2>${t("inLine")}</h2>${trying}`,
+    ),
+  );
 }

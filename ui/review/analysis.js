@@ -1,16 +1,41 @@
-// The coach's grades for a replay: asking for them, and putting them in words.
+// The coach's view of a replay: the analysis of the whole game, and advice on any other position.
 
-import { chunks, Refused, request } from "../api.js";
-import { html, textButton } from "../markup.js";
-import { joined, t } from "../words.js";
+import { inBackground } from "../actions.js";
+import { chunks, get, Refused, request } from "../api.js";
+import { sleep } from "../dom.js";
+import { advise } from "../game/chances.js";
 
-/** @type {Grade[]} */
-const GRADES = ["best", "good", "inaccuracy", "mistake", "blunder"];
+/** A position that is only passed on the way is not asked about. */
+export const SETTLE_MS = 150;
+
+/** An analysis, with what the screen works out from it. */
+export class Findings {
+  /** @param {Review} review @param {boolean} isDraft */
+  constructor(review, isDraft) {
+    this.review = review;
+    this.isDraft = isDraft;
+    this.danger = review.moves.map(({ danger }) => danger);
+    /** In the order of the game. */
+    this.mistakes = review.moves.filter(({ grade }) => grade === "mistake" || grade === "blunder");
+    this.worstFirst = [...this.mistakes].sort((a, b) => b.cost - a.cost);
+  }
+
+  /** The mistake after the one at this position, or before it, going round at the end. @param {number} at @param {boolean} backwards */
+  mistakeFrom(at, backwards) {
+    const { mistakes } = this;
+    return backwards
+      ? (mistakes.findLast(({ ply }) => ply - 1 < at) ?? mistakes.at(-1))
+      : (mistakes.find(({ ply }) => ply - 1 > at) ?? mistakes.at(0));
+  }
+}
+
+/** It fails if there is none for the game as it stands. @param {string} id @param {AbortSignal} signal */
+export const storedAnalysis = async (id, signal) =>
+  new Findings(await get(`games/${id}/analysis/stored`, signal), false);
 
 /**
  * @param {string} id @param {AbortSignal} signal
- * @param {(progress: {done: number, total: number}) => void} onProgress
- * @returns {Promise<Analysis>}
+ * @param {(progress: {done: number, total: number}, draft?: Findings) => void} onProgress
  */
 export async function analyse(id, signal, onProgress) {
   const decoder = new TextDecoder();
@@ -18,38 +43,46 @@ export async function analyse(id, signal, onProgress) {
   for await (const chunk of chunks(
     await request(`games/${id}/analysis`, { method: "POST", signal }),
   )) {
-    const lines = (text + decoder.decode(chunk, { stream: true })).split("\n");
+    // Only the new part is searched, since one line may have megabytes.
+    const lines = decoder.decode(chunk, { stream: true }).split("\n");
+    lines[0] = text + lines[0];
     text = lines.pop() ?? "";
     for (const line of lines.map((line) => JSON.parse(line))) {
-      if (line.moves) return line;
-      onProgress(line);
+      if (line.moves) return new Findings(line, false);
+      onProgress(
+        { done: line.done, total: line.total },
+        line.draft && new Findings(line.draft, true),
+      );
     }
   }
   throw new Refused({ code: "unreachable" });
 }
 
-/** @param {Analysis} analysis */
-export const mistakesOf = ({ moves }) =>
-  moves.filter(({ grade }) => grade === "mistake" || grade === "blunder");
+/** Advice on the one board that the player is looking at. */
+export class Adviser {
+  /** @type {Advice | undefined} */
+  advice;
+  /** @type {string | undefined} */
+  #cells;
+  #ask;
 
-/** @param {Graded | undefined} move */
-export const isPoor = (move) => move && GRADES.indexOf(move.grade) > GRADES.indexOf("good");
+  /** @param {Kind} kind @param {AbortSignal} signal @param {() => void} changed */
+  constructor({ rules, size }, signal, changed) {
+    this.#ask = inBackground(signal, async (own) => {
+      const cells = this.#cells;
+      if (!cells) return;
+      await sleep(SETTLE_MS);
+      await advise({ cells, size, rules }, own, (advice) => {
+        this.advice = advice;
+        changed();
+      });
+    });
+  }
 
-/** @param {Graded | undefined} move The one that was played from the position that is shown. */
-export function verdictOf(move) {
-  if (!move) return t("noMoreMoves");
-  const words = [t("verdict", move.ply, t(move.played), t(`grade_${move.grade}`))];
-  if (isPoor(move)) words.push(t("better", t(move.best)));
-  if (isPoor(move) && typeof move.lost === "number") words.push(t("lost", Math.round(move.lost)));
-  return words.join(" ");
+  /** @param {string | undefined} cells Nothing, if no advice is wanted. */
+  lookAt(cells) {
+    if (cells === this.#cells) return;
+    [this.#cells, this.advice] = [cells, undefined];
+    this.#ask();
+  }
 }
-
-/** @param {Analysis} analysis @param {Graded[]} mistakes */
-export const summaryOf = ({ accuracy, counts, method, turning_point }, mistakes) => html`
-  <div class="line deeds">
-    ${mistakes.length > 0 && textButton("mistake", "nextMistake", "primary")}
-    ${Boolean(turning_point) && html`<button type="button" data-do="turn">${t("turned", turning_point ?? 0)}</button>`}
-  </div>
-  <h2 data-part="accuracy">${t("accuracy", accuracy.toFixed(1))}</h2>
-  <p>${joined(...GRADES.map((grade) => t("gradeCount", t(`grade_${grade}`), counts[grade] ?? 0)))}</p>
-  <small>${method && t("gradedBy", t(method))}</small>`;

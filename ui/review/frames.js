@@ -4,6 +4,10 @@ import { get } from "../api.js";
 
 const KEPT = 2048;
 
+/** The most frames in one reply, and the steps of a storyboard. */
+const PAGE = 1024;
+const STORYBOARD_STEPS = 512;
+
 /** How many frames to fetch behind and ahead: none for a jump, which must be quick. */
 const AROUND = { jumping: [0, 0], stepping: [16, 16], playing: [0, 511] };
 
@@ -12,6 +16,8 @@ export class Frames {
   #kept = new Map();
   /** @type {ReplayFrame[]} Evenly spaced, from the start to what was then the end. */
   #storyboard = [];
+  /** The stretch that was fetched last for a drag. */
+  #prepared = "";
   #id;
   #signal;
 
@@ -25,16 +31,32 @@ export class Frames {
   forget() {
     this.#kept = new Map();
     this.#storyboard = [];
+    this.#prepared = "";
   }
 
-  /** Gets ready for a drag over this many moves. @param {number} length */
-  async prepare(length) {
-    if (this.#storyboard.at(-1)?.ply === length) return;
-    const kept = this.#kept;
-    // Without a storyboard a drag still works, by asking for each frame.
-    const storyboard = await get(`games/${this.#id}/storyboard`, this.#signal).catch(() => []);
-    if (kept === this.#kept) this.#storyboard = storyboard;
+  /**
+   * Gets ready for a drag over a stretch of a game. Without this a drag still works, by asking for each frame.
+   * @param {number[]} stretch @param {number} length
+   */
+  async prepare([from, to], length) {
+    const [kept, wanted, isWhole] = [this.#kept, `${from} ${to}`, to - from === length];
+    if (this.#prepared === wanted) return;
+    this.#prepared = wanted;
+    try {
+      if (to - from < PAGE && length > STORYBOARD_STEPS) {
+        this.#storyboard = [];
+        await this.#fetch(from, to - from + 1);
+      } else if (isWhole) {
+        const storyboard = await get(`games/${this.#id}/storyboard`, this.#signal);
+        if (kept === this.#kept) this.#storyboard = storyboard;
+      }
+    } catch {
+      this.#prepared = "";
+    }
   }
+
+  /** The frame, if it needs no request. @param {number} ply */
+  known = (ply) => this.#kept.get(ply);
 
   /** The nearest ply that needs no request, or `ply` if none is ready. @param {number} ply */
   snap(ply) {
@@ -53,17 +75,24 @@ export class Frames {
     const near = kept.has(ply - 1) || kept.has(ply + 1);
     const [behind, ahead] = AROUND[playing ? "playing" : near ? "stepping" : "jumping"];
     const from = Math.max(0, ply - behind);
+    const frames = await this.#fetch(from, ply - from + 1 + ahead);
+    // The log may have become shorter meanwhile.
+    return frames[Math.min(ply - from, frames.length - 1)];
+  }
+
+  /** @param {number} from @param {number} count */
+  async #fetch(from, count) {
+    const kept = this.#kept;
     /** @type {ReplayFrame[]} */
-    const frames = await get(
-      `games/${this.#id}/frames?from=${from}&count=${ply - from + 1 + ahead}`,
-      this.#signal,
-    );
-    for (const frame of frames) kept.set(frame.ply, frame);
+    const frames = await get(`games/${this.#id}/frames?from=${from}&count=${count}`, this.#signal);
+    for (const frame of frames) {
+      kept.delete(frame.ply);
+      kept.set(frame.ply, frame);
+    }
     for (const old of kept.keys()) {
       if (kept.size <= KEPT) break;
       kept.delete(old);
     }
-    // The log may have become shorter meanwhile.
-    return frames[Math.min(ply - from, frames.length - 1)];
+    return frames;
   }
 }

@@ -1,40 +1,30 @@
-// Watching a game live, and scrubbing through it. Both are one screen: a watcher may drag back.
+// Watching a game live, scrubbing through it, and trying other moves. All are one screen: a watcher
+// may drag back.
 
-import { Actions, inBackground, report } from "../actions.js";
-import { get, Refused, send } from "../api.js";
-import { every, field, part } from "../dom.js";
-import { watchBot } from "../game/bot.js";
+import { Actions, inBackground, report, toast } from "../actions.js";
+import { get, Refused } from "../api.js";
+import { child, every, part, sleep } from "../dom.js";
 import { Clock } from "../game/clock.js";
 import { Splits } from "../game/splits.js";
 import { flashGain, speak } from "../game/view.js";
-import { onKey } from "../input.js";
-import { dialog } from "../load.js";
 import { isInView, Timing, wasPlayedLast } from "../play/timing.js";
 import { Playback } from "../playback.js";
-import { go, rename } from "../router.js";
-import { recall } from "../storage.js";
-import { joined, kindOf, playerOf, t } from "../words.js";
-import { analyse, isPoor, mistakesOf } from "./analysis.js";
+import { rename } from "../router.js";
+import { t } from "../words.js";
+import { actionTable } from "./actions.js";
+import { Adviser, SETTLE_MS, storedAnalysis } from "./analysis.js";
+import { listen } from "./controls.js";
 import { Frames } from "./frames.js";
-import { buildReview, render } from "./view.js";
+import { Line } from "./line.js";
+import { Notes } from "./notes.js";
+import { arrowOf, gradedAt, mayAdvise, positionOf } from "./position.js";
+import { Timeline } from "./timeline.js";
+import { buildReview, render, timelineOf, windowTitle } from "./view.js";
 
-/** Older WebKit refuses more than 100 changes of address in 30 seconds. */
-const ADDRESS_MS = 350;
+/** Older WebKit refuses more than 100 changes of address in 30 seconds. This leaves some for links. */
+const ADDRESS_MS = 400;
 const TIMELINE_MS = 1000;
 const TICK_MS = 200;
-
-/** @type {Record<string, string>} */
-const KEYS = {
-  ArrowLeft: "back",
-  ArrowRight: "next",
-  Home: "first",
-  End: "last",
-  PageUp: "lastSplit",
-  PageDown: "nextSplit",
-  Space: "toggle",
-  KeyM: "mistake",
-  KeyP: "resume",
-};
 
 /**
  * @param {Visit} visit
@@ -50,10 +40,15 @@ export async function open(visit, game, { ply, addressed }) {
   if (addressed) screen.keepAddress();
 }
 
-class ReviewScreen {
+export class ReviewScreen {
+  /** Set once the player has undone moves, after which a new move may bring a note back. */
+  #wasRewritten = false;
+  #notesAreStale = false;
+
   /** @param {Visit} visit @param {Game} game @param {Frames} frames @param {ReplayFrame} [first] */
   constructor({ signal, show }, game, frames, first) {
     const { root, liveBoard } = buildReview(game);
+    const changed = () => this.render();
     this.root = root;
     this.liveBoard = liveBoard;
     this.signal = signal;
@@ -66,9 +61,11 @@ class ReviewScreen {
       following: !first,
       running: false,
       undone: false,
+      typing: false,
       clock: new Clock(game.time),
-      splits: new Splits(game, signal, () => this.render()),
-      mistakes: [],
+      splits: new Splits(game, signal, changed),
+      notes: new Notes(game.id, signal, changed),
+      adviser: new Adviser(game, signal, changed),
       // Studying the game that I am playing is thinking time too.
       timing: first && game.rights.play && wasPlayedLast(game.id) ? new Timing(game) : undefined,
     };
@@ -83,21 +80,50 @@ class ReviewScreen {
         if (!(error instanceof Refused && error.code === "bad_request")) report(error);
       },
     });
-    this.actions = new Actions(root, signal, this.actionTable());
+    this.timeline = new Timeline(part(root, "timeline"), signal, {
+      onReach: (stretch) => frames.prepare(stretch, this.state.now.ply),
+      onSeek: (ply, dragging) => {
+        // A pointer cannot tell one move of a long game from the next, but a key or a zoom can.
+        const snaps = dragging && !this.timeline.isZoomed && ply < this.state.now.ply;
+        this.seek(snaps ? frames.snap(ply) : ply);
+      },
+    });
+    this.actions = new Actions(root, signal, actionTable(this));
     /** Who may analyse a game changes when it ends. */
     this.refreshRights = inBackground(signal, async (own) => {
       const { rights } = /** @type {Game} */ (await get(`games/${game.id}`, own));
-      liveBoard.now = { ...liveBoard.now, rights };
-      this.update({ now: liveBoard.now });
+      this.amend({ rights });
     });
+    /** The next frame tells which move the game made from here. */
+    this.lookAhead = inBackground(signal, async (own) => {
+      await sleep(SETTLE_MS);
+      const { shown, now, running } = this.state;
+      if (own.aborted || running || shown.ply >= now.ply) return;
+      await frames.at(shown.ply + 1, false);
+      this.render();
+    });
+    this.lookAhead();
+    if (game.ply > 0 && game.rights.analyse) this.#openStoredAnalysis();
 
     this.playback.standAt(this.state.shown);
     liveBoard.board.show(this.state.shown.cells);
     this.render();
     const tab = game.mine && game.origin !== "bot" ? undefined : "watch";
-    show(root, { tab, title: joined(playerOf(game), kindOf(game)), actions: this.actions });
-    liveBoard.board.grid.focus();
-    this.listen();
+    show(root, { tab, title: windowTitle(game), actions: this.actions });
+    this.focusBoard();
+    listen(this);
+    this.#keepTime();
+  }
+
+  #openStoredAnalysis() {
+    inBackground(this.signal, async (own) => {
+      const findings = await storedAnalysis(this.state.now.id, own);
+      if (!this.#wasRewritten && !this.state.progress) this.update({ findings });
+    })();
+  }
+
+  focusBoard() {
+    this.liveBoard.board.grid.focus({ preventScroll: true });
   }
 
   /** @param {Partial<ReviewState>} changes */
@@ -106,13 +132,29 @@ class ReviewScreen {
     this.render();
   }
 
+  /** Takes in what the game's frames do not tell. @param {Partial<Game>} changes */
+  amend(changes) {
+    this.liveBoard.now = { ...this.liveBoard.now, ...changes };
+    this.update({ now: this.liveBoard.now });
+  }
+
   render() {
-    const { analysis, shown, following, now, timing } = this.state;
+    const { state, playback } = this;
+    const { shown, following, running, now, timing, line } = state;
     timing?.update(now, !now.over && !now.playing && isInView(), []);
-    const move = analysis?.moves[shown.ply];
+    const position = positionOf(state);
+    const isMoving = running || (following && now.playing);
+    const asks = mayAdvise(state) && !isMoving && !position.over && !gradedAt(state);
+    state.adviser.lookAt(asks ? position.cells : undefined);
+    state.played = line?.dirs.length ? undefined : this.frames.known(shown.ply + 1)?.dir;
     this.liveBoard.following = following;
-    this.liveBoard.board.point(isPoor(move) ? move?.best : undefined);
-    render(this.root, this.state, this.playback.ply);
+    this.liveBoard.board.point(arrowOf(state));
+    this.timeline.show(timelineOf(state, playback.ply));
+    const focused = document.activeElement;
+    render(this.root, state, playback.ply);
+    // A control that has just gone takes no more keys.
+    if (focused && this.root.isConnected && (!focused.isConnected || focused.closest("[hidden]")))
+      this.focusBoard();
   }
 
   /** @param {Change} change */
@@ -124,11 +166,8 @@ class ReviewScreen {
     state.splits.hear(change, now);
     if (now.over !== before.over) this.refreshRights();
     if (message?.t === "frame") state.undone = message.undo;
-    if (rewritten) {
-      this.frames.forget();
-      this.actions.cancel("analyse");
-      Object.assign(state, { analysis: undefined, mistakes: [] });
-    }
+    if (rewritten) this.#forgetMoves(Boolean(step));
+    this.#notesAreStale ||= this.#wasRewritten && now.ply !== before.ply;
     if (state.following) {
       // Any other message would replace a frame that knows its step with one that may not.
       if (step || rewritten) {
@@ -137,12 +176,25 @@ class ReviewScreen {
       }
       if (step && !step.undo) flashGain(this.root, step.gained);
       if (step && now.origin !== "bot") speak(this.root, now, now, step, step.undo);
-    } else if (rewritten && now.ply <= playback.ply) {
-      this.goLive();
-    } else if (rewritten) {
-      playback.refresh();
+    } else if (rewritten && !state.line) {
+      if (now.ply <= playback.ply) this.goLive();
+      else playback.refresh();
     }
     this.render();
+  }
+
+  /** Drops what was known of moves that may now be others. @param {boolean} onlyTheLast */
+  #forgetMoves(onlyTheLast) {
+    const { line, now, notes } = this.state;
+    this.#wasRewritten = true;
+    this.frames.forget();
+    this.actions.cancel("analyse");
+    this.state.findings = undefined;
+    if (line && (!onlyTheLast || now.ply < line.at)) {
+      this.#endLine();
+      toast(t("lineOvertaken"));
+    }
+    notes.cut(now.ply);
   }
 
   /** Shows a position that playback has reached. @param {ReplayFrame} frame @param {Step} [step] @param {boolean} [backwards] */
@@ -151,12 +203,14 @@ class ReviewScreen {
     this.liveBoard.board.show(frame.cells, step, backwards);
     if (step && !backwards) flashGain(this.root, step.gained);
     if (!running) speak(this.root, now, frame, step, backwards);
+    if (!running) this.lookAhead();
     // The end of the log is the live game.
     this.update({ shown: frame, following: frame.ply >= now.ply && this.playback.ply >= now.ply });
   }
 
   goLive() {
     const { now } = this.state;
+    this.#endLine();
     this.playback.pause();
     this.playback.standAt(now);
     this.liveBoard.board.show(now.cells);
@@ -166,49 +220,53 @@ class ReviewScreen {
   /** @param {number} ply */
   seek(ply) {
     const { now, shown } = this.state;
+    this.#endLine();
     // One step to the end of a game that stands still is animated, like any other.
     if (ply >= now.ply && (now.playing || shown.ply !== now.ply - 1)) return this.goLive();
     this.playback.seek(ply);
     this.update({ following: false });
   }
 
-  /** Goes to the position before a graded move. @param {number} [ply] */
-  seekVerdict(ply) {
-    if (!ply) return;
-    part(this.root, "verdict").scrollIntoView({ block: "nearest" });
-    this.seek(ply - 1);
+  toggle() {
+    this.#endLine();
+    this.state.following = false;
+    this.playback.toggle();
   }
 
-  listen() {
-    const { root, signal, state, playback, frames, actions } = this;
-    const [slider, ply, pace] = ["slider", "ply", "pace"].map((name) => field(root, name));
-    let dragging = false;
-    pace.onchange = () => {
-      playback.pace = Number(pace.value);
-    };
-    // A pointer cannot tell one move of a long game from the next, but a key or a screen reader can.
-    slider.oninput = () => {
-      const snaps = dragging && slider.value !== slider.max;
-      this.seek(snaps ? frames.snap(slider.valueAsNumber) : slider.valueAsNumber);
-    };
-    slider.onpointerenter = () => frames.prepare(state.now.ply);
-    for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
-      slider.addEventListener(type, () => {
-        dragging = type === "pointerdown";
-      });
-    }
-    ply.onchange = () => {
-      this.seek(Math.round(ply.valueAsNumber || 0));
-      ply.value = String(playback.ply);
-    };
-    part(root, "splits").onclick = ({ target }) => {
-      const { ply } = /** @type {HTMLElement} */ (target).dataset;
-      if (ply) this.seek(Number(ply));
-    };
-    onKey(signal, (code, { target }) => {
-      if (code === "Space" && target instanceof HTMLButtonElement) return false;
-      return KEYS[code] && actions.run(KEYS[code]);
+  /** Keeps the position that is on the board there, whatever playback or the game was about to do. */
+  hold() {
+    const { shown, now, following } = this.state;
+    this.playback.pause();
+    this.playback.standAt(shown);
+    this.update({ following: following && !now.playing });
+  }
+
+  /** The line that is being tried, or a new one from the position on the board. */
+  tryLine() {
+    const { state, liveBoard, root } = this;
+    if (state.line) return state.line;
+    this.hold();
+    const line = new Line(state.now.id, state.shown, child(this.signal), (step, backwards) => {
+      liveBoard.board.show(line.frame.cells, step, backwards);
+      if (!backwards) flashGain(root, step.gained);
+      speak(root, state.now, line.frame, step, backwards);
+      this.render();
     });
+    this.update({ line, following: false });
+    part(root, "position").scrollIntoView({ block: "nearest" });
+    return line;
+  }
+
+  #endLine() {
+    const { line, shown } = this.state;
+    if (!line) return;
+    line.end();
+    this.state.line = undefined;
+    this.liveBoard.board.show(shown.cells);
+  }
+
+  #keepTime() {
+    const { state, signal } = this;
     every(
       TICK_MS,
       signal,
@@ -220,13 +278,17 @@ class ReviewScreen {
     };
     document.addEventListener("visibilitychange", keepClock, { signal });
     signal.addEventListener("abort", keepClock);
-    every(TIMELINE_MS, signal, () => state.splits.refreshTimeline(state.now));
-    signal.addEventListener("abort", () => playback.pause());
+    signal.addEventListener("abort", () => this.playback.pause());
+    every(TIMELINE_MS, signal, () => {
+      state.splits.refreshTimeline(state.now);
+      if (this.#notesAreStale) state.notes.fetch();
+      this.#notesAreStale = false;
+    });
   }
 
   keepAddress() {
-    const { state, playback } = this;
-    const atPly = () => `g/${state.now.id}/${playback.ply}`;
+    const { state } = this;
+    const atPly = () => `g/${state.now.id}/${state.shown.ply}`;
     // The address that opened a live game stays until the watcher leaves the live position.
     let route = state.following ? "" : atPly();
     every(ADDRESS_MS, this.signal, () => {
@@ -235,67 +297,5 @@ class ReviewScreen {
       if (wanted !== route) rename(wanted);
       route = wanted;
     });
-  }
-
-  /** @param {AbortSignal} signal */
-  async analyse(signal) {
-    const { now } = this.state;
-    if (now.rights.analysis_is_hint && now.rights.counts) {
-      const { confirmed } = await dialog("dialog", signal);
-      if (!(await confirmed(t("analyseInPlay"), "analyse"))) return;
-    }
-    this.root.querySelector(".panel")?.scrollTo(0, 0);
-    this.update({ analysis: undefined, mistakes: [], progress: { done: 0, total: 0 } });
-    try {
-      const analysis = await analyse(now.id, signal, (progress) => this.update({ progress }));
-      Object.assign(this.state, { analysis, mistakes: mistakesOf(analysis) });
-    } finally {
-      this.update({ progress: undefined });
-    }
-  }
-
-  /** @returns {Record<string, import("../actions.js").Action>} */
-  actionTable() {
-    const { state, playback } = this;
-    const { id } = state.now;
-    return {
-      first: () => this.seek(0),
-      back: () => this.seek(playback.ply - 1),
-      next: () => this.seek(playback.ply + 1),
-      last: () => this.seek(state.now.ply),
-      live: () => this.goLive(),
-      lastSplit: () =>
-        this.seek(state.splits.list.findLast(({ ply }) => ply < playback.ply)?.ply ?? 0),
-      nextSplit: () =>
-        this.seek(state.splits.list.find(({ ply }) => ply > playback.ply)?.ply ?? state.now.ply),
-      toggle: () => {
-        state.following = false;
-        playback.toggle();
-      },
-      resume: () => state.now.rights.play && void go(`g/${id}`),
-      async fork(signal) {
-        const at = state.shown.ply;
-        /** @type {Game} */
-        const fork = await send("POST", `games/${id}/forks`, { at, name: recall("name") }, signal);
-        go(`g/${fork.id}`);
-      },
-      bot: (signal) => watchBot(signal),
-      analyse: (signal) => this.analyse(signal),
-      cancel: () => this.actions.cancel("analyse"),
-      mistake: () =>
-        this.seekVerdict(
-          (state.mistakes.find(({ ply }) => ply - 1 > playback.ply) ?? state.mistakes[0])?.ply,
-        ),
-      turn: () => this.seekVerdict(state.analysis?.turning_point ?? undefined),
-      async export(signal) {
-        playback.pause();
-        (await dialog("export", signal)).open(state.now, state.shown.ply);
-      },
-      async share(signal) {
-        playback.pause();
-        const { ply } = state.shown;
-        await (await dialog("share", signal)).open(signal, id, ply, ply < state.now.ply);
-      },
-    };
   }
 }

@@ -1,0 +1,205 @@
+// What a player can ask of the replay screen.
+
+import { report, toast } from "../actions.js";
+import { Problem, send } from "../api.js";
+import { field, part } from "../dom.js";
+import { watchBot } from "../game/bot.js";
+import { advise } from "../game/chances.js";
+import { onEnter } from "../input.js";
+import { dialog } from "../load.js";
+import { html } from "../markup.js";
+import { go } from "../router.js";
+import { recall } from "../storage.js";
+import { t } from "../words.js";
+import { analyse } from "./analysis.js";
+import { gradedAt, mayAdvise } from "./position.js";
+import { windowTitle } from "./view.js";
+
+const MAX_TITLE_CHARS = 80;
+
+/** @typedef {import("./screen.js").ReviewScreen} Screen */
+/** @typedef {Record<string, import("../actions.js").Action>} Table */
+
+/** @param {Screen} screen @returns {Table} */
+export const actionTable = (screen) => ({
+  ...moving(screen),
+  ...analysing(screen),
+  ...trying(screen),
+  ...writing(screen),
+  ...leaving(screen),
+});
+
+/** @param {Screen} screen @returns {Table} */
+function moving(screen) {
+  const { state, playback, timeline } = screen;
+  const before = (/** @type {{ply: number}[]} */ marks) =>
+    marks.findLast(({ ply }) => ply < playback.ply)?.ply;
+  const after = (/** @type {{ply: number}[]} */ marks) =>
+    marks.find(({ ply }) => ply > playback.ply)?.ply;
+  return {
+    first: () => screen.seek(0),
+    back: () => screen.seek(playback.ply - 1),
+    next: () => screen.seek(playback.ply + 1),
+    last: () => screen.seek(state.now.ply),
+    live: () => screen.goLive(),
+    lastSplit: () => screen.seek(before(state.splits.list) ?? 0),
+    nextSplit: () => screen.seek(after(state.splits.list) ?? state.now.ply),
+    lastNote: () => screen.seek(before(state.notes.list) ?? playback.ply),
+    nextNote: () => screen.seek(after(state.notes.list) ?? playback.ply),
+    toggle: () => screen.toggle(),
+    closer: () => timeline.zoom(1),
+    farther: () => timeline.zoom(-1),
+  };
+}
+
+/** @param {Screen} screen @returns {Table} */
+function analysing(screen) {
+  const { state, playback, root } = screen;
+  /** Where M was pressed before there was an analysis. @type {{at: number, backwards: boolean} | undefined} */
+  let asked;
+
+  /** Goes to the position before a move. @param {number} ply */
+  const seekMove = (ply) => {
+    screen.seek(ply - 1);
+    part(root, "position").scrollIntoView({ block: "nearest" });
+  };
+  const toMistake = (/** @type {boolean} */ backwards) => {
+    const mistake = state.findings?.mistakeFrom(playback.ply, backwards);
+    if (mistake) return seekMove(mistake.ply);
+    if (state.findings && !state.progress) return void toast(t("noMistakes"));
+    if (state.now.ply === 0) return;
+    if (!state.now.rights.analyse) throw new Problem("cannotAnalyse");
+    asked = { at: playback.ply, backwards };
+    screen.actions.run("analyse");
+  };
+  const found = (/** @type {ReviewState["findings"]} */ findings) => {
+    screen.update({ findings, ...(!state.findings && { list: undefined }) });
+    if (asked?.at !== playback.ply || state.line || (state.progress && !findings?.mistakes.length))
+      return;
+    toMistake(asked.backwards);
+    asked = undefined;
+  };
+
+  return {
+    async analyse(signal) {
+      const { id, rights } = state.now;
+      try {
+        if (rights.analysis_is_hint && rights.counts) {
+          const { confirmed } = await dialog("dialog", signal);
+          if (!(await confirmed(t("analyseInPlay"), "analyse"))) return;
+        }
+        screen.update({ progress: { done: 0, total: 0 } });
+        const findings = await analyse(id, signal, (progress, draft) => {
+          screen.update({ progress });
+          if (draft) found(draft);
+        });
+        state.progress = undefined;
+        found(findings);
+      } finally {
+        asked = undefined;
+        screen.update({ progress: undefined });
+      }
+    },
+    cancel: () => screen.actions.cancel("analyse"),
+    mistake: () => toMistake(false),
+    lastMistake: () => toMistake(true),
+    turn: () => seekMove(state.findings?.review.turning_point ?? 1),
+  };
+}
+
+/** @param {Screen} screen @returns {Table} */
+function trying(screen) {
+  const { state, signal } = screen;
+  const line = () => {
+    if (!state.now.rights.fork) throw new Problem("reason_in_race");
+    if (!state.line && state.shown.over) throw new Problem("nothingToTry");
+    return screen.tryLine();
+  };
+  // These are not awaited, since a busy action would drop the keys that follow it.
+  const play = (/** @type {Dir} */ dir) => () => void line().play(dir).catch(report);
+  /** @returns {Promise<Dir | undefined>} */
+  const best = async () => {
+    const { cells, over } = state.line?.frame ?? state.shown;
+    const known = gradedAt(state) ?? state.adviser.advice;
+    if (over || known) return known?.best;
+    // The first answer will do, though the coach may go on to solve the board.
+    const enough = new AbortController();
+    signal.addEventListener("abort", () => enough.abort(), { signal: enough.signal });
+    return new Promise((resolve, reject) =>
+      advise({ ...state.now, cells }, enough.signal, ({ best }) => resolve(best)).catch(reject),
+    ).finally(() => enough.abort());
+  };
+  return {
+    L: play("L"),
+    U: play("U"),
+    R: play("R"),
+    D: play("D"),
+    try: () => void line(),
+    bestMove: () => void (mayAdvise(state) && line().play(best).catch(report)),
+    takeBack: () => void state.line?.takeBack().catch(report),
+    leave: () => state.line && screen.seek(state.line.at),
+  };
+}
+
+/** @param {Screen} screen @returns {Table} */
+function writing(screen) {
+  const { state, root } = screen;
+  const mayWrite = () => state.now.rights.edit && !state.line;
+  return {
+    bookmark() {
+      const { notes, shown } = state;
+      if (mayWrite()) notes.edit(shown.ply, { bookmark: !notes.at(shown.ply)?.bookmark });
+    },
+    note: () => mayWrite() && field(root, "note").focus(),
+    async retitle(signal) {
+      const { frame, labelled, openDialog } = await dialog("dialog", signal);
+      const input = html`<input name="title" maxlength="${MAX_TITLE_CHARS}" value="${state.now.title}" autocomplete="off">`;
+      const { form, values, actions } = openDialog(
+        frame(t("retitle"), labelled("gameTitle", input), "save"),
+        {
+          async submit(signal) {
+            /** @type {Game} */
+            const { title } = await send("PATCH", `games/${state.now.id}`, values(), signal);
+            screen.amend({ title });
+            document.title = `${windowTitle(state.now)} · Tilefold`;
+          },
+        },
+      );
+      onEnter(form, () => actions.run("submit"));
+      field(form, "title").select();
+    },
+  };
+}
+
+/** @param {Screen} screen @returns {Table} */
+function leaving(screen) {
+  const { state } = screen;
+  const { id } = state.now;
+  /** @param {AbortSignal} signal */
+  const fork = async (signal) => {
+    const from = (await state.line?.asFork()) ?? { at: state.shown.ply };
+    /** @type {Game} */
+    const game = await send("POST", `games/${id}/forks`, { ...from, name: recall("name") }, signal);
+    go(`g/${game.id}`);
+  };
+  /** A dialog is about the game's position that is on the board, so that one stays. */
+  const stay = () => {
+    if (state.line) screen.seek(state.line.at);
+    if (!state.following) screen.hold();
+    return state.shown.ply;
+  };
+  return {
+    resume: () => state.now.rights.play && void go(`g/${id}`),
+    fork,
+    keep: fork,
+    bot: (signal) => watchBot(signal),
+    async export(signal) {
+      stay();
+      (await dialog("export", signal)).open(state.now, state.shown.ply);
+    },
+    async share(signal) {
+      const ply = stay();
+      await (await dialog("share", signal)).open(signal, id, ply, ply < state.now.ply);
+    },
+  };
+}

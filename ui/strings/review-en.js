@@ -1,0 +1,86 @@
+// The replay screen in English. It is fetched with the first screen or dialog that needs it.
+
+export const review = {
+  // The timeline
+  timeline: "Move in the replay",
+  toStart: "To the start",
+  toEnd: "To the end",
+  stepBack: "One move back",
+  stepOn: "One move on",
+  plotDanger: "Danger of losing",
+  zoomCloser: "Zoom in",
+  zoomFarther: "Zoom out",
+  moveNumber: "Move {0}",
+  mistakeFollows: "next: {0}",
+
+  // A position
+  better: "{0} was better.",
+  betterLater: "{0} was better in the long run.",
+  lost: { one: "It cost {0} point.", other: "It cost {0} points." },
+  noMoreMoves: "The end of the game.",
+  thisPosition: "This position",
+  went: "Move {0} went {1}.",
+  latestPosition: "The latest position.",
+  tryMove: "Try a move",
+  tryingFrom: "Trying other moves after move {0}",
+  howToTry: "Swipe, press an arrow, or pick a move.",
+  nothingToTry: "No move is left here. Step back to try another.",
+  backToGame: "Back to the game",
+  takeBackMove: "Take back",
+  playBest: "Play the best move",
+  keepLine: "Keep and play on",
+  lineOvertaken: "The game has changed, so the moves that you tried are gone.",
+  setUpPosition: "Set up",
+  drillPosition: "Drill",
+
+  // Titles and notes
+  gameTitle: "Title",
+  retitle: "Change the title",
+  toParent: "Its parent game",
+  bookmark: "Bookmark",
+  noteLabel: "Note on this position",
+  notePlaceholder: "Add a note…",
+  noteRefused: "Not saved",
+  noNotes: "This game has no notes.",
+  howToNote:
+    "Write a note on any position, or bookmark it. Whoever has the game's link can read them.",
+
+  // The game
+  goToMove: "Go to move {0}",
+  analysing: "Analysing",
+  analyseInPlay: "Analysing a game in play ends its unaided score, as an undo does.",
+  nextMistake: "Next mistake",
+  turned: "Turning point: {0}",
+  noAids: "No undos or hints",
+  versusBest: "To best",
+  thisGame: "This game",
+  list_mistakes: "Mistakes",
+  list_notes: "Notes",
+  list_splits: "Splits",
+  draftAnalysis: "Quick draft",
+  badLuck: "Lost to bad luck: no mistake is to blame.",
+  gaveAway: "It gave away {0}.",
+  noMistakes: "The coach found no mistakes.",
+  moreMistakes: { one: "And {0} smaller one.", other: "And {0} smaller ones." },
+  cannotAnalyse: "This game can be analysed once it has ended.",
+
+  // Watching
+  playingNow: "Playing now",
+  away: "Paused or away",
+  waitingAbout: "Their next game will appear here.",
+  botStopped: "The bot stopped, because nobody was watching.",
+  botFinished: "The bot has finished.",
+  anotherBot: "Watch another",
+
+  // Keys
+  inReplay: "In a replay",
+  keyStep: "One move back or on",
+  keyEnds: "To the start or the end",
+  keySplit: "To the last or next top tile",
+  keyMistakes: "To the next mistake, or with Shift the last",
+  keyNotes: "To the last or next note",
+  keyWrite: "Write a note; set a bookmark",
+  keyZoom: "Zoom the timeline",
+  keyTry: "Try another move",
+  inLine: "While trying moves",
+};

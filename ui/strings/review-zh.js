@@ -1,0 +1,86 @@
+// The replay screen in Simplified Chinese.
+
+/** @type {Record<ReviewWord, Phrase>} */
+export const review = {
+  // The timeline
+  timeline: "回放进度",
+  toStart: "跳到开头",
+  toEnd: "跳到结尾",
+  stepBack: "上一步",
+  stepOn: "下一步",
+  plotDanger: "失败风险",
+  zoomCloser: "放大",
+  zoomFarther: "缩小",
+  moveNumber: "第 {0} 步",
+  mistakeFollows: "下一步：{0}",
+
+  // A position
+  better: "{0}更好。",
+  betterLater: "长远看{0}更好。",
+  lost: "损失 {0} 分。",
+  noMoreMoves: "已到对局结尾。",
+  thisPosition: "当前局面",
+  went: "第 {0} 步{1}。",
+  latestPosition: "最新局面。",
+  tryMove: "试走",
+  tryingFrom: "正在第 {0} 步之后试走",
+  howToTry: "滑动、按方向键，或选一个走法。",
+  nothingToTry: "这里已无路可走。退一步再试。",
+  backToGame: "回到对局",
+  takeBackMove: "退回一步",
+  playBest: "走最佳一步",
+  keepLine: "保存并继续",
+  lineOvertaken: "对局已改变，试走的内容已清除。",
+  setUpPosition: "摆盘",
+  drillPosition: "练习",
+
+  // Titles and notes
+  gameTitle: "标题",
+  retitle: "修改标题",
+  toParent: "原对局",
+  bookmark: "书签",
+  noteLabel: "此局面的笔记",
+  notePlaceholder: "写笔记…",
+  noteRefused: "未保存",
+  noNotes: "这一局没有笔记。",
+  howToNote: "可以给任何局面写笔记或加书签。有本局链接的人都能看到。",
+
+  // The game
+  goToMove: "跳到第 {0} 步",
+  analysing: "正在分析",
+  analyseInPlay: "分析未结束的对局与撤销一样，会终止本局的无辅助得分。",
+  nextMistake: "下一个失误",
+  turned: "转折点：第 {0} 步",
+  noAids: "未使用撤销或提示",
+  versusBest: "对比最佳",
+  thisGame: "本局",
+  list_mistakes: "失误",
+  list_notes: "笔记",
+  list_splits: "分段",
+  draftAnalysis: "初步结果",
+  badLuck: "输在运气：不是哪一步失误造成的。",
+  gaveAway: "损失了 {0}。",
+  noMistakes: "教练没有发现失误。",
+  moreMistakes: "另有 {0} 处较小的失误。",
+  cannotAnalyse: "这一局结束后才能分析。",
+
+  // Watching
+  playingNow: "正在游戏",
+  away: "玩家已暂停或离开",
+  waitingAbout: "对方的下一局会显示在这里。",
+  botStopped: "因无人观看，机器人已停止。",
+  botFinished: "机器人已下完这一局。",
+  anotherBot: "再看一局",
+
+  // Keys
+  inReplay: "回放时",
+  keyStep: "后退或前进一步",
+  keyEnds: "跳到开头或结尾",
+  keySplit: "跳到上一个或下一个最大方块",
+  keyMistakes: "下一处失误；加 Shift 为上一处",
+  keyNotes: "上一条或下一条笔记",
+  keyWrite: "写笔记；加书签",
+  keyZoom: "缩放时间轴",
+  keyTry: "试走别的走法",
+  inLine: "试走时",
+};
