@@ -88,7 +88,7 @@ test("a drill counts each attempt once, warns of a slip, and outlasts a restart"
   await visit("drill?cells=a987345633000000&held=0,1,2,3,4,5,6,7");
   await page.getByLabel("Tell me when a move gives chance away").check();
   await press(page, "D");
-  await expect(part(page, "status")).toHaveText("A locked tile has moved.");
+  await expect(part(page, "status")).toHaveText("A held tile has moved.");
   await expect(part(page, "slip")).toContainText("Move 1: Down gave away 100%.");
   await expect(part(page, "mine")).toHaveText(/0 of 1\s+0%/);
   await press(page, ["n", "U"]);

@@ -96,6 +96,8 @@ async fn an_attempt_ends_as_its_goal_says() {
         ("4503", json!({"tile": 100}),    "L", json!("bad_drill_goal")),
         ("4503", json!({"held": [2]}),    "L", json!("bad_drill_goal")),
         ("4503", json!({"held": [0, 4]}), "L", json!("bad_drill_goal")),
+        ("4503", json!({"held": [0]}),    "L", json!("bad_drill_goal")),
+        ("4503", json!({"held": []}),     "L", json!("bad_drill_goal")),
         ("4563", json!({"moves": 1}),     "L", json!("game_over")),
     ];
     for (cells, goal, dir, expected) in table {

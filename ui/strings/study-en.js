@@ -62,7 +62,7 @@ export const study = {
 
   // Drills
   drill: "Drill",
-  goalHold: "Double the {0} into {1}. Locked tiles must stay put.",
+  goalHold: "Double the {0} into {1}, and move no held tile",
   goalMake: "Make a {0}",
   goalSurvive: { one: "Survive {0} move", other: "Survive {0} moves" },
   changeGoal: "Change goal",
@@ -78,8 +78,8 @@ export const study = {
   tryAgain: "Again",
   outcome_success: { one: "Done, in {0} move!", other: "Done, in {0} moves!" },
   outcome_stuck: "No moves left.",
-  outcome_unheld: "A locked tile has moved.",
-  outcome_outgrown: "A free tile has outgrown a locked one.",
+  outcome_unheld: "A held tile has moved.",
+  outcome_outgrown: "A free tile has outgrown a held one.",
   myRate: "Me",
   perfectRate: "Perfect play",
   coachRate: "The coach",
@@ -112,8 +112,7 @@ export const study = {
   drill_small: "Three by three",
   drill_smallAbout: "Six free cells to make a 32. Every spare 2 counts.",
   drill_ninth: "Into the third row",
-  drill_ninthAbout:
-    "A large tile in a row that is not full can slip. Fill the row before you move right.",
+  drill_ninthAbout: "The 32 slips if you move right, unless its row is full and has no pair in it.",
   drill_stairs: "The staircase",
   drill_stairsAbout:
     "Only Left and Up are safe, until you fill a row or column. See why a snake is better.",

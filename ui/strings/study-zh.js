@@ -52,7 +52,7 @@ export const study = {
 
   // Drills
   drill: "练习",
-  goalHold: "把 {0} 合成 {1}，带锁的方块不能动。",
+  goalHold: "把 {0} 合成 {1}，固定的方块不能动。",
   goalMake: "合成一个 {0}",
   goalSurvive: "坚持 {0} 步",
   changeGoal: "更改目标",
@@ -68,8 +68,8 @@ export const study = {
   tryAgain: "重来",
   outcome_success: "成功！用了 {0} 步。",
   outcome_stuck: "无路可走了。",
-  outcome_unheld: "带锁的方块动了。",
-  outcome_outgrown: "有方块超过了带锁的方块。",
+  outcome_unheld: "固定的方块动了。",
+  outcome_outgrown: "有方块超过了固定的方块。",
   myRate: "我",
   perfectRate: "完美走法",
   coachRate: "教练",
@@ -98,7 +98,7 @@ export const study = {
   drill_small: "三乘三",
   drill_smallAbout: "用六个格子合出 32，每个多余的 2 都很要紧。",
   drill_ninth: "进入第三行",
-  drill_ninthAbout: "没填满的行里，大方块会滑走。先填满这一行，再向右。",
+  drill_ninthAbout: "只有这一行填满且没有可合并的方块时，向右才不会带走 32。",
   drill_stairs: "阶梯形",
   drill_stairsAbout: "在填满一行或一列之前，只有向左和向上安全。体会蛇形好在哪里。",
   drill_sixteen: "迈向 16384",

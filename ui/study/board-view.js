@@ -25,6 +25,7 @@ export const PALETTE = Array.from({ length: 18 }, (_, exponent) => exponent);
  * @property {(typeof MODES)[number]} mode
  * @property {number} cursor
  * @property {Advice} [advice]
+ * @property {boolean} [over] The server has said that no move is left.
  * @property {string} [trouble] Why there is no advice.
  */
 
@@ -83,8 +84,9 @@ function instruction({ mode, setup }) {
 
 /** @param {ReturnType<typeof buildEditor>} view @param {BoardState} state @param {Step} [step] */
 export function render({ root, stage }, state, step) {
-  const { setup, mode, cursor, advice, trouble, past, future } = state;
+  const { setup, mode, cursor, advice, trouble, over, past, future } = state;
   const isEmpty = /^0+$/.test(setup.cells);
+  const isDead = isEmpty || Boolean(over);
   const slides = mode === "follow" && !setup.owed;
   stage.show(
     { ...setup, held: heldOf(state) },
@@ -95,7 +97,7 @@ export function render({ root, stage }, state, step) {
     title: t("setUp"),
     subtitle: kindOf(setup),
     how: t(instruction(state), setup.owed ?? 0),
-    trouble: trouble ?? (isEmpty ? t("boardIsEmpty") : ""),
+    trouble: isDead ? t(over ? "boardIsOver" : "boardIsEmpty") : (trouble ?? ""),
   });
   draw(part(root, "chances"), chances(advice, { press: slides }));
   reveal(root, { palette: mode === "place", release: mode === "hold" && setup.held });
@@ -107,11 +109,11 @@ export function render({ root, stage }, state, step) {
   const [rows, cols] = setup.size.split("x");
   for (const [name, value] of Object.entries({ rows, cols, rules: setup.rules }))
     field(root, name).value = value;
-  const possible = { undo: past.length, redo: future.length, clear: !isEmpty, start: !isEmpty };
+  const possible = { undo: past.length, redo: future.length, clear: !isEmpty, start: !isDead };
   for (const [name, can] of Object.entries(possible))
     button(root, name).ariaDisabled = String(!can);
   const drill = part(root, "drill");
-  drill.ariaDisabled = String(isEmpty);
-  if (isEmpty) drill.removeAttribute("href");
+  drill.ariaDisabled = String(isDead);
+  if (isDead) drill.removeAttribute("href");
   else drill.setAttribute("href", `#/${routeTo("drill", setup)}`);
 }

@@ -8,7 +8,6 @@ import { advise } from "../game/chances.js";
 import { createGame } from "../game/start.js";
 import { isElsewhere, moveOf, onKey, onSwipe } from "../input.js";
 import { go, rename } from "../router.js";
-import { t } from "../words.js";
 import { buildEditor, heldOf, MODES, PALETTE, render } from "./board-view.js";
 import { addressed, confirms, DIRS, inOrder, readBoards, routeTo } from "./common.js";
 import * as edits from "./edits.js";
@@ -53,7 +52,7 @@ class BoardScreen {
       mode: MODES.find((mode) => query.has(mode)) ?? "place",
     };
     this.signal = signal;
-    this.inOrder = inOrder(signal);
+    this.inOrder = inOrder(signal, this.view.stage.node);
     this.consult = inBackground(signal, (own) => this.ask(own));
     const actions = new Actions(this.view.root, signal, this.actions());
     this.update({});
@@ -65,7 +64,7 @@ class BoardScreen {
 
   /** @param {Partial<BoardState>} changes @param {Step} [step] */
   update(changes, step) {
-    const isNew = changes.setup && { advice: undefined, trouble: undefined };
+    const isNew = changes.setup && { advice: undefined, trouble: undefined, over: false };
     render(this.view, Object.assign(this.state, changes, isNew), step);
     if (isNew) this.consult();
   }
@@ -111,8 +110,8 @@ class BoardScreen {
     try {
       await advise(setup, signal, (advice) => this.update({ advice, trouble: undefined }));
     } catch (error) {
-      const isOver = error instanceof Refused && error.code === "over";
-      if (!signal.aborted) this.update({ trouble: isOver ? t("boardIsOver") : explain(error) });
+      const over = error instanceof Refused && error.code === "over";
+      if (!signal.aborted) this.update({ over, trouble: explain(error) });
       throw error;
     }
   }

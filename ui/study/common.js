@@ -52,20 +52,24 @@ export async function addressed({ query, signal }) {
 /**
  * Makes a function that runs work in the order that it was asked for. What waits behind a failure is
  * dropped, since it was meant for another board.
- * @param {AbortSignal} signal
+ * @param {AbortSignal} signal @param {HTMLElement} [area] It is marked busy meanwhile.
  */
-export function inOrder(signal) {
+export function inOrder(signal, area) {
   /** @type {Promise<unknown>} */
   let last = Promise.resolve();
   let failures = 0;
   return (/** @type {() => unknown} */ work) => {
     const before = failures;
-    last = last
+    area?.setAttribute("aria-busy", "true");
+    /** @type {Promise<unknown>} */
+    const mine = last
       .then(() => before === failures && !signal.aborted && work())
       .catch((error) => {
         failures++;
         if (!signal.aborted) report(error);
-      });
+      })
+      .then(() => last === mine && area?.removeAttribute("aria-busy"));
+    last = mine;
   };
 }
 

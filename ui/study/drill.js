@@ -46,7 +46,7 @@ class DrillScreen {
     this.state = state;
     this.signal = signal;
     this.view = buildDrill(state.drill);
-    this.inOrder = inOrder(signal);
+    this.inOrder = inOrder(signal, this.view.stage.node);
     this.inVerdictOrder = inOrder(signal);
     const { root, stage } = this.view;
     const move = (/** @type {Dir} */ dir) => this.inOrder(() => this.move(dir));

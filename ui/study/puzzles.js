@@ -36,6 +36,7 @@ const panel = (puzzle) => html`
     <p class="verdict grow" role="status" data-part="status"></p>
     ${textButton("reveal", "showAnswer")}${textButton("next", "nextPuzzle", "primary")}
   </div>
+  <div class="row-of" data-part="moves">${DIRS.map((dir) => textButton(dir, dir, "", dir))}</div>
   <div class="card" data-part="chances"></div>
   <p data-part="story"></p>
   <div class="row-of" data-part="onward">
@@ -74,10 +75,8 @@ function render({ root, stage }, state) {
   const kind = !answer ? "" : isRight ? "good" : "bad";
   part(root, "status").dataset.kind = kind;
   stage.node.dataset.kind = kind;
-  root.classList.toggle("asking", !answer);
-  const numbers = answer && { ...puzzle, played: answer.dir };
-  draw(part(root, "chances"), chances(numbers, { press: !answer }));
-  reveal(root, { reveal: !answer, next: answer, onward: answer });
+  draw(part(root, "chances"), answer && chances({ ...puzzle, played: answer.dir }));
+  reveal(root, { moves: !answer, reveal: !answer, next: answer, onward: answer });
 }
 
 /** @param {Api.PuzzleQueue} queue */

@@ -21,7 +21,7 @@ export const SHIPPED = /** @type {const} */ ([
   { name: "intruder", drill: aiming("1987345621100010", { tile: 1024 }) },
   { name: "small", drill: holding("765210100", 32, "3x3"), perfect: 0.941 },
   { name: "ninth", drill: holding("dcba987651112100", 32), perfect: 0.916 },
-  { name: "stairs", drill: holding("8765654140101000", 16), perfect: 0.634 },
+  { name: "stairs", drill: holding("8765654140101000", 16), perfect: 0.6335 },
   { name: "sixteen", drill: holding("dcba678943211000", 64), perfect: 0.987 },
   { name: "road", drill: holding("edcb789a43211000", 128), perfect: 0.786 },
   { name: "last", drill: aiming("edcb789a65431101", { tile: 32768 }) },

@@ -67,9 +67,12 @@ impl Drill {
             DrillGoal::Held(cells) => {
                 cells.sort_unstable();
                 cells.dedup();
-                let can_hold = |&cell: &usize| start.exponents().get(cell) >= Some(&3);
-                let fits = !cells.is_empty() && cells.iter().all(can_hold);
-                (fits, "each held cell needs a tile of 8 or more".into())
+                let tiles = start.exponents();
+                // A cell beyond the board gives `None`, which is less than any tile.
+                let smallest = cells.iter().map(|&cell| tiles.get(cell)).min().flatten();
+                let fits_free = |cell| cells.contains(&cell) || Some(&tiles[cell]) <= smallest;
+                let fits = smallest >= Some(&3) && (0..tiles.len()).all(fits_free);
+                (fits, "hold the largest tiles, each 8 or more".into())
             }
             DrillGoal::Tile(tile) => {
                 let most = if self.rules.ends_at_win() { 1 << WINNING_EXPONENT } else { 1 << 30 };
