@@ -15,12 +15,18 @@ test("a board is typed, turned, pasted and followed, and its address holds it", 
   page,
   server,
   visit,
+  wait,
 }) => {
   await visit("study");
   await page.getByRole("link", { name: "Set up a board" }).click();
   await expect(part(page, "trouble")).toHaveText("Place a tile to see the chances.");
   await page.keyboard.type("512 64 8 0 128 32 4 2 16 8 0 0 4 0 0 2");
   await expectBoard(page, "9630752143002001");
+  // After a pause, a digit starts a new number: this is no 256.
+  await wait(2000);
+  await page.keyboard.type("5");
+  await expectBoard(page, "9630752143002009");
+  await press(page, ["Control+z"]);
   await expect(part(page, "chancesOf")).toHaveText("Chance of surviving 12 moves · estimate");
   await press(page, ["t"]);
   await expectBoard(page, "2479035600231010");
@@ -118,6 +124,56 @@ test("a drill counts each attempt once, warns of a slip, and outlasts a restart"
   await button(page, "Forget my attempts").click();
   await button(page, "Forget").click();
   await expect(part(page, "own")).toHaveCount(0);
+});
+
+test("a lost game leads to its worst mistake, the better move, a drill, and later a puzzle", async ({
+  page,
+  server,
+  play,
+}) => {
+  // This board is solved for points, so its grades are those of perfect play. Move 26 should go up.
+  const { id } = await play({ size: "2x3", seed: "5" });
+  await press(page, "LURDLURDLURDLRLURDLURDLRDLURD");
+  await expect(part(page, "notices")).toContainText("No moves left.");
+  const { cells } = await server.api(`games/${id}?at=25`);
+  await press(page, ["p"]);
+  await page.locator("[data-do=analyse]").click();
+  await expect(part(page, "accuracy")).toBeVisible();
+  await page.locator(".mistake-row").first().click();
+  await expectBoard(page, cells);
+  await expect(page.locator(".chances [data-dir=L]")).toContainText("blunder");
+
+  await page.locator(".chances [data-dir=U][data-verdict=best] button").click();
+  await expect(part(page, "lineMoves")).toContainText("1 move");
+  await press(page, ["Escape"]);
+  await expectBoard(page, cells);
+
+  await part(page, "drill").click();
+  await expect(part(page, "subtitle")).toHaveText("Survive 20 moves");
+  await expectBoard(page, cells);
+  await press(page, ["U", "n"]);
+  await expect(part(page, "mine")).toContainText("0 of 1");
+  await expect(part(page, "rival")).toContainText("The coach");
+  expect((await server.api("games")).total).toBe(1);
+
+  await server.kill();
+  await server.start();
+  await page.reload();
+  await expect(part(page, "mine")).toContainText("0 of 1");
+  await tab(page, "Study").click();
+  await page.getByRole("link", { name: /^Solve \d puzzles?$/ }).click();
+  await expectBoard(page, cells);
+  await expect(page.locator(".chances")).toHaveCount(0);
+  await press(page, "R");
+  await expect(part(page, "status")).toHaveText("That moves nothing. Try another.");
+  await press(page, "LU");
+  await expect(part(page, "status")).toHaveText("No, Up is best.");
+  await expect(figure(page, "U")).toHaveText(/^9\d%$/);
+  await expect(part(page, "story")).toHaveText(/^At move 26 .* comes back in 10 minutes.$/);
+  await page.getByRole("link", { name: "Open the game there" }).click();
+  await expect(page).toHaveURL(new RegExp(`#/g/${id}/25$`));
+  await expectBoard(page, cells);
+  expect((await server.api("puzzles")).waiting).toBe(1);
 });
 
 test("each shipped drill can be played, and has the solver's chance", async ({ server }) => {

@@ -2,6 +2,7 @@
 
 import { html } from "../markup.js";
 import "../review/words.js";
+import "../study/words.js";
 import { t } from "../words.js";
 import { frame, openDialog } from "./dialog.js";
 
@@ -43,10 +44,17 @@ export function open() {
     ["U ⌫", "takeBackMove"],
     ["Esc", "backToGame"],
   ]);
+  const studying = list([
+    ["0–9 + −", "keyTile"],
+    [t("space"), "keyCell"],
+    ["T F", "keyTurn"],
+    ["N", "keyAgain"],
+  ]);
   openDialog(
     frame(
       t("keys"),
-      html`${playing}<h2>${t("inReplay")}</h2>${reviewing}<h2>${t("inLine")}</h2>${trying}`,
+      html`${playing}<h2>${t("inReplay")}</h2>${reviewing}<h2>${t("inLine")}</h2>${trying}
+        <h2>${t("study")}</h2>${studying}`,
     ),
   );
 }

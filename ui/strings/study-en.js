@@ -22,6 +22,10 @@ export const study = {
     other: "Forget your {0} attempts at this drill?",
   },
   forget: "Forget",
+  keyTile: "Type, double or halve a tile",
+  keyCell: "To the next cell, or hold its tile",
+  keyTurn: "Turn or flip the board",
+  keyAgain: "A drill again, or the next puzzle",
 
   // The board
   setUp: "Set up a board",

@@ -19,6 +19,10 @@ export const study = {
   forgetDrill: "清除我的成绩",
   forgetAttempts: "清除这个练习的 {0} 次成绩？",
   forget: "清除",
+  keyTile: "输入方块，或将其翻倍、减半",
+  keyCell: "到下一格，或固定该方块",
+  keyTurn: "旋转或翻转棋盘",
+  keyAgain: "重来练习，或下一题",
 
   // The board
   setUp: "摆棋盘",

@@ -3,16 +3,10 @@
 import { report } from "../actions.js";
 import { Problem, send } from "../api.js";
 import { RULES } from "../game/start.js";
-import { addNeed, addStyle } from "../load.js";
-import { addStrings } from "../words.js";
+import { addStyle } from "../load.js";
+import "./words.js";
 
 addStyle("study/style.css");
-addNeed(
-  addStrings(async (chinese) => {
-    const file = chinese ? import("../strings/study-zh.js") : import("../strings/study-en.js");
-    return (await file).study;
-  }),
-);
 
 /** @type {Dir[]} */
 export const DIRS = ["L", "U", "D", "R"];
