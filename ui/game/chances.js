@@ -16,10 +16,13 @@ addNeed(
 
 const ASK_AGAIN_MS = 500;
 
+/** A smaller cost, or gap between two chances, is not worth showing. */
+const SLIGHT = 0.01;
+
 /** @type {Dir[]} */
 const DIRS = ["L", "U", "R", "D"];
 
-/** @typedef {{chance?: number | null, expected?: number | null, grade?: Grade}} Outlook */
+/** @typedef {{chance?: number | null, expected?: number | null, cost?: number, grade?: Grade}} Outlook */
 
 /**
  * A hint, which has `moves`, or a move of an analysis or a puzzle, which has `chances`.
@@ -33,6 +36,7 @@ const DIRS = ["L", "U", "R", "D"];
  * @property {number | null} [progress]
  * @property {Partial<Record<string, Outlook>>} [moves]
  * @property {Partial<Record<string, number>>} [chances]
+ * @property {Partial<Record<string, number>>} [costs]
  * @property {Dir} [played]
  * @property {Grade} [grade] That of the move that was played.
  */
@@ -50,12 +54,20 @@ export const gauge = (share) =>
   html`<svg class="gauge" aria-hidden="true"><rect width="${(100 * share).toFixed(1)}%" height="100%"/></svg>`;
 
 /** `undefined` if the move is blocked. @param {Source} source @param {Dir} dir @returns {Outlook | undefined} */
-function outlookOf({ moves, chances, goal, played, grade }, dir) {
+function outlookOf({ moves, chances = {}, costs = {}, played, grade }, dir) {
   if (moves) return moves[dir];
-  const chance = chances?.[dir];
-  // Without any chances, nothing tells which moves are blocked.
-  if (chance === undefined && chances && goal !== "guess") return undefined;
-  return { chance, grade: dir === played ? grade : undefined };
+  // With neither chances nor costs, nothing tells which moves are blocked.
+  const legal = Object.keys({ ...chances, ...costs });
+  if (legal.length > 0 && !legal.includes(dir)) return undefined;
+  return { chance: chances[dir], cost: costs[dir], grade: dir === played ? grade : undefined };
+}
+
+/** Whether a move costs something that its chance does not show. @param {Source} source */
+function costsMore(source) {
+  const best = outlookOf(source, source.best)?.chance ?? 1;
+  const hides = (/** @type {Outlook | undefined} */ move) =>
+    (move?.cost ?? 0) >= SLIGHT && best - (move?.chance ?? 1) < SLIGHT;
+  return source.goal !== "tile" && DIRS.some((dir) => hides(outlookOf(source, dir)));
 }
 
 /** @param {Source} source @param {boolean} byPoints */
@@ -79,18 +91,21 @@ function caption({ goal, tile, horizon, exact, solving, progress }, byPoints) {
 export function chances(source, { played = source?.played, press = false } = {}) {
   const most = source?.moves?.[source.best]?.expected;
   const byPoints = typeof most === "number";
+  const byCost = source && !byPoints && costsMore(source);
 
   const row = (/** @type {Dir} */ dir) => {
     const outlook = source ? outlookOf(source, dir) : {};
-    const { chance, expected, grade } = outlook ?? {};
+    const { chance, expected, cost = 0, grade } = outlook ?? {};
     const verdict = dir === source?.best ? "best" : grade;
     const figure = byPoints
       ? typeof expected === "number" && number(Math.round(expected))
       : typeof chance === "number" && percent(chance, source?.goal === "tile" ? 1 : 0);
-    const remark = outlook ? verdict && t(`grade_${verdict}`) : t("chancesBlocked");
+    const word = outlook ? verdict && t(`grade_${verdict}`) : t("chancesBlocked");
+    const remark = byCost && cost >= SLIGHT ? `−${percent(cost)}` : word;
+    const share = byCost ? Math.min(chance ?? 1, 1 - cost) : chance;
     const inside = html`
       ${icon(dir)}<span>${t(dir)}${dir === played && html`<small>${t("chancesPlayed")}</small>`}</span>
-      ${gauge((byPoints ? (expected ?? 0) / (most || 1) : chance) ?? 0)}
+      ${gauge((byPoints ? (expected ?? 0) / (most || 1) : share) ?? 0)}
       <b data-part="figure">${figure}</b> <small>${remark}</small>`;
     return html`
       <li data-dir="${dir}" data-verdict="${outlook ? verdict : "blocked"}">${
@@ -103,6 +118,7 @@ export function chances(source, { played = source?.played, press = false } = {})
     <div class="chances">
       <ul>${DIRS.map(row)}</ul>
       <p class="muted" data-part="chancesOf">${source && caption(source, byPoints)}</p>
+      <p class="muted" data-part="costsOf">${byCost && t("chancesCost")}</p>
     </div>`;
 }
 
