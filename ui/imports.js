@@ -50,9 +50,10 @@ export async function openLink(text) {
   const bare = text.trim().replace(/[.,;!)。，；！）]+$/, "");
   // An anchor parses without throwing, also in a Safari that lacks `URL.canParse`.
   const link = Object.assign(document.createElement("a"), { href: bare });
-  if (!/^https?:\/\//i.test(bare) || !/^#\/([gpr]\/|new\?)/.test(link.hash))
+  const route = link.hash.slice(1) || link.pathname + link.search;
+  if (!/^https?:\/\//i.test(bare) || !/^\/([gpr]\/|new\?)/.test(route))
     throw new Problem("notALink");
-  if ([server.url, me?.link_base].includes(`${link.origin}/`)) go(link.hash.slice(2));
+  if ([server.url, me?.link_base].includes(`${link.origin}/`)) go(route.slice(1));
   else if (desktop) await desktop.ask("open_link", { url: link.href });
   else window.open(link.href, "_blank", "noopener");
 }

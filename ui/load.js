@@ -34,6 +34,7 @@ export async function load(importer) {
 }
 
 const DIALOGS = {
+  clip: () => import("./dialogs/clip.js"),
   dialog: () => import("./dialogs/dialog.js"),
   export: () => import("./dialogs/export.js"),
   help: () => import("./dialogs/help.js"),

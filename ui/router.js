@@ -26,6 +26,9 @@ export let screenActions;
 /** @param {Route[]} table @param {Promise<unknown>} shell No screen is shown before this. */
 export function startRouter(table, shell) {
   [routes, ready] = [table, shell];
+  // A shared link has its route in the path, where the server sees it.
+  const { pathname, search } = location;
+  if (/^\/[gr]\//.test(pathname)) history.replaceState(null, "", `/#${pathname}${search}`);
   addEventListener("hashchange", () => location.hash !== address && reload());
   addEventListener("popstate", leaveDialogEntry);
   addEventListener("click", (event) => {

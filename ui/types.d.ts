@@ -46,7 +46,8 @@ type StudyWord = keyof typeof import("./strings/study-en.js").study;
 type ChancesWord = keyof typeof import("./strings/chances-en.js").chances;
 type ReviewWord = keyof typeof import("./strings/review-en.js").review;
 type AppWord = keyof typeof import("./strings/app-en.js").app;
-type Word = CommonWord | AppWord | ReviewWord | RaceWord | ChancesWord | StudyWord;
+type ExportWord = keyof typeof import("./strings/export-en.js").exporting;
+type Word = CommonWord | AppWord | ReviewWord | RaceWord | ChancesWord | StudyWord | ExportWord;
 /** A string, or one for each of the language's plural forms. */
 type Phrase = string | (Partial<Record<Intl.LDMLPluralRule, string>> & { other: string });
 /** A language must have every word, and a sentence for every reason that the server can give. */
@@ -67,6 +68,7 @@ type Setting =
   | "kind"
   | "clocks"
   | "paused"
+  | "clip"
   | "overlay"
   | "experienced"
   | "zoom";

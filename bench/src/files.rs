@@ -1,4 +1,4 @@
-//! The size of a `.tfold`, the making of a GIF, and `verify` over many files.
+//! The size of a `.tfold`, the making of a GIF and of clips, and `verify` over many files.
 
 use std::fs;
 
@@ -39,6 +39,18 @@ pub fn run() -> Result<()> {
     row(format_args!(
         "GIF of 1,000 moves, 370 by 400 px | {seconds:.2} s ({cpu:.2} s of CPU), {megabytes:.2} MB"
     ));
+
+    for (what, name, flags) in [
+        ("MP4 of 20 s, 720 by 720 px, 5 moves a second", "square.mp4", "--to 90"),
+        ("The same upright, at 30 moves a second", "upright.mp4", "--to 540 --speed 30 --upright"),
+        ("Sliding GIF of 10 s, 480 by 480 px", "sliding.gif", "--to 40 --slide"),
+    ] {
+        let mut convert = tilefold(folder.path())?;
+        convert.arg("convert").args([path("game"), path(name)]).args(flags.split(' '));
+        let (seconds, cpu) = timed(&mut convert)?;
+        let megabytes = path(name).metadata()?.len() as f64 / 1e6;
+        row(format_args!("{what} | {seconds:.2} s ({cpu:.2} s of CPU), {megabytes:.2} MB"));
+    }
 
     fs::write(path("long"), bare)?;
     let (seconds, cpu) =

@@ -56,6 +56,17 @@ test("play while a browser watches, undo, restart, scrub, export and open again"
   await app.export(file);
   expect(tilefold("verify", file)).toContain(`ok, ${game.ply} moves, ${game.score} points`);
 
+  await app.click("[data-do=export]");
+  await app.click("[data-do=summary]");
+  await app.expectText("[data-part=copied]", "on the clipboard");
+  await app.click("dialog [data-do=clip]");
+  await app.expectText("[data-part=plan]", "about");
+  await app.click("dialog [type=submit]");
+  const clip = join(folder, "mine.mp4");
+  await app.chooseFile("Export the game", clip);
+  await app.expectText(".toast", "The clip is saved.");
+  expect(app.run("ffprobe", "-v", "error", "-show_streams", clip)).toContain("codec_name=h264");
+
   await app.click("nav [data-part=library]");
   await app.click("[data-do=import]");
   await app.chooseFile("Open replays", file);

@@ -108,7 +108,7 @@ test("a spectator sees every board, enlarges one, and afterwards scrubs them tog
   stranger,
 }) => {
   const race = await server.api("races", { live: true, title: "Friday" });
-  const url = `${server.url}/#/r/${race.id}`;
+  const url = `${server.url}/r/${race.id}`;
   const ada = await player(await server.api(`races/${race.id}/entries`, { name: "Ada" }));
   await join(stranger, url, "Mei");
   const sockets = [];

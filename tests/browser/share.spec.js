@@ -54,7 +54,7 @@ test("Share says who can open a link and offers the network first, and a sign st
   await expect(part(page, "reach")).toContainText("Anyone on this network");
   const { link_base } = await server.api("me");
   expect(new URL(link_base).port).not.toBe(server.port);
-  await expect(link(page)).toHaveValue(new RegExp(`^${link_base}#/g/`));
+  await expect(link(page)).toHaveValue(new RegExp(`^${link_base}g/`));
   await stranger.goto(
     Object.assign(new URL(await link(page).inputValue()), { hostname: "127.0.0.1" }).href,
   );
@@ -68,15 +68,38 @@ test("Share says who can open a link and offers the network first, and a sign st
   expect((await server.api("me")).share.on).toBe(false);
 });
 
-test("in a replay I choose between this move and the live game", async ({
+test("at any move of a game in play I choose between this move and live, and each link opens that", async ({
   page,
   server,
+  play,
   visit,
+  stranger,
 }) => {
-  const { id } = await server.importLong(8);
-  await visit(`g/${id}/3`);
-  expect(await sharedLink(page, "move")).toBe(`${server.url}/#/g/${id}/3`);
-  expect(await sharedLink(page, "game")).toBe(`${server.url}/#/g/${id}?watch`);
+  const { id } = await play();
+  await press(page, "LU");
+  await savedMoves(page, server, 2);
+  const { cells } = await server.api(`games/${id}`);
+  const [move, live] = [`${server.url}/g/${id}/2`, `${server.url}/g/${id}?watch`];
+  expect(await sharedLink(page, "move")).toBe(move);
+  for (const ply of [1, 2]) {
+    await visit(`g/${id}/${ply}`);
+    await expectBoard(page, (await server.api(`games/${id}?at=${ply}`)).cells);
+    expect(await sharedLink(page, "move")).toBe(`${server.url}/g/${id}/${ply}`);
+    expect(await sharedLink(page, "game")).toBe(live);
+  }
+
+  await stranger.goto(live);
+  await expectBoard(stranger, cells);
+  await visit(`g/${id}`);
+  await part(page, "saved").waitFor();
+  await press(page, "RD");
+  await expectBoard(stranger, END);
+  await stranger.goto(`${move}.`);
+  await expectBoard(stranger, cells);
+  await stranger.goto(`${server.url}/#/watch`);
+  await stranger.getByLabel("Open a friend's link").fill(move);
+  await stranger.keyboard.press("Enter");
+  await expect(stranger).toHaveURL(`${server.url}/#/g/${id}/2`);
 });
 
 for (const what of ["follow", "overlay"]) {

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 /// The picture after each frame of a GIF, as rows of RGBA.
-fn pictures(file: &[u8]) -> impl Iterator<Item = Vec<[u8; 4]>> {
+pub fn pictures(file: &[u8]) -> impl Iterator<Item = Vec<[u8; 4]>> {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let mut decoder = options.read_info(file).unwrap();
@@ -51,6 +51,21 @@ async fn a_gif_has_a_frame_for_each_position_with_the_right_tiles() {
     assert!(pictures(&home.read("last.gif")).eq(frames.last().cloned()));
     home.ok("convert game.tfold one.png --at 3").await;
     assert!(home.read("one.png").starts_with(b"\x89PNG"));
+}
+
+#[tokio::test]
+async fn each_speed_of_a_gif_plays_at_its_own() {
+    let home = Home::new();
+    home.write("game", tilefold_replay::tfold::write(&long_replay(42)));
+    for (speed, expected) in [(10, 420), (30, 140), (35, 120), (40, 105), (50, 84)] {
+        home.ok(&format!("convert game {speed}.gif --speed {speed}")).await;
+        let file = home.read(&format!("{speed}.gif"));
+        let frames = gif::Decoder::new(&file[..]).unwrap().into_iter().take(42);
+        let delays: Vec<_> = frames.map(|frame| frame.unwrap().delay).collect();
+        assert_eq!(delays.iter().sum::<u16>(), expected, "{speed}");
+        // Browsers would slow a shorter one down.
+        assert!(delays.iter().all(|&delay| delay >= 2));
+    }
 }
 
 #[tokio::test]

@@ -1,51 +1,71 @@
-// Saving a game as a file.
+// Saving a game as a file, copying a picture of it, and the way to a clip.
 
-import { toast } from "../actions.js";
-import { chunks, Problem, request } from "../api.js";
-import { desktop } from "../desktop.js";
-import { field, fill, part, reveal } from "../dom.js";
-import { html } from "../markup.js";
-import { recall } from "../storage.js";
+import { inBackground, toast } from "../actions.js";
+import { explain, get, Problem, Refused } from "../api.js";
+import { field, fill, find, part, reveal } from "../dom.js";
+import { dialog as load } from "../load.js";
+import { html, textButton } from "../markup.js";
 import { t } from "../words.js";
 import { choice, frame, labelled, openDialog } from "./dialog.js";
+import { nameOf, receive, requestFile, save } from "./saving.js";
 
 const FORMATS = /** @type {const} */ (["tfold", "json", "vrs", "gif", "png", "html"]);
 
-/** @param {Game} game */
-function markup({ ply: length, rules }) {
-  const about = (/** @type {(typeof FORMATS)[number]} */ format) =>
-    t(format === "vrs" && rules === "double" ? "reason_verse_rules" : `${format}About`);
+/** @param {number} length @param {number[]} range */
+function markup(length, [from, to]) {
   const whole = (/** @type {string} */ name, /** @type {number[]} */ [min, value, max]) =>
     html`<input name="${name}" type="number" min="${min}" max="${max}" value="${value}" required>`;
   return html`
+    <div class="posting">
+      ${length > 0 && textButton("clip", "makeClip", "", "play")}
+      ${textButton("position", "copyPosition")}${textButton("summary", "copySummary")}
+    </div>
+    <p class="news" role="status" data-part="copied"></p>
     <fieldset>
       <legend class="unseen">${t("format")}</legend>
-      ${FORMATS.map((format, i) => choice("radio", "format", format, t(format), about(format), i === 0))}
+      ${FORMATS.map((format, i) => choice("radio", "format", format, t(format), t(`${format}About`), i === 0))}
     </fieldset>
     <fieldset class="line" name="film">
-      ${labelled("fromMove", whole("from", [0, 0, length]))}
-      ${labelled("toMove", whole("to", [0, length, length]))}
+      ${labelled("fromMove", whole("from", [0, from, length]))}
+      ${labelled("toMove", whole("to", [0, to, length]))}
       ${labelled("gifSpeed", whole("speed", [1, 10, 50]))}
     </fieldset>
     <progress data-part="working" aria-label="${t("export")}" hidden></progress>
-    <p class="muted" role="status" data-part="note"></p>`;
+    <p class="muted news" role="status" data-part="note"></p>`;
 }
 
-/** @param {Game} game At the end of its log. @param {number} ply The position that is shown. */
-export function open(game, ply) {
-  const { dialog, values } = openDialog(frame(t("export"), markup(game), "save"), {
+/**
+ * @param {Game} game At the end of its log.
+ * @param {number} ply The position that is shown.
+ * @param {{range?: number[]}} [shown] The stretch that is in view, if it is not the whole game.
+ */
+export function open(game, ply, { range } = {}) {
+  /** It must run within the click. @param {string} file @param {Record<string, string>} query @param {AbortSignal} signal */
+  async function copyPicture(file, query, signal) {
+    fill(dialog, { copied: "" });
+    const picture = requestFile(`games/${game.id}/${file}`, query, signal).then(receive);
+    const [copied] = await Promise.all([toClipboard(picture), picture]);
+    if (copied || (await save(await picture, "png", `tilefold-${game.id}.png`)))
+      fill(dialog, { copied: t(copied ? "pictureCopied" : "pictureSaved") });
+  }
+
+  const body = markup(game.ply, range ?? [0, game.ply]);
+  const { dialog, values, close, signal } = openDialog(frame(t("export"), body, "save"), {
+    async clip(signal) {
+      await (await load("clip", signal)).open(signal, game.id, ply, range);
+      close();
+    },
+    position: (signal) => copyPicture("replay.png", { at: String(ply) }, signal),
+    summary: (signal) => copyPicture("card.png", { lang: document.documentElement.lang }, signal),
     async submit(signal) {
       const { format, ...film } = values();
       if (Number(film.from) > Number(film.to)) throw new Problem("reason_bad_range");
-      const query = new URLSearchParams(format === "png" ? { at: String(ply) } : film);
-      if (recall("theme") === "original") query.set("theme", "original");
+      const query = format === "png" ? { at: String(ply) } : film;
       reveal(dialog, { working: true });
       try {
-        const response = await request(`games/${game.id}/replay.${format}?${query}`, { signal });
+        const response = await requestFile(`games/${game.id}/replay.${format}`, query, signal);
         const file = await receive(response, (kb) => fill(dialog, { note: t("received", kb) }));
-        const name =
-          response.headers.get("content-disposition")?.split('"')[1] ?? `tilefold.${format}`;
-        if (!(await save(file, name, /** @type {Word} */ (format)))) return false;
+        if (!(await save(file, /** @type {Word} */ (format), nameOf(response)))) return false;
         const leftOut = format === "gif" ? "thinned" : "rulesLost";
         toast(t(response.headers.has("tilefold-note") ? leftOut : "exported"));
       } finally {
@@ -54,32 +74,34 @@ export function open(game, ply) {
       }
     },
   });
-  field(part(dialog, "vrs"), "format").disabled = game.rules === "double";
   const showFilm = () => {
     const other = values().format !== "gif";
     Object.assign(field(dialog, "film"), { hidden: other, disabled: other });
   };
   dialog.onchange = showFilm;
   showFilm();
+  // Enter saves the usual file, as it would without the buttons above.
+  field(dialog, "format").focus({ preventScroll: true });
+
+  inBackground(signal, async (own) => {
+    /** @type {Api.Exports} */
+    const { refused } = await get(`games/${game.id}/exports`, own);
+    for (const format of FORMATS.filter((format) => refused[format])) {
+      const radio = field(part(dialog, format), "format");
+      if (radio.checked) field(dialog, "format").checked = true;
+      radio.disabled = true;
+      find(part(dialog, format), "small").textContent = explain(new Refused(refused[format]));
+    }
+  })();
 }
 
-/** Only a whole file is offered for saving. @param {Response} response @param {(kb: number) => void} progress */
-async function receive(response, progress) {
-  const parts = [];
-  let bytes = 0;
-  for await (const chunk of chunks(response)) {
-    parts.push(chunk);
-    bytes += chunk.length;
-    progress(Math.ceil(bytes / 1024));
+/** Says whether it could. A page on plain HTTP has no clipboard. @param {Promise<Blob>} picture */
+async function toClipboard(picture) {
+  try {
+    // WebKit allows the write only within the click, but lets its content come later.
+    await navigator.clipboard.write([new ClipboardItem({ "image/png": picture })]);
+    return true;
+  } catch {
+    return false;
   }
-  return new Blob(parts);
-}
-
-/** Says whether it was saved. @param {Blob} file @param {string} name @param {Word} format */
-async function save(file, name, format) {
-  if (desktop) return (await import("../app/files.js")).saveFile(file, name, format);
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  return true;
 }

@@ -36,16 +36,17 @@ function linkOf({ game, me, ply, what, extras, race }) {
   const { id, rules, size, seed, start, start_score } = game;
   const from = start && { start, start_score: String(start_score) };
   const looks = [...extras, ...(recall("theme") === "original" ? ["original"] : [])].join("&");
+  // A link with no `#` reaches the server, which lets a chat show its board.
   const routes = {
     game: `g/${id}?watch`,
     move: `g/${id}/${ply}`,
-    follow: `p/${me.channel}`,
-    overlay: `p/${me.channel}/overlay${looks && `?${looks}`}`,
+    follow: `#/p/${me.channel}`,
+    overlay: `#/p/${me.channel}/overlay${looks && `?${looks}`}`,
     challenge: race
       ? `r/${race}`
-      : `new?${new URLSearchParams({ rules, size, seed: seed ?? "", ...from })}`,
+      : `#/new?${new URLSearchParams({ rules, size, seed: seed ?? "", ...from })}`,
   };
-  return `${me.link_base ?? server.url}#/${routes[what]}`;
+  return `${me.link_base ?? server.url}${routes[what]}`;
 }
 
 /** @param {ShareState} state */
@@ -96,7 +97,7 @@ function render(root, state) {
 
 /**
  * @param {AbortSignal} opening @param {string} id
- * @param {number} [ply] The move that is shown, if it may be shared by itself.
+ * @param {number} [ply] The move that is shown, if it is not simply the last.
  * @param {boolean} [atMove] Whether that move is chosen at first.
  */
 export async function open(opening, id, ply, atMove = false) {
@@ -106,7 +107,7 @@ export async function open(opening, id, ply, atMove = false) {
   const state = {
     game,
     me,
-    ply,
+    ply: ply ?? (game.ply || undefined),
     what: atMove ? "move" : "game",
     extras: recall("overlay").split(" ").filter(Boolean),
   };

@@ -39,8 +39,10 @@ const markup = (choose) => html`
 /** @param {HTMLElement} parent It must be on the page. @param {string} id @param {boolean} choose Offers the overlay too. @param {AbortSignal} signal */
 export function showInvite(parent, id, choose, signal) {
   const root = parent.appendChild(build(markup(choose)));
-  const link = () =>
-    `${me?.link_base ?? server.url}#/r/${id}${choose ? field(root, "what").value : ""}`;
+  const link = () => {
+    const overlay = choose && field(root, "what").value;
+    return (me?.link_base ?? server.url) + (overlay ? `#/r/${id}${overlay}` : `r/${id}`);
+  };
   const drawCode = codeDrawer(root, signal, link);
   const render = () => {
     if (!me) return;

@@ -188,14 +188,19 @@ function leaving(screen) {
     if (!state.following) screen.hold();
     return state.shown.ply;
   };
+  const zoomed = () => (screen.timeline.isZoomed ? screen.timeline.stretch : undefined);
   return {
     resume: () => state.now.rights.play && void go(`g/${id}`),
     fork,
     keep: fork,
     bot: (signal) => watchBot(signal),
+    async clip(signal) {
+      const ply = stay();
+      await (await dialog("clip", signal)).open(signal, id, ply, zoomed());
+    },
     async export(signal) {
       stay();
-      (await dialog("export", signal)).open(state.now, state.shown.ply);
+      (await dialog("export", signal)).open(state.now, state.shown.ply, { range: zoomed() });
     },
     async share(signal) {
       const ply = stay();

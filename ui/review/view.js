@@ -30,7 +30,7 @@ const panel = () => html`
   ${positionCard()}${summaryCard()}
   <div class="line deeds whole-game">
     <a class="button" data-part="parent">${t("toParent")}</a>
-    ${textButton("export", "export")}${textButton("share", "share")}
+    ${textButton("clip", "clip")}${textButton("export", "export")}${textButton("share", "share")}
   </div>`;
 
 const scrubber = () => html`
@@ -121,6 +121,7 @@ export function render(root, state, wanted) {
   reveal(root, {
     retitle: now.rights.edit,
     parent: now.parent,
+    clip: now.ply > 0,
     live: isLive || !(now.over || now.recorded || now.mine || now.origin === "bot"),
     resume: now.rights.play && !now.playing && !now.over,
     botStopped: now.origin === "bot" && (now.over ? following : botLeft),

@@ -157,27 +157,8 @@ export const en = {
 
   // Export
   export: "Export",
-  format: "Format",
-  tfold: "Tilefold (.tfold)",
-  tfoldAbout: "The whole game, in a small file.",
-  json: "JSON",
-  jsonAbout: "The whole game, for other programs.",
-  vrs: "2048verse (.vrs)",
-  vrsAbout: "For that site's replay viewer.",
-  gif: "Animation (.gif)",
-  gifAbout: "The game, or a part of it.",
-  png: "Picture (.png)",
-  pngAbout: "The position that is shown.",
-  html: "Web page (.html)",
-  htmlAbout: "Plays and scrubs offline.",
-  fromMove: "From move",
-  toMove: "To move",
-  gifSpeed: "Frames/s",
+  clip: "Clip",
   save: "Save",
-  received: "{0} KB so far",
-  exported: "Exported.",
-  thinned: "Exported, thinned to 5,000 frames. Choose a shorter range to see every move.",
-  rulesLost: "Exported. A .vrs file has no place for the rules, so it reads back as Classic.",
 
   // Share
   copied: "Copied",
@@ -360,6 +341,11 @@ export const en = {
   reason_verse_rules: "This format cannot hold the Double rules.",
   reason_verse_start: "This format only holds games with a usual start.",
   reason_too_long_for_page: "A web page holds at most {limit} moves.",
+  reason_no_ffmpeg:
+    "A video needs the program ffmpeg, with libx264, on the computer that runs Tilefold. A GIF does not.",
+  reason_clip_too_long:
+    "Such a clip lasts at most {limit} seconds. Choose fewer moves or more speed.",
+  reason_clip_failed: "The clip could not be made. The disk may be full.",
   reason_too_long_to_analyse: "At most {limit} moves can be analysed.",
   reason_bad_held: "Hold the largest tiles, each 8 or more, on up to 4×4.",
   reason_too_large_to_solve: "Too many cells are free. Hold more tiles.",

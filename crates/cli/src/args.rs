@@ -177,23 +177,35 @@ pub struct Serve {
     pub store: StoreChoice,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Output {
-    /// Its ending picks the format: .tfold, .json, .vrs, .gif, .png or .html
+    /// Its ending picks the format: .tfold, .json, .vrs, .mp4, .gif, .png or .html
     #[arg(value_name = "OUT")]
     pub path: PathBuf,
     /// Overwrite the file if it exists
     #[arg(long)]
     pub force: bool,
-    /// The first position of a GIF
+    /// The first position of an MP4 or a GIF
     #[arg(long, value_name = "PLY")]
     pub from: Option<usize>,
-    /// The last position of a GIF
+    /// The last position of an MP4 or a GIF
     #[arg(long, value_name = "PLY")]
     pub to: Option<usize>,
-    /// A GIF's frames a second, up to 50 [default: 10]
+    /// Moves a second [default: 10 in a plain GIF; 5 in a clip, or enough to end in 30 s]
     #[arg(long)]
     pub speed: Option<f64>,
+    /// Make a GIF a clip, in which the tiles slide and pop as they do in an MP4
+    #[arg(long)]
+    pub slide: bool,
+    /// Make a clip 9 by 16, and not square
+    #[arg(long)]
+    pub upright: bool,
+    /// A clip's width: 720 to 1080 for an MP4 [default: 720], 240 to 720 for a GIF [default: 480]
+    #[arg(long, value_name = "PX")]
+    pub width: Option<usize>,
+    /// A name to write above a clip's board
+    #[arg(long)]
+    pub name: Option<tilefold_rules::Name>,
     /// The position in a PNG [default: the last]
     #[arg(long, value_name = "PLY")]
     pub at: Option<usize>,

@@ -33,7 +33,7 @@ pub async fn run(args: Bot) -> Result<()> {
     }
     if let Some(path) = &args.out {
         // A bad name is better found before the game than after it.
-        output::format(path)?;
+        output::check_format(path)?;
         drop(output::draft(path, args.force, Visibility::Usual)?);
     }
     let (signal, stopped) = (stop_signal()?, Arc::new(AtomicBool::new(false)));
@@ -50,7 +50,7 @@ pub async fn run(args: Bot) -> Result<()> {
         let end = game.position().into();
         if let Some(path) = &args.out {
             let (path, force) = (path.clone(), args.force);
-            let output = Output { path, force, from: None, to: None, speed: None, at: None };
+            let output = Output { path, force, ..Output::default() };
             output::export(Replay { name: "Bot".parse()?, ..Replay::new(game) }, output).await?;
         }
         report(&args, &end)?;

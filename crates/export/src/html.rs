@@ -4,12 +4,20 @@ use std::io::{self, Write};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use sha2::{Digest, Sha256};
-use tilefold_protocol::ReplayFrame;
+use tilefold_protocol::{Code, Reason, Refusal, ReplayFrame};
 use tilefold_render::Theme;
 use tilefold_replay::{Annotations, Replay};
 
 /// The page knows no rules, so the file holds every frame, at about 200 bytes each.
-pub const MAX_MOVES: usize = 250_000;
+const MAX_MOVES: usize = 250_000;
+
+pub fn check(moves: usize) -> Result<(), Refusal> {
+    if moves <= MAX_MOVES {
+        return Ok(());
+    }
+    let message = format!("a web page holds up to {MAX_MOVES} moves: use .tfold");
+    Err(Code::CannotExport.because(message).with(Reason::TooLongForPage { limit: MAX_MOVES }))
+}
 
 macro_rules! ui {
     ($($path:literal),*) => {

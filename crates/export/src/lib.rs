@@ -1,16 +1,24 @@
 //! Writes a replay in any export format, the same for the server and the command line.
 
+mod clip;
+mod ffmpeg;
 mod html;
+mod picks;
 mod save;
+mod summary;
 
 use std::{
     io::{self, Write},
+    ops::RangeInclusive,
     str::FromStr,
 };
 
+pub use clip::{ClipExport, ClipFormat};
+pub use picks::exports;
 pub use save::{Draft, Visibility};
+pub use summary::{Language, Summary};
 use tilefold_protocol::{Code, ExportOptions, Reason, Refusal};
-pub use tilefold_render::Theme;
+pub use tilefold_render::{Card, Theme};
 use tilefold_render::{Film, SPEEDS};
 use tilefold_replay::{Annotated, Annotations, Replay, json, tfold, verse};
 use tilefold_rules::Rules;
@@ -40,8 +48,9 @@ impl FromStr for Format {
             "gif" => Ok(Format::Gif),
             "png" => Ok(Format::Png),
             "html" => Ok(Format::Html),
+            "mp4" => Err(Code::NotFound.because("an MP4 is made by `ClipExport`")),
             _ => Err(Code::NotFound
-                .because("the name must end in .tfold, .json, .vrs, .gif, .png or .html")),
+                .because("the name must end in .tfold, .json, .vrs, .mp4, .gif, .png or .html")),
         }
     }
 }
@@ -57,6 +66,25 @@ impl Format {
             Format::Html => "text/html; charset=utf-8",
         }
     }
+}
+
+/// `asked`, if a game of `moves` moves has that ply.
+fn ply(name: &str, asked: usize, moves: usize) -> Result<usize, Refusal> {
+    if asked <= moves {
+        return Ok(asked);
+    }
+    Err(Code::BadRequest
+        .because(format!("{name} is {asked}, but the game has {moves} moves"))
+        .with(Reason::NoSuchMove { number: asked, moves }))
+}
+
+fn range(options: ExportOptions, moves: usize) -> Result<RangeInclusive<usize>, Refusal> {
+    let from = ply("from", options.from.unwrap_or(0), moves)?;
+    let to = ply("to", options.to.unwrap_or(moves), moves)?;
+    if from > to {
+        return Err(Code::BadRequest.because("from must not come after to").with(Reason::BadRange));
+    }
+    Ok(from..=to)
 }
 
 /// An export that is known to be possible. Only the output can still fail.
@@ -88,13 +116,6 @@ impl Export {
     ) -> Result<Export, Refusal> {
         let end = replay.game.ply();
         annotations.notes.retain(|note| note.ply <= end);
-        let ply = |name: &str, asked: Option<usize>, default: usize| match asked.unwrap_or(default)
-        {
-            ply if ply <= end => Ok(ply),
-            ply => Err(Code::BadRequest
-                .because(format!("{name} is {ply}, but the game has {end} moves"))
-                .with(Reason::NoSuchMove { number: ply, moves: end })),
-        };
         let mut note = None;
         let content = match format {
             Format::Json => Content::Bytes(json::write_annotated(&replay, &annotations)),
@@ -107,15 +128,10 @@ impl Export {
                 }
                 Content::Bytes(verse::write(&replay)?)
             }
-            Format::Png => Content::Png(ply("at", options.at, end)?),
+            Format::Png => Content::Png(ply("at", options.at.unwrap_or(end), end)?),
             Format::Gif => {
-                let plies = ply("from", options.from, 0)?..=ply("to", options.to, end)?;
+                let plies = range(options, end)?;
                 let film = Film { plies, speed: options.speed.unwrap_or(DEFAULT_SPEED) };
-                if film.plies.is_empty() {
-                    return Err(Code::BadRequest
-                        .because("from must not come after to")
-                        .with(Reason::BadRange));
-                }
                 if !SPEEDS.contains(&film.speed) {
                     let (low, high) = SPEEDS.into_inner();
                     return Err(Code::BadRequest
@@ -130,13 +146,7 @@ impl Export {
                 });
                 Content::Gif(film)
             }
-            Format::Html if end > html::MAX_MOVES => {
-                let message =
-                    format!("a web page holds up to {} moves: use .tfold", html::MAX_MOVES);
-                let reason = Reason::TooLongForPage { limit: html::MAX_MOVES };
-                return Err(Code::CannotExport.because(message).with(reason));
-            }
-            Format::Html => Content::Html(annotations),
+            Format::Html => html::check(end).map(|()| Content::Html(annotations))?,
         };
         Ok(Export { replay, content, theme: Theme::Light, note })
     }

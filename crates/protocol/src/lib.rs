@@ -4,6 +4,7 @@
 mod api;
 mod boards;
 mod causes;
+mod clips;
 mod drills;
 mod error;
 mod ids;
@@ -18,6 +19,7 @@ mod socket;
 
 pub use api::*;
 pub use boards::*;
+pub use clips::*;
 pub use drills::*;
 pub use error::{Code, Refusal};
 pub use ids::{ClientName, Id, Key, Owner, random_u64};

@@ -138,6 +138,12 @@ pub enum Reason {
     VerseStart,
     /// An exported web page holds at most `limit` moves.
     TooLongForPage { limit: usize },
+    /// An MP4 needs `ffmpeg` with libx264, on the server's computer.
+    NoFfmpeg,
+    /// A clip of this format lasts at most `limit` seconds.
+    ClipTooLong { limit: u64 },
+    /// `ffmpeg` failed, or the clip could not be kept until it was whole.
+    ClipFailed,
     /// A server analyses at most `limit` moves.
     TooLongToAnalyse { limit: usize },
     /// Those held tiles make no endgame: hold the largest tiles, each 8 or more, on up to 4x4.

@@ -114,10 +114,10 @@ pub struct Split {
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ExportOptions {
-    /// The first and last ply of a GIF.
+    /// The first and last ply of a GIF or a clip.
     pub from: Option<usize>,
     pub to: Option<usize>,
-    /// A GIF's frames a second.
+    /// Its moves a second.
     pub speed: Option<f64>,
     /// The ply of a PNG.
     pub at: Option<usize>,

@@ -68,7 +68,7 @@ pub fn write_gif_in(
     let compress = |index: usize| {
         let patch = scene.draw(&show(index), index.checked_sub(1).map(show).as_deref());
         let last = index + 1 == film.frames();
-        let delay = (100.0 / film.speed).round() as u16;
+        let delay = hundredths(index, film.speed);
         let mut frame = Frame {
             left: patch.x as u16,
             top: patch.y as u16,
@@ -96,8 +96,19 @@ pub fn write_gif_in(
         }
         encoder.into_inner().map(drop)
     };
-    write().map_err(|error| match error {
+    write().map_err(io_error)
+}
+
+/// How long a frame stays. A GIF counts in hundredths of a second, so what one frame gains or loses
+/// by rounding, the next makes up for.
+pub(crate) fn hundredths(frame: usize, rate: f64) -> u16 {
+    let start = |frame: usize| (frame as f64 * 100.0 / rate).round();
+    (start(frame + 1) - start(frame)) as u16
+}
+
+pub(crate) fn io_error(error: EncodingError) -> io::Error {
+    match error {
         EncodingError::Io(error) => error,
         other => io::Error::other(other),
-    })
+    }
 }

@@ -1,17 +1,28 @@
-//! Games as GIF and PNG, in the page's own colours and digits. It needs no system font.
+//! Games as pictures and clips, in the page's own colours and digits.
 //!
-//! Every tile and digit is drawn once, as a sprite in one palette. A picture is a fixed set of
-//! slots with a sprite in each, so a GIF frame holds only the slots that changed.
+//! For a plain GIF or PNG, every tile and digit is drawn once, as a sprite in one palette. A picture
+//! is a fixed set of slots with a sprite in each, so a GIF frame holds only the slots that changed.
+//! A [`Clip`] and a [`Card`] are drawn in full colour, since their tiles and words can be anywhere.
 
+mod board;
+mod canvas;
+mod card;
+mod clip;
+mod clip_gif;
 mod colours;
 mod gif;
 mod scene;
 mod sprites;
+mod text;
 
 use std::io::{self, Write};
 
+pub use card::Card;
+pub use clip::{Clip, Projector};
+pub use clip_gif::write_clip_gif;
 pub use colours::{Rgb, Theme, tile_colours};
 use scene::Scene;
+pub use text::{can_draw, thousands};
 use tilefold_rules::Game;
 
 pub use crate::gif::{Film, MAX_FRAMES, SPEEDS, write_gif, write_gif_in};

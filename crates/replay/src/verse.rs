@@ -195,19 +195,27 @@ fn game(size: Size, records: &[Record]) -> Result<Replay, Fault> {
     Replay::new(game).with_times(records[2..].iter().map(|record| record.ms).collect())
 }
 
+/// Whether the format can hold this game.
+pub fn check(game: &Game) -> Result<(), Error> {
+    let start = game.position_at(0);
+    let tiles = start.cells.exponents().iter().filter(|exponent| **exponent > 0).count();
+    if game.setup().rules.spawns_per_move() != 1 {
+        return Err(Error::NotVerse(ONE_SPAWN));
+    }
+    if tiles != 2 || start.cells.top() > 2 || start.score > 0 {
+        return Err(Error::NotVerse("it holds only games that start from two new tiles"));
+    }
+    Ok(())
+}
+
 /// The newer form, in Latin-1, as the site's own files are.
 pub fn write(replay: &Replay) -> Result<Vec<u8>, Error> {
+    check(&replay.game)?;
     let game = replay.game.recorded();
     let (start, size) = (game.position_at(0), game.setup().size);
     let spawns = game.setup().recorded_spawns().unwrap_or_default();
     let tiles = start.cells.exponents().iter().zip(0..).filter(|(exponent, _)| **exponent > 0);
     let tiles: Vec<Spawn> = tiles.map(|(&exponent, cell)| Spawn(cell, exponent)).collect();
-    if game.setup().rules.spawns_per_move() != 1 {
-        return Err(Error::NotVerse(ONE_SPAWN));
-    }
-    if tiles.len() != 2 || start.cells.top() > 2 || start.score > 0 {
-        return Err(Error::NotVerse("it holds only games that start from two new tiles"));
-    }
     let digits: Vec<u8> = digits().collect();
     let mut file = format!("{size}-1_").into_bytes();
     let moves = game.moves().iter().copied().zip(replay.ms.iter().copied());

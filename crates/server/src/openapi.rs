@@ -15,7 +15,7 @@ use aide::{
 use axum::{Json, Router};
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, json_schema};
 use tilefold_protocol::{
-    ChannelMessage, ClientMessage, Id, Position, RaceClientMessage, RaceMessage, Refusal,
+    ChannelMessage, ClientMessage, ClipLine, Id, Position, RaceClientMessage, RaceMessage, Refusal,
     ServerMessage,
 };
 use tilefold_rules::Step;
@@ -43,6 +43,7 @@ pub fn describe<S: Clone + Send + Sync + 'static>(
         context.schema.subschema_for::<ServerMessage>();
         context.schema.subschema_for::<ChannelMessage>();
         context.schema.subschema_for::<Position>();
+        context.schema.subschema_for::<ClipLine>();
         context.schema.subschema_for::<Step>();
         context.schema.subschema_for::<RaceMessage>();
         named_input::<ClientMessage>(context);

@@ -140,8 +140,9 @@ impl Write for Pipe {
         Ok(bytes.len())
     }
 
+    /// Work that has nothing to write yet learns from this that its client has gone.
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        if self.sender.is_closed() { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
     }
 }
 

@@ -1,10 +1,13 @@
 //! Every route. One that is added here is in `/api/openapi.json` too.
 
 mod analysis;
+mod clips;
 mod coach;
 mod created;
+mod download;
 mod games;
 mod key;
+mod links;
 mod mistakes;
 mod notes;
 mod operations;
@@ -45,12 +48,15 @@ pub fn router(app: &Arc<App>) -> Router {
         ApiRouter::new()
             .merge(games())
             .merge(replays())
+            .merge(clips())
             .merge(races())
             .merge(study())
             .merge(players())
             .merge(operations())
     });
     let router = router
+        .route("/g/{*rest}", axum::routing::get(links::page))
+        .route("/r/{*rest}", axum::routing::get(links::page))
         .method_not_allowed_fallback(wrong_method)
         .fallback(page::file)
         .layer(Extension(Arc::new(description)))
@@ -60,6 +66,10 @@ pub fn router(app: &Arc<App>) -> Router {
 
 fn does(summary: &'static str) -> impl FnOnce(Operation) -> Operation {
     move |operation| operation.summary(summary)
+}
+
+fn draws(summary: &'static str) -> impl FnOnce(Operation) -> Operation {
+    move |operation| gives::<Value>(operation.summary(summary), "image/png")
 }
 
 fn websocket(summary: &'static str, messages: &'static str) -> impl FnOnce(Operation) -> Operation {
@@ -125,6 +135,23 @@ fn replays() -> ApiRouter<Arc<App>> {
         .api_route("/api/games/{id}/analysis/stored", stored)
         .api_route("/api/games/{id}/replay.{extension}", export)
         .api_route("/api/replays", import)
+}
+
+fn clips() -> ApiRouter<Arc<App>> {
+    ApiRouter::new()
+        .api_route(
+            "/api/games/{id}/exports",
+            get_with(clips::exports, does("Read what can be exported")),
+        )
+        .api_route("/api/games/{id}/plan.{extension}", get_with(clips::plan, does("Plan a clip")))
+        .api_route(
+            "/api/games/{id}/card.png",
+            get_with(links::game_card, draws("Draw a game's summary")),
+        )
+        .api_route(
+            "/api/races/{id}/card.png",
+            get_with(links::race_card, draws("Draw a race's summary")),
+        )
 }
 
 fn races() -> ApiRouter<Arc<App>> {

@@ -14,6 +14,13 @@ use crate::refused::Answer;
 #[folder = "../../ui"]
 struct Ui;
 
+/// `index.html`, for any address. `head` takes the place of its title.
+pub fn shell(head: Option<&str>) -> String {
+    const TITLE: &str = "<title>Tilefold</title>";
+    let file = Ui::get("index.html").expect("ui/ has an index.html");
+    String::from_utf8_lossy(&file.data).replacen(TITLE, head.unwrap_or(TITLE), 1)
+}
+
 pub async fn file(method: Method, uri: Uri, request: HeaderMap) -> Answer<Response> {
     let path = Some(uri.path().trim_start_matches('/')).filter(|path| !path.is_empty());
     let file = Ui::get(path.unwrap_or("index.html")).filter(|_| method.is_safe());

@@ -1,48 +1,31 @@
 //! Scrubbing, importing and exporting.
 
-use aide::{OperationInput, generate::GenContext, openapi::Operation};
 use axum::{
     Json,
-    extract::{FromRequestParts, Path, Request},
-    http::{header, request::Parts},
+    extract::Request,
+    http::header,
     response::{AppendHeaders, IntoResponse, Response},
 };
-use tilefold_export::{Export, Format};
+use tilefold_export::{ClipFormat, Export, Format};
 use tilefold_protocol::{
-    ExportOptions, FramesQuery, GameEdit, LineQuery, Refusal, ReplayFrame, Timeline,
+    ClipOptions, ExportOptions, FramesQuery, GameEdit, LineQuery, Refusal, ReplayFrame, Timeline,
 };
 use tilefold_replay::Annotated;
 
-use super::created::Created;
+use super::{
+    clips::{self, Order, Reporting},
+    created::Created,
+    download::{Colours, Extension, disposition},
+};
 use crate::{
     app::Shared,
     body::Upload,
     extract::{Maker, PathId, Query, Viewer},
     layers::NOTE,
-    openapi::path_parameter,
     quota::Caller,
-    refused::{Answer, Refused},
+    refused::Answer,
     stream::{self, blocking},
 };
-
-/// The `{extension}` in the path, and the format that it names.
-pub struct FileType(String, Format);
-
-impl<S: Send + Sync> FromRequestParts<S> for FileType {
-    type Rejection = Refused;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Answer<FileType> {
-        let path = Path::<(String, String)>::from_request_parts(parts, state).await;
-        let extension = path.map(|Path((_, extension))| extension).unwrap_or_default();
-        Ok(extension.parse().map(|format| FileType(extension, format))?)
-    }
-}
-
-impl OperationInput for FileType {
-    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
-        path_parameter::<String>(context, operation, "extension");
-    }
-}
 
 pub async fn frames(
     app: Shared,
@@ -98,42 +81,33 @@ pub async fn import(
     Ok(Created(game))
 }
 
-#[derive(serde::Deserialize, schemars::JsonSchema)]
-pub struct Looks {
-    /// The colours of a GIF, a PNG or a web page.
-    theme: Option<ExportTheme>,
-}
-
-#[derive(serde::Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[schemars(inline)]
-enum ExportTheme {
-    Original,
-}
-
+#[expect(clippy::too_many_arguments, reason = "each is a part of the request")]
 pub async fn export(
     app: Shared,
     PathId(id): PathId,
-    FileType(extension, format): FileType,
+    Extension(extension): Extension,
     Viewer(viewer): Viewer,
     caller: Caller,
     Query(options): Query<ExportOptions>,
-    Query(looks): Query<Looks>,
+    Query(looks): Query<ClipOptions>,
+    Query(colours): Query<Colours>,
+    Query(Reporting { progress }): Query<Reporting>,
 ) -> Answer<Response> {
+    let theme = colours.theme();
+    if let Some(format) = ClipFormat::of(&extension, &looks) {
+        let order = Order { format, extension, options, looks, theme, progress };
+        return clips::export(&app, id, viewer, caller, order).await;
+    }
+    let format: Format = extension.parse()?;
     let heavy = matches!(format, Format::Gif | Format::Html);
     let permit = if heavy { &app.quotas.renders } else { &app.quotas.downloads }.take(caller)?;
     let space = app.quotas.transfers.take(caller)?;
     let replay = app.service.replay(id, viewer).await?;
-    // The file's name holds no text of a user's.
-    let disposition =
-        format!("attachment; filename=\"tilefold-{}-{id}.{extension}\"", replay.game.score());
+    let disposition = disposition(replay.game.score(), id, &extension);
     let annotated = Annotated { replay, annotations: app.service.annotations(id).await? };
     let (export, permit) =
         blocking(move || (Export::annotated(annotated, format, options), permit)).await?;
-    let export = export?.with_theme(match looks.theme {
-        Some(ExportTheme::Original) => tilefold_export::Theme::Original,
-        None => tilefold_export::Theme::Light,
-    });
+    let export = export?.with_theme(theme);
     let headers = [
         (header::CONTENT_TYPE, format.media_type().to_owned()),
         (header::CONTENT_DISPOSITION, disposition),

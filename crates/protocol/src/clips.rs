@@ -1,0 +1,71 @@
+//! HTTP bodies and queries for clips.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tilefold_rules::Name;
+
+use crate::Refusal;
+
+/// How a clip looks. With any of these, a GIF is a clip too.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ClipOptions {
+    /// Whether the tiles slide and pop. By default they do in an MP4, and not in a GIF.
+    pub slide: Option<bool>,
+    /// 9 by 16, and not square.
+    pub upright: Option<bool>,
+    /// In pixels.
+    pub width: Option<usize>,
+    /// Written above the board.
+    pub name: Option<Name>,
+}
+
+/// What a clip would be, without making it.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct ClipPlan {
+    pub seconds: f64,
+    /// Moves a second.
+    pub speed: f64,
+    /// An estimate.
+    pub bytes: u64,
+    pub width: usize,
+    pub height: usize,
+    /// One move in so many is shown.
+    pub stride: usize,
+    /// Whether the server has a font for every letter of the name.
+    pub whole_name: bool,
+}
+
+/// What a game can be exported as.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Exports {
+    /// By extension, why each format that would be refused is.
+    pub refused: BTreeMap<String, Refusal>,
+    /// The run up to the biggest merge, if there is any merge.
+    pub merge: Option<Stretch>,
+    pub ending: Stretch,
+    /// The whole game, in at most 30 seconds.
+    pub whole: Stretch,
+}
+
+/// A part of a game that makes a good clip.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Stretch {
+    pub from: usize,
+    pub to: usize,
+    /// Moves a second.
+    pub speed: f64,
+}
+
+/// A line that comes before a clip, if its progress is asked for.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "t", rename_all = "snake_case")]
+pub enum ClipLine {
+    /// So many frames of so many are drawn.
+    Progress { done: usize, total: usize },
+    /// The rest of the body is the file.
+    File,
+    /// The body ends here.
+    Failed { error: Refusal },
+}
