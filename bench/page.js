@@ -1,10 +1,12 @@
-// Times the page in Chromium: from a key to tiles moving, from a drag to its board, and the library.
+// Times the page in Chromium: from a key to tiles moving, from a drag to its board, the library,
+// and visits over a slow link.
 
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import { ARROWS, Server } from "../tests/browser/support.js";
+import { timeVisits } from "./visits.js";
 
 const SAMPLES = 600;
 
@@ -45,7 +47,9 @@ const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 try {
   const page = await browser.newPage({ viewport: { width: 1000, height: 680 } });
   await page.addInitScript((key) => localStorage.setItem("tilefold.key", key), server.key);
-  console.log("\n## page\n\n| Work | p50 | p99 |\n|---|---|---|");
+  console.log("\n## page");
+  await timeVisits(server);
+  console.log("\n| Work | p50 | p99 |\n|---|---|---|");
 
   const [tiles, cells] = [[], []];
   for (let seed = 1; tiles.length < SAMPLES; seed++) {

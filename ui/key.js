@@ -9,25 +9,41 @@ import { randomHex, recall, remember } from "./storage.js";
 /** The key that the server was last asked to keep in a cookie. */
 let kept = "";
 
+/** A key that this page has just made. */
+let fresh = "";
+
+/** Whether the key is too new to own a game, which saves asking. It says so only once. */
+export function takeNewKey() {
+  const isNew = fresh !== "" && fresh === server.key;
+  fresh = "";
+  return isNew;
+}
+
+// The first screen goes first, since a second request at once would need a new connection.
+addEventListener("tilefold-screen", () => {
+  fresh = "";
+  if (desktop || !server.key || kept === server.key) return;
+  kept = server.key;
+  request("key", { method: "PUT" }).catch(() => {
+    kept = "";
+  });
+});
+
 /**
  * Makes sure that there is a key. Safari clears what a script stored after a week away, but not a
  * cookie that the server set, so the key is in both.
  */
 export async function findKey() {
   if (desktop) return server.key ? undefined : locate();
-  if (!server.key) {
-    /** @type {{key: string | null}} */
-    const { key } = await get("key");
-    const name = key && (await nameOf(key));
-    if (name && !recall("name")) remember("name", name);
-    // Another tab may have been quicker.
-    if (!server.key) remember("key", key ?? randomHex(20), { quietly: true });
-  }
-  if (kept === server.key) return;
-  kept = server.key;
-  request("key", { method: "PUT" }).catch(() => {
-    kept = "";
-  });
+  if (server.key) return;
+  /** @type {{key: string | null}} */
+  const { key } = await get("key");
+  const name = key && (await nameOf(key));
+  if (name && !recall("name")) remember("name", name);
+  // Another tab may have been quicker.
+  if (server.key) return;
+  if (!key) fresh = randomHex(20);
+  remember("key", key ?? fresh, { quietly: true });
 }
 
 /** The name on the game that this key played last. @param {string} key @param {AbortSignal} [signal] */

@@ -7,9 +7,14 @@ import { make } from "./dom.js";
 const needs = [];
 let failedBefore = false;
 
+/** The address of a file of this version of the page. @param {string} path From the top of ui/. */
+export const fileUrl = (path) => new URL(path, import.meta.url).href;
+
 /** A module calls this as it loads. @param {string} path From the top of ui/. */
 export function addStyle(path) {
-  const link = document.head.appendChild(make("link", { rel: "stylesheet", href: path }));
+  // The server joins the first screen's styles into one file.
+  if (document.querySelector(`link[data-holds~="${path}"]`)) return;
+  const link = document.head.appendChild(make("link", { rel: "stylesheet", href: fileUrl(path) }));
   needs.push(new Promise((onload, onerror) => Object.assign(link, { onload, onerror })));
 }
 

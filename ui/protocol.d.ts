@@ -10,6 +10,8 @@ export type AnyBody =
   | Channel
   | ChannelMessage
   | ClientMessage
+  | ClipLine
+  | ClipPlan
   | Code
   | Daily
   | Dir
@@ -21,6 +23,7 @@ export type AnyBody =
   | DrillOutcome
   | DrillRate
   | DrillRecord
+  | Exports
   | ForkedFrom
   | Frame
   | GameEdit
@@ -88,6 +91,7 @@ export type AnyBody =
   | Stats
   | Step
   | Strength
+  | Stretch
   | Timeline
   | ToBeat
   | TypedBoard;
@@ -313,6 +317,9 @@ export type Reason =
   | "verse_rules"
   | "verse_start"
   | "too_long_for_page"
+  | "no_ffmpeg"
+  | "clip_too_long"
+  | "clip_failed"
   | "too_long_to_analyse"
   | "bad_held"
   | "too_large_to_solve"
@@ -378,6 +385,22 @@ export type ClientMessage =
   | {
       n: number;
       t: "redo";
+    };
+/**
+ * A line that comes before a clip, if its progress is asked for.
+ */
+export type ClipLine =
+  | {
+      done: number;
+      t: "progress";
+      total: number;
+    }
+  | {
+      t: "file";
+    }
+  | {
+      error: Refusal;
+      t: "failed";
     };
 /**
  * Without one, the most points at game over win.
@@ -664,6 +687,30 @@ export interface Refusal {
   };
   reason?: Reason;
 }
+/**
+ * What a clip would be, without making it.
+ */
+export interface ClipPlan {
+  /**
+   * An estimate.
+   */
+  bytes: number;
+  height: number;
+  seconds: number;
+  /**
+   * Moves a second.
+   */
+  speed: number;
+  /**
+   * One move in so many is shown.
+   */
+  stride: number;
+  /**
+   * Whether the server has a font for every letter of the name.
+   */
+  whole_name: boolean;
+  width: number;
+}
 export interface Daily {
   created_at: number;
   /**
@@ -860,6 +907,45 @@ export interface Step {
 export interface DrillRate {
   attempts: number;
   successes: number;
+}
+/**
+ * What a game can be exported as.
+ */
+export interface Exports {
+  ending: Stretch;
+  /**
+   * The run up to the biggest merge, if there is any merge.
+   */
+  merge: Stretch | null;
+  /**
+   * By extension, why each format that would be refused is.
+   */
+  refused: {
+    [k: string]: Refusal;
+  };
+  whole: Stretch1;
+}
+/**
+ * A part of a game that makes a good clip.
+ */
+export interface Stretch {
+  from: number;
+  /**
+   * Moves a second.
+   */
+  speed: number;
+  to: number;
+}
+/**
+ * A part of a game that makes a good clip.
+ */
+export interface Stretch1 {
+  from: number;
+  /**
+   * Moves a second.
+   */
+  speed: number;
+  to: number;
 }
 export interface ForkedFrom {
   game: Id;

@@ -8,7 +8,7 @@ import { findKey } from "./key.js";
 import { build, html } from "./markup.js";
 import { t } from "./words.js";
 
-const RETRY_MS = 1000;
+const REOPEN_MS = 1000;
 
 /** @type {Route[]} */
 let routes = [];
@@ -82,7 +82,7 @@ export async function reload() {
       const temporary = isTemporary(error);
       if (failures === 0 || !temporary) showFailure(visit, error);
       if (!temporary) return;
-      await sleep(RETRY_MS);
+      await sleep(REOPEN_MS);
       await untilReachable();
     }
   }

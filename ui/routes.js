@@ -2,8 +2,8 @@
 
 import { get } from "./api.js";
 import { createGame, lastKind } from "./game/start.js";
+import { takeNewKey } from "./key.js";
 import { load } from "./load.js";
-import { refreshMe } from "./me.js";
 import { rename } from "./router.js";
 
 const play = () => load(() => import("./play/screen.js"));
@@ -70,11 +70,11 @@ async function playAt(visit, coming) {
 
 /** The game that I left, or a new one. @param {AbortSignal} signal @returns {Promise<Game>} */
 async function myGame(signal) {
-  const { current } = await refreshMe(signal);
   // A damaged game must not keep its player from playing another. The library names it.
   const unlessDamaged = (/** @type {{code?: string}} */ error) =>
     error.code === "damaged" ? undefined : Promise.reject(error);
-  const left = current && (await get(`games/${current}`, signal).catch(unlessDamaged));
+  /** @type {Game | null | undefined} */
+  const left = takeNewKey() ? null : await get("me/game", signal).catch(unlessDamaged);
   if (left && !left.race) return left;
   // A race has its own screen, so Play leads to the game from before it.
   /** @type {GameList | undefined} */

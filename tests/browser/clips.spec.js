@@ -107,6 +107,8 @@ test("each format that would be refused is greyed out, with the reason", async (
   await button(page, "Export").click();
   await button(page, "Make a clip").click();
   await expect(page.getByRole("dialog", { name: "Make a clip" })).toContainText("program ffmpeg");
-  await expect(page.getByRole("option", { name: "Video (needs ffmpeg)" })).toBeDisabled();
+  await expect(page.getByRole("option", { name: "Video (needs ffmpeg)" })).toHaveAttribute(
+    "disabled",
+  );
   await expect(page.getByRole("combobox", { name: "Format" })).toHaveValue("gif");
 });

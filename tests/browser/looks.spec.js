@@ -212,7 +212,9 @@ for (const locale of ["en", "zh-CN"]) {
       console.log(`${requests.length} responses: ${bodies} bytes, and ${headers} of headers`);
       expect(bodies).toBeGreaterThan(10_000);
       expect(bodies).toBeLessThanOrEqual(60_000);
-      const paths = requests.map((request) => new URL(request.url()).pathname);
+      const paths = requests.map((request) =>
+        new URL(request.url()).pathname.replace(/^\/v\/\w+/, ""),
+      );
       expect(
         paths.filter((path) =>
           /^\/(strings|race|review|lobby|library|overlay|dialogs|app)\//.test(path),
@@ -221,3 +223,30 @@ for (const locale of ["en", "zh-CN"]) {
     });
   });
 }
+
+test("the shell names every file of the first game, and a second visit asks only for it and the game", async ({
+  page,
+  server,
+}) => {
+  const shell = await (await fetch(server.url)).text();
+  const fetched = () =>
+    page.evaluate(() =>
+      performance
+        .getEntriesByType("resource")
+        .filter(({ transferSize }) => transferSize > 0)
+        .map(({ name }) => new URL(name).pathname),
+    );
+  await page.goto(server.url);
+  await expect(part(page, "saved")).toHaveText("Saved");
+  const files = (await fetched()).filter((path) => /\.(js|css)$/.test(path));
+  expect(files.length).toBeGreaterThan(10);
+  expect(files.filter((path) => !shell.includes(`"${path}"`))).toEqual([]);
+
+  const game = page.url();
+  await page.goto("about:blank");
+  await page.goto(server.url);
+  await expect(page).toHaveURL(game);
+  const again = await fetched();
+  expect(again[0]).toBe("/api/me/game");
+  expect(again.filter((path) => !path.startsWith("/api/"))).toEqual([]);
+});

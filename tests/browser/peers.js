@@ -2,12 +2,17 @@
 
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import WebSocket from "ws";
 
 /** Passes every byte on, `delay` milliseconds late each way. */
 export class Link {
   delay = 0;
+  /** If set, all connections share so many bytes a second each way, and opening one takes a round trip. */
+  rate = 0;
   #sockets = [];
+  /** When each direction has sent what it was given. */
+  #free = [0, 0];
 
   constructor(server) {
     this.server = server;
@@ -17,12 +22,23 @@ export class Link {
     this.listener = createServer((near) => {
       const far = connect(this.server.port, "127.0.0.1");
       this.#sockets.push(near, far);
-      for (const [from, to] of [
-        [near, far],
-        [far, near],
+      const opened = performance.now() + (this.rate ? 2 * this.delay : 0);
+      for (const [way, from, to] of [
+        [0, near, far],
+        [1, far, near],
       ]) {
-        from.on("data", (bytes) => setTimeout(() => to.write(bytes), this.delay));
-        from.on("close", () => setTimeout(() => to.end(), this.delay));
+        // Timers of different lengths may fire out of order, so each waits for the one before.
+        let passed = Promise.resolve();
+        const pass = (length, action) => {
+          const now = performance.now();
+          this.#free[way] =
+            Math.max(now, this.#free[way]) + (this.rate && (1000 * length) / this.rate);
+          const due = sleep(Math.max(this.#free[way], opened) - now + this.delay);
+          passed = passed.then(() => due).then(action);
+        };
+        from.setNoDelay();
+        from.on("data", (bytes) => pass(bytes.length, () => to.write(bytes)));
+        from.on("close", () => pass(0, () => to.end()));
         from.on("error", () => {});
       }
     }).listen(0, "127.0.0.1");

@@ -25,7 +25,7 @@ test("the first visit starts a game, keeps early keys, and the next visit resume
   const gate = new Promise((resolve) => {
     open = resolve;
   });
-  await page.route("**/api/me", (route) => gate.then(() => route.continue()));
+  await page.route("**/api/me/game", (route) => gate.then(() => route.continue()));
   await visit("");
   await press(page, "LURDLURD");
   open();

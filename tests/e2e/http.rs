@@ -22,6 +22,23 @@ async fn the_page_is_compressed_and_a_weak_or_listed_tag_saves_sending_it_again(
 }
 
 #[tokio::test]
+async fn only_a_file_of_the_present_version_may_be_kept() {
+    let (site, _server) = embedded(Default::default()).await;
+    let page = site.get("/", "").await;
+    let main = page.as_str().unwrap().split('"').find(|it| it.ends_with("/main.js")).unwrap();
+    for (path, keeping) in [
+        (main, "max-age=31536000, immutable"),
+        ("/v/older/main.js", "no-cache"),
+        ("/main.js", "no-cache"),
+        (main.trim_end_matches("main.js"), "no-cache"),
+    ] {
+        let response = site.request(&format!("GET {path}"), "").send().await.unwrap();
+        assert_eq!(response.status(), 200, "{path}");
+        assert_eq!(response.headers()["cache-control"], keeping, "{path}");
+    }
+}
+
+#[tokio::test]
 async fn the_desktop_window_may_read_answers_and_refusals_but_no_other_origin() {
     let (site, _server) = embedded(Default::default()).await;
     for (origin, allowed) in [("tauri://localhost", true), ("https://other.example", false)] {

@@ -5,7 +5,7 @@ import { server } from "../api.js";
 import { motion } from "../board.js";
 import { every, find, reveal } from "../dom.js";
 import { isElsewhere, onKey } from "../input.js";
-import { dialog, load } from "../load.js";
+import { dialog, fileUrl, load } from "../load.js";
 import { draw, html, icon, iconButton } from "../markup.js";
 import { me, refreshMe } from "../me.js";
 import { onSetting, recall } from "../storage.js";
@@ -35,7 +35,7 @@ export const shellActions = new Actions(header, undefined, {
 
 const markup = () => html`
   <div class="top">
-    <a class="brand number" href="#/" aria-label="Tilefold"><img src="icon.svg" alt="" width="28" height="28"><span>Tilefold</span></a>
+    <a class="brand number" href="#/" aria-label="Tilefold"><img src="${fileUrl("icon.svg")}" alt="" width="28" height="28"><span>Tilefold</span></a>
     <button type="button" class="sign" data-do="sharing" aria-label="${t("sharingOn")}" title="${t("sharingOn")}">${icon("network")}<span>${t("sharingOn")}</span></button>
     <nav>
       <a href="#/" data-part="play">${t("play")}</a>

@@ -28,9 +28,9 @@ macro_rules! ui {
 const STYLE: &str = ui!("css/colours.css", "css/board.css", "offline/style.css");
 const MODULES: &str = ui!("board.js", "playback.js", "offline/main.js");
 
-/// The modules as one, in which they share a scope. Only their imports have to go, and each of
+/// Modules of the page as one, in which they share a scope. Only their imports have to go, and each of
 /// those runs from the start of a line to its semicolon.
-fn without_imports(modules: &str) -> String {
+pub fn without_imports(modules: &str) -> String {
     let mut importing = false;
     let kept = modules.lines().filter(|line| {
         let part_of_import = importing || line.starts_with("import ");

@@ -14,6 +14,7 @@ use std::{
 };
 
 pub use clip::{ClipExport, ClipFormat};
+pub use html::without_imports;
 pub use picks::exports;
 pub use save::{Draft, Visibility};
 pub use summary::{Language, Summary};

@@ -17,6 +17,7 @@ mod routes;
 mod share;
 mod socket;
 mod stream;
+mod ui;
 
 use std::{
     io,

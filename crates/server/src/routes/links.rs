@@ -18,6 +18,7 @@ use crate::{
     quota::Caller,
     refused::{Answer, Refused},
     stream::blocking,
+    ui,
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -91,18 +92,21 @@ pub async fn page(app: Shared, uri: Uri, request: HeaderMap) -> Response {
         Ok(tags) => (StatusCode::OK, Some(tags)),
         Err(why) => (Refused(why).into_response().status(), None),
     };
-    (status, Html(page::shell(head.as_deref()))).into_response()
+    let screen = if uri.path().starts_with("/r/") { "race/screen.js" } else { "review/screen.js" };
+    let chinese = page::language(&request) == Language::Chinese;
+    let ui::Shell { html, policy } = ui::shell(screen, chinese, head.as_deref());
+    (status, [(header::CONTENT_SECURITY_POLICY, policy)], Html(html)).into_response()
 }
 
 async fn tags(app: &App, uri: &Uri, request: &HeaderMap) -> Result<String, Refusal> {
-    let text = |name| request.get(name).and_then(|value| value.to_str().ok());
-    let base = match (&app.config.public_url, text(header::HOST)) {
+    let host = request.get(header::HOST).and_then(|value| value.to_str().ok());
+    let base = match (&app.config.public_url, host) {
         (Some(url), _) => url.to_string(),
         (None, Some(host)) => format!("http://{host}/"),
         (None, None) => app.local_url.to_string(),
     };
     let subject = Subject::at(app, uri.path()).await?;
-    let language = Language::of(text(header::ACCEPT_LANGUAGE).unwrap_or_default());
+    let language = page::language(request);
     let Summary { title, description, .. } = subject.summary(language)?;
     let lang = if language == Language::Chinese { "&lang=zh" } else { "" };
     let properties = [

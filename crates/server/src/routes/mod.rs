@@ -202,6 +202,7 @@ fn players() -> ApiRouter<Arc<App>> {
         get_with(player::qr, |it| gives::<String>(it.summary("Draw a QR code"), "image/svg+xml"));
     ApiRouter::new()
         .api_route("/api/me", get_with(player::me, does("Read what is known of my key")))
+        .api_route("/api/me/game", get_with(player::game, does("Read the game that I left")))
         .api_route(
             "/api/me/channel",
             post_with(player::new_channel, does("Replace my follow link")),

@@ -1,42 +1,54 @@
-//! The files of ui/.
+//! The page and its files.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use axum::{
     http::{HeaderMap, Method, StatusCode, Uri, header},
     response::{IntoResponse, Response},
 };
 use headers::{ETag, HeaderMapExt, IfNoneMatch};
-use rust_embed::Embed;
+use tilefold_export::Language;
 use tilefold_protocol::Code;
 
-use crate::refused::Answer;
+use crate::{layers::POLICY, refused::Answer, ui};
 
-#[derive(Embed)]
-#[folder = "../../ui"]
-struct Ui;
-
-/// `index.html`, for any address. `head` takes the place of its title.
-pub fn shell(head: Option<&str>) -> String {
-    const TITLE: &str = "<title>Tilefold</title>";
-    let file = Ui::get("index.html").expect("ui/ has an index.html");
-    String::from_utf8_lossy(&file.data).replacen(TITLE, head.unwrap_or(TITLE), 1)
+pub fn language(request: &HeaderMap) -> Language {
+    let wanted = request.get(header::ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
+    Language::of(wanted.unwrap_or_default())
 }
 
 pub async fn file(method: Method, uri: Uri, request: HeaderMap) -> Answer<Response> {
-    let path = Some(uri.path().trim_start_matches('/')).filter(|path| !path.is_empty());
-    let file = Ui::get(path.unwrap_or("index.html")).filter(|_| method.is_safe());
-    let file = file.ok_or_else(|| Code::NotFound.because("there is no such route"))?;
-    let hash = file.metadata.sha256_hash();
+    let path = uri.path().trim_start_matches('/');
+    // A page from before an upgrade asks for its own version, and gets today's file, but not to keep.
+    let (version, path) =
+        path.strip_prefix("v/").and_then(|rest| rest.split_once('/')).unwrap_or(("", path));
+    let is_shell = matches!(path, "" | "index.html");
+    let (file, policy) = if is_shell {
+        let shell = ui::shell(ui::PLAY, language(&request) == Language::Chinese, None);
+        (Some(("text/html".into(), shell.html.into_bytes().into())), shell.policy)
+    } else {
+        // Only a document needs more, and this is sent with each of many small files.
+        (ui::file(path), if path.ends_with(".html") { POLICY } else { "default-src 'none'" }.into())
+    };
+    let missing = || Code::NotFound.because("there is no such route");
+    let (media_type, content) = file.filter(|_| method.is_safe()).ok_or_else(missing)?;
+    let lasts = !is_shell && version == ui::version();
     // Weak, because the file is the same whether it is compressed or not.
-    let tag = format!("W/\"{:x}\"", u64::from_le_bytes(std::array::from_fn(|i| hash[i])));
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&content);
+    let tag = format!("W/\"{hash:x}\"");
     let headers = [
-        (header::CONTENT_TYPE, file.metadata.mimetype()),
-        (header::CACHE_CONTROL, "no-cache"),
+        (header::CONTENT_TYPE, media_type.as_str()),
+        (header::CACHE_CONTROL, if lasts { "max-age=31536000, immutable" } else { "no-cache" }),
+        (header::CONTENT_SECURITY_POLICY, &policy),
         (header::ETAG, &tag),
-        (header::VARY, "accept-encoding"),
+        (
+            header::VARY,
+            if is_shell { "accept-encoding, accept-language" } else { "accept-encoding" },
+        ),
     ];
     let known = request.typed_get::<IfNoneMatch>().zip(tag.parse::<ETag>().ok());
     if known.is_some_and(|(known, tag)| !known.precondition_passes(&tag)) {
         return Ok((StatusCode::NOT_MODIFIED, headers).into_response());
     }
-    Ok((headers, file.data).into_response())
+    Ok((headers, content).into_response())
 }

@@ -8,7 +8,7 @@ use axum::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tilefold_protocol::{
-    Code, GameList, ListQuery, Me, NewChannel, Reason, Share, ShareSwitch, Stats,
+    Code, GameInfo, GameList, ListQuery, Me, NewChannel, Reason, Share, ShareSwitch, Stats,
 };
 
 use crate::{
@@ -33,6 +33,13 @@ pub async fn me(app: Shared, Player(key): Player) -> Answer<Json<Me>> {
         repair: app.service.store().repair().filter(|_| local),
         read_only: app.service.store().is_read_only(),
     }))
+}
+
+/// `me` and then its `current`, in one round trip.
+pub async fn game(app: Shared, Player(key): Player) -> Answer<Json<Option<GameInfo>>> {
+    let channel = app.service.channel(key.owner()).await?;
+    let Some(id) = app.service.current(channel).await? else { return Ok(Json(None)) };
+    Ok(Json(Some(app.service.game(id, Some(key.owner()), None).await?)))
 }
 
 /// Each call stores a record, so it counts as a new game.
