@@ -122,6 +122,15 @@ export type Reviewed = {
    */
   cost: number;
   /**
+   * The share that each legal move would give away.
+   */
+  costs: {
+    D?: number;
+    L?: number;
+    R?: number;
+    U?: number;
+  };
+  /**
    * How likely the position is to be lost soon, even with the best play.
    */
   danger: number;
@@ -641,6 +650,10 @@ export interface Outlook {
    * From 0 to 1.
    */
   chance?: number | null;
+  /**
+   * The share that playing it would give away, from 0 to 1.
+   */
+  cost: number;
   /**
    * The points still to come under perfect play, on a board that is solved.
    */

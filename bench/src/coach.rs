@@ -5,20 +5,25 @@ use std::{collections::BTreeMap, ops::ControlFlow, time::Instant};
 use anyhow::Result;
 use rand_pcg::{Pcg64, rand_core::Rng};
 use rayon::prelude::*;
-use tilefold_coach::{DEFAULT_DEPTH, Grade, Wait, advise, analyse, best_move, play_out};
+use tilefold_coach::{
+    DEFAULT_DEPTH, Effort, Goal, Grade, Wait, advise, best_move, hint, play_out, review,
+};
 use tilefold_rules::{Board, Dir, Game, Rules, Seed, Setup, Size};
 
 use crate::{
     cpu,
-    load::{bot_game, new_game, script},
+    load::{bot_game, new_game},
     row, table,
 };
 
 const GAMES: u64 = 200;
 
 /// The moves of each grade that are rolled out, and the games from each of their two boards.
-const SAMPLES: usize = 150;
-const ROLLOUTS: u64 = 20;
+const SAMPLES: usize = 100;
+const ROLLOUTS: u64 = 10;
+
+/// The positions that are rolled out for each fifth of the range of chances.
+const CHANCE_SAMPLES: usize = 12;
 
 /// The mean and its standard error.
 fn mean(values: &[f64]) -> (f64, f64) {
@@ -32,7 +37,7 @@ fn mean(values: &[f64]) -> (f64, f64) {
 
 pub fn strength() -> Result<()> {
     table("Classic 4x4, 200 games | Mean score | CPU µs a move");
-    for depth in 1..=3 {
+    for depth in 1..=2 {
         let before = cpu::of_process(std::process::id())?;
         // The trainer draws its tiles from another stream, so it has seen none of these games.
         let games: Vec<_> = (0..GAMES)
@@ -44,10 +49,15 @@ pub fn strength() -> Result<()> {
         let (mean, error) = mean(&games.iter().map(|game| game.score() as f64).collect::<Vec<_>>());
         row(format_args!("Depth {depth} | {mean:.0} ± {error:.0} | {micros:.1}"));
     }
-    let game = Game::new(script().setup().clone(), script().moves()[..1000].to_vec())?;
-    let started = Instant::now();
-    analyse(&game, |_| ControlFlow::Continue(()));
-    println!("\nGrading 1,000 moves takes {:.2} s.", started.elapsed().as_secs_f64());
+    table("Analysing a game of 4,000 moves, played at depth 1 | Takes");
+    let long = (0..).map(|seed| bot_game(Size::STANDARD, seed, 1)).find(|game| game.ply() >= 4000);
+    let long = long.expect("some game is that long");
+    let game = Game::new(long.setup().clone(), long.moves()[..4000].to_vec())?;
+    for effort in [Effort::Draft, Effort::Full] {
+        let started = Instant::now();
+        review(&game, effort, |_| ControlFlow::Continue(()));
+        row(format_args!("{effort:?} | {:.2} s", started.elapsed().as_secs_f64()));
+    }
     Ok(())
 }
 
@@ -62,7 +72,7 @@ fn hinted_game(setup: Setup, goal: u8) -> Game {
     game
 }
 
-/// `BENCH_GAMES` sets the number of games of each kind. A game of classic 4x4 takes about 40 s.
+/// `BENCH_GAMES` sets the number of games of each kind. A game of classic 4x4 takes about 15 s.
 pub fn hints() -> Result<()> {
     let count = std::env::var("BENCH_GAMES").map_or(Ok(100), |games| games.parse())?;
     table("Following hints | Games | Mean score | Makes | Share of games | CPU ms a move");
@@ -120,6 +130,7 @@ fn rollout(board: Board, dir: Dir, salt: u64) -> f64 {
 /// A careless player, who moves at random one time in eight, supplies moves of every grade.
 pub fn grades() -> Result<()> {
     let (mut dice, mut found) = (Pcg64::new(1, 0), BTreeMap::<Grade, Vec<_>>::new());
+    let mut last_boards = Vec::new();
     for seed in 0..300 {
         let mut game = new_game(Size::STANDARD, seed);
         while let Ok(advice) = advise(Rules::Classic, &game.position().cells, 1) {
@@ -130,6 +141,9 @@ pub fn grades() -> Result<()> {
                 found.entry(advice.grade(dir).0).or_default().push((board, advice.best, dir));
             }
         }
+        last_boards.extend(
+            (2..=14).step_by(3).map(|back| game.position_at(game.ply().saturating_sub(back)).cells),
+        );
     }
     table("Grade | Moves rolled out | Points lost against the best move");
     for (grade, moves) in found.range(Grade::Good..) {
@@ -141,5 +155,44 @@ pub fn grades() -> Result<()> {
         let (mean, error) = mean(&sample.par_iter().map(lost).collect::<Vec<_>>());
         row(format_args!("{grade:?} | {} | {mean:.0} ± {error:.0}", sample.len()));
     }
+    chances(&last_boards);
     Ok(())
+}
+
+/// The move that is likeliest to survive, its chance, and for how many moves.
+fn safest(board: &Board) -> Option<(Dir, f64, u8)> {
+    let hint = hint(Rules::Classic, board, Wait::BRIEFLY).ok()?;
+    let Goal::Survive { horizon } = hint.goal else { return None };
+    let chances = hint.moves.into_iter().filter_map(|(dir, it)| Some((dir, it.chance?, horizon)));
+    chances.max_by(|a, b| a.1.total_cmp(&b.1))
+}
+
+/// Holds the estimated chances of surviving against games that always take the safest move.
+fn chances(boards: &[Board]) {
+    let mut fifths: [Vec<_>; 5] = Default::default();
+    for board in boards {
+        if let Some((_, chance @ ..0.99, horizon)) = safest(board) {
+            fifths[(5.0 * chance) as usize].push((*board, chance, horizon));
+        }
+        if fifths.iter().all(|fifth| fifth.len() >= CHANCE_SAMPLES) {
+            break;
+        }
+    }
+    table("Positions | Mean estimated chance | Rollouts that survive");
+    for fifth in &mut fifths {
+        fifth.truncate(CHANCE_SAMPLES);
+        let survives = |seed: usize| {
+            let (board, _, horizon) = fifth[seed % fifth.len()];
+            let seeded = Setup::seeded(Rules::Classic, board.size(), Seed(seed as u64));
+            let mut game =
+                Game::new(Setup { start: Some(board), ..seeded }, vec![]).expect("it is a game");
+            let moves =
+                |_| safest(&game.position().cells).is_some_and(|it| game.play(it.0).is_ok());
+            100.0 * f64::from((0..horizon).all(moves))
+        };
+        let rollouts = (0..fifth.len() * ROLLOUTS as usize).into_par_iter().map(survives);
+        let (survived, error) = mean(&rollouts.collect::<Vec<_>>());
+        let (estimate, _) = mean(&Vec::from_iter(fifth.iter().map(|it| 100.0 * it.1)));
+        row(format_args!("{} | {estimate:.0}% | {survived:.0}% ± {error:.0}", fifth.len()));
+    }
 }

@@ -162,7 +162,7 @@ async fn an_endgame_is_solved_once_and_a_damaged_table_is_solved_again() {
     let (_, hint) = ask(board).await;
     assert_eq!(
         json!([hint["best"], hint["goal"], hint["tile"], hint["moves"]["R"]]),
-        json!(["R", "tile", 256, {"chance": 0.7782}])
+        json!(["R", "tile", 256, {"chance": 0.7782, "grade": "best", "cost": 0.0}])
     );
     for (cells, reason) in [
         ("110", "not_square"),
@@ -189,6 +189,11 @@ async fn the_bot_plays_several_games_from_a_board_and_ctrl_c_keeps_the_game_so_f
     let id = home.ok("import game.tfold").await[..20].to_owned();
     let analysis = home.ok(&format!("analyze {id}")).await;
     assert!(analysis.starts_with("accuracy") && analysis == home.ok("analyze game.tfold").await);
+    home.ok("bot --seed 5 --size 2x3 --out over.tfold").await;
+    let id = home.ok("import over.tfold").await[..20].to_owned();
+    assert_eq!(home.ok(&format!("analyze {id}")).await, home.ok("analyze over.tfold").await);
+    let stored = format!("/api/games/{id}/analysis/stored");
+    assert_eq!(home.serve().await.get(&stored, "").await["accuracy"], 100.0);
 
     let mut endless = home.command(program());
     let child = endless.args(["bot", "--size", "8x8", "--out", "cut.tfold"]).spawn().unwrap();
@@ -212,5 +217,8 @@ async fn a_real_game_turned_where_it_was_lost_and_not_at_a_mistake_that_was_made
         home.command(program()).args(["analyze", "--json"]).arg(file).output().await.unwrap();
     let analysis: Value = serde_json::from_slice(&analysis.stdout).unwrap();
     let grades = [2569, 3434].map(|number| &analysis["moves"][number - 1]["grade"]);
-    assert_eq!(json!([grades, analysis["turning_point"]]), json!([["mistake", "blunder"], 3433]));
+    assert_eq!(
+        json!([grades, analysis["turning_point"]]),
+        json!([["inaccuracy", "blunder"], 3433])
+    );
 }

@@ -3,6 +3,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod analysis;
 mod architecture;
 mod backups;
 mod bounds;

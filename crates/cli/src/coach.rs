@@ -1,23 +1,19 @@
-//! `hint`, `solve` and `analyze`.
+//! `hint` and `solve`.
 
-use std::{ops::ControlFlow, path::Path};
+use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use serde_json::json;
-use tilefold_client::Api;
-use tilefold_coach::{Analysis, Endgame, Goal, Grade, Graded, Method, Over, Progress, Wait};
-use tilefold_folder::Folder;
-use tilefold_protocol::Id;
-use tilefold_rules::{Board, Dir, Game, Size};
+use tilefold_coach::{Endgame, Goal, Method, Over, Progress, Wait};
+use tilefold_rules::{Board, Dir, Size};
 
 use crate::{
     args::BoardChoice,
-    files, games,
     terminal::{self, say, say_json},
 };
 
-fn describe(method: Method) -> &'static str {
+pub fn describe(method: Method) -> &'static str {
     match method {
         Method::Exact => "solved exactly",
         Method::Network => "by the trained network",
@@ -96,67 +92,4 @@ pub fn solve(choice: &BoardChoice, hold: u64, json: bool) -> Result<()> {
     let (goal, free) = (endgame.goal(), endgame.free_cells());
     say(format_args!("{}; chance of making {goal} in {free} free cells:", named(best)))?;
     Ok(say_chances(chances)?)
-}
-
-pub async fn analyze(
-    folder: impl FnOnce() -> tilefold_folder::Result<Folder>,
-    name: &Path,
-    json: bool,
-) -> Result<()> {
-    let id = name.to_str().and_then(|text| text.parse::<Id>().ok()).filter(|_| !name.exists());
-    let game = match id {
-        Some(id) => {
-            let export = async |api: &Api| Ok(api.export(id, "tfold").await?);
-            tilefold_replay::read(&games::visit(&folder()?, export).await?)?.game
-        }
-        None => files::read(name)?.game,
-    };
-    let bar = terminal::progress("moves", game.ply());
-    let analysis = tilefold_coach::analyse(&game, |done| {
-        bar.set_position(done as u64);
-        ControlFlow::Continue(())
-    });
-    drop(bar);
-    let analysis = analysis.context("the analysis stopped early")?;
-    Ok(if json { say_json(&analysis) } else { print_analysis(&game, &analysis) }?)
-}
-
-fn grade_name(grade: Grade) -> String {
-    format!("{grade:?}").to_lowercase()
-}
-
-fn print_move(graded: &Graded) -> std::io::Result<()> {
-    let mut line = format!("{:>6} {} {}", graded.ply, graded.played, grade_name(graded.grade));
-    if graded.grade != Grade::Best {
-        line += &format!(", best was {}", graded.best);
-        line.extend(graded.lost.map(|lost| format!(", lost {lost:.1} points")));
-    }
-    say(line)
-}
-
-fn print_analysis(game: &Game, analysis: &Analysis) -> std::io::Result<()> {
-    let Some(method) = analysis.method else { return say("no moves to grade") };
-    let counts: Vec<_> =
-        analysis.counts.iter().map(|(&grade, n)| format!("{} {n}", grade_name(grade))).collect();
-    say(format_args!(
-        "accuracy {:.1}%, {}: {}",
-        analysis.accuracy,
-        describe(method),
-        counts.join(", ")
-    ))?;
-    match analysis.turning_point {
-        Some(ply) => say(format_args!("the game turned at move {ply}"))?,
-        None if !game.position().cells.has_move() => {
-            say("no mistake lost the game: it was bad luck")?
-        }
-        None => {}
-    }
-    let mistakes: Vec<_> =
-        analysis.moves.iter().filter(|graded| graded.grade >= Grade::Mistake).collect();
-    if !mistakes.is_empty() {
-        say("mistakes:")?;
-        mistakes.into_iter().try_for_each(print_move)?;
-    }
-    say("every move:")?;
-    analysis.moves.iter().try_for_each(print_move)
 }

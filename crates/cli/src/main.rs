@@ -1,5 +1,6 @@
 //! The `tilefold` command. Results go to stdout; errors and progress go to stderr.
 
+mod analyze;
 mod archive;
 mod args;
 mod bot;
@@ -65,7 +66,7 @@ async fn run(Args { data, no_auto_backups, command }: Args) -> Result<()> {
         Command::Watch { url } => watch::run(&url).await,
         Command::Hint { board, json } => coach::hint(&board, json),
         Command::Solve { board, hold, json } => coach::solve(&board, hold, json),
-        Command::Analyze { file, json } => coach::analyze(folder, &file, json).await,
+        Command::Analyze { file, json } => analyze::run(folder, &file, json).await,
         Command::Bot(args) => bot::run(args).await,
         Command::Backup { file, force, store } => {
             archive::backup(&folder()?, &store, &file, force).await

@@ -4,39 +4,35 @@ use std::{collections::BTreeMap, ops::ControlFlow};
 
 use rayon::prelude::*;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Dir, Game};
 
 use crate::{
     Goal, Method, Wait,
-    grading::{Grade, Verdict, by_direction, judge, rounded},
-    hint::{Solved, solved},
+    assessment::{Assessment, Choice, Depth, assess},
+    fitting::{Solved, solved},
+    grading::{Grade, by_direction, grade_of, highest, rounded},
+    turning::Turning,
 };
 
 /// Raised whenever the coach would grade a game differently, so that stored reviews are made anew.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The moves that are graded between two reports of progress, on every core.
 const BATCH: usize = 50;
-
-/// A position from which the best move is this likely to survive is out of danger.
-const SAFE: f64 = 0.995;
-
-/// A game has recovered from its mistakes after this many safe positions in a row.
-const RECOVERY_MOVES: usize = 20;
 
 /// Accuracy takes at least this much to have been at stake, so that a trifle in a game of a few
 /// moves does not count as all that could be lost.
 const LEAST_AT_STAKE: f64 = 0.25;
 
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Graded {
     /// The move's number, from 1.
     pub ply: usize,
     pub played: Dir,
     pub best: Dir,
     pub grade: Grade,
-    /// Points given away, only where the board is solved: a network's values overstate them.
+    /// Points given away, only where the board is solved.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "f64")]
     pub lost: Option<f64>,
@@ -57,7 +53,7 @@ pub struct Analysis {
 }
 
 /// A graded move, with what the coach saw in the position before it.
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Reviewed {
     #[serde(flatten)]
@@ -74,10 +70,33 @@ pub struct Reviewed {
     pub goal: Goal,
     /// Each legal move's chance of reaching the goal. Empty if that is a guess.
     pub chances: BTreeMap<Dir, f64>,
+    /// The share that each legal move would give away.
+    pub costs: BTreeMap<Dir, f64>,
+}
+
+impl Reviewed {
+    fn new(ply: usize, played: Dir, cost: f64, seen: Assessment) -> Reviewed {
+        let Assessment { choice: Choice { advice, exact }, costs, goal, chances, danger, .. } =
+            seen;
+        let (grade, lost) = (grade_of(cost), advice.expected.map(|_| advice.grade(played).1));
+        let best = if grade == Grade::Best { played } else { advice.best };
+        let others = Dir::ALL.into_iter().filter(|&dir| dir != best);
+        let lead = others.filter_map(|dir| costs[dir as usize]).reduce(f64::min);
+        Reviewed {
+            graded: Graded { ply, played, best, grade, lost },
+            cost: rounded(cost),
+            lead: rounded(lead.unwrap_or(0.0)),
+            danger: rounded(danger),
+            exact,
+            goal,
+            chances: by_direction(chances),
+            costs: by_direction(costs),
+        }
+    }
 }
 
 /// An [`Analysis`], with all that the coach saw.
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Review {
     /// The coach's [`VERSION`].
@@ -86,7 +105,7 @@ pub struct Review {
     pub method: Option<Method>,
     /// How much of the gap between the worst and the best moves the player won, in percent.
     pub accuracy: f64,
-    /// The worst mistake that the game never recovered from; or, if it is not lost, the worst of all.
+    /// The worst move that the game never recovered from; or, if it is not lost, the worst of all.
     pub turning_point: Option<usize>,
     /// Whether the game was lost with no mistake to blame.
     pub bad_luck: bool,
@@ -97,36 +116,9 @@ pub struct Review {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Effort {
-    /// A shallow search, which waits for no table.
+    /// A shallow search, which waits for no table and gives no chances.
     Draft,
     Full,
-}
-
-/// Finds where a game turned.
-#[derive(Default)]
-struct Turning {
-    /// The ply and the cost of the worst mistake since the last recovery, and of the worst of all.
-    open: Option<(usize, f64)>,
-    worst: Option<(usize, f64)>,
-    safe_moves: usize,
-}
-
-impl Turning {
-    fn note(&mut self, ply: usize, verdict: &Verdict) {
-        self.safe_moves = if verdict.safety >= SAFE { self.safe_moves + 1 } else { 0 };
-        self.open.take_if(|_| self.safe_moves >= RECOVERY_MOVES);
-        if verdict.grade >= Grade::Mistake {
-            self.safe_moves = 0;
-            for known in [&mut self.open, &mut self.worst] {
-                *known =
-                    known.filter(|&(_, cost)| cost >= verdict.cost).or(Some((ply, verdict.cost)));
-            }
-        }
-    }
-
-    fn point(&self, is_lost: bool) -> Option<usize> {
-        self.open.or(self.worst.filter(|_| !is_lost)).map(|(ply, _)| ply)
-    }
 }
 
 /// The grades of a [`review`] with full effort.
@@ -164,27 +156,21 @@ pub fn review(
             batch.push((before, step.dir, solved));
             before = after.cells;
         }
-        let verdicts = batch
-            .par_iter()
-            .map(|(board, played, solved)| judge(rules, board, *played, solved, effort));
-        for (verdict, (_, played, _)) in
-            verdicts.collect::<Option<Vec<_>>>()?.into_iter().zip(batch)
+        let assessments = batch.par_iter().map(|(board, played, solved)| {
+            let depth =
+                if effort == Effort::Draft { Depth::Draft } else { Depth::ToGrade(*played) };
+            assess(rules, board, solved, depth).ok()
+        });
+        for (seen, (_, played, _)) in
+            assessments.collect::<Option<Vec<_>>>()?.into_iter().zip(batch)
         {
-            let (ply, Verdict { grade, best, lost, .. }) = (moves.len() + 1, verdict);
-            turning.note(ply, &verdict);
-            given_away += verdict.cost;
-            at_stake += verdict.at_stake;
-            method.get_or_insert(verdict.method);
-            *counts.entry(grade).or_default() += 1;
-            moves.push(Reviewed {
-                graded: Graded { ply, played, best, grade, lost },
-                cost: rounded(verdict.cost),
-                lead: rounded(verdict.lead),
-                danger: rounded(verdict.danger),
-                exact: verdict.exact,
-                goal: verdict.goal,
-                chances: by_direction(verdict.chances),
-            });
+            let (ply, cost) = (moves.len() + 1, seen.costs[played as usize]?);
+            turning.note(ply, &seen, cost);
+            given_away += cost;
+            at_stake += highest(seen.costs);
+            method.get_or_insert(seen.choice.advice.method);
+            *counts.entry(grade_of(cost)).or_default() += 1;
+            moves.push(Reviewed::new(ply, played, cost, seen));
         }
     }
     let is_lost = game.position().over && !(rules.ends_at_win() && game.position().won);

@@ -1,4 +1,4 @@
-//! A 4x4 board in 64 bits, four to a cell, for the network's search and its trainer.
+//! A 4x4 board in 64 bits, four to a cell.
 
 use std::sync::LazyLock;
 
@@ -53,13 +53,7 @@ impl Bitboard {
         Board::new(Size::STANDARD, &cells).expect("four bits are a valid exponent")
     }
 
-    /// For each of [`Dir::ALL`], the board before its spawn and the points. `None` if blocked.
-    #[inline]
-    pub fn slides(self) -> [Option<(Bitboard, u32)>; 4] {
-        self.slid().map(|(bits, points)| (bits != self.0).then_some((Bitboard(bits), points)))
-    }
-
-    /// [`Bitboard::slides`], with the same board for a move that is blocked.
+    /// For each of [`Dir::ALL`], the board before its spawn and the points. A blocked move gives the same board.
     #[inline]
     pub fn slid(self) -> [(u64, u32); 4] {
         let rows = &**ROWS;

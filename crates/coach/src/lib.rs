@@ -11,10 +11,13 @@
 //! ```
 
 mod analysis;
+mod assessment;
 mod bitboard;
 mod danger;
 mod deep;
 mod exact;
+mod fitting;
+mod formation;
 mod grading;
 mod grid;
 mod hint;
@@ -24,23 +27,23 @@ mod search;
 mod solver;
 mod train;
 mod tuples;
+mod turning;
 
 use std::time::Duration;
 
 pub use analysis::{Analysis, Effort, Graded, Review, Reviewed, VERSION, analyse, review};
-use bitboard::Bitboard;
 pub use grading::Grade;
 pub use hint::{Goal, Hint, Outlook, best_move, hint};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 pub use solver::{Endgame, Progress, Unsolvable, Wait, set_cache_folder};
 use tilefold_rules::{Board, Dir, Game, Rules};
-pub use train::train;
+pub use train::{train, train_three_by_four};
 
 /// Moves to look ahead, the first one included.
 pub const DEFAULT_DEPTH: u8 = 3;
 
-/// Each level takes about twenty times as long as the last.
+/// Each level takes about ten times as long as the last.
 pub const MAX_DEPTH: u8 = 5;
 
 /// How long a hint waits for the exact solver. The smallest boards are solved within it.
@@ -49,12 +52,12 @@ const SOLVER_TIMEOUT: Duration = Duration::from_millis(200);
 /// What each of [`Dir::ALL`] is worth; `None` if it is blocked. Never negative, and 0 is death.
 type Values = [Option<f64>; 4];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Method {
     /// Boards of up to 8 cells, solved.
     Exact,
-    /// Classic 4x4: expectimax over a trained network.
+    /// Classic 4x4 and 3x4: expectimax over a trained network.
     Network,
     /// Anything else: expectimax over a rule of thumb.
     Search,
@@ -107,11 +110,9 @@ fn advise_with(
     }
     let depth = depth.clamp(1, MAX_DEPTH);
     let solved = (board.size().cells() <= exact::MAX_CELLS).then(solve).flatten();
-    let (method, values) = match (solved, Bitboard::new(board)) {
+    let (method, values) = match (solved, network::Position::of(rules, board)) {
         (Some(values), _) => (Method::Exact, values),
-        (_, Some(bits)) if rules == Rules::Classic => {
-            (Method::Network, network::values(bits, depth))
-        }
+        (_, Some(position)) => (Method::Network, position.values(depth)),
         _ => (Method::Search, search::values(rules, board, depth)),
     };
     Advice::new(method, values)

@@ -1,52 +1,184 @@
-//! Classic 4x4: expectimax, with the trained network's values at the leaves.
+//! Classic 4x4 and 3x4: expectimax for the least risk, with a trained network at the leaves.
 
-use std::sync::LazyLock;
+use std::{array::from_fn, marker::PhantomData, sync::LazyLock};
 
-use tilefold_rules::Rules;
+use rustc_hash::FxHashMap;
+use tilefold_rules::{Board, Rules};
 
 use crate::{
     Values,
     bitboard::Bitboard,
-    tuples::{self, UNIT, WEIGHTS},
+    formation::Formations,
+    grid::Grid,
+    tuples::{self, DISCOUNT, FourByFour, Shape, ThreeByFour, WEIGHTS},
 };
 
-const FOUR: f32 = Rules::Classic.percent_fours() as f32 / 100.0;
+/// The network learnt its risks from play without search, which loses about twice as often as the coach.
+pub const OVERSTATEMENT: f64 = 2.0;
 
-/// Added to every board that still has a move. The network undervalues boards unlike those that it
-/// trained on, and without this it would risk losing the game to avoid one.
-const ALIVE: f32 = 150_000.0;
+/// A line of play that is less likely than this is judged where it stands.
+const UNLIKELY: f32 = 1e-3;
 
-static NETWORK: LazyLock<Box<[i16; WEIGHTS]>> = LazyLock::new(|| {
-    tuples::decode(include_bytes!("../weights.bin")).expect("weights.bin fits the network")
-});
+/// A move is searched further only if its risk is within this share of the least, plus this much.
+const DOUBT: (f32, f32) = (0.3, 0.005);
 
-pub fn values(board: Bitboard, depth: u8) -> Values {
-    let weights = &**NETWORK;
-    board.slides().map(|slide| {
-        let (slid, points) = slide?;
-        Some(f64::from(points as f32 + after_slide(weights, slid, depth - 1)))
-    })
+/// The doubt about the first move starts wider, and narrows by this with each level.
+const FIRST_DOUBT: f32 = 1.7;
+const NARROWING: f32 = 0.6;
+
+/// The boards that a search may judge, for a risk of 1. So the time goes where games are lost.
+const BUDGET: f32 = 60_000.0;
+
+const DEEPEST: u8 = 10;
+
+type Weights = LazyLock<Box<[u8; WEIGHTS]>>;
+
+static FOUR_BY_FOUR: Weights = LazyLock::new(|| load(include_bytes!("../weights.bin")));
+static THREE_BY_FOUR: Weights = LazyLock::new(|| load(include_bytes!("../weights-3x4.bin")));
+static LEVELS: LazyLock<[f32; 256]> = LazyLock::new(|| from_fn(|byte| tuples::weight(byte as u8)));
+
+fn load(file: &[u8]) -> Box<[u8; WEIGHTS]> {
+    tuples::decode(file).expect("the file fits the network")
 }
 
-/// The points still to come, looking `depth` more moves ahead.
-fn after_slide(weights: &[i16; WEIGHTS], board: Bitboard, depth: u8) -> f32 {
-    if depth == 0 {
-        let features = tuples::features(board).into_iter();
-        let sum: i32 = features.map(|feature| i32::from(weights[feature as usize])).sum();
-        return sum.max(0) as f32 * UNIT + ALIVE;
+/// A board that a network can judge.
+#[derive(Debug, Clone, Copy)]
+pub struct Position {
+    bits: u64,
+    rows: usize,
+    /// A 4x3 board is judged as a 3x4.
+    is_transposed: bool,
+}
+
+impl Position {
+    pub fn of(rules: Rules, board: &Board) -> Option<Position> {
+        let small = || Grid::of(rules, board).map(|(_, bits)| Bitboard(bits));
+        let (bits, rows, is_transposed) = match (rules, board.size().rows(), board.size().cols()) {
+            // The network has hardly seen 32768, so that is made smaller wherever it can be.
+            (Rules::Classic, 4, 4) => (Bitboard::new(board).or_else(small)?, 4, false),
+            (Rules::Classic, 3, 4) => (small()?, 3, false),
+            (Rules::Classic, 4, 3) => (small()?.transposed(), 3, true),
+            _ => return None,
+        };
+        Some(Position { bits: bits.0, rows, is_transposed })
     }
-    let best = |board: Bitboard| {
-        let slides = board.slides().into_iter().flatten();
-        let value = |(slid, points)| points as f32 + after_slide(weights, slid, depth - 1);
-        slides.map(value).fold(0.0, f32::max)
-    };
-    let (mut empties, mut sum) = (board.empties(), 0.0);
-    let count = empties.count_ones();
-    while empties != 0 {
-        let two = empties & empties.wrapping_neg();
-        empties ^= two;
-        sum += (1.0 - FOUR) * best(Bitboard(board.0 | two))
-            + FOUR * best(Bitboard(board.0 | two << 1));
+
+    /// One less the risk of each move, looking `depth` moves ahead.
+    pub fn values(self, depth: u8) -> Values {
+        self.search(Some(depth))
     }
-    sum / count as f32
+
+    /// [`Position::values`], as deep as the danger calls for. It counts boards and reads no clock, so a
+    /// busy machine gives the same answer.
+    pub fn deep_values(self) -> Values {
+        self.search(None)
+    }
+
+    fn search(self, depth: Option<u8>) -> Values {
+        let risks = match self.rows {
+            4 => Search::<_, FourByFour>::new(&FOUR_BY_FOUR).risks(self.bits, depth),
+            _ => Search::<_, ThreeByFour>::new(&THREE_BY_FOUR).risks(self.bits, depth),
+        };
+        from_fn(|dir| {
+            Some((1.0 - f64::from(risks[dir ^ usize::from(self.is_transposed)]?)).max(0.0))
+        })
+    }
+}
+
+struct Search<const N: usize, S> {
+    weights: &'static [u8; WEIGHTS],
+    levels: &'static [f32; 256],
+    formations: Formations,
+    grid: Grid,
+    /// The risk after a slide, and how deep it was searched.
+    known: FxHashMap<u64, (u8, f32)>,
+    judged: usize,
+    shape: PhantomData<S>,
+}
+
+fn least(risks: [Option<f32>; 4]) -> f32 {
+    risks.into_iter().flatten().fold(1.0, f32::min)
+}
+
+fn doubt(least: f32) -> f32 {
+    DOUBT.0 * least + DOUBT.1
+}
+
+impl<const N: usize, S: Shape<N>> Search<N, S> {
+    fn new(weights: &'static Weights) -> Self {
+        Search {
+            weights,
+            levels: &LEVELS,
+            formations: Formations::new(S::ROWS),
+            known: FxHashMap::with_capacity_and_hasher(1000, Default::default()),
+            grid: S::grid(),
+            judged: 0,
+            shape: PhantomData,
+        }
+    }
+
+    fn risks(&mut self, board: u64, depth: Option<u8>) -> [Option<f32>; 4] {
+        let mut slides = self.grid.slides(board);
+        let mut risks =
+            slides.map(|slide| Some(self.after_slide(slide?.0, depth.unwrap_or(2) - 1, 1.0)));
+        let mut width = FIRST_DOUBT;
+        for depth in (2..DEEPEST).filter(|_| depth.is_none()) {
+            let best = least(risks);
+            slides = from_fn(|dir| {
+                slides[dir].filter(|_| risks[dir] <= Some(best + width * doubt(best)))
+            });
+            if slides.iter().flatten().count() < 2 || self.judged as f32 > BUDGET * best {
+                break;
+            }
+            let deeper = slides.map(|slide| Some(self.after_slide(slide?.0, depth, 1.0)));
+            // A move that was left behind stays as far behind the best.
+            let shift = least(deeper) - best;
+            risks = from_fn(|dir| deeper[dir].or(Some((risks[dir]? + shift).min(1.0))));
+            width *= NARROWING;
+        }
+        risks
+    }
+
+    fn judge(&mut self, slid: u64) -> f32 {
+        self.judged += 1;
+        let features = S::features(slid, self.formations.of(slid));
+        tuples::risk(tuples::sum(&features, |feature| {
+            self.levels[usize::from(self.weights[feature])]
+        }))
+    }
+
+    /// The risk, looking `depth` more moves ahead. `chance` is that of coming here.
+    fn after_slide(&mut self, slid: u64, depth: u8, chance: f32) -> f32 {
+        let depth = if chance < UNLIKELY { 0 } else { depth };
+        if let Some(&(_, risk)) = self.known.get(&slid).filter(|(searched, _)| *searched >= depth) {
+            return risk;
+        }
+        let risk = if depth == 0 { self.judge(slid) } else { self.expand(slid, depth, chance) };
+        self.known.insert(slid, (depth, risk));
+        risk
+    }
+
+    fn expand(&mut self, slid: u64, depth: u8, chance: f32) -> f32 {
+        let mut mean = 0.0;
+        let grid = self.grid;
+        grid.spawns(slid, |board, odds| mean += odds * self.best(board, depth - 1, chance * odds));
+        mean + self.formations.of(slid).charge * (1.0 - mean)
+    }
+
+    /// The least risk of a board's moves.
+    fn best(&mut self, board: u64, depth: u8, chance: f32) -> f32 {
+        let slides = self.grid.slides(board);
+        if slides == [None; 4] {
+            return 1.0;
+        }
+        let mut risks = slides.map(|slide| Some(self.after_slide(slide?.0, 0, chance)));
+        if depth > 0 {
+            let most = Some(least(risks) + doubt(least(risks)));
+            risks = from_fn(|dir| {
+                let (slid, _) = slides[dir].filter(|_| risks[dir] <= most)?;
+                Some(self.after_slide(slid, depth, chance))
+            });
+        }
+        DISCOUNT * least(risks)
+    }
 }

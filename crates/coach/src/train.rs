@@ -1,99 +1,217 @@
-//! Makes the network's weights by self-play: TD(0) on the boards after each slide, with temporal
-//! coherence learning rates. One thread, so that a seed always gives the same file.
+//! Makes the network's weights by self-play: TD(λ) on the boards after each slide, with Adagrad.
+//! One thread, so that a seed always gives the same file.
+//!
+//! A whole game would spend nearly all its moves out of danger. So play goes a *stage* at a time, in
+//! which the tiles' sum rises by 512, from a board that earlier play left at the start of that stage.
+//! The more large tiles a stage has, the more often it is played.
 
 use rand_pcg::{Pcg64, rand_core::Rng};
-use tilefold_rules::Rules;
 
 use crate::{
-    bitboard::Bitboard,
-    tuples::{self, FEATURES, WEIGHTS},
+    formation::{Formations, LARGE},
+    grid::{self, Grid},
+    tuples::{self, DISCOUNT, FourByFour, Shape, ThreeByFour, WEIGHTS},
 };
 
-/// Every board starts out worth this much, so that play explores what it has not seen.
-const OPTIMISM: f32 = 160_000.0;
+/// A stage is played this far into the next, as its last merges come only there.
+const OVERLAP: u32 = 64;
 
-/// The share of the moves that use a fixed learning rate, before temporal coherence takes over.
-const FIXED_RATE_SHARE: f64 = 0.6;
-const FIXED_RATE: f32 = 0.1;
+/// How much more often a stage is played for each large tile.
+const FOCUS: f64 = 2.2;
 
-struct Trainer {
-    weights: Vec<f32>,
-    /// For each weight, the sum of its errors and of their sizes.
-    errors: Vec<(f32, f32)>,
-    coherent: bool,
+/// The starts that are kept for a stage. Until it has a fifth of them, the stage before is played more.
+const STARTS: usize = 1000;
+
+/// Play without search wrecks its formation far more often than the coach does, so only one in this
+/// many such boards starts a stage.
+const WRECKS_KEPT: u32 = 8;
+
+const LAMBDA: f32 = 0.4;
+
+/// The learning rate at the start and at the end, and what a weight's sum of squared errors starts at.
+const RATES: (f32, f32) = (0.018, 0.004);
+const FIRST_ERRORS: f32 = 0.01;
+
+/// A weight that has met fewer errors than this is mostly noise. Coarse steps for those take a quarter
+/// off the file, and nothing off the score.
+const RARE_ERRORS: f32 = 0.03;
+const RARE_STEP: f32 = 0.05;
+
+#[derive(Clone, Copy)]
+struct Position {
+    /// After a slide.
+    board: u64,
+    score: u32,
+}
+
+/// A slide that was played.
+struct Step<const N: usize> {
+    features: [u32; N],
+    charge: f32,
+}
+
+struct Trainer<const N: usize> {
+    /// Each weight, and the sum of its squared errors.
+    weights: Box<[(f32, f32); WEIGHTS]>,
+    starts: Vec<Vec<Position>>,
+    formations: Formations,
+    grid: Grid,
+    path: Vec<Step<N>>,
     generator: Pcg64,
 }
 
-/// Trains on `moves` moves and returns the weights file.
-/// `report` is told the moves played so far and the score of each game.
-pub fn train(seed: u64, moves: u64, mut report: impl FnMut(u64, u64)) -> Vec<u8> {
+/// Trains the network of classic 4x4 on `moves` moves, and returns the weights file.
+/// `report` is told the moves played so far and the score of each game that is lost.
+pub fn train(seed: u64, moves: u64, report: impl FnMut(u64, u64)) -> Vec<u8> {
+    train_up_to::<_, FourByFour>(32768, seed, moves, report)
+}
+
+/// [`train`], for classic 3x4.
+pub fn train_three_by_four(seed: u64, moves: u64, report: impl FnMut(u64, u64)) -> Vec<u8> {
+    train_up_to::<_, ThreeByFour>(4096, seed, moves, report)
+}
+
+/// The last stage is the one after `tile` is made.
+fn train_up_to<const N: usize, S: Shape<N>>(
+    tile: usize,
+    seed: u64,
+    moves: u64,
+    mut report: impl FnMut(u64, u64),
+) -> Vec<u8> {
     let mut trainer = Trainer {
-        weights: vec![OPTIMISM / FEATURES as f32; WEIGHTS],
-        errors: vec![(0.0, 0.0); WEIGHTS],
-        coherent: false,
+        weights: vec![(0.0, FIRST_ERRORS); WEIGHTS].try_into().expect("it has that length"),
+        starts: vec![Vec::new(); (tile >> LARGE) + 1],
+        formations: Formations::new(S::ROWS),
+        grid: S::grid(),
+        path: Vec::new(),
         generator: Pcg64::new(seed.into(), 0),
     };
     let mut played = 0;
     while played < moves {
-        trainer.coherent = played as f64 > moves as f64 * FIXED_RATE_SHARE;
-        let (path, score) = trainer.play();
-        trainer.learn(&path);
-        played += path.len() as u64;
-        report(played, score);
+        let stage = trainer.choose_stage();
+        let lost_with = trainer.play::<S>(stage);
+        played += trainer.path.len() as u64;
+        let rate = RATES.0 + (RATES.1 - RATES.0) * (played as f64 / moves as f64) as f32;
+        trainer.learn(lost_with.is_some(), rate);
+        if let Some(score) = lost_with {
+            report(played, score.into());
+        }
     }
-    tuples::encode(&trainer.weights)
+    let stored = |&(weight, errors): &(f32, f32)| match errors < RARE_ERRORS {
+        true => (weight / RARE_STEP).round() * RARE_STEP,
+        false => weight,
+    };
+    tuples::encode(trainer.weights.iter().map(stored))
 }
 
-impl Trainer {
-    fn value(&self, features: &[u32; FEATURES]) -> f32 {
-        let mut sums = [0.0; 8];
-        for (i, &feature) in features.iter().enumerate() {
-            sums[i % 8] += self.weights[feature as usize];
-        }
-        sums.iter().sum()
+impl<const N: usize> Trainer<N> {
+    fn below(&mut self, limit: u32) -> u32 {
+        ((u64::from(self.generator.next_u32()) * u64::from(limit)) >> 32) as u32
     }
 
-    fn spawn(&mut self, board: Bitboard) -> Bitboard {
-        let mut empties = board.empties();
-        for _ in 0..self.generator.next_u32() % empties.count_ones() {
+    #[inline]
+    fn sum(&self, features: &[u32; N]) -> f32 {
+        tuples::sum(features, |feature| self.weights[feature].0)
+    }
+
+    /// The board with a new tile, and that tile.
+    fn spawn(&mut self, board: u64) -> (u64, u32) {
+        let mut empties = self.grid.empties(board);
+        for _ in 0..self.below(empties.count_ones()) {
             empties &= empties - 1;
         }
-        let four = self.generator.next_u32() % 100 < u32::from(Rules::Classic.percent_fours());
-        Bitboard(board.0 | 1 << (empties.trailing_zeros() + u32::from(four)))
+        let four = u32::from(self.below(100) < self.grid.rules.percent_fours().into());
+        (board | 1 << (empties.trailing_zeros() + four), 2 << four)
     }
 
-    /// Plays a game greedily. Returns each slide with its points, and the score.
-    fn play(&mut self) -> (Vec<(Bitboard, u32)>, u64) {
-        let mut path = Vec::new();
-        let mut board = self.spawn(Bitboard(0));
-        loop {
-            let slides = self.spawn(board).slides().into_iter().flatten();
-            let valued = slides.map(|s| (s, s.1 as f32 + self.value(&tuples::features(s.0))));
-            let Some((best, _)) = valued.max_by(|a, b| a.1.total_cmp(&b.1)) else {
-                let score = path.iter().map(|&(_, points)| u64::from(points)).sum();
-                return (path, score);
+    fn choose_stage(&mut self) -> usize {
+        let share = |stage: usize| match self.starts.get(stage + 1) {
+            _ if stage > 0 && self.starts[stage].is_empty() => 0.0,
+            Some(next) if next.len() < STARTS / 5 => FOCUS.powi(6),
+            // The first stage after a great merge has few large tiles, but has that merge to finish.
+            _ => FOCUS.powi(stage.count_ones().max(stage.trailing_zeros().min(6) / 2) as i32),
+        };
+        let shares: Vec<f64> = (0..self.starts.len()).map(share).collect();
+        let mut left =
+            f64::from(self.generator.next_u32()) / 2_f64.powi(32) * shares.iter().sum::<f64>();
+        let is_chosen = |share: &f64| {
+            left -= share;
+            left < 0.0
+        };
+        shares.iter().position(is_chosen).unwrap_or(0)
+    }
+
+    /// Plays a stage greedily, into `path`. Returns the score if the game is lost.
+    fn play<S: Shape<N>>(&mut self, stage: usize) -> Option<u32> {
+        let mut now = match self.starts[stage].len() as u32 {
+            0 => Position { board: self.spawn(0).0, score: 0 },
+            count => {
+                let chosen = self.below(count) as usize;
+                self.starts[stage][chosen]
+            }
+        };
+        let (mut sum, next_stage) = (grid::sum(now.board), (stage as u32 + 1) << LARGE);
+        let mut has_passed = false;
+        self.path.clear();
+        while sum < next_stage + OVERLAP + OVERLAP / 2 {
+            let (board, tile) = self.spawn(now.board);
+            // All the features come first, so that the memory fetches their weights together.
+            let slides = self.grid.slides(board).map(|slide| {
+                let (slid, points) = slide?;
+                let formation = self.formations.of(slid);
+                let features = S::features(slid, formation);
+                Some((slid, points, Step { features, charge: formation.charge }))
+            });
+            let sums = slides
+                .each_ref()
+                .map(|slide| slide.as_ref().map_or(f32::MAX, |slide| self.sum(&slide.2.features)));
+            let best = (0..4).min_by(|&a, &b| sums[a].total_cmp(&sums[b])).unwrap_or(0);
+            let Some((slid, points, step)) = slides.into_iter().nth(best).flatten() else {
+                return Some(now.score);
             };
-            path.push(best);
-            board = best.0;
+            (now, sum) = (Position { board: slid, score: now.score + points }, sum + tile);
+            if sum >= next_stage + OVERLAP && !std::mem::replace(&mut has_passed, true) {
+                self.keep(stage + 1, now, step.charge > 0.0);
+            }
+            self.path.push(step);
+        }
+        None
+    }
+
+    fn keep(&mut self, stage: usize, start: Position, is_wrecked: bool) {
+        if stage == self.starts.len() || is_wrecked && self.below(WRECKS_KEPT) > 0 {
+            return;
+        }
+        let place = self.below(STARTS as u32) as usize;
+        match &mut self.starts[stage] {
+            starts if starts.len() < STARTS => starts.push(start),
+            starts => starts[place] = start,
         }
     }
 
-    /// Goes through a game from its end, so that each board learns from an updated successor.
-    fn learn(&mut self, path: &[(Bitboard, u32)]) {
-        let mut target = 0.0;
-        for &(board, points) in path.iter().rev() {
-            let features = tuples::features(board);
-            let error = target - self.value(&features);
-            for feature in features.map(|feature| feature as usize) {
-                let mut rate = FIXED_RATE;
-                if self.coherent {
-                    let (sum, size) = &mut self.errors[feature];
-                    (*sum, *size) = (*sum + error, *size + error.abs());
-                    rate = if *size > 0.0 { sum.abs() / *size } else { 0.0 };
+    /// Goes through the path from its end, so that each board learns from an updated successor.
+    fn learn(&mut self, is_lost: bool, rate: f32) {
+        let mut target = match self.path.pop_if(|_| !is_lost) {
+            Some(last) => DISCOUNT * tuples::risk(self.sum(&last.features)),
+            None => 1.0,
+        };
+        for Step { features, charge } in self.path.iter().rev() {
+            target += charge * (1.0 - target);
+            let risk = tuples::risk(self.sum(features));
+            let (error, mut moved) = (target - risk, 0.0);
+            for group in features.chunks_exact(8) {
+                let errors: [f32; 8] =
+                    std::array::from_fn(|i| self.weights[group[i] as usize].1 + error * error);
+                let steps = errors.map(|errors| rate * error / errors.sqrt());
+                for i in 0..8 {
+                    let weight = &mut self.weights[group[i] as usize];
+                    *weight = (weight.0 + steps[i], errors[i]);
                 }
-                self.weights[feature] += rate * error / FEATURES as f32;
+                moved += steps.iter().sum::<f32>();
             }
-            target = points as f32 + self.value(&features);
+            let learnt =
+                (risk + moved * risk * (1.0 - risk)).clamp(risk.min(target), risk.max(target));
+            target = DISCOUNT * (LAMBDA * target + (1.0 - LAMBDA) * learnt);
         }
     }
 }

@@ -42,6 +42,7 @@ fn each_kind_of_board_gets_its_kind_of_advice_and_huge_tiles_break_none() {
         (Rules::Classic, "4x4", "hhg3212132322121", Method::Network),
         (Rules::Classic, "4x4", "ff12345123451234", Method::Network),
         (Rules::Classic, "4x4", "hhgfedcba9876543", Method::Search),
+        (Rules::Classic, "4x3", "kk1200000000", Method::Network),
         (Rules::Classic, "2x8", "zz00000000000000", Method::Search),
         (Rules::Sprint, "4x4", "aa00000000000000", Method::Search),
     ] {
@@ -65,7 +66,9 @@ fn a_sprint_takes_its_win_and_a_finished_board_gets_no_advice() {
 #[test]
 fn every_method_plays_well() {
     for (rules, size, depth, floor) in [
-        (Rules::Classic, "4x4", 2, 80_000),
+        (Rules::Classic, "4x4", 2, 200_000),
+        (Rules::Classic, "3x4", 2, 20_000),
+        (Rules::Classic, "4x3", 2, 20_000),
         (Rules::Sprint, "4x4", 3, 12_000),
         (Rules::Double, "4x4", 2, 3000),
         (Rules::Classic, "3x3", 3, 1200),
@@ -75,14 +78,23 @@ fn every_method_plays_well() {
             play_out(&mut game, depth, |_| {});
             game.score()
         };
-        let mean = (0..10).map(score).sum::<u64>() / 10;
+        let mean = (0..6).map(score).sum::<u64>() / 6;
         assert!(mean > floor, "{rules} {size}: {mean}");
     }
 }
 
+fn reviewed(game: &Game, effort: Effort) -> Review {
+    review(game, effort, |_| ControlFlow::Continue(())).unwrap()
+}
+
+fn played_from(cells: &str, seed: u64, moves: Vec<Dir>) -> Game {
+    let seeded = Setup::seeded(Rules::Classic, Size::STANDARD, Seed(seed));
+    Game::new(Setup { start: Some(board("4x4", cells)), ..seeded }, moves).unwrap()
+}
+
 #[test]
-fn analysis_finds_a_blunder_planted_in_a_bots_game() {
-    let mut game = new_game(Rules::Classic, "4x4", 7);
+fn a_draft_and_a_full_review_find_a_blunder_planted_in_a_bots_game() {
+    let mut game = played_from("ba98000000000011", 7, vec![]);
     let mut planted = None;
     while planted.is_none_or(|ply| game.ply() < ply + 20) && !game.position().over {
         let board = game.position().cells;
@@ -92,21 +104,40 @@ fn analysis_finds_a_blunder_planted_in_a_bots_game() {
                 slid.empty_cells().all(|cell| !slid.with(Spawn(cell, 1)).has_move())
             })
         };
-        let best = advise(Rules::Classic, &board, DEFAULT_DEPTH).unwrap().best;
+        let best = best_move(Rules::Classic, &board, Wait::BRIEFLY).unwrap();
         let blunder =
             Dir::ALL.into_iter().find(fatal).filter(|_| planted.is_none() && !fatal(&best));
         game.play(blunder.unwrap_or(best)).unwrap();
         planted = planted.or(blunder.map(|_| game.ply()));
     }
-    let analysis = analyse(&game, |_| ControlFlow::Continue(())).unwrap();
-    let found: Vec<_> = analysis.moves.iter().filter(|m| m.grade != Grade::Best).collect();
-    assert_eq!(found.len(), 1);
+    let review = reviewed(&game, Effort::Full);
+    let found: Vec<_> = review.moves.iter().filter(|m| m.graded.grade != Grade::Best).collect();
+    let [Reviewed { graded, cost, costs, lead, .. }] = found[..] else { panic!("{found:?}") };
+    assert_eq!((Some(graded.ply), graded.grade, graded.lost), (planted, Grade::Blunder, None));
+    assert!(costs[&graded.played] == *cost && costs[&graded.best] == 0.0 && lead <= cost);
+    assert!(review.accuracy < 100.0 && !review.bad_luck);
     assert_eq!(
-        (Some(found[0].ply), found[0].grade, found[0].lost),
-        (planted, Grade::Blunder, None)
+        (review.turning_point, reviewed(&game, Effort::Draft).turning_point),
+        (planted, planted)
     );
-    assert_eq!(analysis.turning_point, planted);
-    assert!(analysis.accuracy < 100.0);
+}
+
+#[test]
+fn a_game_that_was_lost_with_the_best_moves_was_lost_to_bad_luck_and_its_danger_shows() {
+    let follow = |seed| {
+        let mut game = played_from("cba2567645431121", seed, vec![]);
+        while game.ply() < 12
+            && let Ok(dir) = best_move(Rules::Classic, &game.position().cells, Wait::BRIEFLY)
+        {
+            game.play(dir).unwrap();
+        }
+        game
+    };
+    let lost = (0..20).map(follow).find(|game| game.position().over).unwrap();
+    let review = reviewed(&lost, Effort::Full);
+    assert_eq!((review.bad_luck, review.turning_point, review.accuracy), (true, None, 100.0));
+    let calm = reviewed(&played_from("cba2000000000011", 1, vec![Dir::Left]), Effort::Full);
+    assert!(review.moves[0].danger > 0.45 && calm.moves[0].danger < 0.1 && !calm.bad_luck);
 }
 
 #[test]

@@ -205,3 +205,16 @@ fn three_by_three_has_its_published_score_and_is_graded_by_it() {
         "{lost}"
     );
 }
+
+#[test]
+fn a_player_may_choose_the_held_tiles_and_is_told_when_they_make_no_endgame() {
+    let position = board("4x4", "eda1cb9187611111");
+    let holding = |cells: &[usize]| Endgame::with_held(Rules::Classic, &position, cells);
+    let held = [0, 1, 2, 4, 5, 6, 8, 9, 10];
+    let hint = patiently(|wait| holding(&held).unwrap().hint(wait)).unwrap();
+    assert_eq!((&hint.held[..], hint.goal), (&held[..], Goal::Tile { tile: 128 }));
+    let right = hint.moves[&Dir::Right];
+    assert_eq!((right.chance, right.cost, right.grade), (Some(0.7078), 0.0981, Grade::Inaccuracy));
+    assert_eq!(holding(&[0, 2]).err(), Some(Unsolvable::FreeTooLarge));
+    assert_eq!(holding(&[0, 16]).err(), Some(Unsolvable::HeldEmpty));
+}

@@ -1,0 +1,174 @@
+//! All that the coach makes of one position: its move, and what each other move gives away. Hints and
+//! grades are both read from this, so they agree.
+
+use std::array::from_fn;
+
+use tilefold_rules::{Board, Dir, Rules};
+
+use crate::{
+    Advice, DEFAULT_DEPTH, Goal, Method, Over, Values, danger, deep,
+    fitting::Solved,
+    grading::{Grade, below_best, grade_of, highest},
+    grid::Grid,
+    network::{OVERSTATEMENT, Position},
+    search,
+};
+
+/// An exact chance that counts as certain.
+const SURE: f64 = 0.9999;
+
+/// A formation is given up if the network finds that safer than the table's move by this much.
+const WORTH_GIVING_UP: f64 = 0.03;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// A shallow search, and no chances.
+    Draft,
+    /// Where the deep search is slow, it is used only if this move looks poor.
+    ToGrade(Dir),
+    Deep,
+}
+
+pub struct Choice {
+    pub advice: Advice,
+    /// Whether the move is that of a table.
+    pub exact: bool,
+}
+
+pub struct Assessment {
+    pub choice: Choice,
+    /// The share that each move gives away. The chosen move's is 0.
+    pub costs: Values,
+    pub goal: Goal,
+    pub chances: Values,
+    /// The safest move's chance of surviving the next moves; 1 where that is not known.
+    pub safety: f64,
+    /// How likely the position is to be lost soon.
+    pub danger: f64,
+}
+
+/// The strongest search that there is for a board.
+fn searched(rules: Rules, board: &Board) -> Result<Advice, Over> {
+    match (Position::of(rules, board), Grid::of(rules, board)) {
+        (Some(position), _) => Advice::new(Method::Network, position.deep_values()),
+        (None, Some((grid, bits))) => Advice::new(Method::Search, deep::values(grid, bits)),
+        (None, None) => Advice::new(Method::Search, search::values(rules, board, DEFAULT_DEPTH)),
+    }
+}
+
+pub fn choose(rules: Rules, board: &Board, solved: &Solved) -> Result<Choice, Over> {
+    let exactly = |method, values| Ok(Choice { advice: Advice::new(method, values)?, exact: true });
+    let (chances, insisted) = match *solved {
+        Solved::Points(points) => return exactly(Method::Exact, points),
+        Solved::Endgame { chances, insisted, .. } => (chances, insisted),
+        Solved::NotYet | Solved::No => {
+            return Ok(Choice { advice: searched(rules, board)?, exact: false });
+        }
+    };
+    let (search, held) = (searched(rules, board)?, Advice::new(Method::Search, chances)?);
+    let gives_up = search.method == Method::Network
+        && chances[search.best as usize] == Some(0.0)
+        && search.grade(held.best).1 > WORTH_GIVING_UP;
+    if gives_up && !insisted {
+        return Ok(Choice { advice: search, exact: false });
+    }
+    if highest(chances) <= SURE {
+        return exactly(Method::Search, chances);
+    }
+    // Of several moves that are sure to succeed, one may leave a much better board.
+    let if_sure =
+        |dir: usize| Some(if chances[dir]? > SURE { 1.0 + search.values[dir]? } else { 0.0 });
+    exactly(Method::Search, from_fn(if_sure))
+}
+
+pub fn assess(
+    rules: Rules,
+    board: &Board,
+    solved: &Solved,
+    depth: Depth,
+) -> Result<Assessment, Over> {
+    let grid = Grid::of(rules, board).filter(|_| depth != Depth::Draft);
+    let survival = grid.map(|(grid, bits)| danger::chances(grid, bits));
+    let (safety, position) = (survival.map_or(1.0, highest), Position::of(rules, board));
+
+    let (choice, costs) = match (solved, depth) {
+        (Solved::Points(_), _) => {
+            let choice = choose(rules, board, solved)?;
+            let costs = choice.advice.shares_lost();
+            (choice, costs)
+        }
+        (_, Depth::Draft) => {
+            let advice = match position {
+                Some(position) => Advice::new(Method::Network, position.values(2))?,
+                None => Advice::new(Method::Search, search::values(rules, board, 2))?,
+            };
+            let costs = advice.shares_lost();
+            (Choice { advice, exact: false }, costs)
+        }
+        (&Solved::Endgame { chances, .. }, _) => {
+            let (choice, exact_costs) = (choose(rules, board, solved)?, below_best(chances));
+            // Even where giving up is better, a move is never graded worse than the table would.
+            let lesser = |costs: Values| from_fn(|dir| Some(costs[dir]?.min(exact_costs[dir]?)));
+            let costs =
+                if choice.exact { exact_costs } else { lesser(choice.advice.shares_lost()) };
+            (choice, costs)
+        }
+        _ if position.is_some() => {
+            let choice = choose(rules, board, solved)?;
+            let costs = with_risks(choice.advice.shares_lost(), choice.advice.best, survival);
+            (choice, costs)
+        }
+        _ => by_rule_of_thumb(rules, board, survival, depth)?,
+    };
+    let costs =
+        from_fn(|dir| if dir == choice.advice.best as usize { Some(0.0) } else { costs[dir] });
+
+    let (goal, chances) = match (solved, survival) {
+        (&Solved::Endgame { tile, chances, .. }, _) if choice.exact => {
+            (Goal::Tile { tile }, chances)
+        }
+        (_, Some(chances)) => (Goal::Survive { horizon: danger::HORIZON }, chances),
+        (_, None) => (Goal::Guess, Values::default()),
+    };
+    let foreseen = match (goal, choice.advice.method) {
+        (Goal::Tile { .. }, _) => 1.0 - highest(chances),
+        (_, Method::Network) => (1.0 - highest(choice.advice.values)) / OVERSTATEMENT,
+        _ => 0.0,
+    };
+    Ok(Assessment { choice, costs, goal, chances, safety, danger: foreseen.max(1.0 - safety) })
+}
+
+/// A move costs at least what it gives away of the best move's chance of surviving.
+fn with_risks(costs: Values, best: Dir, survival: Option<Values>) -> Values {
+    let chance = |dir: usize| survival.and_then(|chances| chances[dir]).unwrap_or(0.0);
+    from_fn(|dir| Some(costs[dir]?.max(chance(best as usize) - chance(dir))))
+}
+
+/// For boards without a network. The quick search gives the board's worth, which counts for less the
+/// surer the loss is. The deep search has the last word.
+fn by_rule_of_thumb(
+    rules: Rules,
+    board: &Board,
+    survival: Option<Values>,
+    depth: Depth,
+) -> Result<(Choice, Values), Over> {
+    let quick = Advice::new(Method::Search, search::values(rules, board, DEFAULT_DEPTH))?;
+    let safety = survival.map_or(1.0, highest);
+    let worth = quick.shares_lost().map(|share| Some(share? * safety));
+    let risks = survival.map_or(worth, below_best);
+    let looks_fine = |dir: Dir| {
+        [worth, risks]
+            .iter()
+            .all(|costs| costs[dir as usize].is_some_and(|cost| grade_of(cost) <= Grade::Good))
+    };
+    if survival.is_none() || matches!(depth, Depth::ToGrade(played) if looks_fine(played)) {
+        let costs = with_risks(worth, quick.best, survival);
+        return Ok((Choice { advice: quick, exact: false }, costs));
+    }
+    let advice = searched(rules, board)?;
+    let gaps = below_best(advice.values);
+    let worth =
+        from_fn(|dir| Some(if gaps[dir]? < deep::SLIGHT { 0.0 } else { worth[dir]? }.max(1e-3)));
+    let costs = with_risks(worth, advice.best, survival);
+    Ok((Choice { advice, exact: false }, costs))
+}

@@ -1,0 +1,95 @@
+//! Finds the table that fits a board, if one does, and chooses the tiles to hold.
+
+use tilefold_rules::{Board, Rules};
+
+use crate::{Endgame, Unsolvable, Values, Wait, exact, grading::highest, solver};
+
+/// The free cells of the endgames that are tried, in order. Eight are solved within a second.
+const FREE_CELLS: [usize; 2] = [8, 9];
+
+/// With a lower chance than this in an endgame, the search may do better by giving it up.
+const WORTH_HOLDING: f64 = 0.2;
+
+/// What the tables say of a board.
+pub enum Solved {
+    Points(Values),
+    /// `insisted` is set if the player chose the held tiles, so that giving them up is no choice.
+    Endgame {
+        tile: u64,
+        chances: Values,
+        held: Vec<usize>,
+        insisted: bool,
+    },
+    NotYet,
+    No,
+}
+
+impl Solved {
+    pub fn endgame(endgame: &Endgame, chances: Values, insisted: bool) -> Solved {
+        Solved::Endgame { tile: endgame.goal(), chances, held: endgame.held_cells(), insisted }
+    }
+}
+
+impl Wait<'_> {
+    /// For a player who is waiting: long enough for the smaller tables.
+    pub const BRIEFLY: Wait<'static> = Wait::For(std::time::Duration::from_millis(100));
+
+    pub(crate) fn again(&mut self) -> Wait<'_> {
+        match self {
+            Wait::Solved(report) => Wait::Solved(*report),
+            Wait::For(timeout) => Wait::For(*timeout),
+        }
+    }
+}
+
+pub fn solved(rules: Rules, board: &Board, mut wait: Wait) -> Solved {
+    if board.size().cells() <= exact::MAX_CELLS {
+        return match wait {
+            Wait::Solved(_) => Solved::Points(exact::solve(rules, board)),
+            Wait::For(timeout) => {
+                exact::solve_within(rules, board, timeout).map_or(Solved::NotYet, Solved::Points)
+            }
+        };
+    }
+    if let Some(points) = solver::three_by_three(rules, board, wait.again()) {
+        return points.map_or(Solved::NotYet, Solved::Points);
+    }
+    for free in FREE_CELLS {
+        let mut found: Option<(Endgame, Values)> = None;
+        for endgame in endgames(rules, board, free) {
+            match endgame.values(wait.again()) {
+                Ok(chances)
+                    if highest(chances)
+                        > found.as_ref().map_or(WORTH_HOLDING, |(_, other)| highest(*other)) =>
+                {
+                    found = Some((endgame, chances));
+                }
+                Err(Unsolvable::NotYet | Unsolvable::Cancelled) => return Solved::NotYet,
+                _ => {}
+            }
+        }
+        if let Some((endgame, chances)) = found {
+            return Solved::endgame(&endgame, chances, false);
+        }
+    }
+    Solved::No
+}
+
+/// The ways to hold the largest tiles and leave `free` cells. There are none if two of those could
+/// merge, or if the smallest is so easily doubled that holding the others would only be in the way.
+/// There are two if it has a twin already, as either may be the one to stay.
+fn endgames(rules: Rules, board: &Board, free: usize) -> Vec<Endgame> {
+    let (cells, mut sorted) = (board.exponents(), board.exponents().to_vec());
+    sorted.sort_unstable();
+    let Some(held @ [smallest, _, _, ..]) = sorted.get(free..) else { return Vec::new() };
+    if rules != Rules::Classic
+        || usize::from(*smallest) + 1 < free
+        || held.windows(2).any(|pair| pair[0] == pair[1])
+    {
+        return Vec::new();
+    }
+    let stays = (0..cells.len()).filter(|&cell| cells[cell] == *smallest);
+    let holding =
+        |stays| (0..cells.len()).map(|cell| cell == stays || cells[cell] > *smallest).collect();
+    stays.filter_map(|stays| Endgame::holding(rules, board, holding(stays)).ok()).collect()
+}

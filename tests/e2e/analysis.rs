@@ -1,0 +1,60 @@
+//! Advice on any board, and analyses that are stored with their game.
+
+use crate::support::*;
+
+async fn analyse(site: &Site, id: &str, key: &str) -> Vec<Value> {
+    let answer = site.request(&format!("POST /api/games/{id}/analysis"), key).send().await.unwrap();
+    answer.text().await.unwrap().lines().map(|line| line.parse().unwrap()).collect()
+}
+
+#[tokio::test]
+async fn an_analysis_comes_first_as_a_draft_and_is_stored_until_its_game_changes() {
+    let home = Home::new();
+    let server = home.serve().await;
+    let id = server.create(json!({"size": "5x5", "seed": "3"})).await;
+    server.play(&id, "a").await.perform(1, &"LURD".repeat(75)).await;
+    let route = format!("GET /api/games/{id}/analysis/stored");
+    assert_eq!(server.call(&route, ME, Value::Null).await.0, 404);
+
+    let lines = analyse(&server, &id, ME).await;
+    let (review, progress) = lines.split_last().unwrap();
+    let drafts: Vec<_> =
+        progress.iter().filter_map(|line| line["draft"]["moves"].as_array()).collect();
+    assert_eq!(
+        Vec::from_iter(drafts.iter().map(|moves| json!(moves.len()))),
+        [progress[0]["total"].clone()]
+    );
+    assert_eq!(review["coach"], tilefold_coach::VERSION);
+
+    server.stop("TERM").await;
+    let server = home.serve().await;
+    assert_eq!(server.call(&route, ME, Value::Null).await, (200, review.clone()));
+    assert_eq!(analyse(&server, &id, ME).await, std::slice::from_ref(review));
+    assert_eq!(server.game(&id).await["hints"], 1, "only the first counts as a hint");
+    assert_eq!(server.call(&route, OTHER, Value::Null).await.0, 403, "the game is in play");
+
+    let (mut player, state) =
+        server.join(&id, json!({"t": "join", "key": ME, "client": "b"})).await;
+    player.perform(state["n"].as_u64().unwrap() + 1, "-").await;
+    assert_eq!(server.call(&route, ME, Value::Null).await.0, 404);
+}
+
+#[tokio::test]
+async fn advice_holds_the_tiles_that_are_asked_for_or_says_why_it_cannot() {
+    let (site, _server) = embedded(Default::default()).await;
+    let ask = async |cells: &str, held: &[usize]| loop {
+        let (_, advice) =
+            site.call("POST /api/advice", "", json!({"cells": cells, "held": held})).await;
+        if advice["solving"] != true {
+            break advice;
+        }
+    };
+    let held = [0, 1, 2, 4, 5, 6, 8, 9, 10];
+    let advice = ask("eda1cb9187611111", &held).await;
+    assert_eq!(
+        json!([advice["held"], advice["tile"], advice["moves"]["L"]["chance"]]),
+        json!([held, 128, 0.8059])
+    );
+    assert_eq!(ask("eda1cb9187611111", &[2]).await["reason"], "bad_held");
+    assert_eq!(ask("edcb900000000011", &[0, 1, 2, 3, 4]).await["reason"], "too_large_to_solve");
+}
