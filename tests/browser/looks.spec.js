@@ -57,12 +57,11 @@ for (const [colorScheme, locale, width, theme] of [
       await play({ size: "2x2", start: "1221" });
       await audit("[data-kind=over]");
 
-      const bot = await server.api("bots", { pace: 1 });
       await visit(`g/${(await server.importLong(400)).id}/200`);
       await page.locator("[data-do=analyse]").click();
       await audit("[data-part=accuracy]");
       await dialog("export");
-      await visit(`g/${bot.id}`);
+      await visit(`g/${(await server.api("bots", { pace: 1 })).id}`);
       await audit("[data-do=live][aria-pressed=true]");
       await visit("watch");
       await audit(".lobby .board");

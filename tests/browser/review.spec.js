@@ -75,8 +75,9 @@ test("M analyses, and the worst mistake leads to a line that is stored only when
   // Keys that are pressed faster than the server answers all count.
   await press(page, ["Home"]);
   await expectMove(page, server, id, 0);
+  const third = page.waitForResponse(/moves=\w{3}$/);
   await press(page, ["t", "Space", "Space", "Space", "u"]);
-  await page.waitForResponse(/moves=\w{3}$/);
+  await third;
   await expect(part(page, "lineMoves")).toContainText("2 moves");
   const cells = (await part(page, "drill").getAttribute("href")).match(/cells=(\w+)/)[1];
   expect((await server.api("games")).total).toBe(1);
@@ -178,6 +179,7 @@ test("a title, a note and a bookmark are saved through an outage, shown to other
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("<i>Mine");
   await expect(part(page, "caption")).toContainText("<i>Mine");
 
+  await expect(page.getByRole("textbox")).toBeEditable();
   await server.kill();
   await press(page, "n");
   await page.keyboard.type(text);
@@ -295,4 +297,39 @@ test("playback changes the address as seldom as older WebKit needs, and pauses f
   const at = new URL((await request).url()).searchParams.get("at");
   await expect(button(page, "Play or pause")).toHaveAttribute("aria-pressed", "false");
   await expectMove(page, server, id, at);
+});
+
+test.describe("on a small phone", () => {
+  test.use({ viewport: { width: 320, height: 568 }, hasTouch: true });
+
+  test("a touch seeks, a pinch zooms, a swipe tries a move, and nothing is out of reach", async ({
+    page,
+    server,
+    visit,
+  }) => {
+    const { id } = await server.importLong(2000);
+    await visit(`g/${id}/0`);
+    const device = await page.context().newCDPSession(page);
+    const touch = async (y, ...moments) => {
+      for (const [i, xs] of [...moments, []].entries()) {
+        const type = i === 0 ? "touchStart" : xs.length ? "touchMove" : "touchEnd";
+        const touchPoints = xs.map((x, id) => ({ x, y, id }));
+        await device.send("Input.dispatchTouchEvent", { type, touchPoints });
+      }
+    };
+    const { y } = await page.getByRole("slider").boundingBox();
+    await touch(y + 20, [160]);
+    await expectMove(page, server, id, 1000);
+    await touch(y + 20, [160, 190], [160, 280]);
+    await expect(part(page, "stretch")).toHaveText("750–1,250");
+    await touch(y - 120, [200], [150]);
+    await expect(part(page, "lineMoves")).toContainText("1 move");
+    for (const size of [page.viewportSize(), { width: 568, height: 320 }]) {
+      await page.setViewportSize(size);
+      for (const shown of await page.locator(".board, .timeline, .transport > :visible").all())
+        await expect(shown).toBeInViewport({ ratio: 1 });
+    }
+    await button(page, "Back to the game").tap();
+    await expectMove(page, server, id, 1000);
+  });
 });

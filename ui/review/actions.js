@@ -61,7 +61,7 @@ function analysing(screen) {
   /** Goes to the position before a move. @param {number} ply */
   const seekMove = (ply) => {
     screen.seek(ply - 1);
-    part(root, "position").scrollIntoView({ block: "nearest" });
+    part(root, "verdict").scrollIntoView({ block: "nearest" });
   };
   const toMistake = (/** @type {boolean} */ backwards) => {
     const mistake = state.findings?.mistakeFrom(playback.ply, backwards);

@@ -103,7 +103,11 @@ export function listen(screen) {
     screen.focusBoard();
   });
 
-  note.onfocus = () => screen.hold();
+  note.onfocus = () => {
+    screen.hold();
+    // The game may go on in another tab, and the note stays with its position.
+    screen.update({ following: false });
+  };
   note.oninput = () => state.notes.edit(Number(note.dataset.ply), { text: note.value });
   for (const control of [ply, note])
     control.onkeydown = ({ key, isComposing, keyCode }) => {

@@ -10,6 +10,8 @@ const TYPING_MS = 400;
 export class Notes {
   /** In order, with the changes that are not saved yet. It is a new list after each change. @type {Api.MoveNote[]} */
   list = [];
+  /** Until then, a text would be written over one that has not been seen. */
+  isLoaded = false;
   /** The plies whose changes the server has refused. They stay here, so that no text is lost. @type {Set<number>} */
   refused = new Set();
   /** @type {Map<number, Api.MoveNote>} */
@@ -31,6 +33,7 @@ export class Notes {
       /** @type {Api.NoteList} */
       const { notes } = await get(`games/${id}/notes`, own);
       if (taken !== this.#taken) return this.fetch();
+      this.isLoaded = true;
       this.#saved = new Map(notes.map((note) => [note.ply, note]));
       this.#gather();
     });

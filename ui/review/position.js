@@ -18,6 +18,10 @@ export const positionOf = ({ line, shown }) => line?.frame ?? shown;
 export const gradedAt = ({ findings, shown, line }) =>
   line?.dirs.length ? undefined : findings?.review.moves[shown.ply];
 
+/** The same, if it will do for the four moves. A draft that was left at that has no chances. @param {ReviewState} state */
+export const chancesAt = (state) =>
+  state.findings?.isDraft && !state.progress ? undefined : gradedAt(state);
+
 /** Advice would help a game that is in play, unless its analysis has been counted as a hint. @param {ReviewState} state */
 export const mayAdvise = ({ now: { rights }, findings }) =>
   rights.analyse && (!rights.analysis_is_hint || Boolean(findings));
@@ -51,6 +55,7 @@ export const positionCard = () => html`
       </div>
     </div>
     <div data-part="chances"></div>
+    <p class="muted" data-part="noChances"></p>
     <div class="noting" data-part="noting">
       <textarea name="note" rows="2" maxlength="${MAX_NOTE_CHARS}" aria-label="${t("noteLabel")}" placeholder="${t("notePlaceholder")}"></textarea>
       <button type="button" data-do="bookmark" aria-label="${t("bookmark")}" title="${t("bookmark")}">${picture(BOOKMARK)}</button>
@@ -87,6 +92,7 @@ function renderNote(root, { notes, shown: { ply }, now, line }) {
   // The server trims a text, which must not move the caret of whoever is typing it.
   const isTyped = document.activeElement === box && box.value.trim() === text.trim();
   if (box.value !== text && !isTyped) box.value = text;
+  box.readOnly = !notes.isLoaded;
   box.dataset.ply = String(ply);
   button(root, "bookmark").ariaPressed = String(Boolean(note?.bookmark));
   const written = note && (note.text || t("bookmark"));
@@ -106,14 +112,15 @@ export function renderPositionCard(root, state) {
   const verdict = part(root, "verdict");
   verdict.ariaLive = running ? "off" : "polite";
   verdict.dataset.grade = line ? "" : (move?.grade ?? "");
-  fill(root, { verdict: verdictOf(state) });
+  const withheld = now.rights.analyse ? "chancesAfterAnalysis" : "chancesAfterEnd";
+  fill(root, { verdict: verdictOf(state), noChances: t(isLive ? "chancesNotLive" : withheld) });
   draw(
     part(root, "lineMoves"),
     dirs.length > 0
       ? html`${dirs.length > LINE_ARROWS && "…"}${dirs.slice(-LINE_ARROWS).map(icon)} <span class="muted">${t("moves", dirs.length)}</span>`
       : html`<span class="muted">${t("howToTry")}</span>`,
   );
-  const source = move ?? adviser.advice;
+  const source = chancesAt(state) ?? adviser.advice ?? move;
   draw(part(root, "chances"), chances(source, { played: move?.played ?? played, press: true }));
   const query = new URLSearchParams({ cells, size: now.size, rules: now.rules });
   part(root, "setUp").setAttribute("href", `#/board?${query}`);
@@ -127,6 +134,7 @@ export function renderPositionCard(root, state) {
     tried: line,
     bestMove: advises,
     chances: !over && !isLive && (advises || line),
+    noChances: isLive || (!advises && !over && now.ply > 0),
     ways: now.rights.fork,
     try: !line,
     fork: !line,

@@ -17,7 +17,7 @@ import { listen } from "./controls.js";
 import { Frames } from "./frames.js";
 import { Line } from "./line.js";
 import { Notes } from "./notes.js";
-import { arrowOf, gradedAt, mayAdvise, positionOf } from "./position.js";
+import { arrowOf, chancesAt, mayAdvise, positionOf } from "./position.js";
 import { Timeline } from "./timeline.js";
 import { buildReview, render, timelineOf, windowTitle } from "./view.js";
 
@@ -144,7 +144,7 @@ export class ReviewScreen {
     timing?.update(now, !now.over && !now.playing && isInView(), []);
     const position = positionOf(state);
     const isMoving = running || (following && now.playing);
-    const asks = mayAdvise(state) && !isMoving && !position.over && !gradedAt(state);
+    const asks = mayAdvise(state) && !isMoving && !position.over && !chancesAt(state);
     state.adviser.lookAt(asks ? position.cells : undefined);
     state.played = line?.dirs.length ? undefined : this.frames.known(shown.ply + 1)?.dir;
     this.liveBoard.following = following;

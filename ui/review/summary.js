@@ -19,7 +19,7 @@ const MOST_MISTAKES = 100;
 /** @typedef {import("./analysis.js").Findings} Findings */
 
 export const summaryCard = () => html`
-  <section class="card summary" aria-label="${t("thisGame")}">
+  <section class="card game-card" aria-label="${t("thisGame")}">
     <div class="stack" data-part="analysis"></div>
     <div class="lists">${LISTS.map(
       (list) =>
@@ -113,7 +113,7 @@ export function renderSummaryCard(root, state) {
   drawIfChanged(part(root, "analysis"), findings, overview);
   drawIfChanged(part(root, "mistakes"), findings, mistakeRows);
   drawIfChanged(part(root, "notes"), notes.list, (all) => noteRows(all, now.rights.edit));
-  draw(part(root, "splits"), splitRows(state));
+  if (list === "splits") draw(part(root, "splits"), splitRows(state));
   for (const name of LISTS) find(root, `[data-list="${name}"]`).ariaPressed = String(name === list);
   find(root, '[data-list="mistakes"]').hidden = !findings;
   for (const row of root.querySelectorAll("li > [aria-current]")) row.ariaCurrent = null;

@@ -20,7 +20,7 @@ const WHEEL_PIXELS_TO_DOUBLE = 200;
 const MARK_PIXELS = 6;
 
 /** @typedef {import("./plot.js").Stretch} Stretch */
-/** @typedef {import("./plot.js").Plotted & {length: number, at?: number, range?: number[], title?: string}} Shown */
+/** @typedef {import("./plot.js").Plotted & {length: number, score?: number, at?: number, range?: number[], title?: string}} Shown */
 
 /**
  * @typedef {object} Options
@@ -151,7 +151,12 @@ export class Timeline {
     const sources = [from, to, shown.scores, shown.splits, danger, shown.mistakes, shown.notes];
     if (sources.every((source, i) => source === this.#drawn[i])) return;
     this.#drawn = sources;
-    draw(part(root, "plot"), plot(shown, [from, to]));
+    // The scores of a game in play lack its latest moves.
+    const { score, scores: known } = shown;
+    /** @type {Shown["scores"]} */
+    const scores =
+      score && known ? [...known.filter(([ply]) => ply < length), [length, score]] : known;
+    draw(part(root, "plot"), plot({ ...shown, scores }, [from, to]));
   }
 
   #aboutHovered() {

@@ -75,6 +75,7 @@ function statusOf({ now, live, shown, following }) {
 export const timelineOf = ({ now, splits: { timeline }, findings, notes }, at) => ({
   ...timeline,
   length: now.ply,
+  score: now.score,
   at,
   title: now.title,
   danger: findings?.danger,
@@ -109,6 +110,7 @@ export function render(root, state, wanted) {
     lastMove: following && undone ? t("undo") : shown.dir ? t(shown.dir) : "",
     botNews: t(now.over ? "botFinished" : "botStopped"),
   });
+  part(root, "title").title = now.title;
   if (now.parent)
     part(root, "parent").setAttribute("href", `#/g/${now.parent.game}/${now.parent.ply}`);
   draw(button(root, "toggle"), icon(running ? "pause" : "play"));
