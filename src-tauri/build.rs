@@ -8,6 +8,7 @@ fn main() {
         "back_up",
         "choose_backup",
         "choose_files",
+        "choose_folder",
         "connect",
         "offered_files",
         "open_link",

@@ -23,8 +23,10 @@ export type AnyBody =
   | DrillOutcome
   | DrillRate
   | DrillRecord
+  | Ending
   | Exports
   | ForkedFrom
+  | FoundNote
   | Frame
   | GameEdit
   | GameInfo
@@ -34,8 +36,10 @@ export type AnyBody =
   | Health
   | HeldAdvice
   | Id
+  | Imported
   | KeptKey
   | Key
+  | KindCount
   | LobbyGame
   | Me
   | Method
@@ -43,6 +47,7 @@ export type AnyBody =
   | MoveResult
   | Moved
   | Name
+  | NewArchive
   | NewAttempt
   | NewBot
   | NewChannel
@@ -57,8 +62,11 @@ export type AnyBody =
   | Origin
   | Outlook
   | Pace
+  | Period
+  | PlayerProgress
   | Position
   | Presence
+  | Preview
   | Puzzle
   | PuzzleAnswer
   | PuzzleAnswered
@@ -69,6 +77,7 @@ export type AnyBody =
   | RaceMessage
   | RaceRow
   | RaceState
+  | Reached
   | Reading
   | Readings
   | Reason
@@ -77,7 +86,7 @@ export type AnyBody =
   | ReplayFrame
   | Review1
   | Reviewed
-  | Rights2
+  | Rights3
   | Rules
   | Seed
   | ServerMessage
@@ -290,6 +299,7 @@ export type Reason =
   | "too_many_moves"
   | "no_game"
   | "game_deleted"
+  | "gone_for_good"
   | "game_damaged"
   | "no_such_move"
   | "note_too_long"
@@ -921,6 +931,14 @@ export interface DrillRate {
   attempts: number;
   successes: number;
 }
+export interface Ending {
+  games: number;
+  second: number;
+  /**
+   * Exponents.
+   */
+  top: number;
+}
 /**
  * What a game can be exported as.
  */
@@ -963,6 +981,14 @@ export interface Stretch1 {
 export interface ForkedFrom {
   game: Id;
   ply: number;
+}
+/**
+ * The first note in which a search found one of its words.
+ */
+export interface FoundNote {
+  game: Id;
+  ply: number;
+  text: string;
 }
 /**
  * A game at one ply.
@@ -1090,6 +1116,7 @@ export interface Rights {
 export interface GameList {
   damaged: Id[];
   games: GameInfo[];
+  notes: FoundNote[];
   /**
    * How many games pass the filters.
    */
@@ -1121,32 +1148,22 @@ export interface HeldAdvice {
   size?: string | null;
 }
 /**
- * The key in a browser's cookie.
- */
-export interface KeptKey {
-  key: Key | null;
-}
-/**
  * A game at one ply.
  */
-export interface LobbyGame {
+export interface Imported {
+  /**
+   * The library had this game, so no other was added.
+   */
+  already_here: boolean;
   cells: string;
   hints: number;
   id: Id;
   mine: boolean;
-  /**
-   * Whether it had a move in the last 30 seconds, and is not over.
-   */
-  moving: boolean;
   name: Name;
   origin: Origin;
   over: boolean;
   parent?: ForkedFrom2;
   played_at: string;
-  /**
-   * Whether its player is connected.
-   */
-  playing: boolean;
   ply: number;
   public: boolean;
   /**
@@ -1180,7 +1197,6 @@ export interface LobbyGame {
    */
   unaided: number;
   undos: number;
-  watchers: number;
   won: boolean;
 }
 /**
@@ -1194,6 +1210,113 @@ export interface ForkedFrom2 {
  * What the key that asks may do with a game, as it stands.
  */
 export interface Rights1 {
+  analyse: boolean;
+  /**
+   * Whether an analysis would count as a hint.
+   */
+  analysis_is_hint: boolean;
+  /**
+   * Whether it counts towards its owner's records.
+   */
+  counts: boolean;
+  /**
+   * Rename it, make it public, or delete it.
+   */
+  edit: boolean;
+  fork: boolean;
+  hint: boolean;
+  /**
+   * Play it as a person. A bot's game is played by the bot.
+   */
+  play: boolean;
+  /**
+   * See its seed.
+   */
+  seed: boolean;
+  /**
+   * Undo and redo.
+   */
+  undo: boolean;
+}
+/**
+ * The key in a browser's cookie.
+ */
+export interface KeptKey {
+  key: Key | null;
+}
+export interface KindCount {
+  games: number;
+  rules: Rules;
+  size: Size;
+}
+/**
+ * A game at one ply.
+ */
+export interface LobbyGame {
+  cells: string;
+  hints: number;
+  id: Id;
+  mine: boolean;
+  /**
+   * Whether it had a move in the last 30 seconds, and is not over.
+   */
+  moving: boolean;
+  name: Name;
+  origin: Origin;
+  over: boolean;
+  parent?: ForkedFrom3;
+  played_at: string;
+  /**
+   * Whether its player is connected.
+   */
+  playing: boolean;
+  ply: number;
+  public: boolean;
+  /**
+   * The race that it is an entrant's game in.
+   */
+  race: Id | null;
+  /**
+   * The spawns are recorded, so the game cannot be played on.
+   */
+  recorded: boolean;
+  rights: Rights2;
+  rules: Rules;
+  score: number;
+  /**
+   * Only for the owner, until the game is over.
+   */
+  seed?: string;
+  size: Size;
+  start?: string;
+  start_score: number;
+  /**
+   * Milliseconds played.
+   */
+  time: number;
+  /**
+   * Empty if it has none. Like a name, it may hold any character.
+   */
+  title: string;
+  /**
+   * The score before the first undo or hint.
+   */
+  unaided: number;
+  undos: number;
+  watchers: number;
+  won: boolean;
+}
+/**
+ * For its owner: where it was forked. That game may have been deleted since.
+ */
+export interface ForkedFrom3 {
+  game: Id;
+  ply: number;
+}
+/**
+ * What the key that asks may do with a game, as it stands.
+ */
+export interface Rights2 {
   analyse: boolean;
   /**
    * Whether an analysis would count as a hint.
@@ -1299,6 +1422,15 @@ export interface MoveResult {
    */
   step: Step | null;
   won: boolean;
+}
+/**
+ * Games to export together.
+ */
+export interface NewArchive {
+  /**
+   * Items: Names a game or a channel: 20 letters and digits.
+   */
+  games: string[];
 }
 /**
  * An attempt that has ended.
@@ -1472,6 +1604,87 @@ export interface Pace {
   scores: number[];
 }
 /**
+ * Games in a row, as one point of a plot.
+ */
+export interface Period {
+  average: number;
+  /**
+   * The best of these and of all before them.
+   */
+  best: number;
+  games: number;
+  /**
+   * When the last was played.
+   */
+  until: string;
+}
+/**
+ * How a player has done with one rule set and size.
+ */
+export interface PlayerProgress {
+  /**
+   * The accuracies of the games that are analysed, in the order of play.
+   */
+  accuracies: Period[];
+  accuracy: number | null;
+  /**
+   * The games that have an accuracy, and its mean.
+   */
+  analysed: number;
+  /**
+   * The mean score of those.
+   */
+  average: number | null;
+  best: number;
+  /**
+   * The shortest time to each top tile.
+   */
+  best_splits: BestSplit[];
+  best_unaided: number;
+  /**
+   * How the games that are over ended, by their two largest tiles.
+   */
+  endings: Ending[];
+  /**
+   * The games that are over.
+   */
+  finished: number;
+  games: number;
+  /**
+   * How many games of any kind `imported` counts in, or would.
+   */
+  imported: number;
+  /**
+   * Every rule set and size that has games which count, the commonest first.
+   */
+  kinds: KindCount[];
+  /**
+   * For each tile up to the largest.
+   */
+  reached: Reached[];
+  rules: Rules;
+  /**
+   * The scores of the games that are over, in the order of play.
+   */
+  scores: Period[];
+  size: Size;
+  /**
+   * The games that `best_splits` leaves out so far. Each request works through more.
+   */
+  untimed: number;
+}
+export interface Reached {
+  exponent: number;
+  /**
+   * The games that made this tile.
+   */
+  games: number;
+  /**
+   * Those, and the ones that ended without it.
+   */
+  of: number;
+}
+/**
  * A game at one ply.
  */
 export interface Position {
@@ -1494,6 +1707,19 @@ export interface Presence {
   public: boolean;
   undos: number;
   watchers: number;
+}
+/**
+ * What a file holds.
+ */
+export interface Preview {
+  cells: string;
+  over: boolean;
+  ply: number;
+  rules: Rules;
+  score: number;
+  size: Size;
+  title: string;
+  won: boolean;
 }
 export interface PuzzleAnswer {
   /**
@@ -1617,7 +1843,7 @@ export interface ReplayFrame {
 /**
  * What the key that asks may do with a game, as it stands.
  */
-export interface Rights2 {
+export interface Rights3 {
   analyse: boolean;
   /**
    * Whether an analysis would count as a hint.

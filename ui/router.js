@@ -115,7 +115,9 @@ export function message(title, text) {
 /** Goes to a screen; Back returns. @param {string} route */
 export function go(route) {
   const stays = location.hash === `#/${route}`;
-  if (!stays) history[below === undefined ? "pushState" : "replaceState"](null, "", `#/${route}`);
+  // A dialog's entry is replaced, unless the screen has since changed its address there.
+  if (!stays)
+    history[below === location.hash ? "replaceState" : "pushState"](null, "", `#/${route}`);
   if (!stays) below = undefined;
   closeDialogs();
   toast("");

@@ -15,6 +15,7 @@ const race = () => load(() => import("./race/screen.js"));
 const races = () => load(() => import("./race/list.js"));
 const raceOverlay = () => load(() => import("./race/overlay.js"));
 const library = () => load(() => import("./library/screen.js"));
+const progress = () => load(() => import("./progress/screen.js"));
 
 /** @type {Route[]} */
 export const ROUTES = [
@@ -44,6 +45,7 @@ export const ROUTES = [
     open: async (visit, name) => (await load(() => import(`./study/${name}.js`))).open(visit),
   },
   { path: /^library$/, open: async (visit) => (await library()).open(visit) },
+  { path: /^progress$/, open: async (visit) => (await progress()).open(visit) },
 ];
 
 /** @param {Visit} visit @param {string} id @param {string} [ply] */

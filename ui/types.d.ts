@@ -44,10 +44,12 @@ type CommonWord = keyof typeof import("./strings/en.js").en;
 type RaceWord = keyof typeof import("./strings/races-en.js").races;
 type StudyWord = keyof typeof import("./strings/study-en.js").study;
 type ChancesWord = keyof typeof import("./strings/chances-en.js").chances;
+type LibraryWord = keyof typeof import("./strings/library-en.js").library;
 type ReviewWord = keyof typeof import("./strings/review-en.js").review;
 type AppWord = keyof typeof import("./strings/app-en.js").app;
 type ExportWord = keyof typeof import("./strings/export-en.js").exporting;
-type Word = CommonWord | AppWord | ReviewWord | RaceWord | ChancesWord | StudyWord | ExportWord;
+type Word =
+  CommonWord | LibraryWord | AppWord | ReviewWord | RaceWord | ChancesWord | StudyWord | ExportWord;
 /** A string, or one for each of the language's plural forms. */
 type Phrase = string | (Partial<Record<Intl.LDMLPluralRule, string>> & { other: string });
 /** A language must have every word, and a sentence for every reason that the server can give. */
@@ -66,6 +68,7 @@ type Setting =
   | "hideSplits"
   | "drillWarns"
   | "kind"
+  | "countImported"
   | "clocks"
   | "paused"
   | "clip"
@@ -153,6 +156,11 @@ interface LibraryState {
   stats: Stats[];
   raceStats: Stats[];
   races: Api.RaceList;
+  showsFilters: boolean;
+  /** The games that are ticked, on any page, while games are being selected. */
+  selected?: Map<string, Game>;
+  /** How many games Undo would bring back. */
+  deleted: number;
 }
 
 interface RaceState {

@@ -7,6 +7,7 @@ mod coach;
 mod cpu;
 mod files;
 mod fold;
+mod library;
 mod load;
 mod process;
 mod races;
@@ -32,6 +33,7 @@ async fn main() -> Result<()> {
         "disk" => storage::disk().await,
         "backups" => backups::run().await,
         "scale" => scale::run().await,
+        "library" => library::run().await,
         "cluster" => storage::cluster().await,
         "coach" => coach::strength(),
         "hints" => coach::hints(),

@@ -9,7 +9,7 @@ use tauri::{
 };
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
 use tilefold_export::{Draft, Visibility};
-use tilefold_folder::read_replay_file;
+use tilefold_folder::{read_replay_file, replay_files};
 
 use crate::{
     desktop::Desktop,
@@ -64,21 +64,35 @@ pub async fn choose_files(window: WebviewWindow, dialog: Dialog) -> Answer<()> {
     Ok(())
 }
 
+#[tauri::command]
+pub async fn choose_folder(window: WebviewWindow, dialog: Dialog) -> Answer<()> {
+    let folder = dialog.ask(&window, FileDialogBuilder::blocking_pick_folder);
+    windows::offer_files(window.app_handle(), folder.await?.into_iter());
+    Ok(())
+}
+
 #[derive(Serialize)]
 pub struct Offered {
     path: String,
+    /// For a file that was found in a folder, its path from that folder's name on.
     name: String,
 }
 
+/// `null` if nothing was offered. A folder stands for the files in it, of which there may be none.
 #[tauri::command]
-pub fn offered_files(desktop: State<'_, Desktop>) -> Vec<Offered> {
-    let files = std::mem::take(&mut *desktop.offered.lock());
-    desktop.picked.lock().extend(files.iter().cloned());
-    let describe = |path: &PathBuf| Offered {
-        path: path.to_string_lossy().into(),
-        name: path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into(),
-    };
-    files.iter().map(describe).collect()
+pub async fn offered_files(desktop: State<'_, Desktop>) -> Answer<Option<Vec<Offered>>> {
+    let chosen = std::mem::take(&mut *desktop.offered.lock());
+    let mut offered = (!chosen.is_empty()).then(Vec::new);
+    for root in chosen {
+        let above = root.parent().unwrap_or(&root).to_owned();
+        let files = blocking(move || replay_files(&root)).await?.map_err(Trouble::too_many)?;
+        offered.get_or_insert_default().extend(files.iter().map(|path| Offered {
+            path: path.to_string_lossy().into(),
+            name: path.strip_prefix(&above).unwrap_or(path).to_string_lossy().into(),
+        }));
+        desktop.picked.lock().extend(files);
+    }
+    Ok(offered)
 }
 
 #[tauri::command]

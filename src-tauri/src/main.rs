@@ -62,6 +62,7 @@ fn main() -> Result<()> {
             desktop::connect,
             desktop::set_failure_text,
             files::choose_files,
+            files::choose_folder,
             files::offered_files,
             files::read_file,
             files::save_file,

@@ -4,7 +4,7 @@ use std::{fmt::Display, io};
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use tilefold_folder::Error;
+use tilefold_folder::{Error, MAX_FOLDER_FILES, TooManyFiles};
 
 pub type Answer<T> = Result<T, Trouble>;
 
@@ -34,6 +34,11 @@ impl Trouble {
             return Trouble { params, ..Trouble::new(Some("file_too_large"), why) };
         }
         Trouble::new(Some("cannot_read"), why)
+    }
+
+    pub fn too_many(why: TooManyFiles) -> Trouble {
+        let params = json!({"limit": MAX_FOLDER_FILES});
+        Trouble { params, ..Trouble::new(Some("too_many_files"), why) }
     }
 
     pub fn writing(why: io::Error) -> Trouble {

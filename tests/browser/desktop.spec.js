@@ -1,6 +1,6 @@
 // The desktop app, in its real window.
 
-import { writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "./desktop.js";
@@ -69,6 +69,7 @@ test("play while a browser watches, undo, restart, scrub, export and open again"
 
   await app.click("nav [data-part=library]");
   await app.click("[data-do=import]");
+  await app.click("[data-do=files]");
   await app.chooseFile("Open replays", file);
   await app.expectBoard(game.cells);
   expect(
@@ -77,6 +78,19 @@ test("play while a browser watches, undo, restart, scrub, export and open again"
       .map(({ origin }) => origin)
       .sort(),
   ).toEqual(["imported", "standard"]);
+
+  const old = join(folder, "old");
+  mkdirSync(join(old, "2014"), { recursive: true });
+  copyFileSync(file, join(old, "again.tfold"));
+  writeFileSync(join(old, "2014/first.json"), '{"tilefold":1,"seed":"42","moves":"LURD"}');
+  writeFileSync(join(old, "diary.txt"), "Dear diary");
+  await app.click("nav [data-part=library]");
+  await app.click("[data-do=import]");
+  await app.click("[data-do=folder]");
+  await app.chooseFile("Import a folder of replays", old);
+  await app.until("[data-part=listFailed]");
+  await app.expectText("dialog [data-part=summary]", "1 imported, 1 already here, 1 failed");
+  expect(app.games().map(({ title }) => title)).toContain("first");
 });
 
 test("the app uses a running server, takes over when that dies, and saves when closed", async ({

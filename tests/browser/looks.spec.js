@@ -67,7 +67,13 @@ for (const [colorScheme, locale, width, theme] of [
       await audit(".lobby .board");
       await visit("library");
       await audit(".history");
-      await dialog("delete0");
+      await page.locator("[data-do=delete0]").click();
+      await page.locator("[data-do=showFilters]").click();
+      await page.locator("[data-do=select]").click();
+      await audit("[data-part=deletion]");
+      await dialog("import", () => page.locator("[name=text]").fill("2048"));
+      await visit("progress");
+      await audit(".shares");
       await visit("g/nothing");
       await audit(".message");
     });

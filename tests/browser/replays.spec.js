@@ -1,4 +1,4 @@
-// Scrubbing, importing, exporting, analysing, and the library.
+// Scrubbing, exporting and analysing.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -124,36 +124,6 @@ test("leaving a replay just after a step goes to the new address", async ({
   expect(page.url()).toContain(`${long.id}/7`);
 });
 
-test("replays come in by dialog, drop and paste, and a bad one stops no other", async ({
-  page,
-  server,
-  visit,
-}) => {
-  await visit("library");
-  const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
-  const chooser = page.waitForEvent("filechooser");
-  await button(page, "Import…").click();
-  await (await chooser).setFiles([
-    file("<b>坏.json", '{"tilefold":1,"seed":"1","moves":"LX"}'),
-    file("好", JSON.stringify(SHORT)),
-  ]);
-  await expect(page.getByRole("dialog")).toContainText("<b>坏.json: Move 2 cannot be played.");
-  await button(page, "Close").click();
-  await expectBoard(page, END);
-
-  await page.evaluate(() => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File(["2x3 120000"], "dropped"));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-  });
-  await expectBoard(page, "120000");
-  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-  await page.evaluate(() => navigator.clipboard.writeText("replay_#/#C"));
-  await page.keyboard.press("Control+v");
-  await expectBoard(page, "0002000000001001");
-  expect((await server.api("games")).total).toBe(3);
-});
-
 test("every format downloads, and the web page scrubs with the server stopped", async ({
   page,
   server,
@@ -240,32 +210,4 @@ test("analysis of a game in play asks first, shows progress, and can be cancelle
   await page.getByRole("dialog").getByRole("button", { name: "Analyse" }).click();
   await expect(part(page, "accuracy")).toBeVisible();
   expect((await server.api(`games/${mine.id}`)).hints).toBe(1);
-});
-
-test("the library pages, sorts, filters, continues, and deletes after confirming", async ({
-  page,
-  server,
-  visit,
-}) => {
-  await Promise.all(
-    Array.from({ length: 30 }, (_, n) =>
-      server.api("games", { size: n ? "4x4" : "3x3", seed: "1", start_score: n }),
-    ),
-  );
-  // One that was never played is not listed.
-  await server.api("games", {});
-  await visit("library");
-  await page.getByLabel("Order").selectOption("score");
-  await expect(part(page, "score").first()).toHaveText("29");
-  await button(page, "Next").click();
-  await expect(part(page, "count")).toHaveText("25–30 of 30");
-  await button(page, "Delete").first().click();
-  await button(page, "Cancel").click();
-  await button(page, "Delete").nth(1).click();
-  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
-  await expect(part(page, "score")).toHaveText(["5", "3", "2", "1", "0"]);
-  await page.getByLabel("Size").selectOption("3x3");
-  await expect(part(page, "count")).toHaveText("1–1 of 1");
-  await page.getByRole("link", { name: "Continue" }).click();
-  await expect(page.getByRole("gridcell")).toHaveCount(9);
 });

@@ -231,8 +231,9 @@ test.describe("in Chinese", () => {
     await visit(`g/${id}.`);
     await expect(page.getByRole("grid")).toBeVisible();
     await visit("library");
+    await button(page, "导入…").click();
     await page
-      .locator("[type=file]")
+      .locator("[name=files]")
       .setInputFiles({ name: "x", mimeType: "text/plain", buffer: Buffer.from("hello there") });
     await expect(page.getByRole("dialog")).toContainText("x：Tilefold 无法读取此回放。");
     await button(page, "关闭").click();

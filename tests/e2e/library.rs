@@ -1,5 +1,11 @@
 //! Lists, records, imports, forks, the lobby and channels.
 
+use std::sync::Arc;
+
+use tilefold_protocol::Owner;
+use tilefold_service::Service;
+use tilefold_store::{Sled, Store};
+
 use crate::support::*;
 
 #[tokio::test]
@@ -179,4 +185,119 @@ async fn a_game_has_a_title_and_only_its_owner_is_told_a_forks_parent() {
     let fork = server.created(&format!("POST /api/games/{id}/forks"), ME, json!({"at": 0})).await;
     assert_eq!(server.game(&fork).await["parent"], json!({"game": id, "ply": 0}));
     assert_eq!(server.get(&format!("/api/games/{fork}"), OTHER).await["parent"], Value::Null);
+}
+
+#[tokio::test]
+async fn a_search_finds_every_word_in_a_title_or_a_note_of_my_own_games() {
+    let (site, _server) = embedded(Default::default()).await;
+    let mut ids = Vec::new();
+    for (key, title, note) in [
+        (ME, "Lost CORNER", "守住角落"),
+        (ME, "Évian", "the corner slips"),
+        (ME, "", ""),
+        (OTHER, "corner", "corner"),
+    ] {
+        let id = site.created("POST /api/games", key, json!({"start_score": ids.len()})).await;
+        site.call(&format!("PATCH /api/games/{id}"), key, json!({"title": title})).await;
+        site.call(&format!("PUT /api/games/{id}/notes/0"), key, json!({"text": note})).await;
+        ids.push(id);
+    }
+    let search =
+        async |words: &str| site.get(&format!("/api/games?sort=score&search={words}"), ME).await;
+    for (words, expected) in [
+        ("corner", &[1, 0][..]),
+        ("corner&offset=1", &[0]),
+        ("corner&origin=fork", &[1]),
+        ("角落", &[0]),
+        ("SLIPS évi", &[1]),
+        ("lost slips", &[]),
+        ("%25", &[]),
+        ("+", &[2, 1, 0]),
+    ] {
+        let list = search(words).await;
+        let found =
+            list["games"].as_array().unwrap().iter().map(|game| game["id"].as_str().unwrap());
+        assert!(found.eq(expected.iter().map(|&n| &*ids[n])), "{words}: {list}");
+    }
+    assert_eq!(
+        search("corner").await["notes"],
+        json!([{"game": ids[1], "ply": 0, "text": "the corner slips"}])
+    );
+}
+
+#[tokio::test]
+async fn a_deletion_is_undone_whole_by_its_owner_alone_and_after_a_crash() {
+    let home = Home::new();
+    let server = home.serve().await;
+    let id = server.import(&long_replay(20_000)).await;
+    let route = format!("/api/games/{id}");
+    server.call(&format!("PATCH {route}"), ME, json!({"title": "Kept"})).await;
+    server.call(&format!("PUT {route}/notes/7"), ME, json!({"text": "Here"})).await;
+    let export = format!("{route}/replay.json");
+    let before = (server.game(&id).await, server.get(&export, ME).await);
+    let (delete, undo) =
+        (format!("DELETE {route}?undoable=true"), format!("POST {route}/undelete"));
+    assert_eq!(server.call(&delete, OTHER, Value::Null).await.0, 403);
+    assert_eq!(server.call(&delete, ME, Value::Null).await.0, 204);
+    assert_eq!(server.call(&format!("GET {route}"), ME, Value::Null).await.0, 404);
+    assert_eq!(server.get("/api/games", ME).await["total"], 0);
+
+    server.kill().await;
+    let server = home.serve().await;
+    assert_eq!(server.call(&undo, OTHER, Value::Null).await.0, 403);
+    for _twice in 0..2 {
+        let undone = server.call(&undo, ME, Value::Null).await.1;
+        assert_eq!((undone, server.get(&export, ME).await), before);
+    }
+    server.call(&format!("DELETE {route}"), ME, Value::Null).await;
+    assert_eq!(server.call(&undo, ME, Value::Null).await.1["reason"], "gone_for_good");
+}
+
+#[tokio::test]
+async fn the_copy_of_a_deleted_game_goes_after_an_hour_and_copies_have_a_quota() {
+    let (home, now) = (Home::new(), Arc::new(parking_lot::Mutex::new(jiff::Timestamp::now())));
+    let (store, clock) = (Arc::new(Sled::open(&home.path("data")).unwrap()), now.clone());
+    let service = Service::start_with_clock(store.clone(), Arc::new(move || *clock.lock()));
+    service.set_quota(Some(3 * 1024));
+    let (owner, mut ids) = (Owner([1; 32]), Vec::new());
+    let after = async |minutes| {
+        *now.lock() += jiff::SignedDuration::from_mins(minutes);
+        service.sweep_deleted().await.unwrap();
+    };
+    for minutes in [2, 0, 0, 59] {
+        ids.push(service.create(owner, Default::default()).await.unwrap().id);
+        service.delete_undoably(ids[ids.len() - 1], owner).await.unwrap();
+        after(minutes).await;
+    }
+    for (game, comes_back) in [(0, false), (1, true), (3, false)] {
+        assert_eq!(service.undelete(ids[game], owner).await.is_ok(), comes_back, "game {game}");
+    }
+    after(1).await;
+    assert_eq!(store.groups(None, 1).await.unwrap(), []);
+    service.stop().await;
+}
+
+#[tokio::test]
+async fn an_archive_holds_each_game_with_its_title_and_no_seed_that_is_secret() {
+    let (site, _server) = embedded(Default::default()).await;
+    let mine = site.import(&long_replay(600)).await;
+    site.call(&format!("PATCH /api/games/{mine}"), ME, json!({"title": "../Mine"})).await;
+    let theirs = site.created("POST /api/games", OTHER, json!({})).await;
+    let body = json!({"games": [mine, theirs, mine]}).to_string();
+    let reply = site.request("POST /api/archives", ME).body(body).send().await.unwrap();
+    let mut zip = zip::ZipArchive::new(std::io::Cursor::new(reply.bytes().await.unwrap())).unwrap();
+    assert_eq!(zip.len(), 2);
+    let mut read = |id: &str, score: u64| {
+        let mut bytes = Vec::new();
+        let mut file = zip.by_name(&format!("tilefold-{score}-{id}.tfold")).unwrap();
+        std::io::copy(&mut file, &mut bytes).unwrap();
+        tilefold_replay::examine_annotated(&bytes).unwrap()
+    };
+    let game = long_replay(600).game;
+    let file = read(&mine, game.score());
+    assert_eq!((file.replay.game, &*file.annotations.title), (game, "../Mine"));
+    assert_eq!(read(&theirs, 0).replay.game.setup().seed(), None);
+    for (games, status) in [(json!([]), 400), (json!([mine, "0".repeat(20)]), 404)] {
+        assert_eq!(site.call("POST /api/archives", ME, json!({"games": games})).await.0, status);
+    }
 }

@@ -1,6 +1,6 @@
 // Opening and saving files through the system's dialogs.
 
-import { importFiles } from "../imports.js";
+import { load } from "../load.js";
 import { t } from "../words.js";
 import { ask } from "./tauri.js";
 
@@ -9,13 +9,15 @@ export const filter = (word, ...extensions) => ({ name: t(word), extensions });
 
 /** Imports the files that were chosen, dropped on the app or opened with it. @param {AbortSignal} signal */
 export async function importOffered(signal) {
-  /** @type {{path: string, name: string}[]} */
+  /** @type {{path: string, name: string}[] | null} */
   const offered = await ask("offered_files");
+  if (!offered) return;
+  const { importFiles } = await load(() => import("../import/files.js"));
   // The app itself refuses a file that is too large.
   const files = offered.map(({ path, name }) => ({
     name,
     size: 0,
-    arrayBuffer: () => /** @type {Promise<ArrayBuffer>} */ (ask("read_file", { path })),
+    read: () => /** @type {Promise<ArrayBuffer>} */ (ask("read_file", { path })),
   }));
   await importFiles(files, signal);
 }
@@ -24,6 +26,9 @@ export function openFiles() {
   const filters = [filter("replayFiles", "tfold", "json", "vrs", "txt"), filter("allFiles", "*")];
   return ask("choose_files", { dialog: { title: t("openTitle"), filters } });
 }
+
+export const openFolder = () =>
+  ask("choose_folder", { dialog: { title: t("folderTitle"), filters: [] } });
 
 /** Asks where, and says whether it was saved. @param {Blob} file @param {string} name @param {Word} format @returns {Promise<boolean>} */
 export async function saveFile(file, name, format) {

@@ -1,13 +1,14 @@
 // The library's markup, and drawing its state.
 
 import { Board, topOf } from "../board.js";
-import { fill, part, reveal } from "../dom.js";
-import { curve, percent } from "../game/plot.js";
-import { canWin, RULES, SIDES } from "../game/start.js";
+import { button, fill, part, reveal } from "../dom.js";
+import { RULES, SIDES } from "../game/start.js";
 import { addStyle } from "../load.js";
 import { build, chip, draw, html, iconButton, options, textButton } from "../markup.js";
 import { raceEntry } from "../race/labels.js";
-import { date, joined, kindOf, number, t } from "../words.js";
+import { date, duration, joined, kindOf, number, t } from "../words.js";
+import { recordsCard } from "./records.js";
+import "./words.js";
 
 addStyle("library/style.css");
 
@@ -15,114 +16,148 @@ export const PAGE = 24;
 /** How many of the latest races are listed. */
 export const RACES = 6;
 
-/** @param {string} name @param {Word} word @param {Word} any The choice that filters nothing. @param {[string, string][]} entries */
-const filter = (name, word, any, entries) =>
-  html`<select name="${name}" aria-label="${t(word)}">${options([["", t(any)], ...entries])}</select>`;
+/** What each list can be set to, beside its first choice, which asks for nothing. @type {Partial<Record<string, string[]>>} */
+export const CHOICES = {
+  sort: ["added", "oldest", "score", "top", "moves"],
+  rules: [...RULES],
+  size: SIDES.flatMap((rows) => SIDES.map((cols) => `${rows}x${cols}`)),
+  status: ["unfinished", "won", "over"],
+  origin: ["standard", "chosen_seed", "fork", "imported", "bot"],
+};
 
-/** @param {readonly Word[]} words @returns {[string, string][]} */
-const named = (words) => words.map((word) => [word, t(word)]);
-
-/** @type {[string, string][]} */
-const SIZES = SIDES.flatMap((rows) =>
-  SIDES.map((cols) => /** @type {[string, string]} */ ([`${rows}x${cols}`, `${rows}×${cols}`])),
-);
+/** @param {Word} name @param {Word} any The first choice. @param {(value: string) => string} label */
+function filter(name, any, label = (value) => t(/** @type {Word} */ (value))) {
+  /** @type {[string, string][]} */
+  const entries = (CHOICES[name] ?? []).map((value) => [value, label(value)]);
+  return html`<select name="${name}" aria-label="${t(name)}">${options([["", t(any)], ...entries])}</select>`;
+}
 
 export const buildLibrary = () =>
   build(html`
-    <div class="screen stack">
-      <div class="line">
+    <div class="screen stack library">
+      <div class="line heading">
         <h1 class="grow">${t("library")}</h1>
+        <a class="button" href="#/progress">${t("progress")}</a>
         ${textButton("import", "import", "primary")}
-        <input type="file" name="files" multiple hidden>
       </div>
-      <p class="muted">${t("importAbout")}</p>
-      <ul class="cards" data-part="stats"></ul>
-      <form class="line filters">
-        ${filter("sort", "sort", "newest", [
-          ["oldest", t("oldest")],
-          ["score", t("byScore")],
-          ["top", t("byTop")],
-          ["moves", t("byMoves")],
-        ])}
-        ${filter("rules", "rules", "anyRules", named(RULES))}
-        ${filter("size", "size", "anySize", SIZES)}
-        ${filter("status", "status", "anyStatus", named(["unfinished", "won", "over"]))}
-        ${filter("origin", "origin", "anyOrigin", named(["standard", "chosen_seed", "fork", "imported", "bot"]))}
+      <form class="stack" role="search">
+        <div class="line tools">
+          <input type="search" name="search" maxlength="200" autocomplete="off" aria-label="${t("searchGames")}" placeholder="${t("searchGames")}">
+          <button type="button" data-do="showFilters">${t("filters")}<span class="badge" data-part="filterCount"></span></button>
+          ${textButton("select", "selectGames")}
+        </div>
+        <div class="line filters" data-part="filters">
+          ${filter("sort", "sort_newest", (value) => t(/** @type {Word} */ (`sort_${value}`)))}
+          ${filter("rules", "anyRules")}
+          ${filter("size", "anySize", (value) => value.replace("x", "×"))}
+          ${filter("status", "anyStatus")}
+          ${filter("origin", "anyOrigin")}
+        </div>
       </form>
       <p class="error" data-part="damaged"></p>
-      <ul class="cards" data-part="games"></ul>
+      <ul class="cards" data-part="games" tabindex="-1" aria-label="${t("library")}"></ul>
       <div class="line">
         <p class="grow muted" role="status" data-part="count"></p>
-        ${textButton("previous", "previousPage")}${textButton("next", "nextPage")}
+        ${textButton("clear", "clearFilters")}${textButton("previous", "previousPage")}${textButton("next", "nextPage")}
+      </div>
+      <p class="muted" data-part="howToImport">${t("importAbout")}</p>
+      <div class="stack" data-part="recorded">
+        <h2>${t("myRecords")}</h2>
+        <ul class="cards" data-part="stats"></ul>
       </div>
       <div class="stack" data-part="racing">
         <div class="line"><h2 class="grow">${t("myRaces")}</h2><a href="#/races">${t("allRaces")}</a></div>
         <ul class="cards" data-part="raceStats"></ul>
         <ul class="cards" data-part="races"></ul>
       </div>
+      <div class="bars">
+        <div class="card line" data-part="deletion">
+          <p class="grow" role="status" data-part="deleted"></p>
+          ${textButton("undo", "undo", "primary")}${iconButton("dismiss", "dismiss", "close", "quiet")}
+        </div>
+        <div class="card line" data-part="selection">
+          <p class="grow" role="status" data-part="selected"></p>
+          ${textButton("selectPage", "selectPage")}${textButton("exportSelected", "export")}${textButton("deleteSelected", "delete")}
+        </div>
+      </div>
     </div>`);
 
-/** @param {Stats} stats */
-function history({ scores, best }) {
-  const last = scores.length - 1;
-  const points = scores.map(([, score], i) => [i / last, Number(score) / (best || 1)]);
+/** @param {Game} game @param {number} place @param {LibraryState} state */
+function entry(game, place, { list, selected }) {
+  const { id, parent } = game;
+  const note = list.notes?.find(({ game }) => game === id);
+  const name = joined(game.title, kindOf(game), `${t("score")} ${number(game.score)}`);
+  const origin = game.race ? t("race") : game.origin !== "standard" && !parent && t(game.origin);
   return html`
-    <svg class="history" role="img" aria-label="${t("history")}">
-      <svg viewBox="0 0 1 1" preserveAspectRatio="none" overflow="visible" aria-hidden="true"><path d="${curve(points)}"/></svg>
-      ${points.map(([x, y]) => html`<circle cx="${percent(x)}" cy="${percent(1 - y)}" r="${last < 40 ? 2.5 : 1}"/>`)}
-    </svg>`;
-}
-
-/** @param {Stats} stats */
-function statsCard(stats) {
-  const figure = (/** @type {Word} */ word, /** @type {string} */ value) =>
-    html`<div><dt>${t(word)}</dt><dd class="number">${value}</dd></div>`;
-  const wins =
-    stats.decided && canWin(stats) ? `${Math.round((100 * stats.wins) / stats.decided)}%` : "–";
-  return html`
-    <li class="card stack">
-      <h2>${joined(kindOf(stats), t("games", stats.games))}</h2>
-      <dl class="records">
-        ${figure("best", number(stats.best))}${figure("bestUnaided", number(stats.best_unaided))}${figure("winRate", wins)}
-      </dl>
-      ${stats.scores.length > 1 && history(stats)}
+    <li class="card entry">
+      <div class="stage" data-size="${game.size}" data-cells="${game.cells}"></div>
+      <div class="stack">
+        ${game.title && html`<h2 dir="auto" data-part="title">${game.title}</h2>`}
+        <div class="line"><strong class="number" data-part="score">${number(game.score)}</strong>${chip(topOf(game.cells))}</div>
+        <p>${joined(kindOf(game), origin, game.won ? t("won") : game.over && t("over"))}</p>
+        <p data-part="length">${joined(t("moves", game.ply), game.time > 0 && duration(game.time), game.undos > 0 && t("undos", game.undos))}</p>
+        <p class="muted">${date(game.played_at)}</p>
+        ${parent && html`<p><a href="#/g/${parent.game}/${parent.ply}">${t("forkedAt", parent.ply)}</a></p>`}
+        ${note && html`<p class="found"><a href="#/g/${id}/${note.ply}">${t("noteAt", note.ply)}</a>${t("colon")}<bdi>${note.text}</bdi></p>`}
+        <div class="line" ${selected && "inert"}>
+          ${game.race && html`<a class="button" href="#/r/${game.race}">${t("race")}</a>`}
+          ${game.rights.play && !game.over && !game.race && html`<a class="button" href="#/g/${id}">${t("resume")}</a>`}
+          <a class="button" href="#/g/${id}/${game.ply}">${t("replay")}</a>
+          ${game.rights.edit && iconButton(`delete${place}`, "delete", "bin", "quiet")}
+        </div>
+      </div>
+      ${selected && html`<label class="pick"><input type="checkbox" value="${id}" aria-label="${name}"></label>`}
     </li>`;
 }
 
-/** @param {Game} game @param {number} place */
-const entry = (game, place) => html`
-  <li class="card entry">
-    <div class="stage" data-size="${game.size}" data-cells="${game.cells}"></div>
-    <div class="stack">
-      <div class="line"><strong class="number" data-part="score">${number(game.score)}</strong>${chip(topOf(game.cells))}</div>
-      <p>${joined(kindOf(game), game.race ? t("race") : game.origin !== "standard" && t(game.origin), game.won ? t("won") : game.over && t("over"))}</p>
-      <p class="muted">${joined(date(game.played_at), t("undos", game.undos))}</p>
-      <div class="line">
-        ${game.race && html`<a class="button" href="#/r/${game.race}">${t("race")}</a>`}
-        ${game.rights.play && !game.over && !game.race && html`<a class="button" href="#/g/${game.id}">${t("resume")}</a>`}
-        <a class="button" href="#/g/${game.id}/${game.ply}">${t("replay")}</a>
-        ${game.rights.edit && iconButton(`delete${place}`, "delete", "bin", "quiet")}
-      </div>
-    </div>
-  </li>`;
-
 /** @param {HTMLElement} root @param {LibraryState} state */
-export function render(root, { filters, offset, list, stats, raceStats, races }) {
+export function render(root, state) {
+  const { filters, offset, list, stats, raceStats, races, selected, deleted } = state;
   const { total, games, damaged } = list;
-  draw(part(root, "raceStats"), raceStats.map(statsCard));
+  draw(
+    part(root, "raceStats"),
+    raceStats.map((stats) => recordsCard(stats, false)),
+  );
   draw(part(root, "races"), races.races.map(raceEntry));
-  draw(part(root, "stats"), stats.toSorted((a, b) => b.games - a.games).map(statsCard));
-  draw(part(root, "games"), games.map(entry));
+  draw(
+    part(root, "stats"),
+    stats.toSorted((a, b) => b.games - a.games).map((stats) => recordsCard(stats, true)),
+  );
+  draw(
+    part(root, "games"),
+    games.map((game, place) => entry(game, place, state)),
+  );
   for (const stage of /** @type {NodeListOf<HTMLElement>} */ (
     root.querySelectorAll(".stage:empty")
   ))
     new Board(stage, stage.dataset.size ?? "").show(stage.dataset.cells ?? "");
-  const filtered = Object.keys(filters).some((name) => name !== "sort");
+  for (const box of part(root, "games").querySelectorAll("input"))
+    box.checked = Boolean(selected?.has(box.value));
+
+  const set = Object.keys(filters);
+  const filtered = set.some((name) => name !== "sort");
   fill(root, {
     count: total
       ? t("showing", offset + 1, offset + games.length, total)
       : t(filtered ? "noMatch" : "noGames"),
     damaged: damaged.length > 0 ? t("damagedGames", damaged.join(", ")) : "",
+    filterCount: `${set.filter((name) => name !== "search").length || ""}`,
+    selected: t("selectedGames", selected?.size ?? 0),
+    deleted: t("deletedGames", deleted),
   });
-  reveal(root, { racing: races.total, previous: offset > 0, next: offset + PAGE < total });
+  reveal(root, {
+    filters: state.showsFilters,
+    clear: filtered,
+    howToImport: !filtered && total === 0,
+    recorded: stats.length,
+    racing: races.total,
+    previous: offset > 0,
+    next: offset + PAGE < total,
+    selection: selected,
+    deletion: deleted,
+  });
+  button(root, "showFilters").ariaExpanded = `${state.showsFilters}`;
+  button(root, "select").ariaPressed = `${Boolean(selected)}`;
+  for (const name of ["exportSelected", "deleteSelected"])
+    button(root, name).ariaDisabled = `${!selected?.size}`;
 }

@@ -4,7 +4,7 @@ import { Actions, attempt } from "../actions.js";
 import { server } from "../api.js";
 import { motion } from "../board.js";
 import { every, find, reveal } from "../dom.js";
-import { isElsewhere, onKey } from "../input.js";
+import { onKey } from "../input.js";
 import { dialog, fileUrl, load } from "../load.js";
 import { draw, html, icon, iconButton } from "../markup.js";
 import { me, refreshMe } from "../me.js";
@@ -21,7 +21,7 @@ const root = document.documentElement;
 const header = find(document, "header");
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const onStream = () => root.classList.contains("on-stream");
-const imports = () => load(() => import("../imports.js"));
+const imports = () => load(() => import("../import/dialog.js"));
 
 /** @type {string | undefined} */
 let tab;
@@ -66,7 +66,8 @@ function applyLooks() {
 
 function acceptFiles() {
   addEventListener("paste", (event) => {
-    if (onStream() || isElsewhere(event) || !event.clipboardData) return;
+    const isTaken = document.querySelector("dialog[open], :focus:read-write");
+    if (onStream() || isTaken || event.defaultPrevented || !event.clipboardData) return;
     const [files, text] = [[...event.clipboardData.files], event.clipboardData.getData("text")];
     attempt(async (signal) => (await imports()).importPasted(files, text, signal));
   });
@@ -76,8 +77,11 @@ function acceptFiles() {
       event.preventDefault();
       if (onStream()) return;
       document.body.classList.toggle("dropping", type === "dragover");
+      if (type !== "drop") return;
+      // Neither can be read once the event has ended.
       const files = [...event.dataTransfer.files];
-      if (type === "drop") attempt(async (signal) => (await imports()).importFiles(files, signal));
+      const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry());
+      attempt(async (signal) => (await imports()).importDropped([files, entries], signal));
     });
   }
 }

@@ -21,6 +21,7 @@ export const app = {
   aboutText: "2048 that never loses a game, and lets you watch, rewind and share each one.",
   version: "Version {0}",
   openTitle: "Open replays",
+  folderTitle: "Import a folder of replays",
   exportTitle: "Export the game",
   backUpTitle: "Back up all games",
   restoreTitle: "Restore a backup",

@@ -22,6 +22,7 @@ export const app = {
   aboutText: "不丢对局的 2048：每一局都能观看、回放和分享。",
   version: "版本 {0}",
   openTitle: "打开回放",
+  folderTitle: "导入整个文件夹的回放",
   exportTitle: "导出对局",
   backUpTitle: "备份所有对局",
   restoreTitle: "从备份恢复",

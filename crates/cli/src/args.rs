@@ -57,7 +57,8 @@ pub enum Command {
     },
     /// Add replays to my games
     Import {
-        #[arg(required = true)]
+        /// A folder stands for all the files in it and below it
+        #[arg(required = true, value_name = "FILE_OR_DIR")]
         files: Vec<PathBuf>,
     },
     /// Write a game of the library to a file

@@ -1,11 +1,9 @@
-//! `list`, `import` and `export`, which work on the local library.
+//! `list` and `export`, which work on the local library.
 
-use std::path::PathBuf;
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use jiff::{Timestamp, tz::TimeZone};
 use tilefold_client::Api;
-use tilefold_folder::{Backend, Folder, import_file};
+use tilefold_folder::{Backend, Folder};
 use tilefold_protocol::{GameInfo, ListQuery, Me, Origin};
 
 use crate::{
@@ -65,7 +63,7 @@ pub async fn list(folder: &Folder, json: bool) -> Result<()> {
 }
 
 fn row(game: &GameInfo) -> String {
-    let GameInfo { id, rules, size, undos, position, name, .. } = game;
+    let GameInfo { id, rules, size, undos, position, name, title, .. } = game;
     let played = game.played_at.to_zoned_datetime(TimeZone::system()).strftime("%F %R");
     let top = position.cells.chars().map(terminal::tile).max().unwrap_or(0);
     let origin = match game.origin {
@@ -76,33 +74,12 @@ fn row(game: &GameInfo) -> String {
         Origin::Imported => ", imported",
         Origin::Bot => ", bot",
     };
-    let notes = format!("{}{origin}, {name}", terminal::ending(position));
+    let name = if name.is_empty() { String::new() } else { format!(", {name}") };
+    let notes = format!("{}{origin}{name}, {title}", terminal::ending(position));
     let (ply, score, notes) = (position.ply, position.score, notes.trim_matches([',', ' ']));
     format!(
         "{id}  {played}  {rules:<7}  {size:<4} {ply:>9} {score:>10} {top:>7} {undos:>6}  {notes}"
     )
-}
-
-pub async fn import(folder: &Folder, paths: &[PathBuf]) -> Result<()> {
-    let import = async |api: &Api| {
-        let mut failed = 0;
-        for path in paths {
-            match import_file(api, path).await {
-                Ok(GameInfo { id, position, .. }) => {
-                    let (path, ply, score) = (path.display(), position.ply, position.score);
-                    // The other files are imported even if nobody reads the lines.
-                    let _ = say(format_args!("{id}  {path}: {ply} moves, {score} points"));
-                }
-                Err(error) => {
-                    terminal::complain(&error.into());
-                    failed += 1;
-                }
-            }
-        }
-        ensure!(failed == 0, "{failed} of {} files were not imported", paths.len());
-        Ok(())
-    };
-    visit(folder, import).await
 }
 
 pub async fn export(folder: &Folder, id: &str, output: Output) -> Result<()> {

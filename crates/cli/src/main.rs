@@ -7,6 +7,7 @@ mod bot;
 mod coach;
 mod files;
 mod games;
+mod import;
 mod notices;
 mod output;
 mod serve;
@@ -61,7 +62,7 @@ async fn run(Args { data, no_auto_backups, command }: Args) -> Result<()> {
             output::export(files::read_annotated(&input)?, output).await
         }
         Command::List { json } => games::list(&folder()?, json).await,
-        Command::Import { files } => games::import(&folder()?, &files).await,
+        Command::Import { files } => import::run(&folder()?, &files).await,
         Command::Export { id, output } => games::export(&folder()?, &id, output).await,
         Command::Watch { url } => watch::run(&url).await,
         Command::Hint { board, json } => coach::hint(&board, json),

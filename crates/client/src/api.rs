@@ -5,7 +5,8 @@ use std::time::Duration;
 use reqwest::{Method, RequestBuilder, Response};
 use serde::de::DeserializeOwned;
 use tilefold_protocol::{
-    Channel, Code, GameInfo, GameList, Health, Id, Key, ListQuery, NewGame, RaceInfo,
+    Channel, Code, GameInfo, GameList, Health, Id, ImportOptions, Imported, Key, ListQuery,
+    NewGame, RaceInfo,
 };
 use url::{Host, Url};
 
@@ -99,6 +100,10 @@ impl Api {
 
     pub async fn import(&self, file: Vec<u8>) -> Result<GameInfo> {
         Api::json(self.request(Method::POST, "api/replays").body(file)).await
+    }
+
+    pub async fn import_with(&self, file: Vec<u8>, options: &ImportOptions) -> Result<Imported> {
+        Api::json(self.request(Method::POST, "api/replays").query(options).body(file)).await
     }
 
     pub async fn export(&self, id: Id, extension: &str) -> Result<Vec<u8>> {

@@ -3,6 +3,7 @@
 
 mod backups;
 mod folder;
+mod replay_files;
 mod signal;
 
 use std::{
@@ -15,10 +16,12 @@ use std::{
 
 pub use backups::{Restored, back_up, copy_backup, restore, restore_into};
 pub use folder::Folder;
+pub use replay_files::{
+    MAX_FOLDER_FILES, TooManyFiles, import_file, read_replay_file, replay_files,
+};
 pub use signal::stop_signal;
 use tilefold_client::{Api, Url};
-use tilefold_protocol::{GameInfo, Key};
-use tilefold_replay::MAX_FILE_BYTES;
+use tilefold_protocol::Key;
 use tilefold_server::{Config, Server};
 use tilefold_store::{Sled, Store};
 use tokio::net::TcpListener;
@@ -158,7 +161,7 @@ async fn local_key(folder: &Folder, store: &Sled) -> Result<Key> {
 async fn mended_key(folder: &Folder, store: &Sled) -> Result<Option<Key>> {
     let in_file = folder.key().unwrap_or_default();
     let owns_games = async |key: Option<&Key>| match key {
-        Some(key) => store.heads(key.owner()).await.map(|heads| !heads.is_empty()),
+        Some(key) => store.owned(key.owner()).await.map(|games| !games.is_empty()),
         None => Ok(false),
     };
     match store.backed_up_key().filter(|key| Some(key) != in_file.as_ref()) {
@@ -185,23 +188,4 @@ pub async fn lock(folder: &Folder) -> Result<Sled> {
         }
         tokio::time::sleep(Duration::from_millis(50)).await;
     }
-}
-
-/// A replay file's bytes. It stops reading at the limit, since the file might have no end.
-pub fn read_replay_file(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    io::Read::read_to_end(
-        &mut io::Read::take(std::fs::File::open(path)?, MAX_FILE_BYTES as u64 + 1),
-        &mut bytes,
-    )?;
-    if bytes.len() > MAX_FILE_BYTES {
-        return Err(io::Error::other(tilefold_replay::Error::TooLarge));
-    }
-    Ok(bytes)
-}
-
-/// Adds a replay file to the library. An error names the file.
-pub async fn import_file(api: &Api, path: &Path) -> Result<GameInfo> {
-    let bytes = read_replay_file(path).map_err(Error::file(path))?;
-    api.import(bytes).await.map_err(io::Error::other).map_err(Error::file(path))
 }

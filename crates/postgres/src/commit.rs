@@ -67,7 +67,7 @@ pub async fn commit(
     let edits: Vec<&Edit> = accepted().flat_map(|update| &update.edits).collect();
     tokio::try_join!(
         biased;
-        write_rest(client, server, &writes),
+        write_rest(client, &writes, feed::payloads(server, &writes, &edits)),
         write_attachments(client, &edits, deleted(&writes)),
         client.batch_execute("COMMIT")
     )?;
@@ -146,7 +146,11 @@ async fn write_heads(client: &Client, writes: &[&Write]) -> Result<HashSet<Strin
     Ok(rows.iter().map(|row| row.get(0)).collect())
 }
 
-async fn write_rest(client: &Client, server: u64, writes: &[&Write]) -> Result<(), Error> {
+async fn write_rest(
+    client: &Client,
+    writes: &[&Write],
+    payloads: Vec<String>,
+) -> Result<(), Error> {
     let count = |write: &Write| write.contents.as_ref().map_or(0, |new| new.chunk_count as i32);
     let (ids, counts): (Vec<_>, Vec<_>) =
         writes.iter().map(|w| (w.id.as_str(), count(w))).collect();
@@ -162,7 +166,6 @@ async fn write_rest(client: &Client, server: u64, writes: &[&Write]) -> Result<(
         .map(|(write, new)| (new.owner.channel().to_string(), write.id.as_str()))
         .collect();
     let (channels, currents): (Vec<_>, Vec<_>) = followed.into_iter().collect();
-    let payloads = feed::payloads(server, writes.iter().map(|write| write.change()));
     client
         .query_typed(
             REST,

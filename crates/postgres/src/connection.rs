@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use deadpool_postgres::{Hook, HookError, Manager, Object, PoolError};
 use futures_util::StreamExt;
 use tilefold_store::{Error, Result};
-use tokio::{sync::mpsc, task::JoinSet, time::timeout};
+use tokio::{task::JoinSet, time::timeout};
 use tokio_postgres::{
     AsyncMessage, Client, Config, Row,
     types::{ToSql, Type},
@@ -79,17 +79,17 @@ impl Database {
         pool.map(Pool).map_err(|why| Error::Failed(why.to_string()))
     }
 
-    /// Notifications go to `notifications`, which closes when the connection does.
-    pub async fn listen(&self, notifications: mpsc::Sender<String>) -> Result<Connection> {
+    /// Each notification's payload goes to `take`, which ends the connection by returning `false`.
+    /// It is dropped when the connection ends.
+    pub async fn listen(&self, take: impl Fn(&str) -> bool + Send + 'static) -> Result<Connection> {
         let connect = async {
             let (client, mut connection) = self.config.connect(self.tls.clone()).await?;
             let mut driver = JoinSet::new();
             driver.spawn(async move {
                 let mut messages = futures_util::stream::poll_fn(|cx| connection.poll_message(cx));
                 while let Some(Ok(message)) = messages.next().await {
-                    // A server that falls behind reconnects and catches up, rather than queue more.
                     if let AsyncMessage::Notification(note) = message
-                        && notifications.try_send(note.payload().to_owned()).is_err()
+                        && !take(note.payload())
                     {
                         break;
                     }
@@ -111,7 +111,13 @@ pub struct Connection {
 
 impl Connection {
     pub async fn is_alive(&self) -> bool {
-        matches!(timeout(TIMEOUT, self.client.batch_execute("")).await, Ok(Ok(())))
+        self.catch_up(TIMEOUT).await
+    }
+
+    /// Whether every notification that was committed before now has been taken. A commit signals
+    /// the listeners before it returns, and a listener sends what it has before it ends an answer.
+    pub async fn catch_up(&self, within: Duration) -> bool {
+        matches!(timeout(within, self.client.batch_execute("")).await, Ok(Ok(())))
     }
 }
 

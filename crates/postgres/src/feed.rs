@@ -1,13 +1,16 @@
 //! Tells the other servers what a commit changed, through `NOTIFY`. A transaction that notifies
 //! takes a lock on the whole database, so there is one transaction for many games.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_STANDARD};
-use tilefold_store::{Change, ChangeFeed, Notification, Result, seal, unseal};
+use tilefold_store::{
+    Change, ChangeFeed, Edit, Notification, Parent, Result, Touch, TouchLog, Touched, Write, seal,
+    unseal,
+};
 use tokio::{
-    sync::{Mutex, mpsc},
+    sync::{Mutex, RwLock, mpsc},
     time::{sleep, timeout},
 };
 
@@ -24,11 +27,23 @@ const RETRY: Duration = Duration::from_millis(250);
 /// A connection that has been quiet for this long is asked whether it is still there.
 const QUIET: Duration = Duration::from_secs(3);
 
+/// How long a library waits for the notifications, before it is read whole instead.
+const CATCH_UP: Duration = Duration::from_secs(2);
+
+/// The version in a change of a game's attachments alone. No game has it.
+const ATTACHMENTS_ONLY: u64 = 0;
+
 /// Each is the server's number and then its changes in base64, with spaces between.
-pub fn payloads(server: u64, changes: impl Iterator<Item = Change>) -> Vec<String> {
+pub fn payloads(server: u64, writes: &[&Write], edits: &[&Edit]) -> Vec<String> {
+    let edited = BTreeSet::from_iter(edits.iter().filter_map(|edit| match edit.target().0 {
+        Parent::Game(id) => Some(id),
+        Parent::Group(_) => None,
+    }));
+    let edited =
+        edited.into_iter().map(|id| Change { id, version: ATTACHMENTS_ONLY, details: None });
     let encode = |change: &Change| BASE64_STANDARD.encode(seal(change));
     let mut payloads: Vec<String> = Vec::new();
-    for change in changes {
+    for change in writes.iter().map(|write| write.change()).chain(edited) {
         let mut word = encode(&change);
         if word.len() > MAX_PAYLOAD_BYTES {
             word = encode(&Change { details: None, ..change });
@@ -43,54 +58,84 @@ pub fn payloads(server: u64, changes: impl Iterator<Item = Change>) -> Vec<Strin
 
 pub struct Listener {
     database: Arc<Database>,
-    server: String,
-    subscription: Mutex<Subscription>,
+    server: u64,
+    /// What any server has written, this one included.
+    touches: Arc<TouchLog>,
+    connection: RwLock<Arc<Connection>>,
+    /// What the others have written.
+    notifications: Mutex<mpsc::Receiver<Notification>>,
 }
 
-struct Subscription {
-    connection: Connection,
-    payloads: mpsc::Receiver<String>,
-}
-
-async fn subscribe(database: &Database) -> Result<Subscription> {
-    let (sender, payloads) = mpsc::channel(BACKLOG);
-    let connection = database.listen(sender).await?;
-    Ok(Subscription { connection, payloads })
+async fn subscribe(
+    database: &Database,
+    server: u64,
+    touches: &Arc<TouchLog>,
+) -> Result<(Arc<Connection>, mpsc::Receiver<Notification>)> {
+    let (sender, notifications) = mpsc::channel(BACKLOG);
+    let (server, log) = (server.to_string(), touches.clone());
+    let take = move |payload: &str| {
+        let mut words = payload.split(' ');
+        let is_own = words.next() == Some(&server);
+        let changes = words.map(|word| unseal(&BASE64_STANDARD.decode(word).ok()?));
+        let notification = match changes.collect::<Option<Vec<Change>>>() {
+            Some(mut changes) => {
+                let only_played = |it: &Change| it.details.is_some() && it.version > 1;
+                log.note(
+                    changes.iter().map(|it| Touch { id: it.id, only_played: only_played(it) }),
+                );
+                changes.retain(|change| change.version != ATTACHMENTS_ONLY);
+                Notification::Changes(changes)
+            }
+            None => {
+                log.forget();
+                Notification::Gap
+            }
+        };
+        // A server that falls behind reconnects and catches up, rather than queue more.
+        is_own || sender.try_send(notification).is_ok()
+    };
+    let connection = database.listen(take).await?;
+    touches.forget();
+    Ok((Arc::new(connection), notifications))
 }
 
 impl Listener {
     pub async fn start(database: Arc<Database>, server: u64) -> Result<Listener> {
-        let subscription = subscribe(&database).await?.into();
-        Ok(Listener { database, server: server.to_string(), subscription })
+        let touches = Arc::default();
+        let (connection, notifications) = subscribe(&database, server, &touches).await?;
+        let (connection, notifications) = (connection.into(), notifications.into());
+        Ok(Listener { database, server, touches, connection, notifications })
+    }
+
+    async fn connection(&self) -> Arc<Connection> {
+        self.connection.read().await.clone()
+    }
+
+    pub async fn touched_since(&self, cursor: Option<u64>) -> Touched {
+        let is_whole = self.connection().await.catch_up(CATCH_UP).await;
+        self.touches.since(cursor.filter(|_| is_whole))
     }
 }
 
 #[async_trait]
 impl ChangeFeed for Listener {
     async fn next(&self) -> Notification {
-        let mut subscription = self.subscription.lock().await;
+        let mut notifications = self.notifications.lock().await;
         loop {
-            match timeout(QUIET, subscription.payloads.recv()).await {
-                Ok(Some(payload)) => {
-                    let mut words = payload.split(' ');
-                    if words.next() != Some(&self.server) {
-                        let changes = words.map(|word| unseal(&BASE64_STANDARD.decode(word).ok()?));
-                        return changes
-                            .collect::<Option<_>>()
-                            .map_or(Notification::Gap, Notification::Changes);
-                    }
-                }
-                Err(_) if subscription.connection.is_alive().await => {}
+            match timeout(QUIET, notifications.recv()).await {
+                Ok(Some(notification)) => return notification,
+                Err(_) if self.connection().await.is_alive().await => {}
                 _ => break,
             }
         }
         tracing::warn!("lost PostgreSQL's notifications; reconnecting");
-        *subscription = loop {
-            match subscribe(&self.database).await {
+        let subscription = loop {
+            match subscribe(&self.database, self.server, &self.touches).await {
                 Ok(subscription) => break subscription,
                 Err(_) => sleep(RETRY).await,
             }
         };
+        (*self.connection.write().await, *notifications) = subscription;
         tracing::info!("PostgreSQL's notifications are back");
         Notification::Gap
     }

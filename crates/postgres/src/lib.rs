@@ -14,7 +14,8 @@ use std::{sync::Arc, time::Duration};
 use async_trait::async_trait;
 use tilefold_protocol::{Id, Owner, random_u64};
 use tilefold_store::{
-    Attachment, ChangeFeed, Error, Parent, PresenceBoard, Record, Result, Store, Update, Write,
+    Attachment, ChangeFeed, Error, Listing, Parent, Prefixes, PresenceBoard, Record, Result, Store,
+    Touched, Update, Write,
 };
 use tokio_postgres::{Row, types::Type};
 
@@ -132,6 +133,53 @@ impl Store for Postgres {
         let sql = "SELECT id, head FROM tilefold_games WHERE owner = $1";
         let rows = self.readers.query(sql, params![(owner.0.to_vec(), BYTEA)]).await?;
         rows.iter().map(|row| Ok((parse_id(row.get(0))?, row.get(1)))).collect()
+    }
+
+    async fn owned(&self, owner: Owner) -> Result<Vec<Id>> {
+        let sql = "SELECT id FROM tilefold_games WHERE owner = $1";
+        let rows = self.readers.query(sql, params![(owner.0.to_vec(), BYTEA)]).await?;
+        rows.iter().map(|row| parse_id(row.get(0))).collect()
+    }
+
+    async fn listings(
+        &self,
+        owner: Owner,
+        ids: Vec<Id>,
+        prefixes: Prefixes,
+    ) -> Result<Vec<Listing>> {
+        // The limit keeps the planner from reading all of the owner's games instead of these.
+        let sql = "
+            SELECT g.id, g.head, a.bytes, a.names, a.values
+            FROM unnest($2) WITH ORDINALITY AS wanted (id, place),
+            LATERAL (SELECT * FROM tilefold_games WHERE id = wanted.id LIMIT 1) g,
+            LATERAL (
+                SELECT coalesce(sum(length(name) + length(value)), 0) AS bytes,
+                    coalesce(array_agg(name ORDER BY name) FILTER (WHERE asked), '{}') AS names,
+                    coalesce(array_agg(value ORDER BY name) FILTER (WHERE asked), '{}') AS values
+                FROM (
+                    SELECT name, value,
+                        EXISTS (SELECT FROM unnest($3) AS p WHERE position(p IN name) = 1) AS asked
+                    FROM tilefold_attachments WHERE of_game AND parent = g.id
+                ) AS its
+            ) a
+            WHERE g.owner = $1 ORDER BY place";
+        let ids = Vec::from_iter(ids.iter().map(Id::to_string));
+        let params = params![(owner.0.to_vec(), BYTEA), (ids, TEXT_ARRAY), (prefixes, BYTEA_ARRAY)];
+        let listing = |row: &Row| {
+            let (names, values): (Vec<&[u8]>, Vec<&[u8]>) = (row.get(3), row.get(4));
+            let attachments = names.into_iter().zip(values).map(|it| Attachment::new(it.0, it.1));
+            Ok(Listing {
+                id: parse_id(row.get(0))?,
+                head: row.get(1),
+                attachments: attachments.collect::<Result<_>>()?,
+                attached_bytes: row.get::<_, i64>(2) as u64,
+            })
+        };
+        self.readers.query(sql, params).await?.iter().map(listing).collect()
+    }
+
+    async fn touched_since(&self, cursor: Option<u64>) -> Touched {
+        self.listener.touched_since(cursor).await
     }
 
     async fn ids(&self, after: Option<Id>, limit: usize) -> Result<Vec<Id>> {

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Name, Rules, Seed, Size};
 
-use crate::{Id, Key, Position, Refusal, Repair};
+use crate::{FoundNote, Id, Key, Position, Refusal, Repair};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -148,6 +148,8 @@ pub struct ListQuery {
     pub origin: Option<Origin>,
     /// Leaves out standard games in which no move was ever made.
     pub played: bool,
+    /// Each of its words must be in the title or in a note, in upper or lower case.
+    pub search: Option<String>,
     pub offset: usize,
     pub limit: usize,
 }
@@ -166,6 +168,7 @@ impl Default for ListQuery {
             status: None,
             origin: None,
             played: false,
+            search: None,
             offset: 0,
             limit: 50,
         }
@@ -180,6 +183,8 @@ pub enum Sort {
     Score,
     Top,
     Moves,
+    // Like `newest`, but an imported game goes by when it was imported.
+    Added,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
@@ -196,6 +201,8 @@ pub struct GameList {
     pub total: usize,
     pub games: Vec<GameInfo>,
     pub damaged: Vec<Id>,
+    #[serde(default)]
+    pub notes: Vec<FoundNote>,
 }
 
 /// A player's standard games with one rule set and size.

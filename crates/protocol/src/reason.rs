@@ -62,6 +62,8 @@ pub enum Reason {
     NoGame,
     /// The game was deleted while it was open.
     GameDeleted,
+    /// The deletion can no longer be undone.
+    GoneForGood,
     /// The stored game is damaged.
     GameDamaged,
     /// The game has only `moves` moves, so it has no move `number`.

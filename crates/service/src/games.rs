@@ -40,7 +40,7 @@ pub(crate) fn info(id: Id, access: Access) -> GameInfo {
         played_at: Timestamp::from_millisecond(head.played_at).unwrap_or_default(),
         undos: head.undos,
         hints: head.hints,
-        unaided: head.unaided.unwrap_or(head.summary.score),
+        unaided: head.unaided_or(head.summary.score),
         time: head.summary.time,
         position: head.position(),
     }
@@ -132,6 +132,11 @@ impl Service {
         Ok(game)
     }
 
+    /// Fails unless the game is there, with a head that can be read. No log is read.
+    pub async fn require_game(&self, id: Id) -> Result<()> {
+        self.head(id).await?.1.map(drop)
+    }
+
     /// The game as `viewer` may have it: with recorded spawns, if the seed is still secret.
     pub async fn replay(&self, id: Id, viewer: Option<Owner>) -> Result<Replay> {
         let room = self.room(id).await?;
@@ -168,7 +173,7 @@ impl Service {
             state.access(Some(owner)).require(Act::Hint)?;
             let head = &mut state.stored.head;
             head.hints += 1;
-            head.unaided.get_or_insert(head.summary.score);
+            head.unaided = Some(head.unaided_or(head.summary.score));
             Ok((head.rules, state.stored.game.position()))
         };
         Ok(self.change(id, change).await?.1)

@@ -1,45 +1,174 @@
 //! Turning a replay into a game of the library, once.
 
-use jiff::Timestamp;
-use tilefold_protocol::{Code, GameInfo, Origin, Owner, random_u64};
-use tilefold_replay::{Replay, tfold};
-use tilefold_rules::{Game, Seed, Setup, Spawns};
-use tilefold_store::StoredGame;
+use std::path::Path;
 
-use crate::{Result, Service, games::info, offload, quota::game_bytes, rights::Access};
+use jiff::Timestamp;
+use tilefold_protocol::{
+    Code, GameInfo, Id, ImportOptions, Imported, MAX_TITLE_CHARS, Origin, Owner, random_u64,
+    time_played,
+};
+use tilefold_replay::{Annotated, Replay, tfold};
+use tilefold_rules::{Game, Seed, Setup, Spawns};
+use tilefold_store::{StoredGame, Update};
+
+use crate::{
+    Result, Service,
+    games::info,
+    labels::{added_edit, title_edit},
+    library::{Facet, Order},
+    offload,
+    quota::game_bytes,
+    rights::Access,
+};
+
+/// The games with a replay's score and length that are loaded and compared with it.
+const MAX_COMPARED: usize = 8;
 
 impl Service {
+    pub async fn import(&self, owner: Owner, replay: Replay) -> Result<GameInfo> {
+        Ok(self.import_file(owner, replay.into(), ImportOptions::default()).await?.game)
+    }
+
+    /// A game that is here already gets what it lacked: times, a title, notes.
+    pub async fn import_file(
+        &self,
+        owner: Owner,
+        Annotated { replay, annotations }: Annotated,
+        options: ImportOptions,
+    ) -> Result<Imported> {
+        let title = title_for(&annotations.title, options.file.as_deref());
+        let new = offload(replay.game.ply(), move || prepare(owner, replay)).await?;
+        let twin = if options.by_tiles { self.with_same_tiles(&new).await? } else { None };
+        let (id, new, already_here) = match twin {
+            Some(twin) => (twin, new, true),
+            None => self.store_once(new, &title).await?,
+        };
+        let game = if already_here {
+            self.fill_in(id, &new, &title).await?;
+            self.game(id, Some(owner), None).await?
+        } else {
+            GameInfo { title, ..info(id, Access::of(&new, Some(owner))) }
+        };
+        drop(new);
+        self.add_notes(id, owner, annotations.notes).await?;
+        Ok(Imported { game, already_here })
+    }
+
     /// The id is worked out from the owner and the game, so a second import finds the first, on
     /// any server. If that one has since been played another way, the replay gets a new game.
-    pub async fn import(&self, owner: Owner, replay: Replay) -> Result<GameInfo> {
-        let size = replay.game.ply();
-        let (mut stored, fingerprint) = offload(size, move || prepare(owner, replay)).await?;
+    /// Returns whether it was there.
+    async fn store_once(&self, mut new: StoredGame, title: &str) -> Result<(Id, StoredGame, bool)> {
+        let (owner, fingerprint, size) = (new.owner, new.id, new.game.ply());
         self.charge(owner, game_bytes(size)).await?;
         for copy in 0.. {
-            stored.id = owner.derive(format!("{fingerprint} {copy}").as_bytes());
+            let id = owner.derive(format!("{fingerprint} {copy}").as_bytes());
+            new.id = id;
             let write;
-            (write, stored) = offload(size, move || (stored.write_whole(), stored)).await;
-            if self.saver.write(write).await? {
+            (write, new) = offload(size, move || (new.write_whole(), new)).await;
+            let edits = vec![title_edit(id, title)?, added_edit(id, self.now())];
+            if self.saver.write(Update { write: Some(write), edits }).await? {
                 break;
             }
-            match self.room(stored.id).await {
-                Ok(room) => {
-                    let first = &room.lock().stored;
-                    if first.owner == owner && first.game.moves().starts_with(stored.game.moves()) {
-                        let _ = self.quota.lock().adjust(owner, -game_bytes(size));
-                        return Ok(info(first.id, Access::of(first, Some(owner))));
-                    }
-                }
-                Err(why) if matches!(why.code, Code::Damaged | Code::NotFound) => {}
-                Err(why) => return Err(why),
+            let room = match self.room(id).await {
+                Err(why) if matches!(why.code, Code::Damaged | Code::NotFound) => continue,
+                room => room?,
+            };
+            let first = &room.lock().stored;
+            // Whoever brings a position wants that position, and not what was made of it since.
+            let holds_it = match size {
+                0 => first.log.moves.is_empty(),
+                _ => first.game.moves().starts_with(new.game.moves()),
+            };
+            if first.owner == owner && holds_it {
+                let _ = self.quota.lock().adjust(owner, -game_bytes(size));
+                return Ok((id, new, true));
             }
         }
-        Ok(info(stored.id, Access::of(&stored, Some(owner))))
+        Ok((new.id, new, false))
+    }
+
+    /// An imported game that is the same as `new`, seeds aside.
+    async fn with_same_tiles(&self, new: &StoredGame) -> Result<Option<Id>> {
+        let (head, score) = (&new.head, new.head.summary.score);
+        let alike: Vec<Id> = {
+            let library = self.library(new.owner).await?;
+            let games = library.index.select(Order::Score, |facet: &Facet| {
+                facet.kind == (head.rules, head.size)
+                    && facet.origin == Origin::Imported
+                    && facet.played
+            });
+            let from = games.count_low(|row| row.score < score);
+            let same = games.slice(from..games.count_low(|row| row.score <= score)).into_iter();
+            same.filter(|row| row.ply() == head.ply).map(|row| row.id).take(MAX_COMPARED).collect()
+        };
+        // A recording cannot stand in for a game that can be played on.
+        let needs_seed = head.seed.is_some() && !head.summary.over;
+        for id in alike.into_iter().filter(|_| head.ply > 0) {
+            let room = match self.room(id).await {
+                Err(why) if matches!(why.code, Code::Damaged | Code::NotFound) => continue,
+                room => room?,
+            };
+            let (there, game) = (room.lock().stored.game.clone(), new.game.clone());
+            let is_same = move || {
+                there.moves() == game.moves()
+                    && (!needs_seed || there.setup().seed().is_some())
+                    && there.recorded().setup() == game.recorded().setup()
+            };
+            if offload(head.ply, is_same).await {
+                return Ok(Some(id));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Gives a game what only `new`, another file of it, knows.
+    async fn fill_in(&self, id: Id, new: &StoredGame, title: &str) -> Result<()> {
+        let mut edits = vec![added_edit(id, self.now())];
+        if self.labels(id).await?.title.is_empty() {
+            edits.push(title_edit(id, title)?);
+        }
+        self.saver.write(edits).await?;
+        let room = self.room(id).await?;
+        let mut fuller = {
+            let there = &room.lock().stored;
+            let mut times = there.log.ms.iter().zip(&new.log.ms);
+            let knows_more = new.head.undos > there.head.undos
+                || new.head.played_at < there.head.played_at
+                || (there.head.name.is_empty() && !new.head.name.is_empty())
+                || times.any(|(there, new)| there.is_none() && new.is_some());
+            if !knows_more || !there.log.moves.starts_with(&new.log.moves) {
+                return Ok(());
+            }
+            there.clone()
+        };
+        for (there, new) in fuller.log.ms.iter_mut().zip(&new.log.ms) {
+            *there = there.or(*new);
+        }
+        let head = &mut fuller.head;
+        head.summary.time = time_played(&fuller.log.ms[..head.ply]);
+        head.played_at = head.played_at.min(new.head.played_at);
+        if new.head.undos > head.undos {
+            (head.undos, head.unaided) = (new.head.undos, new.head.unaided);
+        }
+        if head.name.is_empty() {
+            head.name = new.head.name.clone();
+        }
+        // The room learns of this as of another server's write. If it is played meanwhile, that wins.
+        self.saver.write(offload(fuller.head.kept, move || fuller.write_whole()).await).await?;
+        self.recheck(&room).await;
+        Ok(())
     }
 }
 
-/// The game to store, and a name for its setup and moves that leaves out times and labels.
-fn prepare(owner: Owner, replay: Replay) -> Result<(StoredGame, String)> {
+/// The file's own title, or else its name without folders and ending.
+fn title_for(own: &str, file: Option<&str>) -> String {
+    let stem = file.and_then(|file| Path::new(file).file_stem()?.to_str());
+    let title = if own.trim().is_empty() { stem.unwrap_or_default() } else { own };
+    String::from_iter(title.trim().chars().take(MAX_TITLE_CHARS)).trim_end().into()
+}
+
+/// The game to store. Its id stands for its setup and moves, and leaves out times and labels.
+fn prepare(owner: Owner, replay: Replay) -> Result<StoredGame> {
     let fingerprint = owner.derive(&tfold::write(&Replay::new(replay.game.clone())));
     let game = if replay.is_position() {
         let spawns = Spawns::Seeded(Seed(random_u64()));
@@ -50,6 +179,8 @@ fn prepare(owner: Owner, replay: Replay) -> Result<(StoredGame, String)> {
     let mut stored = StoredGame::new(fingerprint, owner, Origin::Imported, game, replay.ms);
     stored.head.name = replay.name;
     stored.head.undos = replay.undos;
+    // A file does not say when the first undo was.
+    stored.head.unaided = (replay.undos > 0).then_some(0);
     stored.head.played_at = replay.played_at.unwrap_or_else(Timestamp::now).as_millisecond();
-    Ok((stored, fingerprint.to_string()))
+    Ok(stored)
 }

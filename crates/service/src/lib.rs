@@ -6,6 +6,7 @@
 
 mod analyses;
 mod channels;
+mod deleted;
 mod games;
 mod health;
 mod housekeeping;
@@ -36,7 +37,6 @@ pub use channels::Following;
 use jiff::Timestamp;
 pub use memory::DEFAULT_MEMORY_BYTES;
 pub use metrics::Metrics;
-pub use notes::text_of as note_text;
 pub use outbox::{Deliveries, Delivery};
 use parking_lot::Mutex;
 pub use quota::DEFAULT_QUOTA_BYTES;
@@ -47,8 +47,8 @@ use tilefold_store::Store;
 use tokio::{sync::watch, task::JoinSet};
 
 use crate::{
-    channels::Channels, lobby::Remote, memory::Memory, quota::Quota, races::Races, rooms::Slot,
-    saver::Saver,
+    channels::Channels, library::Libraries, lobby::Remote, memory::Memory, quota::Quota,
+    races::Races, rooms::Slot, saver::Saver,
 };
 
 pub type Result<T> = std::result::Result<T, Refusal>;
@@ -64,6 +64,7 @@ pub struct Service {
     rooms: Mutex<BTreeMap<Id, Slot>>,
     memory: Memory,
     quota: Mutex<Quota>,
+    libraries: Mutex<Libraries>,
     saver: Saver,
     remote: Mutex<Remote>,
     channels: Channels,
@@ -87,6 +88,7 @@ impl Service {
             rooms: Mutex::default(),
             memory: Memory::default(),
             quota: Mutex::default(),
+            libraries: Mutex::default(),
             failure: watch::Sender::new(None),
             saver,
             remote: Mutex::default(),
@@ -103,6 +105,7 @@ impl Service {
         service.supervise("publishes presence", service.clone().keep_publishing(board));
         service.supervise("follows other servers", service.clone().keep_following(feed));
         service.supervise("tells followers", service.clone().keep_telling_followers());
+        service.supervise("sweeps", service.clone().keep_sweeping());
         service.supervise("runs races", service.clone().keep_racing(loaded));
         service.supervise("maintains the store", async move { store.maintain().await });
         service

@@ -16,6 +16,7 @@ pub struct Metrics {
     pub(crate) watchers: Gauge,
     pub(crate) moves: Counter,
     pub(crate) loads: Counter,
+    pub(crate) indexes: Counter,
     pub(crate) sync_seconds: Histogram,
     refusals: Family<[(&'static str, String); 1], Counter>,
 }
@@ -27,6 +28,7 @@ impl Default for Metrics {
             watchers: Gauge::default(),
             moves: Counter::default(),
             loads: Counter::default(),
+            indexes: Counter::default(),
             sync_seconds: Histogram::new(exponential_buckets(0.000_25, 2.0, 16)),
             refusals: Family::default(),
         }
@@ -46,6 +48,7 @@ impl Metrics {
         all.register("watchers", "Watchers connected to this server", self.watchers.clone());
         all.register("moves", "Moves and undos played", self.moves.clone());
         all.register("loads", "Logs read from the store", self.loads.clone());
+        all.register("indexes", "Libraries read whole from the store", self.indexes.clone());
         all.register("sync_seconds", "Time for a commit to reach disk", self.sync_seconds.clone());
         all.register("refusals", "Requests and messages refused", self.refusals.clone());
         let mut text = String::new();

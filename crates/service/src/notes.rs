@@ -10,7 +10,7 @@ use tilefold_store::{Attachment, Edit, Parent, seal, unseal};
 
 use crate::{Result, Service, games::position_at, offload, rights::Act, room::Room};
 
-const PREFIX: &str = "note ";
+pub const PREFIX: &str = "note ";
 
 const PAGE: usize = 200;
 
@@ -22,9 +22,9 @@ fn name(ply: usize) -> String {
     format!("{PREFIX}{ply:07}")
 }
 
-/// The text of a game's attachment, if that is a note.
-pub fn text_of(attachment: &Attachment) -> Option<String> {
-    read(attachment).map(|(_, note)| note.text)
+/// A game's attachment, if that is a note.
+pub fn note_of(attachment: &Attachment) -> Option<Note> {
+    read(attachment).map(|(_, note)| note)
 }
 
 fn read(attachment: &Attachment) -> Option<(String, Note)> {

@@ -58,8 +58,8 @@ fn undo(stored: &mut StoredGame) -> Result<Step, Illegal> {
     let score = stored.game.score();
     let step = stored.game.undo().ok_or(Illegal::Blocked)?;
     let (head, ms) = (&mut stored.head, stored.log.ms[stored.game.ply()]);
+    head.unaided = Some(head.unaided_or(score));
     head.undos = head.undos.saturating_add(1);
-    head.unaided.get_or_insert(score);
     head.summary.time = head.summary.time.saturating_sub(ms.unwrap_or(0).into());
     Ok(step)
 }

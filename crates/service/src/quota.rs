@@ -1,12 +1,11 @@
-//! How much disk one key may take. It is counted from heads, so it is the same in every store.
+//! How much disk one key may take. It is counted from its library, so it is the same in every store.
 
 use std::{collections::HashMap, time::Duration};
 
 use tilefold_protocol::{Code, Owner, Reason, Refusal};
-use tilefold_store::Head;
 use tokio::time::Instant;
 
-use crate::{Result, Service};
+use crate::{Result, Service, deleted};
 
 /// About 40,000 games that reach 2048.
 pub const DEFAULT_QUOTA_BYTES: u64 = 256 << 20;
@@ -25,6 +24,8 @@ pub struct Quota {
     pub limit: Option<u64>,
     pub exempt: Option<Owner>,
     usage: HashMap<Owner, Usage>,
+    /// The bytes in each owner's copies of deleted games, and when the first was made.
+    deleted: HashMap<Owner, (i64, Instant)>,
 }
 
 struct Usage {
@@ -59,7 +60,18 @@ impl Quota {
         if usage.bytes > limit as i64 { Err(exceeded(Code::Storage, limit)) } else { Ok(()) }
     }
 
+    /// Whether there is room for a copy of a deleted game. Copies have a quota of their own, since
+    /// deleting must make room at once.
+    pub fn keeps_deleted(&mut self, owner: Owner, bytes: i64) -> bool {
+        let Some(limit) = self.limit.filter(|_| self.exempt != Some(owner)) else { return true };
+        let (kept, _) = self.deleted.entry(owner).or_insert((0, Instant::now()));
+        let fits = *kept + bytes <= limit as i64;
+        *kept += if fits { bytes } else { 0 };
+        fits
+    }
+
     pub fn forget_idle(&mut self) {
+        self.deleted.retain(|_, (_, first)| first.elapsed() < deleted::KEPT_FOR);
         self.usage.retain(|_, usage| usage.touched.elapsed() < TRUSTED_FOR);
     }
 }
@@ -80,10 +92,7 @@ impl Service {
             (limit, quota.usage.get(&owner).is_some_and(is_trusted))
         };
         if !is_known {
-            let count = |heads: Vec<(_, Head)>, _| {
-                heads.iter().map(|(_, head)| game_bytes(head.kept)).sum()
-            };
-            let games: i64 = self.with_heads(owner, count).await?;
+            let games = self.library(owner).await?.index.bytes;
             let (bytes, now) = (games + self.study_bytes(owner).await?, Instant::now());
             self.quota.lock().usage.insert(owner, Usage { bytes, counted: now, touched: now });
         }

@@ -22,6 +22,8 @@ pub enum Act {
     SeeSeed,
     /// Have it count towards the owner's records.
     Count,
+    /// Have it count towards the owner's progress, when imported games are counted in.
+    CountAsImported,
     /// Have its mistakes become the owner's puzzles.
     Learn,
 }
@@ -79,7 +81,16 @@ fn decide(act: Act, Access { head, owner, viewer, race }: Access) -> Result<(), 
         Act::SeeSeed => finished.and(mine.or(require(ended, Denial::StillInPlay))),
         Act::Learn => mine.and(require(!bot, Denial::Origin)),
         Act::Count => require(head.origin == Origin::Standard, Denial::Origin),
+        Act::CountAsImported => {
+            require(head.origin == Origin::Imported && starts_anew(head), Denial::Origin)
+        }
     }
+}
+
+/// Whether a game starts with no points, and with no more than its first new tiles.
+fn starts_anew(head: &Head) -> bool {
+    let tiles = || head.start.iter().flat_map(|cells| cells.bytes()).filter(|&cell| cell != b'0');
+    head.start_score == 0 && tiles().count() <= 2 && tiles().all(|cell| cell <= b'2')
 }
 
 impl<'a> Access<'a> {
@@ -194,6 +205,25 @@ mod tests {
                 assert_eq!(found, expected, "{origin:?}, recorded {recorded}, over {over}");
                 assert_eq!(access.may(Learn), viewer == Some(owner) && origin != Bot);
             }
+        }
+    }
+
+    #[test]
+    fn an_imported_game_can_be_counted_in_only_if_it_starts_from_a_new_board() {
+        let setup = Setup::seeded(Rules::default(), Size::default(), Seed(1));
+        let (owner, game) = (Owner([1; 32]), Game::new(setup, vec![]).unwrap());
+        for (origin, start, start_score, counts) in [
+            (Imported, None, 0, true),
+            (Imported, Some("0100000000200000"), 0, true),
+            (Imported, None, 4, false),
+            (Imported, Some("0100000000b00000"), 0, false),
+            (Imported, Some("0111000000200000"), 0, false),
+            (Standard, None, 0, false),
+            (Bot, None, 0, false),
+        ] {
+            let mut stored = StoredGame::new(Id::random(), owner, origin, game.clone(), vec![]);
+            (stored.head.start, stored.head.start_score) = (start.map(String::from), start_score);
+            assert_eq!(Access::of(&stored, None).may(CountAsImported), counts, "{start:?}");
         }
     }
 

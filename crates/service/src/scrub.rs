@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tilefold_protocol::{Code, FramesQuery, Id, ReplayFrame, Split, Timeline, time_played};
+use tilefold_protocol::{Code, FramesQuery, Id, Origin, ReplayFrame, Split, Timeline};
 use tilefold_replay::Replay;
 use tilefold_store::StoredGame;
 use tokio::time::Instant;
@@ -11,6 +11,7 @@ use crate::{
     Result, Service,
     games::{position_at, replay_of},
     offload,
+    room::LONGEST_PAUSE,
 };
 
 /// The points in a plot of the score: about one for every two pixels.
@@ -70,10 +71,14 @@ fn timeline(stored: &StoredGame) -> Timeline {
     Timeline { scores: scores.collect(), splits: splits(stored) }
 }
 
-pub(crate) fn splits(StoredGame { game, log, .. }: &StoredGame) -> Vec<Split> {
+/// A file's pauses count as the page's clock counts a player's own, so that splits can be compared.
+pub(crate) fn splits(StoredGame { head, game, log, .. }: &StoredGame) -> Vec<Split> {
+    let is_imported = head.origin == Origin::Imported;
+    let longest = if is_imported { LONGEST_PAUSE.as_millis() as u64 } else { u64::MAX };
     let (mut counted, mut time) = (0, 0);
     let splits = game.splits().into_iter().map(|split| {
-        time += time_played(&log.ms[counted..split.ply]);
+        let times = log.ms[counted..split.ply].iter().flatten();
+        time += times.map(|&ms| longest.min(ms.into())).sum::<u64>();
         counted = split.ply;
         Split { exponent: split.cells.top(), ply: split.ply, score: split.score, time }
     });

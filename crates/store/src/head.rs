@@ -55,6 +55,12 @@ impl Head {
         unseal(bytes).ok_or_else(|| Error::Damaged(id, "its head cannot be read".into()))
     }
 
+    /// The score before the first undo or hint, or `whole` if there was none. Of an imported game's
+    /// undos it is not known when they were made.
+    pub fn unaided_or(&self, whole: u64) -> u64 {
+        self.unaided.unwrap_or(if self.undos > 0 { 0 } else { whole })
+    }
+
     pub fn position(&self) -> Position {
         let Summary { score, ref cells, won, over, .. } = self.summary;
         Position { ply: self.ply, score, cells: cells.clone(), won, over }

@@ -6,6 +6,7 @@ pub mod backup;
 mod cluster;
 mod codec;
 mod head;
+mod listing;
 mod log;
 mod record;
 mod sled_store;
@@ -20,6 +21,7 @@ pub use cluster::{
 };
 pub use codec::{seal, unseal};
 pub use head::{Head, Summary};
+pub use listing::{Listing, Prefixes, Touch, TouchLog, Touched};
 pub use log::Log;
 pub use record::{Change, Contents, Record, StoredGame, Write};
 pub use sled_store::{AutoBackups, Sled};
@@ -100,6 +102,36 @@ pub trait Store: Send + Sync + 'static {
     /// Like [`Store::ids`], for the groups that have attachments.
     async fn groups(&self, _after: Option<Id>, _limit: usize) -> Result<Vec<Id>> {
         Ok(Vec::new())
+    }
+
+    /// The ids of an owner's games.
+    async fn owned(&self, owner: Owner) -> Result<Vec<Id>> {
+        Ok(self.heads(owner).await?.into_iter().map(|(id, _)| id).collect())
+    }
+
+    /// Those of the games that are there and are the owner's, in the order of `ids`.
+    async fn listings(
+        &self,
+        owner: Owner,
+        ids: Vec<Id>,
+        prefixes: Prefixes,
+    ) -> Result<Vec<Listing>> {
+        let mut listings = Vec::new();
+        for id in ids {
+            let Some((_, head)) = self.head(id).await?.filter(|it| it.0 == owner) else { continue };
+            let mut listing = Listing::new(id, head);
+            for one in self.attachments(Parent::Game(id), Vec::new(), usize::MAX).await? {
+                listing.attach(one.name(), one.value(), prefixes);
+            }
+            listings.push(listing);
+        }
+        Ok(listings)
+    }
+
+    /// The games that any server has written, or edited attachments of, since an earlier call gave
+    /// `cursor`. Every commit that has returned is covered.
+    async fn touched_since(&self, _cursor: Option<u64>) -> Touched {
+        Touched::default()
     }
 
     /// Whether writes are refused for now, as on a full disk.

@@ -106,6 +106,9 @@ async fn on_analysed(app: &Shared, id: Id, owner: Owner, game: &Game, review: &R
     if let Err(why) = app.service.add_puzzles(id, mistakes(game, review)).await {
         tracing::info!("an analysis gave no puzzles: {why}");
     }
+    if let Err(why) = app.service.keep_accuracy(id, game.ply(), review.accuracy).await {
+        tracing::info!("an accuracy was not stored: {why}");
+    }
 }
 
 fn write(out: &mut dyn Write, line: AnalysisLine) -> io::Result<()> {

@@ -55,9 +55,37 @@ pub async fn edit(
     Ok(Json(app.service.edit(id, key.owner(), edit).await?))
 }
 
-pub async fn delete(app: Shared, PathId(id): PathId, Player(key): Player) -> Answer<NoContent> {
-    app.service.delete(id, key.owner()).await?;
+#[derive(Deserialize, JsonSchema)]
+pub struct Deleting {
+    /// Keeps a copy for an hour, so that the deletion can be undone.
+    #[serde(default)]
+    undoable: bool,
+}
+
+pub async fn delete(
+    app: Shared,
+    PathId(id): PathId,
+    Player(key): Player,
+    caller: Caller,
+    Query(query): Query<Deleting>,
+) -> Answer<NoContent> {
+    if query.undoable {
+        let _permit = app.quotas.downloads.wait(caller, app.config.limits.patience).await?;
+        app.service.delete_undoably(id, key.owner()).await?;
+    } else {
+        app.service.delete(id, key.owner()).await?;
+    }
     Ok(NoContent)
+}
+
+pub async fn undelete(
+    app: Shared,
+    PathId(id): PathId,
+    Player(key): Player,
+    caller: Caller,
+) -> Answer<Json<GameInfo>> {
+    let _permit = app.quotas.downloads.wait(caller, app.config.limits.patience).await?;
+    Ok(Json(app.service.undelete(id, key.owner()).await?))
 }
 
 pub async fn standing(app: Shared, caller: Caller, PathId(id): PathId) -> Answer<Json<Standing>> {

@@ -7,6 +7,7 @@ mod created;
 mod download;
 mod games;
 mod key;
+mod library;
 mod links;
 mod mistakes;
 mod notes;
@@ -99,6 +100,7 @@ fn games() -> ApiRouter<Arc<App>> {
                 websocket("Play or watch", "`ClientMessage` and `ServerMessage`"),
             ),
         )
+        .api_route("/api/games/{id}/undelete", post_with(games::undelete, does("Undo a deletion")))
         .api_route("/api/games/{id}/forks", post_with(games::fork, does("Play on from a move")))
         .api_route("/api/games/{id}/hint", post_with(coach::hint, does("Take a hint")))
         .api_route("/api/games/{id}/standing", get_with(games::standing, does("Rank a game")))
@@ -120,7 +122,11 @@ fn replays() -> ApiRouter<Arc<App>> {
         gives::<tilefold_coach::Review>(it.summary("Read the stored analysis"), "application/json")
     });
     let export = get_with(replays::export, |it| gives::<Value>(it.summary("Export a game"), "*/*"));
-    let import = post_with(replays::import, |it| takes_file(it.summary("Import a replay")));
+    let import = post_with(library::import, |it| takes_file(it.summary("Import a replay")));
+    let preview = post_with(library::preview, |it| takes_file(it.summary("Look into a replay")));
+    let archive = post_with(library::archive, |it| {
+        gives::<Value>(it.summary("Export several games"), "application/zip")
+    });
     ApiRouter::new()
         .api_route("/api/games/{id}/frames", get_with(replays::frames, does("Read positions")))
         .api_route(
@@ -135,6 +141,8 @@ fn replays() -> ApiRouter<Arc<App>> {
         .api_route("/api/games/{id}/analysis/stored", stored)
         .api_route("/api/games/{id}/replay.{extension}", export)
         .api_route("/api/replays", import)
+        .api_route("/api/replays/preview", preview)
+        .api_route("/api/archives", archive)
 }
 
 fn clips() -> ApiRouter<Arc<App>> {
@@ -212,6 +220,7 @@ fn players() -> ApiRouter<Arc<App>> {
             "/api/stats/races",
             get_with(player::race_stats, does("Read my records in races")),
         )
+        .api_route("/api/progress", get_with(library::progress, does("Read my progress")))
         .api_route("/api/share", put_with(player::share, does("Share on the local network")))
         .api_route("/api/key", key)
         .api_route("/api/qr", qr)

@@ -1,26 +1,23 @@
-//! Scrubbing, importing and exporting.
+//! Scrubbing and exporting.
 
 use axum::{
     Json,
-    extract::Request,
     http::header,
     response::{AppendHeaders, IntoResponse, Response},
 };
 use tilefold_export::{ClipFormat, Export, Format};
 use tilefold_protocol::{
-    ClipOptions, ExportOptions, FramesQuery, GameEdit, LineQuery, Refusal, ReplayFrame, Timeline,
+    ClipOptions, ExportOptions, FramesQuery, LineQuery, ReplayFrame, Timeline,
 };
 use tilefold_replay::Annotated;
 
 use super::{
     clips::{self, Order, Reporting},
-    created::Created,
     download::{Colours, Extension, disposition},
 };
 use crate::{
     app::Shared,
-    body::Upload,
-    extract::{Maker, PathId, Query, Viewer},
+    extract::{PathId, Query, Viewer},
     layers::NOTE,
     quota::Caller,
     refused::Answer,
@@ -55,30 +52,6 @@ pub async fn line(
     Query(query): Query<LineQuery>,
 ) -> Answer<Json<ReplayFrame>> {
     Ok(Json(app.service.line(id, viewer, query).await?))
-}
-
-pub async fn import(
-    app: Shared,
-    Maker(key): Maker,
-    caller: Caller,
-    request: Request,
-) -> Answer<Created> {
-    let upload = Upload::receive(&app, caller, request.into_body()).await?;
-    let permit = app.quotas.uploads.wait(caller, app.config.limits.patience).await?;
-    let read = move || Ok::<_, Refusal>(tilefold_replay::examine_annotated(&upload.read()?)?);
-    // The permit goes with the work, which does not stop if the client leaves.
-    let (read, _permit) = blocking(move || (read(), permit)).await?;
-    let Annotated { replay, annotations } = read?;
-    let mut game = app.service.import(key.owner(), replay).await?;
-    if !annotations.title.is_empty() {
-        game = app.service.game(game.id, Some(key.owner()), None).await?;
-    }
-    if !annotations.title.is_empty() && game.title.is_empty() {
-        let edit = GameEdit { title: Some(annotations.title), ..GameEdit::default() };
-        game = app.service.edit(game.id, key.owner(), edit).await?;
-    }
-    app.service.add_notes(game.id, key.owner(), annotations.notes).await?;
-    Ok(Created(game))
 }
 
 #[expect(clippy::too_many_arguments, reason = "each is a part of the request")]

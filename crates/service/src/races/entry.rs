@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tilefold_protocol::{Action, Id, Origin, RaceState};
-use tilefold_store::{Edit, Head, Parent, StoredGame, unseal};
+use tilefold_store::{Attachment, Edit, Head, Parent, StoredGame, unseal};
 
 use super::{
     Race,
@@ -68,6 +68,12 @@ impl Entry {
     }
 }
 
+/// Whether a game with these attachments is an entrant's in a race.
+pub fn is_entrants_game(id: Id, attachments: &[Attachment]) -> bool {
+    let entry = attachments.iter().find(|attachment| attachment.name() == ENTRY);
+    entry.and_then(|entry| unseal::<(Id, Id)>(entry.value())).is_some_and(|(_, game)| game == id)
+}
+
 impl Service {
     /// The ids of a game's race and of the entrant's game. `head` is `None` if it is damaged.
     async fn entered(&self, id: Id, head: Option<&Head>) -> Result<Option<(Id, Id)>> {
@@ -86,10 +92,6 @@ impl Service {
             return Ok(Some(Racing { race, done: true, finished: true }));
         }
         Ok(self.entry(id, Some(head)).await?.map(|entry| entry.status(id, head)))
-    }
-
-    pub(crate) async fn is_entrants_game(&self, id: Id, head: &Head) -> Result<bool> {
-        Ok(self.entered(id, Some(head)).await?.is_some_and(|(_, game)| game == id))
     }
 
     pub(crate) async fn entry(&self, id: Id, head: Option<&Head>) -> Result<Option<Entry>> {

@@ -8,13 +8,19 @@ use tilefold_protocol::{
 };
 use tilefold_replay::Replay;
 use tilefold_rules::{Game, Seed, WINNING_EXPONENT};
-use tilefold_store::{Edit, Head, StoredGame, Update};
+use tilefold_store::{Edit, StoredGame, Update};
 
 use super::{
     PAGE_ROWS, Race,
     records::{Challenge, DAY_MS, Exit, Fact, Row, Terms},
 };
-use crate::{Result, Service, library::counts, offload, quota::game_bytes, rights::Act};
+use crate::{
+    Result, Service,
+    library::{Facet, Order, Tally},
+    offload,
+    quota::game_bytes,
+    rights::Act,
+};
 
 const COUNTDOWN_MS: i64 = 3000;
 const OPEN_FOR_MS: i64 = 7 * DAY_MS;
@@ -193,16 +199,16 @@ impl Service {
     /// The host's best game that counts, with the race's rules and size.
     pub async fn ghost(&self, id: Id, host: Owner) -> Result<Replay> {
         let terms = self.hosted(id, host).await?.table.lock().terms.clone();
-        let best = move |mut heads: Vec<(Id, Head)>, _| {
-            heads.retain(|(_, head)| {
-                (head.rules, head.size) == (terms.rules, terms.size)
-                    && (1..=MAX_BOT_MOVES).contains(&head.ply)
-                    && counts(head, host)
-            });
-            heads.iter().max_by_key(|(_, head)| head.summary.score).map(|(id, _)| *id)
+        let best = {
+            let library = self.library(host).await?;
+            let of_kind =
+                |it: &Facet| (it.kind, it.tally) == ((terms.rules, terms.size), Tally::Own);
+            let games = library.index.select(Order::Score, of_kind);
+            let playable = games.unordered().filter(|row| (1..=MAX_BOT_MOVES).contains(&row.ply()));
+            playable.max_by_key(|row| row.key(Order::Score)).map(|row| row.id)
         };
         let why = Code::NotFound.because("this key has played no game with these rules and size");
-        let best = self.with_heads(host, best).await?.ok_or(why.with(Reason::NoBestGame))?;
+        let best = best.ok_or(why.with(Reason::NoBestGame))?;
         self.replay(best, Some(host)).await
     }
 

@@ -17,9 +17,10 @@ use std::{
     time::Duration,
 };
 
-pub use entry::Entry;
+pub use entry::{Entry, is_entrants_game};
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use parking_lot::Mutex;
+pub use records::ENTRY;
 pub use spectators::Spectator;
 use tilefold_protocol::{Code, Id, Owner, Pace, Page, RaceInfo, RaceList, RaceState, Reason};
 use tilefold_store::{Attachment, Parent, unseal};

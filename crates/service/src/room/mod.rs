@@ -13,8 +13,11 @@ use tilefold_rules::{Dir, Illegal, MAX_MOVES};
 use tilefold_store::StoredGame;
 use tokio::{sync::Notify, time::Instant};
 
-pub use self::save_state::{Effects, Outcome};
 use self::{audience::Audience, save_state::SaveState, saving::Pending, thinking::Thinking};
+pub use self::{
+    save_state::{Effects, Outcome},
+    thinking::LONGEST_PAUSE,
+};
 use crate::{
     memory::Reservation,
     outbox::Outbox,

@@ -6,7 +6,7 @@ use tilefold_protocol::Frame;
 use tokio::time::Instant;
 
 /// The page's clock stops this long after a move, so a game left open does not count the night.
-const LONGEST: Duration = Duration::from_secs(120);
+pub const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 
 pub struct Thinking {
     /// Since the last frame, while the player could play.
@@ -27,7 +27,7 @@ impl Thinking {
     pub fn count(&mut self, can_play: bool) {
         let passed = mem::replace(&mut self.counted_at, Instant::now()).elapsed();
         if can_play {
-            self.idle = LONGEST.min(self.idle + passed);
+            self.idle = LONGEST_PAUSE.min(self.idle + passed);
         }
     }
 

@@ -1,6 +1,6 @@
 //! A player's queue of puzzles: which mistakes enter it, and when a missed one comes back.
 
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::cmp::Reverse;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -128,9 +128,8 @@ impl Service {
         if all.is_empty() {
             return Ok(Default::default());
         }
-        let heads = self.store.heads(owner).await.map_err(|why| self.refusal(why))?;
-        let games = BTreeSet::from_iter(heads.into_iter().map(|(id, _)| id));
-        Ok(all.into_iter().partition(|one| games.contains(&one.game)))
+        let library = self.library(owner).await?;
+        Ok(all.into_iter().partition(|one| library.index.get(one.game).is_some()))
     }
 
     /// Makes puzzles for a game's owner from its mistakes. A position that is one already stays as

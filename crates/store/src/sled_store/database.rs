@@ -17,7 +17,7 @@ use super::{
     opening::{self, Access, DATABASE, Opened, REPORT},
     tree::{Tree, is_released},
 };
-use crate::{Error, Parent, Record, Result};
+use crate::{Error, Parent, Record, Result, TouchLog};
 
 /// How often a game is read without holding up writes, before it is read with that.
 const HOPEFUL_READS: usize = 3;
@@ -32,6 +32,7 @@ pub struct Database {
     /// The local key, for backups. It is held while one is made.
     pub backup_key: Mutex<Option<Key>>,
     pub stopping: AtomicBool,
+    pub touches: TouchLog,
     pub folder: LockedFolder,
 }
 
@@ -60,6 +61,7 @@ impl Database {
             auto_backups,
             backup_key: Mutex::default(),
             stopping: AtomicBool::new(false),
+            touches: TouchLog::default(),
             folder: LockedFolder::new(path)?,
         };
         database.current().map(|_| database)
@@ -79,6 +81,7 @@ impl Database {
                 let Opened { tree, access, repair } =
                     opening::open(&self.folder).map_err(in_folder)?;
                 *self.repair.lock() = repair;
+                self.touches.forget();
                 let (first_commit, changed) = (tree.commit(), Mutex::default());
                 let open = Arc::new(Open { tree, access, first_commit, changed });
                 *state = State::Open(open.clone());
@@ -92,6 +95,7 @@ impl Database {
         let mut state = self.state.write();
         if matches!(&*state, State::Open(now) if Arc::ptr_eq(now, &open)) {
             *state = State::Faulted;
+            self.touches.forget();
         }
     }
 

@@ -26,7 +26,10 @@ use tilefold_protocol::{Id, Key, Owner, Repair};
 
 pub use self::auto_backup::full_backup_for;
 use self::{database::Database, fault::Attempt, tree::Tree};
-use crate::{Attachment, Error, Parent, Record, Result, Store, Update, Write};
+use crate::{
+    Attachment, Error, Listing, Parent, Prefixes, Record, Result, Store, Touch, Touched, Update,
+    Write,
+};
 
 /// The pause after a backup is at least this many times as long as the backup took.
 const PAUSE_TO_WORK: u32 = 50;
@@ -127,7 +130,14 @@ impl Store for Sled {
             updates.iter().flat_map(|update| &update.write).map(|write| Parent::Game(write.id));
         let edited = updates.iter().flat_map(|update| &update.edits).map(|edit| edit.target().0);
         let parents = games.chain(edited).collect();
-        self.run(|database| database.write(parents, |tree| tree.apply(updates))).await
+        let touches = Vec::from_iter(updates.iter().flat_map(Touch::all_of));
+        self.run(|database| {
+            let applied = database.write(parents, |tree| tree.apply(updates));
+            // A commit that failed may have been applied too.
+            database.touches.note(touches);
+            applied
+        })
+        .await
     }
 
     async fn fence(&self, id: Id) -> Result<()> {
@@ -149,6 +159,23 @@ impl Store for Sled {
 
     async fn heads(&self, owner: Owner) -> Result<Vec<(Id, Vec<u8>)>> {
         self.read(move |tree| tree.heads(owner)).await
+    }
+
+    async fn owned(&self, owner: Owner) -> Result<Vec<Id>> {
+        self.read(move |tree| tree.owned(owner)).await
+    }
+
+    async fn listings(
+        &self,
+        owner: Owner,
+        ids: Vec<Id>,
+        prefixes: Prefixes,
+    ) -> Result<Vec<Listing>> {
+        self.read(move |tree| tree.listings(owner, &ids, prefixes)).await
+    }
+
+    async fn touched_since(&self, cursor: Option<u64>) -> Touched {
+        self.database.touches.since(cursor)
     }
 
     async fn ids(&self, after: Option<Id>, limit: usize) -> Result<Vec<Id>> {

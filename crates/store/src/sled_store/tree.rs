@@ -17,11 +17,12 @@ use super::{
     keys::{self, Entry},
 };
 use crate::{
-    Attachment, Parent, Record,
+    Attachment, Listing, Parent, Prefixes, Record,
     backup::{Item, PAGE, name_after},
 };
 
-/// Live games are held by the service, so sled's cache (1 GiB by default) mostly serves lists.
+/// Live games are held by the service, and lists come from its index, so sled's cache (1 GiB by
+/// default) can be small.
 const CACHE_BYTES: u64 = 32 << 20;
 
 /// A dropped sled keeps its lock until its threads have let go of it.
@@ -111,14 +112,36 @@ impl Tree {
     }
 
     pub fn heads(&self, owner: Owner) -> Attempt<Vec<(Id, Vec<u8>)>> {
-        let prefix = keys::owned(owner, "");
         let mut heads = Vec::new();
-        for key in self.db.scan_prefix(&prefix).keys() {
-            if let Some(id) = keys::id_at(&key?, prefix.len()) {
-                heads.extend(self.entry(id)?.map(|entry| (id, entry.head)));
-            }
+        for id in self.owned(owner)? {
+            heads.extend(self.entry(id)?.map(|entry| (id, entry.head)));
         }
         Ok(heads)
+    }
+
+    pub fn owned(&self, owner: Owner) -> Attempt<Vec<Id>> {
+        let (prefix, mut ids) = (keys::owned(owner, ""), Vec::new());
+        for key in self.db.scan_prefix(&prefix).keys() {
+            ids.extend(keys::id_at(&key?, prefix.len()));
+        }
+        Ok(ids)
+    }
+
+    pub fn listings(&self, owner: Owner, ids: &[Id], prefixes: Prefixes) -> Attempt<Vec<Listing>> {
+        let mut listings = Vec::with_capacity(ids.len());
+        for &id in ids {
+            let Some(entry) = self.entry(id)?.filter(|entry| entry.owner == owner) else {
+                continue;
+            };
+            let mut listing = Listing::new(id, entry.head);
+            let prefix = keys::attachment(Parent::Game(id), &[]);
+            for pair in self.db.scan_prefix(&prefix) {
+                let (key, value) = pair?;
+                listing.attach(&key[prefix.len()..], &value, prefixes);
+            }
+            listings.push(listing);
+        }
+        Ok(listings)
     }
 
     /// Up to `limit` of the ids that follow `letter` in keys, from the one after `after`.

@@ -1,0 +1,134 @@
+//! HTTP bodies and queries for importing, exporting several games, and a player's progress.
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tilefold_rules::{Rules, Size};
+
+use crate::{BestSplit, GameInfo, Id, Position};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ImportOptions {
+    /// The file's name, which titles a game that brings no title.
+    pub file: Option<String>,
+    /// An imported game with the same moves and tiles is the same game, even if only one of the two
+    /// has its seed.
+    pub by_tiles: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Imported {
+    #[serde(flatten)]
+    pub game: GameInfo,
+    /// The library had this game, so no other was added.
+    #[serde(default)]
+    pub already_here: bool,
+}
+
+/// What a file holds.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Preview {
+    pub rules: Rules,
+    pub size: Size,
+    pub title: String,
+    #[serde(flatten)]
+    pub position: Position,
+}
+
+/// Games to export together.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct NewArchive {
+    pub games: Vec<Id>,
+}
+
+impl NewArchive {
+    pub const MAX_GAMES: usize = 500;
+}
+
+/// The first note in which a search found one of its words.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FoundNote {
+    pub game: Id,
+    pub ply: usize,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ProgressQuery {
+    /// With `size`, it picks the games. Without them, they are those of the commonest kind.
+    pub rules: Option<Rules>,
+    pub size: Option<Size>,
+    /// Counts in the imported games that start from a new board.
+    pub imported: bool,
+}
+
+/// How a player has done with one rule set and size.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PlayerProgress {
+    /// Every rule set and size that has games which count, the commonest first.
+    pub kinds: Vec<KindCount>,
+    /// How many games of any kind `imported` counts in, or would.
+    pub imported: usize,
+    pub rules: Rules,
+    pub size: Size,
+    pub games: usize,
+    /// The games that are over.
+    pub finished: usize,
+    /// The mean score of those.
+    pub average: Option<f64>,
+    pub best: u64,
+    pub best_unaided: u64,
+    /// The games that have an accuracy, and its mean.
+    pub analysed: usize,
+    pub accuracy: Option<f64>,
+    /// The scores of the games that are over, in the order of play.
+    pub scores: Vec<Period>,
+    /// The accuracies of the games that are analysed, in the order of play.
+    pub accuracies: Vec<Period>,
+    /// For each tile up to the largest.
+    pub reached: Vec<Reached>,
+    /// The shortest time to each top tile.
+    pub best_splits: Vec<BestSplit>,
+    /// The games that `best_splits` leaves out so far. Each request works through more.
+    pub untimed: usize,
+    /// How the games that are over ended, by their two largest tiles.
+    pub endings: Vec<Ending>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct KindCount {
+    pub rules: Rules,
+    pub size: Size,
+    pub games: usize,
+}
+
+/// Games in a row, as one point of a plot.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Period {
+    /// When the last was played.
+    #[schemars(with = "String", extend("format" = "date-time"))]
+    pub until: Timestamp,
+    pub games: usize,
+    pub average: f64,
+    /// The best of these and of all before them.
+    pub best: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Reached {
+    pub exponent: u8,
+    /// The games that made this tile.
+    pub games: usize,
+    /// Those, and the ones that ended without it.
+    pub of: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Ending {
+    /// Exponents.
+    pub top: u8,
+    pub second: u8,
+    pub games: usize,
+}

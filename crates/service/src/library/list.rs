@@ -1,0 +1,130 @@
+//! A page of a library: filtered, searched and sorted.
+
+use std::{collections::HashMap, ops::Range};
+
+use tilefold_protocol::{Code, FoundNote, GameList, Id, ListQuery, Owner, Sort};
+use tilefold_store::{Head, Listing, Prefixes};
+
+use super::{BATCH, Index, Order, row::Row};
+use crate::{
+    Result, Service,
+    games::info,
+    labels::{self, Labels},
+    notes, offload,
+    rights::Access,
+};
+
+/// Further words of a search are not looked for.
+const MAX_WORDS: usize = 16;
+
+const LABELS: Prefixes = &[labels::PREFIX];
+const TEXTS: Prefixes = &[labels::PREFIX, notes::PREFIX.as_bytes()];
+
+impl Service {
+    pub async fn list(&self, owner: Owner, query: ListQuery) -> Result<GameList> {
+        if query.limit > ListQuery::MAX_LIMIT {
+            let most = ListQuery::MAX_LIMIT;
+            return Err(Code::BadRequest.because(format!("the limit is {most} games a page")));
+        }
+        let text = query.search.as_deref().unwrap_or_default().to_lowercase();
+        let words = Vec::from_iter(text.split_whitespace().take(MAX_WORDS).map(String::from));
+        let mut found = self.search_notes(owner, &query, &words).await?;
+        let library = self.library(owner).await?;
+        let mut damaged = Vec::from_iter(library.index.damaged.iter().copied());
+        let (total, page);
+        (total, page, found) = offload(words.len() * library.index.len(), move || {
+            let (total, page) = page_of(&library.index, &query, &words, &found);
+            (total, page, found)
+        })
+        .await;
+        let mut games = Vec::with_capacity(page.len());
+        for Listing { id, head, attachments, .. } in self.listings(owner, &page, LABELS).await? {
+            let Ok(head) = Head::decode(id, &head) else {
+                damaged.push(id);
+                continue;
+            };
+            let race = self.racing(id, &head).await?;
+            let game = info(id, Access { race, ..Access::new(&head, owner, Some(owner)) });
+            games.push(Labels::among(&attachments).put_on(game));
+        }
+        let notes = page.iter().filter_map(|id| found.remove(id)).collect();
+        Ok(GameList { total, games, damaged, notes })
+    }
+
+    /// The games that have each word in their title or in a note, and at least one in a note.
+    async fn search_notes(
+        &self,
+        owner: Owner,
+        query: &ListQuery,
+        words: &[String],
+    ) -> Result<HashMap<Id, FoundNote>> {
+        let mut found = HashMap::new();
+        if words.is_empty() {
+            return Ok(found);
+        }
+        let noted: Vec<Id> = {
+            let library = self.library(owner).await?;
+            let games = library.index.select(Order::Played, |facet| facet.passes(query));
+            games.unordered().filter(|row| row.has_notes).map(|row| row.id).collect()
+        };
+        for batch in noted.chunks(BATCH) {
+            for Listing { id, head, attachments, .. } in self.listings(owner, batch, TEXTS).await? {
+                let last = Head::decode(id, &head).map_or(0, |head| head.ply);
+                let mut text = Labels::among(&attachments).title.to_lowercase();
+                let mut first = None;
+                for note in
+                    attachments.iter().filter_map(notes::note_of).filter(|it| it.ply <= last)
+                {
+                    let lower = note.text.to_lowercase();
+                    if first.is_none() && words.iter().any(|word| lower.contains(word)) {
+                        first = Some(FoundNote { game: id, ply: note.ply, text: note.text });
+                    }
+                    text.extend([" ", &lower]);
+                }
+                found.extend(first.filter(|_| has_all(&text, words)).map(|note| (id, note)));
+            }
+        }
+        Ok(found)
+    }
+}
+
+fn has_all(text: &str, words: &[String]) -> bool {
+    words.iter().all(|word| text.contains(word))
+}
+
+/// How many games pass, and those of the page.
+fn page_of(
+    index: &Index,
+    query: &ListQuery,
+    words: &[String],
+    in_notes: &HashMap<Id, FoundNote>,
+) -> (usize, Vec<Id>) {
+    let (order, rises) = match query.sort {
+        Sort::Newest => (Order::Played, false),
+        Sort::Oldest => (Order::Played, true),
+        Sort::Added => (Order::Added, false),
+        Sort::Score => (Order::Score, false),
+        Sort::Top => (Order::Top, false),
+        Sort::Moves => (Order::Moves, false),
+    };
+    let ranks = |total: usize| -> Range<usize> {
+        let from = query.offset.min(total);
+        let to = total.min(from + query.limit);
+        if rises { from..to } else { total - to..total - from }
+    };
+    let games = index.select(order, |facet| facet.passes(query));
+    let (total, mut page) = if words.is_empty() {
+        (games.len(), games.slice(ranks(games.len())))
+    } else {
+        let matches = |row: &&Row| {
+            has_all(&row.title, words) || (row.has_notes && in_notes.contains_key(&row.id))
+        };
+        let mut found = Vec::from_iter(games.unordered().filter(matches));
+        found.sort_by_key(|row| row.key(order));
+        (found.len(), found[ranks(found.len())].to_vec())
+    };
+    if !rises {
+        page.reverse();
+    }
+    (total, page.iter().map(|row| row.id).collect())
+}

@@ -1,0 +1,166 @@
+//! What the index keeps of one game.
+
+use tilefold_protocol::{Id, ListQuery, Origin, Owner, Status};
+use tilefold_rules::{Rules, Size};
+use tilefold_store::{Head, Listing};
+
+use crate::{
+    labels::Labels,
+    notes,
+    quota::game_bytes,
+    races::is_entrants_game,
+    rights::{Access, Act},
+};
+
+pub type Kind = (Rules, Size);
+
+/// Which of its owner's records a game belongs to.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Tally {
+    None,
+    Own,
+    Imported,
+    Race,
+}
+
+/// All that lists are filtered by, and that records are grouped by.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Facet {
+    pub kind: Kind,
+    pub origin: Origin,
+    pub tally: Tally,
+    /// Whether a move was ever made.
+    pub played: bool,
+    pub won: bool,
+    pub over: bool,
+}
+
+impl Facet {
+    pub fn passes(&self, query: &ListQuery) -> bool {
+        query.rules.is_none_or(|rules| rules == self.kind.0)
+            && query.size.is_none_or(|size| size == self.kind.1)
+            && query.origin.is_none_or(|origin| origin == self.origin)
+            && !(query.played && self.origin == Origin::Standard && !self.played)
+            && query.status.is_none_or(|status| match status {
+                Status::Unfinished => !self.over,
+                Status::Won => self.won,
+                Status::Over => self.over,
+            })
+    }
+}
+
+/// Tells one state of a game from another. The order of the fields is a stored format.
+pub type Fingerprint = (u64, usize, u64);
+
+pub fn fingerprint(head: &Head) -> Fingerprint {
+    (head.n, head.ply, head.summary.time)
+}
+
+/// A top tile's exponent, and the milliseconds that it took.
+pub type Splits = Box<[(u8, u32)]>;
+
+pub struct Row {
+    pub id: Id,
+    pub facet: Facet,
+    pub played_at: i64,
+    pub added_at: i64,
+    pub score: u64,
+    pub peak: u64,
+    pub unaided: u64,
+    pub fingerprint: Fingerprint,
+    /// The exponents of its two largest tiles.
+    pub top: u8,
+    pub second: u8,
+    /// Its share of the quota.
+    pub bytes: u32,
+    pub accuracy: Option<f32>,
+    /// In lower case, for searching.
+    pub title: Box<str>,
+    pub has_notes: bool,
+    /// `None` until they are asked for.
+    pub splits: Option<Splits>,
+}
+
+impl Row {
+    /// `None` if the head is damaged.
+    pub fn new(listing: &Listing, owner: Owner) -> Option<Row> {
+        let Listing { id, ref attachments, attached_bytes, .. } = *listing;
+        let (head, labels) = (Head::decode(id, &listing.head).ok()?, Labels::among(attachments));
+        let access = Access::new(&head, owner, Some(owner));
+        let tally = match head.kept {
+            0 => Tally::None,
+            _ if access.may(Act::Count) => Tally::Own,
+            _ if access.may(Act::CountAsImported) => Tally::Imported,
+            _ if is_entrants_game(id, attachments) => Tally::Race,
+            _ => Tally::None,
+        };
+        let exponents = head.summary.cells.chars().filter_map(|digit| digit.to_digit(36));
+        let (top, second) = exponents.fold((0, 0), |(top, second), it| match it as u8 {
+            it if it > top => (it, top),
+            it => (top, it.max(second)),
+        });
+        Some(Row {
+            id,
+            facet: Facet {
+                kind: (head.rules, head.size),
+                origin: head.origin,
+                tally,
+                played: head.kept > 0,
+                won: head.ever_won,
+                over: head.summary.over,
+            },
+            played_at: head.played_at,
+            added_at: labels.added_at.unwrap_or(head.played_at),
+            score: head.summary.score,
+            peak: head.peak,
+            unaided: head.unaided_or(head.peak),
+            fingerprint: fingerprint(&head),
+            top,
+            second,
+            bytes: (game_bytes(head.kept) as u64 + attached_bytes).try_into().unwrap_or(u32::MAX),
+            accuracy: labels.accuracy.filter(|&(ply, _)| ply == head.ply).map(|it| it.1 as f32),
+            title: labels.title.to_lowercase().into(),
+            has_notes: attachments.iter().any(|it| it.name().starts_with(notes::PREFIX.as_bytes())),
+            splits: None,
+        })
+    }
+
+    pub fn ply(&self) -> usize {
+        self.fingerprint.1
+    }
+
+    /// No two rows have the same key.
+    pub fn key(&self, order: Order) -> Key {
+        let (first, second) = match order {
+            Order::Played => (0, 0),
+            Order::Added => (0, self.added_at.abs_diff(i64::MIN)),
+            Order::Score => (0, self.score),
+            Order::Top => (self.top, self.score),
+            Order::Moves => (0, self.ply() as u64),
+            Order::Peak => (0, self.peak),
+            Order::Unaided => (0, self.unaided),
+        };
+        (first, second, self.played_at, self.id)
+    }
+}
+
+pub type Key = (u8, u64, i64, Id);
+
+/// Each rises. Ties go by the time of play.
+#[derive(Debug, Clone, Copy)]
+pub enum Order {
+    Played,
+    Added,
+    Score,
+    Top,
+    Moves,
+    Peak,
+    Unaided,
+}
+
+impl Order {
+    pub const ALL: [Order; 7] = {
+        use Order::*;
+        [Played, Added, Score, Top, Moves, Peak, Unaided]
+    };
+}
