@@ -20,8 +20,8 @@ use tokio_tungstenite::{
 
 use crate::process::{Server, key};
 
-/// A classic 4x4 game of 10,000 moves, which every player here plays again. The coach seldom gets
-/// that far, so whenever it loses, some moves are taken back and it is nudged another way.
+/// A classic 4x4 game of 10,000 moves, which every player here plays again. If the coach loses before
+/// that, some moves are taken back and it is nudged another way.
 pub fn script() -> &'static Game {
     static SCRIPT: LazyLock<Game> = LazyLock::new(|| {
         let (mut game, mut dice) = (new_game(Size::STANDARD, 1), Pcg64::new(1, 0));
