@@ -331,5 +331,7 @@ test.describe("on a small phone", () => {
     }
     await button(page, "Back to the game").tap();
     await expectMove(page, server, id, 1000);
+    await page.setViewportSize({ width: 840, height: 560 });
+    await expect(button(page, "Export")).toBeInViewport({ ratio: 1 });
   });
 });

@@ -30,8 +30,7 @@ function dangerPoints(danger, [from, to]) {
   const points = [];
   for (let ply = from; ply < end; ply += stride) {
     const column = danger.slice(ply, Math.min(ply + stride, end));
-    // By its root, a chance of one in a hundred still shows.
-    const height = Math.sqrt(Math.max(0, ...column));
+    const height = Math.max(...column);
     points.push([ply, height]);
     if (column.length > 1 && ply + stride >= end) points.push([end - 1, height]);
   }
