@@ -2,6 +2,8 @@
 // Only `tsc` reads this.
 
 type Advice = Api.BoardHint;
+/** Advice as the play screen shows it. */
+type Hint = { best: Dir; cells: string; card: Markup };
 type Analysis = Api.Review;
 type ChannelMessage = Api.ChannelMessage;
 type Dir = Api.Dir;
@@ -109,7 +111,7 @@ interface GameState {
 interface PlayState extends GameState {
   timing: import("./play/timing.js").Timing;
   best: number;
-  advice?: Advice;
+  advice?: Hint;
   paused: boolean;
   /** The ply at which 2048 was made, while that is news. */
   wonAt: number;

@@ -77,11 +77,11 @@ pub fn hints() -> Result<()> {
     let count = std::env::var("BENCH_GAMES").map_or(Ok(100), |games| games.parse())?;
     table("Following hints | Games | Mean score | Makes | Share of games | CPU ms a move");
     for (name, rules, size, start, tile) in [
+        ("Classic 4x4", Rules::Classic, "4x4", None, 14),
+        ("3x4", Rules::Classic, "3x4", None, 11),
         ("From `eda1cb9187611111`", Rules::Classic, "4x4", Some("eda1cb9187611111"), 15),
         ("3x3", Rules::Classic, "3x3", None, 9),
         ("`sprint`", Rules::Sprint, "4x4", None, 11),
-        ("3x4", Rules::Classic, "3x4", None, 11),
-        ("Classic 4x4", Rules::Classic, "4x4", None, 14),
     ] {
         let (size, before) = (size.parse()?, cpu::of_process(std::process::id())?);
         let start = start.map(|cells| Board::parse(size, cells)).transpose()?;

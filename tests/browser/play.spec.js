@@ -325,7 +325,7 @@ test("a hint shows an arrow that covers no digit, until the next move", async ({
 }) => {
   const { id } = await play({ start: "1100abcdbcdeabcd" });
   await press(page, "t");
-  await expect(page.locator(".notice")).toHaveText(/^Best move: \w+$/);
+  await expect(page.locator(".notice p")).toHaveText(/^Best move: \w+$/);
   expect(await coveredDigits(page, ".arrow")).toEqual([]);
   await press(page, await page.locator(".arrow").getAttribute("data-dir"));
   await expect(page.locator(".arrow")).toBeHidden();
@@ -339,7 +339,8 @@ test("a hint in an endgame becomes exact while I look, and counts once", async (
 }) => {
   const { id } = await play({ start: "fedc89ab76540022" });
   await press(page, "t");
-  await expect(page.locator(".notice")).toHaveText("Left: 34% chance of making 512");
+  await expect(page.locator(".notice")).toContainText("Chance of making 512");
+  await expect(page.locator(".notice li")).toHaveText(["Left 34%", "Right 33%", "Down 0%"]);
   expect((await server.api(`games/${id}`)).hints).toBe(1);
 });
 

@@ -71,7 +71,7 @@ function costsMore(source) {
 }
 
 /** @param {Source} source @param {boolean} byPoints */
-function caption({ goal, tile, horizon, exact, solving, progress }, byPoints) {
+export function caption({ goal, tile, horizon, exact, solving, progress }, byPoints) {
   const work = solving && joined(t("chancesSolving"), progress && percent(progress));
   if (byPoints) return joined(t("chancesPoints"), t("chancesExact"));
   if (goal === "tile") return joined(t("chancesTile", `${tile}`), t("chancesExact"));

@@ -36,7 +36,7 @@ export function notice(state) {
   if (state.paused) return undefined;
   const blocked = obstacle(state);
   if (blocked || now.over) return blocked ?? summary(state);
-  if (advice) return card("info", adviceText(advice));
+  if (advice) return advice.card;
   if (now.won && now.ply < wonAt + NOTICE_MOVES)
     return card("won", t("youWon"), textButton("keepGoing", "keepGoing"));
   if (live.trouble?.code === "too_large")
@@ -91,12 +91,4 @@ function summary(state) {
       ${!recall("hideSplits") && html`<table class="splits">${splits.rows(now, 1)}</table>`}
       <p class="place">${held.length > 0 && html`<b data-part="record">${joined(...held)}</b>`} <span data-part="rank">${place}</span></p>
     </div>`;
-}
-
-/** @param {Advice} advice */
-function adviceText(advice) {
-  const [best, chance] = [t(advice.best), advice.moves[advice.best]?.chance ?? 0];
-  if (advice.goal === "tile")
-    return t("adviceTile", best, Math.round(100 * chance), `${advice.tile}`);
-  return t(advice.goal === "guess" ? "adviceGuess" : "advice", best);
 }

@@ -3,12 +3,12 @@
 import { Actions, inBackground, toast } from "../actions.js";
 import { get, send } from "../api.js";
 import { timed, topOf } from "../board.js";
-import { button, child, every, fill, part, sleep } from "../dom.js";
+import { button, child, every, fill, part } from "../dom.js";
 import { Splits } from "../game/splits.js";
 import { previousGames, startGame } from "../game/start.js";
 import { flashGain, speak } from "../game/view.js";
 import { keepIfEarly, moveOf, onKey, onSwipe, takeEarlyMoves } from "../input.js";
-import { dialog } from "../load.js";
+import { dialog, load } from "../load.js";
 import { refreshMe } from "../me.js";
 import { go, reload } from "../router.js";
 import { onSetting, recall, remember } from "../storage.js";
@@ -20,7 +20,6 @@ import { buildPlay, DIRS, render } from "./view.js";
 /** A tap or key that was on its way when the game ended must not start another. */
 const GUARD_MS = 600;
 const TICK_MS = 200;
-const ASK_AGAIN_MS = 500;
 /** The height of a row of splits, as play/style.css sets it. */
 const ROW_REM = 1.6;
 const SWELL = [1, 1.12, 1].map((scale) => ({ transform: `scale(${scale})` }));
@@ -192,17 +191,6 @@ class PlayScreen {
     (paused ? button(this.root, "resume") : this.liveBoard.board.grid).focus();
   }
 
-  /** Asks again while the coach solves this board. That counts as no further hint. @param {AbortSignal} signal */
-  async improveHint(signal) {
-    const { cells, size, rules } = this.state.now;
-    while (this.state.advice?.solving && this.state.advice.cells === cells) {
-      await sleep(ASK_AGAIN_MS);
-      /** @type {Advice} */
-      const advice = await send("POST", "advice", { cells, size, rules }, signal);
-      if (this.state.advice?.cells === cells) this.update({ advice });
-    }
-  }
-
   /** @returns {Record<string, import("../actions.js").Action>} */
   actions() {
     const { state } = this;
@@ -213,11 +201,18 @@ class PlayScreen {
       redo: () => this.command({ t: "redo" }),
       hint: async (signal) => {
         if (state.advice || state.now.over || state.paused || !state.live.takesCommands) return;
+        const { hintOf, improve } = await load(() => import("./hint.js"));
         /** @type {Advice} */
         const advice = await send("POST", `games/${id}/hint`, {}, signal);
         if (advice.cells !== state.now.cells) return;
-        this.update({ advice });
-        inBackground(this.signal, (own) => this.improveHint(own))();
+        this.update({ advice: hintOf(advice) });
+        if (!advice.solving) return;
+        const asking = child(this.signal);
+        const show = (/** @type {Hint} */ hint) =>
+          hint.cells === state.advice?.cells ? this.update({ advice: hint }) : asking.abort();
+        inBackground(asking.signal, (own) =>
+          improve({ cells: advice.cells, size, rules }, own, show),
+        )();
       },
       pause: () => this.pause(!state.paused),
       resume: () => this.pause(false),

@@ -117,7 +117,6 @@ export const en = {
   topTile: "Top tile",
   moveCount: "Moves",
   advice: "Best move: {0}",
-  adviceTile: "{0}: {1}% chance of making {2}",
   adviceGuess: "Best guess: {0}",
   connectionLost: "Connection lost. Play is paused while reconnecting…",
   cannotSave: "The server cannot save, so play is paused. Retrying…",

@@ -114,7 +114,6 @@ export const zh = {
   topTile: "最大方块",
   moveCount: "步数",
   advice: "最佳走法：{0}",
-  adviceTile: "{0}：有 {1}% 的机会合成 {2}",
   adviceGuess: "估计最佳：{0}",
   connectionLost: "连接已断开，游戏已暂停，正在重连…",
   cannotSave: "服务器暂时无法保存，游戏已暂停，正在重试…",

@@ -107,7 +107,7 @@ pub struct Review {
     pub accuracy: f64,
     /// The worst move that the game never recovered from; or, if it is not lost, the worst of all.
     pub turning_point: Option<usize>,
-    /// Whether the game was lost with no mistake to blame.
+    /// Whether the game was lost with no mistake to blame. The coach does not say so where it only guesses.
     pub bad_luck: bool,
     pub counts: BTreeMap<Grade, usize>,
     pub moves: Vec<Reviewed>,
@@ -165,7 +165,7 @@ pub fn review(
             assessments.collect::<Option<Vec<_>>>()?.into_iter().zip(batch)
         {
             let (ply, cost) = (moves.len() + 1, seen.costs[played as usize]?);
-            turning.note(ply, &seen, cost);
+            turning.note(ply, seen.is_calm, cost);
             given_away += cost;
             at_stake += highest(seen.costs);
             method.get_or_insert(seen.choice.advice.method);
@@ -180,7 +180,9 @@ pub fn review(
         method,
         accuracy: 100.0 - 100.0 * given_away / at_stake.max(LEAST_AT_STAKE),
         turning_point,
-        bad_luck: is_lost && turning_point.is_none() && !moves.is_empty(),
+        bad_luck: is_lost
+            && turning_point.is_none()
+            && moves.last().is_some_and(|last| last.goal != Goal::Guess),
         counts,
         moves,
     })

@@ -17,6 +17,10 @@ use crate::{
 /// An exact chance that counts as certain.
 const SURE: f64 = 0.9999;
 
+/// A position is calm if its best move is this likely to survive, and it is in less danger than this.
+const SAFE: f64 = 0.995;
+const CALM: f64 = 0.15;
+
 /// A formation is given up if the network finds that safer than the table's move by this much.
 const WORTH_GIVING_UP: f64 = 0.03;
 
@@ -41,8 +45,8 @@ pub struct Assessment {
     pub costs: Values,
     pub goal: Goal,
     pub chances: Values,
-    /// The safest move's chance of surviving the next moves; 1 where that is not known.
-    pub safety: f64,
+    /// Whether it is out of danger. Where nothing better is known, a roomy board is.
+    pub is_calm: bool,
     /// How likely the position is to be lost soon.
     pub danger: f64,
 }
@@ -135,7 +139,12 @@ pub fn assess(
         (_, Method::Network) => (1.0 - highest(choice.advice.values)) / OVERSTATEMENT,
         _ => 0.0,
     };
-    Ok(Assessment { choice, costs, goal, chances, safety, danger: foreseen.max(1.0 - safety) })
+    let danger = foreseen.max(1.0 - safety);
+    let is_calm = match survival.is_some() || position.is_some() {
+        true => safety >= SAFE && danger < CALM,
+        false => 4 * board.empty_cells().count() >= board.size().cells(),
+    };
+    Ok(Assessment { choice, costs, goal, chances, is_calm, danger })
 }
 
 /// A move costs at least what it gives away of the best move's chance of surviving.

@@ -54,7 +54,9 @@ pub fn solved(rules: Rules, board: &Board, mut wait: Wait) -> Solved {
     if let Some(points) = solver::three_by_three(rules, board, wait.again()) {
         return points.map_or(Solved::NotYet, Solved::Points);
     }
-    for free in FREE_CELLS {
+    // A smaller board has so many formations of nine free cells that play would wait for table after table.
+    let tried = if board.size().cells() < 16 { &FREE_CELLS[..1] } else { &FREE_CELLS };
+    for &free in tried {
         let mut found: Option<(Endgame, Values)> = None;
         for endgame in endgames(rules, board, free) {
             match endgame.values(wait.again()) {

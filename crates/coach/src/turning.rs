@@ -1,13 +1,6 @@
 //! Finds the move at which a game was lost.
 
-use crate::{
-    assessment::Assessment,
-    grading::{Grade, grade_of},
-};
-
-/// A position is calm if its best move is this likely to survive, and it is in less danger than this.
-const SAFE: f64 = 0.995;
-const CALM: f64 = 0.15;
+use crate::grading::{Grade, grade_of};
 
 /// A game has recovered from its mistakes after this many calm positions in a row.
 const RECOVERY_MOVES: usize = 20;
@@ -35,8 +28,7 @@ pub struct Turning {
 }
 
 impl Turning {
-    pub fn note(&mut self, ply: usize, before: &Assessment, cost: f64) {
-        let is_calm = before.safety >= SAFE && before.danger < CALM;
+    pub fn note(&mut self, ply: usize, is_calm: bool, cost: f64) {
         self.calm_moves = if is_calm { self.calm_moves + 1 } else { 0 };
         if self.calm_moves >= RECOVERY_MOVES {
             self.since_recovery = Slips::default();

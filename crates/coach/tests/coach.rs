@@ -141,6 +141,14 @@ fn a_game_that_was_lost_with_the_best_moves_was_lost_to_bad_luck_and_its_danger_
 }
 
 #[test]
+fn luck_is_not_blamed_on_a_board_where_the_coach_only_guesses() {
+    let mut game = new_game(Rules::Classic, "2x5", 1);
+    play_out(&mut game, DEFAULT_DEPTH, |_| {});
+    let review = reviewed(&game, Effort::Full);
+    assert_eq!((game.position().over, review.turning_point, review.bad_luck), (true, None, false));
+}
+
+#[test]
 fn accuracy_tells_a_weak_player_from_one_who_only_cycles_the_keys() {
     let accuracy = |game: &Game| analyse(game, |_| ControlFlow::Continue(())).unwrap().accuracy;
     for seed in 0..3 {

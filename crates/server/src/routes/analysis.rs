@@ -7,6 +7,7 @@ use std::{
 };
 
 use axum::{
+    body::Body,
     http::header,
     response::{IntoResponse, Response},
 };
@@ -52,11 +53,34 @@ pub enum AnalysisLine<'a> {
     Done(&'a Review),
 }
 
-/// The stored analysis. It computes nothing, and never counts as a hint.
-pub async fn stored(app: Shared, PathId(id): PathId, Viewer(viewer): Viewer) -> Answer<Response> {
-    let json = app.service.stored_analysis(id, viewer, VERSION).await?;
-    let json = json.ok_or_else(|| Code::NotFound.because("this game has not been analysed"))?;
-    Ok(([(header::CONTENT_TYPE, "application/json")], json).into_response())
+/// The stored analysis, as one line.
+async fn stored_line(
+    app: &Shared,
+    caller: Caller,
+    id: Id,
+    viewer: Option<Owner>,
+) -> Answer<Option<Body>> {
+    let permit = app.quotas.downloads.take(caller)?;
+    let Some(json) = app.service.stored_analysis(id, viewer, VERSION).await? else {
+        return Ok(None);
+    };
+    let space = app.quotas.transfers.take(caller)?;
+    Ok(Some(stream::body(space, app.config.limits.patience, move |out| {
+        let _permit = permit;
+        out.write_all(&json).and_then(|()| writeln!(out))
+    })))
+}
+
+/// It computes nothing, and never counts as a hint.
+pub async fn stored(
+    app: Shared,
+    caller: Caller,
+    PathId(id): PathId,
+    Viewer(viewer): Viewer,
+) -> Answer<Response> {
+    let line = stored_line(&app, caller, id, viewer).await?;
+    let line = line.ok_or_else(|| Code::NotFound.because("this game has not been analysed"))?;
+    Ok(([(header::CONTENT_TYPE, "application/json")], line).into_response())
 }
 
 /// Answers with a line of JSON for each step of progress, and then one with the analysis.
@@ -66,9 +90,8 @@ pub async fn analyse(
     PathId(id): PathId,
     Viewer(viewer): Viewer,
 ) -> Answer<Response> {
-    if let Some(mut json) = app.service.stored_analysis(id, viewer, VERSION).await? {
-        json.push(b'\n');
-        return Ok((LINES, json).into_response());
+    if let Some(line) = stored_line(&app, caller, id, viewer).await? {
+        return Ok((LINES, line).into_response());
     }
     let permit = app.quotas.renders.take(caller)?;
     let space = app.quotas.transfers.take(caller)?;
