@@ -9,6 +9,7 @@ mod files;
 mod fold;
 mod library;
 mod load;
+mod long;
 mod process;
 mod races;
 mod scale;
@@ -35,6 +36,7 @@ async fn main() -> Result<()> {
         "scale" => scale::run().await,
         "library" => library::run().await,
         "cluster" => storage::cluster().await,
+        "long" => long::run().await,
         "coach" => coach::strength(),
         "hints" => coach::hints(),
         "grades" => coach::grades(),

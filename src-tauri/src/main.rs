@@ -33,6 +33,7 @@ struct Args {
 }
 
 fn main() -> Result<()> {
+    tilefold_folder::give_memory_back();
     // A second launch runs this far too, so nothing here may touch the data folder.
     let args = Args::parse();
     let folder = Folder::new(args.data.map(std::path::absolute).transpose()?)?

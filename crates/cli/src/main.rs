@@ -23,6 +23,7 @@ use clap::{CommandFactory, Parser};
 use crate::args::{Args, Command};
 
 fn main() -> ExitCode {
+    tilefold_folder::give_memory_back();
     let args = Args::parse();
     let runtime = tokio::runtime::Runtime::new();
     match runtime.map_err(Into::into).and_then(|runtime| {

@@ -17,6 +17,7 @@ use tilefold_store::{
     Attachment, ChangeFeed, Error, Listing, Parent, Prefixes, PresenceBoard, Record, Result, Store,
     Touched, Update, Write,
 };
+use tokio::task::spawn_blocking;
 use tokio_postgres::{Row, types::Type};
 
 use crate::{
@@ -30,6 +31,9 @@ const READERS: usize = 3;
 
 /// A large commit gets the time that it takes on a link of 2 Mbit/s.
 const SLOWEST_BYTES_PER_MS: usize = 250;
+
+/// Taking a larger row apart would hold up the other tasks of its thread.
+const LARGE_ROW_BYTES: usize = 256 << 10;
 
 pub struct Postgres {
     /// Tells this server's notifications and presence from the others'.
@@ -120,13 +124,22 @@ impl Store for Postgres {
         let sql = "SELECT owner, version, head,
                        array(SELECT bytes FROM tilefold_chunks WHERE game = $1 ORDER BY number)
                    FROM tilefold_games WHERE id = $1";
-        Ok(self.row(sql, id).await?.map(|row| Record {
-            id,
-            owner: owner(&row),
-            version: row.get::<_, i64>(1) as u64,
-            head: row.get(2),
-            chunks: row.get(3),
-        }))
+        let Some(row) = self.row(sql, id).await? else { return Ok(None) };
+        let is_large = row.raw_size_bytes() > LARGE_ROW_BYTES;
+        let record = move || {
+            Some(Record {
+                id,
+                owner: owner(&row),
+                version: row.get::<_, i64>(1) as u64,
+                head: row.get(2),
+                chunks: row.get(3),
+            })
+        };
+        if is_large {
+            spawn_blocking(record).await.map_err(|why| Error::Failed(why.to_string()))
+        } else {
+            Ok(record())
+        }
     }
 
     async fn heads(&self, owner: Owner) -> Result<Vec<(Id, Vec<u8>)>> {

@@ -74,8 +74,8 @@ impl ReplayFrame {
         plies.filter_map(frame).collect()
     }
 
-    /// `time` is what was played before the move that leads to ply `from`.
-    fn walk_on<'a>(
+    /// [`ReplayFrame::walk`], given the `time` played before the move that leads to ply `from`.
+    pub fn walk_on<'a>(
         game: &'a Game,
         ms: &'a [Option<u32>],
         from: usize,

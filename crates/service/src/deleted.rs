@@ -13,7 +13,7 @@ use tilefold_store::{Attachment, Edit, Head, Parent, Record, Update, seal, unsea
 use tokio::time::sleep;
 
 use crate::{
-    Result, Service,
+    Result, Service, offload,
     quota::game_bytes,
     rights::{Access, Act},
 };
@@ -75,7 +75,7 @@ impl Service {
         }
         let record = self.store.load(id).await.map_err(|why| self.refusal(why))?;
         let attachments = self.all_attachments(Parent::Game(id), &[]).await?;
-        let copy = record.map(|record| seal(&(record, attachments)));
+        let copy = offload(head.kept, || record.map(|record| seal(&(record, attachments)))).await;
         let bytes = |copy: &Vec<u8>| game_bytes(head.kept).max(copy.len() as i64);
         if let Some(copy) = copy.filter(|copy| self.quota.lock().keeps_deleted(owner, bytes(copy)))
         {
@@ -113,13 +113,14 @@ impl Service {
 
     async fn latest_copy(&self, game: Id) -> Result<Option<(Deletion, Record, Vec<Attachment>)>> {
         let prefix = copies_of(game);
-        let parts = self.all_attachments(group(), &prefix).await?;
+        let mut parts = self.all_attachments(group(), &prefix).await?;
         let time = |part: &Attachment| part.name()[prefix.len()..].first_chunk().copied();
         let Some(at) = parts.last().and_then(time) else { return Ok(None) };
-        let parts = parts.iter().filter(|part| time(part) == Some(at));
-        let parts = Vec::from_iter(parts.map(Attachment::value));
+        parts.retain(|part| time(part) == Some(at));
         let deletion = Deletion { game, at: i64::from_be_bytes(at), parts: parts.len() as u32 };
-        Ok(unseal(&parts.concat()).map(|(record, attachments)| (deletion, record, attachments)))
+        let size = (parts.len() - 1) * Attachment::MAX_VALUE_BYTES;
+        let join = move || unseal(&Vec::from_iter(parts.iter().map(Attachment::value)).concat());
+        Ok(offload(size, join).await.map(|(record, attachments)| (deletion, record, attachments)))
     }
 
     async fn all_attachments(&self, parent: Parent, prefix: &[u8]) -> Result<Vec<Attachment>> {

@@ -2,7 +2,8 @@
 
 use jiff::Timestamp;
 use tilefold_protocol::{
-    Code, ForkedFrom, GameEdit, GameInfo, Id, NewFork, NewGame, Origin, Owner, Reason, random_u64,
+    Code, ForkedFrom, GameEdit, GameInfo, Id, NewFork, NewGame, Origin, Owner, Reason, Refusal,
+    random_u64,
 };
 use tilefold_replay::Replay;
 use tilefold_rules::{Board, Game, Position, Rules, Seed, Setup};
@@ -46,12 +47,14 @@ pub(crate) fn info(id: Id, access: Access) -> GameInfo {
     }
 }
 
+pub(crate) fn no_such_move(number: usize, moves: usize) -> Refusal {
+    let message = format!("there is no move {number}: the game has {moves} moves");
+    Code::BadRequest.because(message).with(Reason::NoSuchMove { number, moves })
+}
+
 pub(crate) fn position_at(game: &Game, ply: usize) -> Result<Position> {
     if ply > game.ply() {
-        let message = format!("there is no move {ply}: the game has {} moves", game.ply());
-        return Err(Code::BadRequest
-            .because(message)
-            .with(Reason::NoSuchMove { number: ply, moves: game.ply() }));
+        return Err(no_such_move(ply, game.ply()));
     }
     Ok(game.position_at(ply))
 }
@@ -140,15 +143,22 @@ impl Service {
     /// The game as `viewer` may have it: with recorded spawns, if the seed is still secret.
     pub async fn replay(&self, id: Id, viewer: Option<Owner>) -> Result<Replay> {
         let room = self.room(id).await?;
-        let (mut replay, sees_seed) = {
-            let state = room.lock();
-            (replay_of(&state.stored), state.access(viewer).may(Act::SeeSeed))
+        let may_see = move |state: &RoomState| state.access(viewer).may(Act::SeeSeed);
+        let (StoredGame { head, mut log, game, .. }, sees_seed) =
+            self.copy_of(&room, may_see).await?;
+        let size = head.kept;
+        let replay = move || {
+            log.ms.truncate(head.ply);
+            drop(log.moves);
+            Replay {
+                game: if sees_seed { game } else { game.recorded() },
+                ms: log.ms,
+                undos: head.undos,
+                name: head.name,
+                played_at: Timestamp::from_millisecond(head.played_at).ok(),
+            }
         };
-        if !sees_seed {
-            let game = replay.game;
-            replay.game = offload(game.ply(), move || game.recorded()).await;
-        }
-        Ok(replay)
+        Ok(offload(size, replay).await)
     }
 
     pub async fn edit(&self, id: Id, owner: Owner, edit: GameEdit) -> Result<GameInfo> {
@@ -218,16 +228,5 @@ impl Service {
             );
         }
         Ok(())
-    }
-}
-
-/// A copy of a game with its seed, for long work that must not hold the room's lock.
-pub(crate) fn replay_of(StoredGame { head, log, game, .. }: &StoredGame) -> Replay {
-    Replay {
-        game: game.clone(),
-        ms: log.ms[..head.ply].to_vec(),
-        undos: head.undos,
-        name: head.name.clone(),
-        played_at: Timestamp::from_millisecond(head.played_at).ok(),
     }
 }

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::time::{Instant, sleep};
 
-use crate::{Service, quota::move_bytes};
+use crate::{Service, allocator, quota::move_bytes};
 
 const TICK: Duration = Duration::from_millis(250);
 
@@ -36,6 +36,7 @@ impl Service {
             }
             self.quota.lock().forget_idle();
             self.unload(if self.memory.is_tight() { Duration::ZERO } else { IDLE });
+            allocator::trim_if_due();
             self.metrics.watchers.set(watchers);
         }
     }

@@ -1,6 +1,6 @@
 //! Turning a replay into a game of the library, once.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use jiff::Timestamp;
 use tilefold_protocol::{
@@ -16,6 +16,7 @@ use crate::{
     games::info,
     labels::{added_edit, title_edit},
     library::{Facet, Order},
+    memory::discard,
     offload,
     quota::game_bytes,
     rights::Access,
@@ -37,19 +38,20 @@ impl Service {
         options: ImportOptions,
     ) -> Result<Imported> {
         let title = title_for(&annotations.title, options.file.as_deref());
-        let new = offload(replay.game.ply(), move || prepare(owner, replay)).await?;
+        let new = Arc::new(offload(replay.game.ply(), move || prepare(owner, replay)).await?);
         let twin = if options.by_tiles { self.with_same_tiles(&new).await? } else { None };
         let (id, new, already_here) = match twin {
-            Some(twin) => (twin, new, true),
-            None => self.store_once(new, &title).await?,
+            Some(twin) => (twin, Arc::unwrap_or_clone(new), true),
+            None => self.store_once(Arc::unwrap_or_clone(new), &title).await?,
         };
         let game = if already_here {
-            self.fill_in(id, &new, &title).await?;
+            self.fill_in(id, new, &title).await?;
             self.game(id, Some(owner), None).await?
         } else {
-            GameInfo { title, ..info(id, Access::of(&new, Some(owner))) }
+            let game = GameInfo { title, ..info(id, Access::of(&new, Some(owner))) };
+            discard(new);
+            game
         };
-        drop(new);
         self.add_notes(id, owner, annotations.notes).await?;
         Ok(Imported { game, already_here })
     }
@@ -73,13 +75,20 @@ impl Service {
                 Err(why) if matches!(why.code, Code::Damaged | Code::NotFound) => continue,
                 room => room?,
             };
-            let first = &room.lock().stored;
-            // Whoever brings a position wants that position, and not what was made of it since.
-            let holds_it = match size {
-                0 => first.log.moves.is_empty(),
-                _ => first.game.moves().starts_with(new.game.moves()),
+            let first = self.copy_of(&room, |_| ()).await?.0;
+            let longer = first.head.kept.max(size);
+            let compare = move || {
+                // Whoever brings a position wants that position, and not what was made of it since.
+                let holds_it = match size {
+                    0 => first.log.moves.is_empty(),
+                    _ => first.game.moves().starts_with(new.game.moves()),
+                };
+                drop(first.log);
+                (first.owner == owner && holds_it, new)
             };
-            if first.owner == owner && holds_it {
+            let is_same;
+            (is_same, new) = offload(longer, compare).await;
+            if is_same {
                 let _ = self.quota.lock().adjust(owner, -game_bytes(size));
                 return Ok((id, new, true));
             }
@@ -88,7 +97,7 @@ impl Service {
     }
 
     /// An imported game that is the same as `new`, seeds aside.
-    async fn with_same_tiles(&self, new: &StoredGame) -> Result<Option<Id>> {
+    async fn with_same_tiles(&self, new: &Arc<StoredGame>) -> Result<Option<Id>> {
         let (head, score) = (&new.head, new.head.summary.score);
         let alike: Vec<Id> = {
             let library = self.library(new.owner).await?;
@@ -108,8 +117,11 @@ impl Service {
                 Err(why) if matches!(why.code, Code::Damaged | Code::NotFound) => continue,
                 room => room?,
             };
-            let (there, game) = (room.lock().stored.game.clone(), new.game.clone());
+            let (there, new) = (self.copy_of(&room, |_| ()).await?.0, new.clone());
             let is_same = move || {
+                let StoredGame { game: there, log, .. } = there;
+                drop(log);
+                let game = &new.game;
                 there.moves() == game.moves()
                     && (!needs_seed || there.setup().seed().is_some())
                     && there.recorded().setup() == game.recorded().setup()
@@ -122,42 +134,48 @@ impl Service {
     }
 
     /// Gives a game what only `new`, another file of it, knows.
-    async fn fill_in(&self, id: Id, new: &StoredGame, title: &str) -> Result<()> {
+    async fn fill_in(&self, id: Id, new: StoredGame, title: &str) -> Result<()> {
         let mut edits = vec![added_edit(id, self.now())];
         if self.labels(id).await?.title.is_empty() {
             edits.push(title_edit(id, title)?);
         }
         self.saver.write(edits).await?;
         let room = self.room(id).await?;
-        let mut fuller = {
-            let there = &room.lock().stored;
-            let mut times = there.log.ms.iter().zip(&new.log.ms);
-            let knows_more = new.head.undos > there.head.undos
-                || new.head.played_at < there.head.played_at
-                || (there.head.name.is_empty() && !new.head.name.is_empty())
-                || times.any(|(there, new)| there.is_none() && new.is_some());
-            if !knows_more || !there.log.moves.starts_with(&new.log.moves) {
-                return Ok(());
-            }
-            there.clone()
-        };
-        for (there, new) in fuller.log.ms.iter_mut().zip(&new.log.ms) {
-            *there = there.or(*new);
+        let there = self.copy_of(&room, |_| ()).await?.0;
+        let size = there.head.kept.max(new.head.kept);
+        let write = offload(size, move || fuller(there, &new).map(|it| it.write_whole())).await;
+        if let Some(write) = write {
+            // The room learns of this as of another server's write. If it is played meanwhile, that wins.
+            self.saver.write(write).await?;
+            self.recheck(&room).await;
         }
-        let head = &mut fuller.head;
-        head.summary.time = time_played(&fuller.log.ms[..head.ply]);
-        head.played_at = head.played_at.min(new.head.played_at);
-        if new.head.undos > head.undos {
-            (head.undos, head.unaided) = (new.head.undos, new.head.unaided);
-        }
-        if head.name.is_empty() {
-            head.name = new.head.name.clone();
-        }
-        // The room learns of this as of another server's write. If it is played meanwhile, that wins.
-        self.saver.write(offload(fuller.head.kept, move || fuller.write_whole()).await).await?;
-        self.recheck(&room).await;
         Ok(())
     }
+}
+
+/// The game with what `new` adds to it, if that is anything.
+fn fuller(mut there: StoredGame, new: &StoredGame) -> Option<StoredGame> {
+    let mut times = there.log.ms.iter().zip(&new.log.ms);
+    let knows_more = new.head.undos > there.head.undos
+        || new.head.played_at < there.head.played_at
+        || (there.head.name.is_empty() && !new.head.name.is_empty())
+        || times.any(|(there, new)| there.is_none() && new.is_some());
+    if !knows_more || !there.log.moves.starts_with(&new.log.moves) {
+        return None;
+    }
+    for (there, new) in there.log.ms.iter_mut().zip(&new.log.ms) {
+        *there = there.or(*new);
+    }
+    let head = &mut there.head;
+    head.summary.time = time_played(&there.log.ms[..head.ply]);
+    head.played_at = head.played_at.min(new.head.played_at);
+    if new.head.undos > head.undos {
+        (head.undos, head.unaided) = (new.head.undos, new.head.unaided);
+    }
+    if head.name.is_empty() {
+        head.name = new.head.name.clone();
+    }
+    Some(there)
 }
 
 /// The file's own title, or else its name without folders and ending.

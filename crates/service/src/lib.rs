@@ -4,7 +4,9 @@
 //! then writes all changed rooms in one commit. If a commit fails, its rooms are thrown away: their
 //! players still hold every unsaved command, and send them again when they rejoin.
 
+mod allocator;
 mod analyses;
+mod catching_up;
 mod channels;
 mod deleted;
 mod games;
@@ -22,6 +24,7 @@ mod outbox;
 mod play;
 mod quota;
 mod races;
+mod reading;
 mod rights;
 mod room;
 mod rooms;
@@ -33,6 +36,7 @@ mod study;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+pub use allocator::give_memory_back;
 pub use channels::Following;
 use jiff::Timestamp;
 pub use memory::DEFAULT_MEMORY_BYTES;
@@ -44,11 +48,14 @@ pub use races::Spectator;
 pub use session::Session;
 use tilefold_protocol::{Code, Id, Owner, Reason, Refusal};
 use tilefold_store::Store;
-use tokio::{sync::watch, task::JoinSet};
+use tokio::{
+    sync::{Semaphore, mpsc, watch},
+    task::JoinSet,
+};
 
 use crate::{
-    channels::Channels, library::Libraries, lobby::Remote, memory::Memory, quota::Quota,
-    races::Races, rooms::Slot, saver::Saver,
+    catching_up::CatchUp, channels::Channels, library::Libraries, lobby::Remote, memory::Memory,
+    quota::Quota, races::Races, rooms::Slot, saver::Saver,
 };
 
 pub type Result<T> = std::result::Result<T, Refusal>;
@@ -66,6 +73,9 @@ pub struct Service {
     quota: Mutex<Quota>,
     libraries: Mutex<Libraries>,
     saver: Saver,
+    catch_ups: mpsc::UnboundedSender<CatchUp>,
+    /// A permit for each [`Service::read`] under way. Half of the cores are left to live games.
+    readers: Arc<Semaphore>,
     remote: Mutex<Remote>,
     channels: Channels,
     races: Races,
@@ -83,6 +93,7 @@ impl Service {
 
     pub fn start_with_clock(store: Arc<dyn Store>, clock: Clock) -> Arc<Service> {
         let ((saver, jobs), (races, loaded)) = (Saver::new(), Races::new());
+        let (catch_ups, behind) = mpsc::unbounded_channel();
         let service = Arc::new(Service {
             store,
             rooms: Mutex::default(),
@@ -91,6 +102,8 @@ impl Service {
             libraries: Mutex::default(),
             failure: watch::Sender::new(None),
             saver,
+            catch_ups,
+            readers: Arc::new(Semaphore::new(cores().div_ceil(2))),
             remote: Mutex::default(),
             channels: Channels::default(),
             races,
@@ -104,6 +117,7 @@ impl Service {
         service.supervise("tends rooms", service.clone().keep_house());
         service.supervise("publishes presence", service.clone().keep_publishing(board));
         service.supervise("follows other servers", service.clone().keep_following(feed));
+        service.supervise("catches up", service.clone().keep_catching_up(behind));
         service.supervise("tells followers", service.clone().keep_telling_followers());
         service.supervise("sweeps", service.clone().keep_sweeping());
         service.supervise("runs races", service.clone().keep_racing(loaded));
@@ -160,9 +174,17 @@ fn not_found(id: Id) -> Refusal {
     Code::NotFound.because(format!("there is no game {id}")).with(Reason::NoGame)
 }
 
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+fn is_brief(size: usize) -> bool {
+    size <= 512
+}
+
 /// Runs work on `size` moves or games. Large work goes to a blocking thread, so live games go on.
 async fn offload<T: Send + 'static>(size: usize, work: impl FnOnce() -> T + Send + 'static) -> T {
-    if size <= 512 {
+    if is_brief(size) {
         return work();
     }
     match tokio::task::spawn_blocking(work).await {

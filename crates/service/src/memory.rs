@@ -7,9 +7,10 @@ use std::sync::{
 };
 
 use tilefold_protocol::{Code, Reason};
-use tokio::sync::Semaphore;
+use tilefold_store::StoredGame;
+use tokio::{runtime::Handle, sync::Semaphore};
 
-use crate::Result;
+use crate::{Result, allocator};
 
 pub const DEFAULT_MEMORY_BYTES: usize = 768 << 20;
 
@@ -33,6 +34,16 @@ pub struct Memory {
 pub struct Reservation {
     used: Arc<AtomicUsize>,
     moves: usize,
+}
+
+/// Drops a game. Giving a large one's memory back takes milliseconds, so a blocking thread does that.
+pub fn discard(stored: StoredGame) {
+    if stored.head.kept >= LARGE_MOVES
+        && let Ok(runtime) = Handle::try_current()
+    {
+        runtime.spawn_blocking(move || drop(stored));
+        allocator::note_large_drop();
+    }
 }
 
 impl Default for Memory {

@@ -1,14 +1,19 @@
 //! Notes and bookmarks. Each is an attachment of its game, and remembers the board that it is about.
 //! So an undo only hides a note: it is back whenever the game has that board at that ply again.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use tilefold_protocol::{Code, Id, NoteEdit, Owner, Reason};
 use tilefold_replay::{Annotations, Note};
-use tilefold_rules::Game;
 use tilefold_store::{Attachment, Edit, Parent, seal, unseal};
 
-use crate::{Result, Service, games::position_at, offload, rights::Act, room::Room};
+use crate::{
+    Result, Service,
+    games::no_such_move,
+    reading::{Reading, Steps},
+    rights::Act,
+    room::Room,
+};
 
 pub const PREFIX: &str = "note ";
 
@@ -16,6 +21,12 @@ const PAGE: usize = 200;
 
 /// A game's stored notes by ply, hidden ones too, each with the cells that it is about.
 type Stored = BTreeMap<usize, (String, Note)>;
+
+/// A game's length, and its cells at some plies, as of one moment.
+struct Boards {
+    moves: usize,
+    cells: BTreeMap<usize, String>,
+}
 
 /// The names sort as the plies do.
 fn name(ply: usize) -> String {
@@ -35,12 +46,13 @@ fn bytes(stored: &Stored) -> i64 {
     stored.iter().map(|(&ply, one)| (name(ply).len() + seal(one).len()) as i64).sum()
 }
 
-fn is_shown(game: &Game, (cells, note): &(String, Note)) -> bool {
-    note.ply <= game.ply() && game.position_at(note.ply).cells.to_string() == *cells
+fn is_shown(game: &Boards, (cells, note): &(String, Note)) -> bool {
+    game.cells.get(&note.ply) == Some(cells)
 }
 
-fn put(game: &Game, stored: &mut Stored, note: Note) -> Result<()> {
-    let cells = position_at(game, note.ply)?.cells.to_string();
+fn put(game: &Boards, stored: &mut Stored, note: Note) -> Result<()> {
+    let cells =
+        game.cells.get(&note.ply).ok_or_else(|| no_such_move(note.ply, game.moves))?.clone();
     if note.text.chars().count() > Note::MAX_CHARS {
         let limit = Note::MAX_CHARS;
         let why = format!("a note has at most {limit} characters");
@@ -62,13 +74,9 @@ impl Service {
         if stored.is_empty() {
             return Ok(Vec::new());
         }
-        // It works on a copy, since hundreds of seeks would keep the game's player waiting.
-        let game = room.lock().stored.game.clone();
-        let shown = move || {
-            let shown = stored.into_values().filter(|one| is_shown(&game, one));
-            shown.map(|(_, note)| note).take(Annotations::MAX_NOTES).collect()
-        };
-        Ok(offload(room_size(&room), shown).await)
+        let game = self.boards(&room, stored.keys().copied().collect()).await;
+        let shown = stored.into_values().filter(|one| is_shown(&game, one));
+        Ok(shown.map(|(_, note)| note).take(Annotations::MAX_NOTES).collect())
     }
 
     /// What travels with the game in an export.
@@ -84,14 +92,14 @@ impl Service {
         ply: usize,
         edit: NoteEdit,
     ) -> Result<Note> {
-        let change = move |game: &Game, stored: &mut Stored| {
+        let change = move |game: &Boards, stored: &mut Stored| {
             let old = stored.get(&ply).filter(|one| is_shown(game, one));
             let old = old.map(|(_, note)| note.clone()).unwrap_or_default();
             let text = edit.text.map_or(old.text, |text| text.trim().to_owned());
             let note = Note { ply, text, bookmark: edit.bookmark.unwrap_or(old.bookmark) };
             put(game, stored, note.clone()).map(|()| note)
         };
-        self.change_notes(id, owner, change).await
+        self.change_notes(id, owner, vec![ply], change).await
     }
 
     /// Adds a file's notes to a game. A text that the game has already stays.
@@ -99,7 +107,8 @@ impl Service {
         if notes.is_empty() {
             return Ok(());
         }
-        let change = move |game: &Game, stored: &mut Stored| {
+        let plies = notes.iter().map(|note| note.ply).collect();
+        let change = move |game: &Boards, stored: &mut Stored| {
             for mut note in notes {
                 if let Some((_, old)) = stored.get(&note.ply).filter(|one| is_shown(game, one)) {
                     note.bookmark |= old.bookmark;
@@ -111,28 +120,41 @@ impl Service {
             }
             Ok(())
         };
-        self.change_notes(id, owner, change).await
+        self.change_notes(id, owner, plies, change).await
     }
 
-    async fn change_notes<T: Send + 'static>(
+    async fn boards(&self, room: &Arc<Room>, plies: Vec<usize>) -> Boards {
+        let seek = move |reading: &mut Reading| {
+            let moves = reading.ply();
+            let cells = plies
+                .iter()
+                .filter(|&&ply| ply <= moves)
+                .map(|&ply| Some((ply, reading.step()?.game.position_at(ply).cells.to_string())));
+            Some(Boards { moves, cells: cells.collect::<Option<_>>()? })
+        };
+        self.read(room, seek).await
+    }
+
+    /// `change` may touch the notes at `plies`.
+    async fn change_notes<T>(
         &self,
         id: Id,
         owner: Owner,
-        change: impl FnOnce(&Game, &mut Stored) -> Result<T> + Send + 'static,
+        mut plies: Vec<usize>,
+        change: impl FnOnce(&Boards, &mut Stored) -> Result<T>,
     ) -> Result<T> {
         let room = self.room(id).await?;
         room.lock().access(Some(owner)).require(Act::Edit)?;
         let _turn = room.noting.lock().await;
         let before = self.stored_notes(id).await?;
-        let (game, mut after) = (room.lock().stored.game.clone(), before.clone());
-        let work = move || {
-            let result = change(&game, &mut after);
-            if after.len() > Annotations::MAX_NOTES {
-                after.retain(|_, one| is_shown(&game, one));
-            }
-            result.map(|result| (result, after))
-        };
-        let (result, after) = offload(room_size(&room), work).await?;
+        if before.len() + plies.len() > Annotations::MAX_NOTES {
+            plies.extend(before.keys());
+        }
+        let (game, mut after) = (self.boards(&room, plies).await, before.clone());
+        let result = change(&game, &mut after)?;
+        if after.len() > Annotations::MAX_NOTES {
+            after.retain(|_, one| is_shown(&game, one));
+        }
         if after.len() > Annotations::MAX_NOTES {
             let limit = Annotations::MAX_NOTES;
             let why = format!("a game has at most {limit} notes and bookmarks");
@@ -180,8 +202,4 @@ impl Service {
             }
         }
     }
-}
-
-fn room_size(room: &Room) -> usize {
-    room.lock().stored.game.ply()
 }

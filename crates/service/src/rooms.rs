@@ -3,14 +3,14 @@
 use std::{sync::Arc, time::Duration};
 
 use tilefold_protocol::{Code, Id, Owner, Reason, Refusal};
-use tilefold_store::{ChangeFeed, Head, Notification, StoredGame};
+use tilefold_store::{Head, StoredGame};
 use tokio::{sync::OnceCell, time::Instant};
 
 use crate::{
     Result, Service,
-    memory::{LARGE_MOVES, Reservation},
+    memory::{LARGE_MOVES, Reservation, discard},
     not_found, offload,
-    room::{Outcome, Room, RoomState},
+    room::{Loaded, Outcome, Room, RoomState},
 };
 
 /// A room, or the load that will make it, which all who ask meanwhile share.
@@ -69,7 +69,7 @@ impl Service {
         let head = self.head(id).await?.1?;
         let entry = self.entry(id, Some(&head)).await?;
         let (stored, memory) = self.load_within_bound(id, head.kept).await?;
-        Ok(Arc::new(Room::new(stored, memory, entry)))
+        Ok(Arc::new(Room::new(Loaded::new(stored).await, memory, entry)))
     }
 
     /// Loads a game of so many moves, if the bound on memory allows.
@@ -82,9 +82,19 @@ impl Service {
             self.unload(Duration::ZERO);
             self.memory.reserve(moves)
         })?;
+        Ok((self.load_in_turn(id, moves).await?, memory))
+    }
+
+    /// Loads what is to take the place of a room's game.
+    pub(crate) async fn load_again(&self, room: &Room) -> Result<Loaded> {
+        let moves = room.lock().stored.head.kept;
+        Ok(Loaded::new(self.load_in_turn(room.id, moves).await?).await)
+    }
+
+    async fn load_in_turn(&self, id: Id, moves: usize) -> Result<StoredGame> {
         let _permit =
             if moves >= LARGE_MOVES { self.memory.large_loads.acquire().await.ok() } else { None };
-        Ok((self.load(id).await?, memory))
+        self.load(id).await
     }
 
     /// A game's owner and, unless it is damaged, its stored head. No log is read.
@@ -124,42 +134,28 @@ impl Service {
         match self.store.version(room.id).await.map_err(|why| self.refusal(why))? {
             Some(stored) if stored == ours => Ok(()),
             Some(stored) if stored > ours && room.reaches(stored, timeout).await => Ok(()),
-            _ => self.reload(room).await,
+            stored => {
+                let _turn = room.reloading.lock().await;
+                // Whoever had the turn before may have read it already.
+                let is_read = stored > Some(ours) && Some(room.lock().stored.version) >= stored;
+                if is_read { Ok(()) } else { self.reload(room).await }
+            }
         }
     }
 
     async fn reload(&self, room: &Arc<Room>) -> Result<()> {
         let Some(before) = room.lock().settled_version() else { return Ok(()) };
-        let stored = self.load(room.id).await.inspect_err(|why| self.close(room, why.clone()))?;
-        let mut state = room.lock();
+        let loaded =
+            self.load_again(room).await.inspect_err(|why| self.close(room, why.clone()))?;
+        let (version, mut state) = (loaded.stored.version, room.lock());
         // If the room moved on during the read, what was read may be the older of the two.
-        let outdated = |now| stored.version > now || (now == before && stored.version != now);
+        let outdated = |now| version > now || (now == before && version != now);
         if state.settled_version().is_some_and(outdated) {
-            state.reloaded(stored);
+            state.reloaded(loaded);
+        } else {
+            discard(loaded.stored);
         }
         Ok(())
-    }
-
-    /// Follows what other servers write to the games that are open here.
-    pub(crate) async fn keep_following(self: Arc<Self>, feed: Arc<dyn ChangeFeed>) {
-        loop {
-            let behind = match feed.next().await {
-                Notification::Gap => self.open_rooms(),
-                Notification::Changes(changes) => changes
-                    .into_iter()
-                    .filter_map(|change| {
-                        self.remote.lock().note(&change);
-                        self.open_room(change.id).filter(|room| !room.lock().follow(change))
-                    })
-                    .collect(),
-            };
-            for room in behind {
-                let effects = room.lock().missed_change();
-                if effects.recheck {
-                    self.recheck(&room).await;
-                }
-            }
-        }
     }
 
     /// Catches up with a write that could not be followed.

@@ -12,6 +12,7 @@ use tokio::{
 
 use crate::{
     Result, SAVE_TIMEOUT, Service,
+    catching_up::CatchUp,
     channels::Pointers,
     room::{Effects, Room},
 };
@@ -106,33 +107,24 @@ impl Service {
         let started = Instant::now();
         let applied = self.store.update(writes).await.map_err(|why| self.refusal(why));
         self.metrics.sync_seconds.observe(started.elapsed().as_secs_f64());
-        let (mut conflicts, mut rechecks) = (Vec::new(), Vec::new());
-        let mut carry_out = |effects: Effects, room: Arc<Room>| {
-            self.saver.enqueue_if(&effects, &room);
-            rechecks.extend(effects.recheck.then_some(room));
-        };
         for (index, waiter) in waiters.into_iter().enumerate() {
             match (waiter, applied.as_ref().map(|applied| applied[index]).map_err(Clone::clone)) {
                 (Waiter::Request(sender), result) => drop(sender.send(result)),
                 (Waiter::Room(room), Ok(true)) => {
                     let effects = room.lock().committed();
-                    carry_out(effects, room);
+                    self.carry_out(&effects, &room);
                 }
-                (Waiter::Room(room), Ok(false)) => conflicts.push(room),
+                (Waiter::Room(room), Ok(false)) => self.catch_up_soon(CatchUp::Conflict(room)),
                 (Waiter::Room(room), Err(why)) => self.close(&room, why),
             }
         }
-        for room in conflicts {
-            match self.load(room.id).await {
-                Ok(stored) => {
-                    let effects = room.lock().conflicted(stored);
-                    carry_out(effects, room);
-                }
-                Err(why) => self.close(&room, why),
-            }
-        }
-        for room in rechecks {
-            self.recheck(&room).await;
+    }
+
+    /// Does what the end of a write calls for.
+    pub(crate) fn carry_out(&self, effects: &Effects, room: &Arc<Room>) {
+        self.saver.enqueue_if(effects, room);
+        if effects.recheck {
+            self.hear(room, None);
         }
     }
 }

@@ -3,15 +3,14 @@
 use std::time::Duration;
 
 use tilefold_protocol::{Code, FramesQuery, Id, Origin, ReplayFrame, Split, Timeline};
-use tilefold_replay::Replay;
 use tilefold_store::StoredGame;
 use tokio::time::Instant;
 
 use crate::{
     Result, Service,
-    games::{position_at, replay_of},
-    offload,
-    room::LONGEST_PAUSE,
+    games::position_at,
+    reading::{Reading, Steps, runs},
+    room::{LONGEST_PAUSE, RoomState},
 };
 
 /// The points in a plot of the score: about one for every two pixels.
@@ -31,32 +30,44 @@ impl Service {
             return Err(Code::BadRequest.because(format!("the limit is {most} frames a request")));
         }
         let room = self.room(id).await?;
-        let StoredGame { game, log, .. } = &room.lock().stored;
-        position_at(game, query.from)?;
-        Ok(ReplayFrame::walk(game, &log.ms, query.from).take(query.count).collect())
+        let state = room.lock();
+        position_at(&state.stored.game, query.from)?;
+        Ok(walk(&state, query.from).take(query.count).collect())
     }
 
     /// Evenly spaced frames from the start to the end, so that a drag need not ask for any.
     pub async fn storyboard(&self, id: Id) -> Result<Vec<ReplayFrame>> {
-        let room = self.room(id).await?;
-        // It works on a copy, since hundreds of seeks would keep the game's player waiting.
-        let Replay { game, ms, .. } = replay_of(&room.lock().stored);
-        let plies = spread(game.ply(), STORYBOARD_STEPS);
-        Ok(offload(game.ply(), move || ReplayFrame::pick(&game, &ms, plies)).await)
+        let pick = |reading: &mut Reading| {
+            let plies = spread(reading.ply(), STORYBOARD_STEPS);
+            let frame = |ply| {
+                reading.step()?;
+                walk(&reading.state, ply).next()
+            };
+            plies.map(frame).collect()
+        };
+        Ok(self.read(&self.room(id).await?, pick).await)
     }
 
     pub async fn timeline(&self, id: Id) -> Result<Timeline> {
         let room = self.room(id).await?;
-        let state = &mut *room.lock();
-        // Every watching page asks once a second, so a crowd shares one answer.
-        let shared = state.audience.watchers() > CROWD;
-        state.timeline.take_if(|(_, made)| !shared || made.elapsed() > SHARED_FOR);
-        Ok(state
-            .timeline
-            .get_or_insert_with(|| (timeline(&state.stored), Instant::now()))
-            .0
-            .clone())
+        if let Some(shared) = shared_timeline(&room.lock()) {
+            return Ok(shared);
+        }
+        let work = |reading: &mut Reading| {
+            // One may have been made while this request waited for its turn.
+            shared_timeline(&reading.state).or_else(|| {
+                let made = timeline(reading)?;
+                reading.state.timeline = Some((made.clone(), Instant::now()));
+                Some(made)
+            })
+        };
+        Ok(self.read(&room, work).await)
     }
+}
+
+fn walk(state: &RoomState, from: usize) -> impl Iterator<Item = ReplayFrame> {
+    let StoredGame { game, log, .. } = &state.stored;
+    ReplayFrame::walk_on(game, &log.ms, from, state.time_at(from.saturating_sub(1)))
 }
 
 /// Plies from 0 to `last`, in at most so many even steps.
@@ -65,22 +76,42 @@ fn spread(last: usize, steps: usize) -> impl Iterator<Item = usize> {
     (0..=steps).map(move |step| last * step / steps.max(1))
 }
 
-fn timeline(stored: &StoredGame) -> Timeline {
-    let game = &stored.game;
-    let scores = spread(game.ply(), PLOT_POINTS).map(|ply| (ply, game.position_at(ply).score));
-    Timeline { scores: scores.collect(), splits: splits(stored) }
+/// Every watching page asks once a second, so a crowd shares one answer.
+fn shared_timeline(state: &RoomState) -> Option<Timeline> {
+    let (timeline, made) = state.timeline.as_ref()?;
+    (state.audience.watchers() > CROWD && made.elapsed() <= SHARED_FOR).then(|| timeline.clone())
+}
+
+fn timeline(steps: &mut impl Steps) -> Option<Timeline> {
+    let plies = spread(steps.ply(), PLOT_POINTS);
+    let scores = plies.map(|ply| Some((ply, steps.step()?.game.position_at(ply).score)));
+    Some(Timeline { scores: scores.collect::<Option<_>>()?, splits: splits_in(steps)? })
+}
+
+pub(crate) fn splits(mut stored: &StoredGame) -> Vec<Split> {
+    splits_in(&mut stored).expect("a game outside a room does not change")
 }
 
 /// A file's pauses count as the page's clock counts a player's own, so that splits can be compared.
-pub(crate) fn splits(StoredGame { head, game, log, .. }: &StoredGame) -> Vec<Split> {
+fn splits_in(steps: &mut impl Steps) -> Option<Vec<Split>> {
+    let (end, StoredGame { head, game, .. }) = (steps.ply(), steps.step()?);
     let is_imported = head.origin == Origin::Imported;
     let longest = if is_imported { LONGEST_PAUSE.as_millis() as u64 } else { u64::MAX };
-    let (mut counted, mut time) = (0, 0);
-    let splits = game.splits().into_iter().map(|split| {
-        let times = log.ms[counted..split.ply].iter().flatten();
-        time += times.map(|&ms| longest.min(ms.into())).sum::<u64>();
-        counted = split.ply;
-        Split { exponent: split.cells.top(), ply: split.ply, score: split.score, time }
-    });
-    splits.collect()
+    let (mut at, last) = (game.position_at(0), game.position_at(end));
+    let (mut splits, mut time) = (Vec::new(), 0);
+    // The top tile never shrinks, so each split can be found by bisection.
+    while at.cells.top() < last.cells.top() {
+        let (mut low, mut high) = (at.ply, last);
+        while low + 1 < high.ply {
+            let middle = steps.step()?.game.position_at(low.midpoint(high.ply));
+            if middle.cells.top() > at.cells.top() { high = middle } else { low = middle.ply }
+        }
+        for run in runs(at.ply..high.ply) {
+            let times = steps.step()?.log.ms[run].iter().flatten();
+            time += times.map(|&ms| longest.min(ms.into())).sum::<u64>();
+        }
+        at = high;
+        splits.push(Split { exponent: at.cells.top(), ply: at.ply, score: at.score, time });
+    }
+    Some(splits)
 }

@@ -12,12 +12,12 @@ use tokio::time::sleep;
 use super::{Disk, Handle, World, owner, simulated};
 use crate::support::*;
 
-fn play_as(client: &str) -> Join {
+pub fn play_as(client: &str) -> Join {
     Join { key: ME.parse().ok(), client: client.parse().ok(), ..Join::default() }
 }
 
 /// The messages that wait for a session, end to end.
-fn heard(session: &Session) -> String {
+pub fn heard(session: &Session) -> String {
     match session.poll_take(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(Some(all)) => {
             all.iter().flat_map(Delivery::texts).map(String::from_utf8_lossy).collect()

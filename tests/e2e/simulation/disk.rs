@@ -22,6 +22,10 @@ pub struct Disk {
     pub hung: bool,
     /// How long the next commit takes to answer, once it has been applied.
     pub lag: Option<Duration>,
+    /// The game whose loads do not answer for now, once they have read it.
+    pub held: Option<Id>,
+    /// Whether every notification is lost.
+    pub gaps: bool,
     attachments: BTreeMap<(Parent, Vec<u8>), Attachment>,
     dice: Dice,
     listeners: Vec<mpsc::UnboundedSender<News>>,
@@ -37,6 +41,8 @@ impl Disk {
             failures: 0,
             hung: false,
             lag: None,
+            held: None,
+            gaps: false,
             attachments: BTreeMap::new(),
             dice,
             listeners: vec![],
@@ -145,8 +151,11 @@ impl Store for Handle {
                 };
                 let applied = updates.into_iter().map(apply).collect();
                 for other in (0..disk.listeners.len()).filter(|&other| other != self.number) {
-                    let news =
-                        if disk.fails() { News::Gap } else { News::Changes(changes.clone()) };
+                    let news = if disk.gaps || disk.fails() {
+                        News::Gap
+                    } else {
+                        News::Changes(changes.clone())
+                    };
                     let _ = disk.listeners[other].send(news);
                 }
                 applied
@@ -168,7 +177,11 @@ impl Store for Handle {
     }
 
     async fn load(&self, id: Id) -> Result<Option<Record>> {
-        self.call(|disk| disk.games.get(&id).cloned()).await
+        let record = self.call(|disk| disk.games.get(&id).cloned()).await;
+        while self.disk.lock().held == Some(id) {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+        record
     }
 
     async fn heads(&self, _: Owner) -> Result<Vec<(Id, Vec<u8>)>> {

@@ -6,6 +6,7 @@
 mod cases;
 mod client;
 mod disk;
+mod long_games;
 mod race_cases;
 mod races;
 

@@ -4,22 +4,29 @@ mod audience;
 mod save_state;
 mod saving;
 mod thinking;
+mod times;
 
-use std::sync::Arc;
+use std::{mem, sync::Arc};
 
 use parking_lot::{Mutex, MutexGuard};
-use tilefold_protocol::{Action, Code, Id, Owner, Reason, Refusal, ServerMessage, State, Timeline};
-use tilefold_rules::{Dir, Illegal, MAX_MOVES};
+use tilefold_protocol::{
+    Action, Code, Frame, Id, Owner, Reason, Refusal, ServerMessage, State, Timeline,
+};
+use tilefold_rules::{Dir, Game, Illegal, MAX_MOVES, Seed, Setup};
 use tilefold_store::StoredGame;
 use tokio::{sync::Notify, time::Instant};
 
-use self::{audience::Audience, save_state::SaveState, saving::Pending, thinking::Thinking};
+use self::{
+    audience::Audience, save_state::SaveState, saving::Pending, thinking::Thinking, times::Times,
+};
 pub use self::{
     save_state::{Effects, Outcome},
     thinking::LONGEST_PAUSE,
 };
 use crate::{
-    memory::Reservation,
+    catching_up::Backlog,
+    memory::{LARGE_MOVES, Reservation, discard},
+    offload,
     outbox::Outbox,
     play,
     races::Entry,
@@ -34,11 +41,35 @@ pub struct Room {
     pub others: tokio::sync::Mutex<Option<Others>>,
     /// Held while its notes are read, changed and written.
     pub noting: tokio::sync::Mutex<()>,
+    /// Held while the game is read again, so that all who find it out of date share one read.
+    pub reloading: tokio::sync::Mutex<()>,
+}
+
+/// A game with all that a room works out from its whole log.
+pub struct Loaded {
+    pub stored: StoredGame,
+    times: Times,
+}
+
+impl Loaded {
+    pub async fn new(stored: StoredGame) -> Loaded {
+        // Adding up a hundred times takes as long as folding one move.
+        offload(stored.head.ply / 100, move || {
+            let times = Times::new(&stored.log.ms[..stored.head.ply]);
+            Loaded { stored, times }
+        })
+        .await
+    }
 }
 
 pub struct RoomState {
     /// Its `version` is the last one known to be in the store; the rest may be ahead of that.
     pub stored: StoredGame,
+    times: Times,
+    /// Rises whenever moves that stood are gone: at an undo, and when the game is read again.
+    pub rewinds: u64,
+    /// `Some` while a recheck is due or under way.
+    pub backlog: Option<Backlog>,
     pub audience: Audience,
     pub memory: Reservation,
     /// If it is an entrant's game in a race.
@@ -59,13 +90,20 @@ pub struct RoomState {
 }
 
 impl Room {
-    pub fn new(stored: StoredGame, memory: Reservation, entry: Option<Entry>) -> Room {
+    pub fn new(
+        Loaded { stored, times }: Loaded,
+        memory: Reservation,
+        entry: Option<Entry>,
+    ) -> Room {
         let (id, now) = (stored.id, Instant::now());
         let state = RoomState {
             pending: Pending::default(),
             save: SaveState::new(stored.head.n),
             thinking: Thinking::new(stored.head.summary.time),
             stored,
+            times,
+            rewinds: 0,
+            backlog: None,
             audience: Audience::default(),
             memory,
             entry,
@@ -81,6 +119,7 @@ impl Room {
             state: Mutex::new(state),
             others: Default::default(),
             noting: Default::default(),
+            reloading: Default::default(),
         }
     }
 
@@ -150,14 +189,13 @@ impl RoomState {
                 *ms = u32::try_from((now - self.last_move).as_millis()).ok();
             }
             self.pending.actions.push(action);
-            match play::apply(&mut self.stored, action, &mut self.pending.changed) {
+            match self.apply(action) {
                 Ok(frame) => {
-                    self.thinking.note(&frame);
                     frames.push(ServerMessage::Frame(frame));
                     (self.last_move, moved) = (now, moved + 1);
                 }
                 Err(why) => {
-                    self.audience.broadcast(&std::mem::take(&mut frames));
+                    self.audience.broadcast(&mem::take(&mut frames));
                     self.block(n, why);
                 }
             }
@@ -169,6 +207,20 @@ impl RoomState {
             self.make_current();
         }
         (moved, refusal)
+    }
+
+    /// Every command goes through here, this server's and the others'.
+    fn apply(&mut self, action: Action) -> Result<Frame, Illegal> {
+        let frame = play::apply(&mut self.stored, action, &mut self.pending.changed)?;
+        self.thinking.note(&frame);
+        self.times.follow(&self.stored.log.ms[..self.stored.head.ply]);
+        self.rewinds += u64::from(frame.undo);
+        Ok(frame)
+    }
+
+    /// The milliseconds played in the first `ply` moves.
+    pub fn time_at(&self, ply: usize) -> u64 {
+        self.times.at(&self.stored.log.ms, ply)
     }
 
     /// Has the next write point the owner's channel at this game, if a person plays it.
@@ -191,6 +243,19 @@ impl RoomState {
             let refusal = Code::TooLarge.because(format!("this move {why}"));
             let refusal = refusal.with(Reason::TooManyMoves { limit: MAX_MOVES });
             self.audience.tell_player(&ServerMessage::Error(refusal));
+        }
+    }
+}
+
+/// The last holder of a room may be any task, and may hold the lock on all rooms.
+impl Drop for RoomState {
+    fn drop(&mut self) {
+        let StoredGame { head, log, game, .. } = &mut self.stored;
+        if head.kept >= LARGE_MOVES
+            && let Ok(empty) = Game::new(Setup::seeded(head.rules, head.size, Seed(0)), Vec::new())
+        {
+            let (log, game) = (mem::take(log), mem::replace(game, empty));
+            discard(StoredGame { log, game, ..self.stored.clone() });
         }
     }
 }

@@ -3,15 +3,15 @@
 use std::{mem, ops::Range, time::Duration};
 
 use tilefold_protocol::{Action, Code, Reason, Refusal, ServerMessage};
-use tilefold_store::{Change, Head, StoredGame, Update};
+use tilefold_store::{Change, Head, Update};
 use tokio::time::{Instant, timeout_at};
 
 use super::{
-    Room, RoomState,
+    Loaded, Room, RoomState,
     save_state::{Effects, Event, Outcome, Ticket},
     thinking::Thinking,
 };
-use crate::{SAVE_TIMEOUT, play, races::Entry};
+use crate::{SAVE_TIMEOUT, memory::discard, races::Entry};
 
 /// The most commands that a room applies ahead of the disk. Then it stops reading them.
 const MAX_AHEAD: u64 = 2048;
@@ -134,13 +134,10 @@ impl RoomState {
         if head.seat != self.stored.head.seat {
             self.audience.unseat();
         }
-        let apply = |action| play::apply(&mut self.stored, action, &mut (0..0)).ok();
-        let frames: Vec<_> = actions
-            .into_iter()
-            .filter_map(apply)
-            .inspect(|frame| self.thinking.note(frame))
-            .map(ServerMessage::Frame)
-            .collect();
+        let frames = actions.into_iter().filter_map(|action| self.apply(action).ok());
+        let frames: Vec<_> = frames.map(ServerMessage::Frame).collect();
+        // The store has these moves already.
+        self.pending.changed = 0..0;
         self.audience.broadcast(&frames);
         let _none = self.save.apply(Event::Follow { n: head.n });
         self.stored.head = head;
@@ -148,21 +145,22 @@ impl RoomState {
         true
     }
 
-    /// The write that was taken was refused, because another server had written `stored`.
-    pub fn conflicted(&mut self, stored: StoredGame) -> Effects {
-        let event = Event::Conflict { n: stored.head.n };
-        self.replace(stored, event)
+    /// The write that was taken was refused, because another server had written `loaded`.
+    pub fn conflicted(&mut self, loaded: Loaded) -> Effects {
+        let event = Event::Conflict { n: loaded.stored.head.n };
+        self.replace(loaded, event)
     }
 
-    /// Another server has written `stored`, and no write of this room is under way.
-    pub fn reloaded(&mut self, stored: StoredGame) {
-        let event = Event::Reload { n: stored.head.n };
-        let _none = self.replace(stored, event);
+    /// Another server has written `loaded`, and no write of this room is under way.
+    pub fn reloaded(&mut self, loaded: Loaded) {
+        let event = Event::Reload { n: loaded.stored.head.n };
+        let _none = self.replace(loaded, event);
     }
 
     /// Takes the game as another server left it, and drops whatever was unsaved here.
-    fn replace(&mut self, stored: StoredGame, event: Event) -> Effects {
+    fn replace(&mut self, Loaded { stored, times }: Loaded, event: Event) -> Effects {
         let old = mem::replace(&mut self.stored, stored);
+        (self.times, self.rewinds) = (times, self.rewinds + 1);
         let (was, now) = (&old.head, &self.stored.head);
         let differs = was.n != now.n || was.position() != now.position();
         if was.seat != now.seat || was.client != now.client {
@@ -175,6 +173,7 @@ impl RoomState {
             self.thinking = Thinking::new(now.summary.time);
             self.audience.broadcast(&[self.snapshot(false)]);
         }
+        discard(old);
         self.pending = Pending::default();
         self.progress.notify_waiters();
         self.save.apply(event)

@@ -1,0 +1,276 @@
+//! What the longest game costs the other players, and the memory that such games leave behind.
+
+use std::{
+    cell::Cell,
+    env,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result};
+use futures_util::future::try_join_all;
+use serde_json::{Value, json};
+use tilefold_client::Api;
+use tilefold_protocol::Id;
+use tilefold_replay::{Replay, tfold};
+use tilefold_rules::{Game, MAX_MOVES};
+use tokio::time::{sleep, sleep_until};
+
+use crate::{
+    fold::random_game,
+    load::{Socket, command, create_games, ms},
+    process::{Server, key, scratch},
+    row, table,
+};
+
+const PLAYERS: u32 = 50;
+const GAP: Duration = Duration::from_millis(200);
+
+/// The rows take turns, so that a slow spell of the machine falls on all of them.
+const TURNS: usize = 3;
+const MOVES_A_TURN: usize = 25;
+
+/// As many of the longest games as the default bound on memory lets in.
+const GAMES: usize = 8;
+
+#[derive(Debug, Clone, Copy)]
+enum Work {
+    Quiet,
+    Loaded,
+    Scrubbed,
+    TakenOver,
+    Imported,
+}
+
+#[derive(Default)]
+struct Tally {
+    times: usize,
+    /// By the server's own count.
+    loads: u64,
+    delays: Vec<[f64; 2]>,
+}
+
+/// The long game, on the server whose players are timed.
+struct Stage<'a> {
+    server: &'a Server,
+    /// Another server on the same database.
+    rival: Option<&'a Server>,
+    id: Id,
+    moves: usize,
+    /// A second long game.
+    file: &'a [u8],
+}
+
+pub async fn run() -> Result<()> {
+    let moves = env::var("BENCH_MOVES").map_or(Ok(MAX_MOVES), |moves| moves.parse())?;
+    let url = env::var("BENCH_POSTGRES")
+        .context("scripts/bench starts a database and sets BENCH_POSTGRES")?;
+    let mut game = random_game("8x8".parse()?, 1, moves);
+    anyhow::ensure!(game.ply() == moves, "the game ended after {} moves", game.ply());
+    let mut shorter = || {
+        let file = file_of(&game);
+        game.undo();
+        file
+    };
+    let files: Vec<_> = (0..GAMES).map(|_| shorter()).collect();
+    delays(&files, moves, &url).await?;
+    memory(&files, moves).await
+}
+
+fn file_of(game: &Game) -> Vec<u8> {
+    let ms = (0..game.ply()).map(|n| Some(ms(n))).collect();
+    tfold::write(&Replay { ms, ..Replay::new(game.clone()) })
+}
+
+async fn delays(files: &[Vec<u8>], moves: usize, url: &str) -> Result<()> {
+    use Work::*;
+    table(&format!(
+        "Store | A game of {moves} moves is | Times | Logs read | Others' frames, p99 | ÷ quiet | Their saves, p99 | ÷ quiet"
+    ));
+    // The game fills more than half of this, so it leaves memory as soon as nobody uses it.
+    let mib = ((moves * 26) >> 20).to_string();
+    let usual = ["--quota", "0", "--no-auto-backups", "--max-memory", &mib];
+    for (store, more, works) in [
+        ("sled", &[][..], [Quiet, Loaded, Scrubbed, Imported]),
+        ("PostgreSQL", &["--postgres", url], [Quiet, Loaded, Scrubbed, TakenOver]),
+    ] {
+        let folder = scratch()?;
+        let start = || Server::tilefold(folder.path(), &[&usual, more].concat());
+        let (server, rival) = (start()?, (!more.is_empty()).then(start).transpose()?);
+        let id = server.api()?.import(files[0].clone()).await?.id;
+        let stage = Stage { server: &server, rival: rival.as_ref(), id, moves, file: &files[1] };
+        let mut results = works.map(|_| Tally::default());
+        for _ in 0..TURNS {
+            for (work, tally) in works.into_iter().zip(&mut results) {
+                stage.turn(work, tally).await?;
+            }
+        }
+        let p99s = |delays: &[[f64; 2]]| [0, 1].map(|it| p99(delays.iter().map(|both| both[it])));
+        let quiet = p99s(&results[0].delays);
+        for (work, Tally { times, loads, delays }) in works.into_iter().zip(&results) {
+            let [frames, saves] = p99s(delays);
+            let name = match work {
+                Quiet => "Left alone",
+                Loaded => "Loaded",
+                Scrubbed => "Scrubbed",
+                TakenOver => "Taken over",
+                Imported => "Imported and deleted",
+            };
+            row(format_args!(
+                "{store} | {name} | {times} | {loads} | {frames:.1} ms | {:.1} | {saves:.1} ms | {:.1}",
+                frames / quiet[0],
+                saves / quiet[1]
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn p99(delays: impl Iterator<Item = f64>) -> f64 {
+    let mut delays = Vec::from_iter(delays);
+    delays.sort_by(f64::total_cmp);
+    delays[delays.len() * 99 / 100]
+}
+
+impl Stage<'_> {
+    /// Does `work` again and again while others play.
+    async fn turn(&self, work: Work, tally: &mut Tally) -> Result<()> {
+        let (url, api) = (&self.server.url, self.server.api()?);
+        let _keeps_it_loaded = match work {
+            Work::Scrubbed | Work::TakenOver => Some(Socket::join(url, self.id, false).await?),
+            _ => None,
+        };
+        let games = create_games(self.server, PLAYERS as usize).await?;
+        let players = Socket::join_all(games.into_iter().map(|id| (url, id)), true).await?;
+        let loads = metric(&api, "loads_total").await?;
+        let (started, is_over) = (Instant::now() + GAP, Cell::new(false));
+        let playing = async {
+            let first = |index| started + GAP * index / PLAYERS;
+            let all = players.into_iter().zip(0..);
+            let all = all.map(|(player, index)| tokio::spawn(play(player, first(index))));
+            let all = try_join_all(all).await;
+            is_over.set(true);
+            all?.into_iter().collect::<Result<Vec<_>>>()
+        };
+        let working = async {
+            let mut times = 0;
+            sleep_until(started.into()).await;
+            while !is_over.get() && !matches!(work, Work::Quiet) {
+                self.once(work, &api).await?;
+                times += 1;
+            }
+            Ok(times)
+        };
+        let (all, times) = tokio::try_join!(playing, working)?;
+        tally.times += times;
+        tally.loads += metric(&api, "loads_total").await? - loads;
+        tally.delays.extend(all.concat());
+        Ok(())
+    }
+
+    async fn once(&self, work: Work, api: &Api) -> Result<()> {
+        // Time for the server's next round of housekeeping.
+        let mut pause = Duration::from_millis(300);
+        match work {
+            Work::Quiet => {}
+            Work::Loaded => drop(api.game(self.id).await?),
+            Work::Scrubbed => {
+                scrub(api, self.id, self.moves).await?;
+                pause = Duration::from_millis(100);
+            }
+            Work::TakenOver => self.take_over(self.rival.context("there is no rival")?).await?,
+            Work::Imported => {
+                let path = format!("api/games/{}", api.import(self.file.to_vec()).await?.id);
+                Api::send(api.request("DELETE".parse()?, &path)).await?;
+            }
+        }
+        sleep(pause).await;
+        Ok(())
+    }
+
+    /// The old player never pauses, so its server has a write refused, and reads the game again.
+    async fn take_over(&self, rival: &Server) -> Result<()> {
+        let mut old = Socket::open(&self.server.url, &format!("games/{}", self.id)).await?;
+        old.send([json!({"t": "join", "key": key(), "client": "old"}).to_string().into()]).await?;
+        let state: Value = serde_json::from_str(&old.next().await?)?;
+        let last = state["n"].as_u64().with_context(|| format!("the server said {state}"))?;
+        let plays = async {
+            for n in last as usize + 1.. {
+                let command = json!({"t": if n % 2 == 1 { "undo" } else { "redo" }, "n": n});
+                old.send([command.to_string().into()]).await?;
+                if old.reach("saved", n).await.is_err() {
+                    break;
+                }
+            }
+            Ok(())
+        };
+        tokio::try_join!(plays, Socket::join(&rival.url, self.id, true)).map(drop)
+    }
+}
+
+/// The milliseconds from each move to its frame, and to its `saved`.
+async fn play(mut player: Socket, first: Instant) -> Result<Vec<[f64; 2]>> {
+    let mut delays = Vec::new();
+    for n in 1..=MOVES_A_TURN {
+        // A late move counts from when it was due, so a stall cannot hide by delaying it.
+        let mut from = first + GAP * (n as u32 - 1);
+        if Instant::now() < from {
+            sleep_until(from.into()).await;
+            from = Instant::now();
+        }
+        player.send([command(n)]).await?;
+        player.reach("frame", n).await?;
+        let frame = from.elapsed();
+        player.reach("saved", n).await?;
+        delays.push([frame, from.elapsed()].map(|delay| delay.as_secs_f64() * 1000.0));
+    }
+    Ok(delays)
+}
+
+/// What a page asks for when it opens a replay, and jumps to near its end.
+async fn scrub(api: &Api, id: Id, moves: usize) -> Result<()> {
+    for part in ["timeline", "storyboard", &format!("frames?from={}&count=17", moves - 1000)] {
+        let request = api.request("GET".parse()?, &format!("api/games/{id}/{part}"));
+        Api::send(request).await?.bytes().await?;
+    }
+    Ok(())
+}
+
+async fn metric(api: &Api, name: &str) -> Result<u64> {
+    let all = Api::send(api.request("GET".parse()?, "metrics")).await?.text().await?;
+    let value = all.lines().find_map(|line| line.strip_prefix(&format!("tilefold_{name} ")));
+    Ok(value.with_context(|| format!("there is no metric {name}"))?.parse()?)
+}
+
+async fn memory(files: &[Vec<u8>], moves: usize) -> Result<()> {
+    let folder = scratch()?;
+    let server = Server::tilefold(folder.path(), &["--quota", "0"])?;
+    let (api, mib) = (server.api()?, || server.kib().map(|kib| kib / 1024.0));
+    let (start, mut ids) = (mib()?, Vec::new());
+    for file in files {
+        ids.push(api.import(file.clone()).await?.id);
+    }
+    let study = async |&id: &Id| {
+        let watcher = Socket::join(&server.url, id, false).await?;
+        scrub(&api, id, moves).await?;
+        anyhow::Ok(watcher)
+    };
+    let watchers = try_join_all(ids.iter().map(study)).await?;
+    for &id in &ids {
+        api.export(id, "tfold").await?;
+    }
+    let loaded = mib()?;
+    drop(watchers);
+    while metric(&api, "games").await? > 0 {
+        sleep(GAP).await;
+    }
+    sleep(Duration::from_secs(5)).await;
+    let after = mib()?;
+    table(
+        "Imported, scrubbed and exported | At the start | All loaded | All gone | More than at the start",
+    );
+    row(format_args!(
+        "{GAMES} games of {moves} moves | {start:.1} MiB | {loaded:.0} MiB | {after:.0} MiB | {:.0} MiB",
+        after - start
+    ));
+    Ok(())
+}
