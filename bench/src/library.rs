@@ -92,13 +92,14 @@ fn compare(what: &str, costs: [Vec<Cost>; 2]) {
     ));
 }
 
-/// The first page after a start, and the MiB before it and after twenty at once with their statistics.
-async fn start(server: &Server) -> Result<(Cost, f64, f64)> {
+/// The first page after a start, and the MiB before it, after it, and after twenty at once.
+async fn start(server: &Server) -> Result<(Cost, [f64; 3])> {
     let (api, before) = (server.api()?, server.kib()?);
     let first = cost(server, &api, &page("newest", 0)).await?;
+    let indexed = server.kib()?;
     let both = async |path: String| tokio::try_join!(fetch(&api, &path), fetch(&api, "api/stats"));
     try_join_all(ORDERS.iter().cycle().take(20).map(|order| both(page(order, 0)))).await?;
-    Ok((first, before / 1024.0, server.kib()? / 1024.0))
+    Ok((first, [before, indexed, server.kib()?].map(|kib| kib / 1024.0)))
 }
 
 /// The two take turns, so that both meet the same machine. Each request follows a saved move, so
@@ -170,9 +171,11 @@ pub async fn run() -> Result<()> {
     pages(&servers, sizes).await?;
     drop(servers);
 
-    table("Games | Memory at the start | After twenty pages and statistics at once | Growth");
-    for (games, (_, before, after)) in sizes.into_iter().zip(starts) {
-        row(format_args!("{games} | {before:.0} MiB | {after:.0} MiB | {:.0} MiB", after - before));
+    table(
+        "Games | Memory at the start | After the first page | After twenty pages and statistics at once",
+    );
+    for (games, (_, [before, indexed, after])) in sizes.into_iter().zip(starts) {
+        row(format_args!("{games} | {before:.0} MiB | {indexed:.0} MiB | {after:.0} MiB"));
     }
 
     table("With 100,000 games | The library is never read | It is read every second | Ratio");

@@ -3,7 +3,7 @@
 use std::{path::Path, time::Instant};
 
 use anyhow::Result;
-use tilefold_protocol::{Id, ListQuery, Origin};
+use tilefold_protocol::{Id, Origin};
 use tilefold_rules::Game;
 use tilefold_store::{Sled, Store, StoredGame};
 
@@ -43,9 +43,7 @@ async fn millis<T>(work: impl Future<Output = tilefold_client::Result<T>>) -> Re
 }
 
 pub async fn run() -> Result<()> {
-    table(
-        "Games of 1,000 moves, all one player's | Start | First page of the list | Again | Memory | `check`",
-    );
+    table("Games of 1,000 moves, all one player's | Start | Memory | `check`");
     for games in [10_000, 100_000] {
         let folder = scratch()?;
         fill(folder.path(), thousand_moves()?, games).await?;
@@ -53,14 +51,12 @@ pub async fn run() -> Result<()> {
         drop(Sled::open(folder.path())?);
         let started = Instant::now();
         let server = Server::tilefold(folder.path(), &[])?;
-        let (start, api, query) =
-            (started.elapsed().as_millis(), server.api()?, ListQuery::default());
-        let (first, again) = (millis(api.list(&query)).await?, millis(api.list(&query)).await?);
+        let start = started.elapsed().as_millis();
         let mib = server.kib()? / 1024.0;
         drop(server);
         let (seconds, cpu) = timed(tilefold(folder.path())?.arg("check"))?;
         row(format_args!(
-            "{games} | {start} ms | {first:.0} ms | {again:.0} ms | {mib:.0} MiB | {seconds:.1} s on {:.1} cores",
+            "{games} | {start} ms | {mib:.0} MiB | {seconds:.1} s on {:.1} cores",
             cpu / seconds
         ));
     }

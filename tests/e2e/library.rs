@@ -249,6 +249,14 @@ async fn a_deletion_is_undone_whole_by_its_owner_alone_and_after_a_crash() {
         let undone = server.call(&undo, ME, Value::Null).await.1;
         assert_eq!((undone, server.get(&export, ME).await), before);
     }
+
+    server.call(&delete, ME, Value::Null).await;
+    assert_eq!(server.import(&long_replay(20_000)).await, id);
+    let undo_once = || server.call(&undo, ME, Value::Null);
+    tokio::join!(undo_once(), undo_once());
+    assert_eq!(server.get("/api/games", ME).await["total"], 2);
+    assert_eq!(server.get("/api/games?search=kept+here", ME).await["total"], 1);
+
     server.call(&format!("DELETE {route}"), ME, Value::Null).await;
     assert_eq!(server.call(&undo, ME, Value::Null).await.1["reason"], "gone_for_good");
 }

@@ -25,6 +25,9 @@ const SWEEP_EVERY: Duration = Duration::from_secs(60);
 /// The attachments in one read or commit, which is a MiB at most.
 const BATCH: usize = 256;
 
+/// One game is brought back once at a time. Games share this many locks for that.
+pub const TURNS: usize = 16;
+
 const COPY: &[u8] = b"copy";
 const DUE: &[u8] = b"due";
 
@@ -92,14 +95,23 @@ impl Service {
         self.delete(id, owner).await
     }
 
-    /// Brings a game back under its id, with its attachments. One that is there is left as it is.
-    pub async fn undelete(&self, id: Id, owner: Owner) -> Result<GameInfo> {
+    /// Brings a game back, with its attachments. If its file has been imported again meanwhile, and
+    /// so has taken its id, it comes back under another.
+    pub async fn undelete(&self, mut id: Id, owner: Owner) -> Result<GameInfo> {
+        let _turn = self.undeleting[usize::from(id.as_str().as_bytes()[0]) % TURNS].lock().await;
         if let Some((deletion, record, attachments)) = self.latest_copy(id).await? {
             let head = Head::decode(id, &record.head).map_err(|why| self.refusal(why))?;
             Access::new(&head, record.owner, Some(owner)).require(Act::Edit)?;
             self.charge(owner, game_bytes(head.kept)).await?;
-            let edits = attachments.into_iter().map(|it| Edit::Put(Parent::Game(id), it)).collect();
-            self.saver.write(Update { write: Some(record.into_write(0, false)), edits }).await?;
+            let beside = owner.derive(format!("{id} deleted at {}", deletion.at).as_bytes());
+            for place in [id, beside] {
+                id = place;
+                let write = Some(Record { id, ..record.clone() }.into_write(0, false));
+                let edits = attachments.iter().map(|it| Edit::Put(Parent::Game(id), it.clone()));
+                if self.saver.write(Update { write, edits: edits.collect() }).await? {
+                    break;
+                }
+            }
             self.channels.notify([owner.channel()]);
             self.write_in_batches(deletion.removal().collect()).await?;
         }

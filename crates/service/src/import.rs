@@ -181,6 +181,8 @@ fn fuller(mut there: StoredGame, new: &StoredGame) -> Option<StoredGame> {
 /// The file's own title, or else its name without folders and ending.
 fn title_for(own: &str, file: Option<&str>) -> String {
     let stem = file.and_then(|file| Path::new(file).file_stem()?.to_str());
+    // AndStatus gives its files two endings.
+    let stem = stem.map(|stem| stem.trim_end_matches(".game2048"));
     let title = if own.trim().is_empty() { stem.unwrap_or_default() } else { own };
     String::from_iter(title.trim().chars().take(MAX_TITLE_CHARS)).trim_end().into()
 }

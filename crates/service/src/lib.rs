@@ -72,6 +72,7 @@ pub struct Service {
     memory: Memory,
     quota: Mutex<Quota>,
     libraries: Mutex<Libraries>,
+    undeleting: [tokio::sync::Mutex<()>; deleted::TURNS],
     saver: Saver,
     catch_ups: mpsc::UnboundedSender<CatchUp>,
     /// A permit for each [`Service::read`] under way. Half of the cores are left to live games.
@@ -100,6 +101,7 @@ impl Service {
             memory: Memory::default(),
             quota: Mutex::default(),
             libraries: Mutex::default(),
+            undeleting: Default::default(),
             failure: watch::Sender::new(None),
             saver,
             catch_ups,

@@ -17,6 +17,7 @@ use crate::{
     extract::{Local, Maker, Player, Query},
     listener::Acceptor,
     qr,
+    quota::Caller,
     refused::Answer,
 };
 
@@ -50,8 +51,14 @@ pub async fn new_channel(app: Shared, Maker(key): Maker) -> Answer<Json<NewChann
 pub async fn list(
     app: Shared,
     Player(key): Player,
+    caller: Caller,
     Query(query): Query<ListQuery>,
 ) -> Answer<Json<GameList>> {
+    // A search reads every note.
+    let _permit = match query.search {
+        Some(_) => Some(app.quotas.downloads.wait(caller, app.config.limits.patience).await?),
+        None => None,
+    };
     Ok(Json(app.service.list(key.owner(), query).await?))
 }
 

@@ -5,7 +5,7 @@ use std::{collections::HashMap, ops::Range};
 use tilefold_protocol::{Code, FoundNote, GameList, Id, ListQuery, Owner, Sort};
 use tilefold_store::{Head, Listing, Prefixes};
 
-use super::{BATCH, Index, Order, row::Row};
+use super::{Index, Order, row::Row};
 use crate::{
     Result, Service,
     games::info,
@@ -16,6 +16,9 @@ use crate::{
 
 /// Further words of a search are not looked for.
 const MAX_WORDS: usize = 16;
+
+/// The games whose notes are read at once. One game's may take 4 MB.
+const NOTED_BATCH: usize = 16;
 
 const LABELS: Prefixes = &[labels::PREFIX];
 const TEXTS: Prefixes = &[labels::PREFIX, notes::PREFIX.as_bytes()];
@@ -67,7 +70,7 @@ impl Service {
             let games = library.index.select(Order::Played, |facet| facet.passes(query));
             games.unordered().filter(|row| row.has_notes).map(|row| row.id).collect()
         };
-        for batch in noted.chunks(BATCH) {
+        for batch in noted.chunks(NOTED_BATCH) {
             for Listing { id, head, attachments, .. } in self.listings(owner, batch, TEXTS).await? {
                 let last = Head::decode(id, &head).map_or(0, |head| head.ply);
                 let mut text = Labels::among(&attachments).title.to_lowercase();

@@ -31,7 +31,7 @@ use tokio::{
 
 use self::{
     pacer::Pacer,
-    records::{Fact, Terms, game_of, index_of, row_name},
+    records::{Fact, TERMS, Terms, game_of, index_of, row_name},
     spectators::{Tick, Told},
     table::Table,
 };
@@ -167,6 +167,13 @@ impl Service {
     }
 
     async fn load_race(&self, id: Id) -> Result<Option<Arc<Race>>> {
+        // Anyone can name a group that is no race, and some are large.
+        if Terms::daily(id).is_none() {
+            let terms = self.store.attachment(Parent::Group(id), TERMS.as_bytes()).await;
+            if terms.map_err(|why| self.refusal(why))?.is_none() {
+                return Ok(None);
+            }
+        }
         let facts = self.read_facts(id, None).await?.0;
         let stored = facts.iter().find_map(|fact| match fact {
             Fact::Terms(terms) => Some(terms.clone()),

@@ -13,6 +13,9 @@ use crate::Result;
 /// The attachment of an entrant's game. It holds the ids of the race and of the game.
 pub const ENTRY: &[u8] = b"race";
 
+/// The name of a race's terms.
+pub const TERMS: &str = "@terms";
+
 pub const DAY_MS: i64 = 86_400_000;
 
 /// A daily's id is this and its date, so that any server knows its terms without a record.
@@ -91,7 +94,7 @@ impl Fact {
     /// Those about the whole race sort first, so that a short read finds them.
     fn name(&self) -> String {
         match self {
-            Fact::Terms(_) => "@terms".into(),
+            Fact::Terms(_) => TERMS.into(),
             Fact::Start(at) => format!("@start {at}"),
             Fact::Finish(at) => format!("@finish {at}"),
             Fact::Rematch(_) => "@rematch".into(),
