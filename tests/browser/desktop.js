@@ -174,7 +174,11 @@ export class Desktop {
   }
 
   async click(selector) {
-    await this.ask("POST", `element/${await this.until(selector)}/click`, {});
+    const element = await this.until(selector);
+    // WebKit's driver scrolls the page to an element, but not a panel within the page.
+    const reveal = (node) => node.scrollIntoView({ block: "nearest" });
+    await this.evaluate(reveal, { [ELEMENT]: element });
+    await this.ask("POST", `element/${element}/click`, {});
   }
 
   keys(...keys) {

@@ -89,9 +89,20 @@ async fn an_mp4_has_the_right_boards_at_both_ends_and_a_tile_between_two_cells_i
     assert_eq!([&shown[0], &shown[89]].map(Picture::cells), [4, 7].map(cells_at));
 
     home.ok("convert game first.mp4 --to 1 --speed 5").await;
-    let sliding: Vec<_> = frames(&home, "first.mp4").iter().map(Picture::is_sliding).collect();
+    let shown = frames(&home, "first.mp4");
+    assert_eq!([&shown[0], shown.last().unwrap()].map(Picture::cells), [0, 1].map(cells_at));
+    let sliding: Vec<_> = shown.iter().map(Picture::is_sliding).collect();
     assert_eq!(sliding.iter().position(|&is| is), Some(15));
     assert!(!sliding[18..].contains(&true));
+}
+
+#[tokio::test]
+async fn twenty_seconds_with_a_new_board_in_every_frame_stay_under_three_megabytes() {
+    let home = Home::new();
+    home.write("game", tilefold_replay::tfold::write(&long_replay(3540)));
+    home.ok("convert game busy.mp4 --from 3000 --speed 30").await;
+    let size = home.read("busy.mp4").len();
+    assert!((1_000_000..3_000_000).contains(&size), "{size}");
 }
 
 #[tokio::test]

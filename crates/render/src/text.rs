@@ -31,6 +31,7 @@ const PREFERRED: [&str; 7] = [
 ];
 
 /// Text that is too wide shrinks to this share of its size, and is cut off after that.
+/// A number only shrinks.
 const SMALLEST: f32 = 0.65;
 
 #[derive(Clone)]
@@ -76,6 +77,7 @@ pub struct Line {
     letters: Vec<Letter>,
     /// Whether every character was found in a font. The others are left out.
     pub whole: bool,
+    is_number: bool,
 }
 
 impl Line {
@@ -97,12 +99,14 @@ impl Line {
                 }
             }
         }
-        Line { whole: is_whole(&found), letters: found.into_iter().filter_map(|it| it.1).collect() }
+        let (whole, is_number) = (is_whole(&found), !text.contains(char::is_alphabetic));
+        Line { whole, is_number, letters: found.into_iter().filter_map(|it| it.1).collect() }
     }
 
     pub fn draw(&self, canvas: &mut Canvas, place: Place, ink: Rgb) {
         let ems = |letters: &[Letter]| letters.iter().map(|letter| letter.advance).sum::<f32>();
-        let size = (place.room / ems(&self.letters)).abs().clamp(place.size * SMALLEST, place.size);
+        let smallest = if self.is_number { 0.0 } else { place.size * SMALLEST };
+        let size = (place.room / ems(&self.letters)).abs().clamp(smallest, place.size);
         let mut letters = self.letters.clone();
         if ems(&letters) * size > place.room + 1.0 {
             letters.extend(Letter::of(&BUILT_IN, '…'));
@@ -151,5 +155,24 @@ pub fn thousands(number: u64) -> String {
     match number / 1000 {
         0 => number.to_string(),
         more => format!("{},{:03}", thousands(more), number % 1000),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_words_are_cut_off_but_a_number_keeps_its_last_digit() {
+        let drawn = |text: &str| {
+            let mut canvas = Canvas::new(120, 40, [255; 3]);
+            let place =
+                Place { x: 0.0, baseline: 30.0, align: Align::Left, size: 30.0, room: 100.0 };
+            Line::new(text).draw(&mut canvas, place, [0; 3]);
+            assert!(canvas.pixels.chunks(120).all(|row| row[102..] == [[255; 3]; 18]), "{text}");
+            canvas.pixels
+        };
+        assert!(drawn("A name that is long") == drawn("A name that is lost"));
+        assert!(drawn(&thousands(999_999_999_996)) != drawn(&thousands(999_999_999_999)));
     }
 }
