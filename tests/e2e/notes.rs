@@ -73,7 +73,7 @@ async fn a_title_and_notes_travel_in_exports_and_backups() {
 }
 
 #[tokio::test]
-async fn notes_count_against_the_quota() {
+async fn notes_count_against_the_quota_after_a_restart_too() {
     let home = Home::new();
     let server = home.serve_on(0, &["--quota", "1"]).await;
     let text = "🀄".repeat(1000);
@@ -84,6 +84,9 @@ async fn notes_count_against_the_quota() {
     let (_, game) = answer(server.request("POST /api/replays", ME).body(file)).await;
     let id = game["id"].as_str().unwrap();
     assert_eq!(notes(&server, id).await.as_array().unwrap().len(), 240);
+    server.stop("TERM").await;
+
+    let server = home.serve_on(0, &["--quota", "1"]).await;
     let mut last = Value::Null;
     for ply in 240..260 {
         last = put(&server, id, ply, json!({"text": text})).await.1;
