@@ -104,6 +104,8 @@ test("a draft outlasts a broken analysis, and bad luck is called that", async ({
   await button(page, "Retry").click();
   await expect(part(page, "accuracy")).toBeVisible();
   await expect(part(page, "badLuck")).toBeHidden();
+  // The coach tells no danger on so large a board.
+  await expect(part(page, "caption")).toHaveText("Score");
 
   // Either move loses.
   const doomed = { tilefold: 1, size: "2x2", start: "3450", seed: "1", moves: "R" };

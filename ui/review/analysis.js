@@ -14,7 +14,9 @@ export class Findings {
   constructor(review, isDraft) {
     this.review = review;
     this.isDraft = isDraft;
-    this.danger = review.moves.map(({ danger }) => danger);
+    const danger = review.moves.map((move) => move.danger);
+    /** Unset on a board whose danger the coach cannot tell, where a flat line would call it safe. */
+    this.danger = danger.some((chance) => chance > 0) ? danger : undefined;
     /** In the order of the game. */
     this.mistakes = review.moves.filter(({ grade }) => grade === "mistake" || grade === "blunder");
     this.worstFirst = [...this.mistakes].sort((a, b) => b.cost - a.cost);
