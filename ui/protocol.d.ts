@@ -153,7 +153,7 @@ export type Reviewed = {
    */
   lead: number;
   /**
-   * Points given away, only where the board is solved: a network's values overstate them.
+   * Points given away, only where the board is solved.
    */
   lost?: number;
   played: Dir;
@@ -497,6 +497,15 @@ export type Puzzle = {
    * The share that the move gave away, and the share that the second-best move would.
    */
   cost: number;
+  /**
+   * The share that each of them gives away.
+   */
+  costs: {
+    D?: number;
+    L?: number;
+    R?: number;
+    U?: number;
+  };
   exact: boolean;
   game: Id;
   id: Id;
@@ -611,7 +620,7 @@ export interface Review {
   method: Method | null;
   moves: Reviewed[];
   /**
-   * The worst mistake that the game never recovered from; or, if it is not lost, the worst of all.
+   * The worst move that the game never recovered from; or, if it is not lost, the worst of all.
    */
   turning_point: number | null;
 }
@@ -644,7 +653,7 @@ export interface Review1 {
   method: Method | null;
   moves: Reviewed[];
   /**
-   * The worst mistake that the game never recovered from; or, if it is not lost, the worst of all.
+   * The worst move that the game never recovered from; or, if it is not lost, the worst of all.
    */
   turning_point: number | null;
 }

@@ -36,7 +36,7 @@ fn mistake(ply: usize, cells: &str, cost: f64, lead: f64) -> Mistake {
     let mistake = json!({
         "ply": ply, "cells": cells, "size": "2x3", "rules": "classic", "played": "D", "best": "L",
         "cost": cost, "lead": lead, "chances": {"L": 0.9, "R": 0.5, "D": 0.1},
-        "goal": "survive", "horizon": 12, "exact": false,
+        "costs": {"L": 0, "R": lead, "D": cost}, "goal": "survive", "horizon": 12, "exact": false,
     });
     from_value(mistake).unwrap()
 }
@@ -207,9 +207,9 @@ async fn a_missed_puzzle_comes_back_turned_at_growing_intervals() {
         assert_eq!(next().await, None);
         seconds.store(due.as_second(), Ordering::Relaxed);
         let puzzle = next().await.unwrap();
-        let Mistake { cells, size, best, played, chances, .. } = &puzzle.mistake;
+        let Mistake { cells, size, best, played, chances, costs, .. } = &puzzle.mistake;
         assert!(boards.iter().all(|seen| (&seen.cells, seen.size) != (cells, *size)));
-        assert_eq!((chances[best], chances[played]), (0.9, 0.1));
+        assert_eq!((chances[best], chances[played], costs[played]), (0.9, 0.1, 0.8));
         let dir = if puzzle.round == 2 { played } else { best };
         again_at = answer(puzzle.id, puzzle.round, *dir).await.again_at;
         boards.push(puzzle.mistake);

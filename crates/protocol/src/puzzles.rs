@@ -25,6 +25,9 @@ pub struct Mistake {
     pub lead: f64,
     /// An entry for each legal direction.
     pub chances: BTreeMap<Dir, f64>,
+    /// The share that each of them gives away.
+    #[serde(default)]
+    pub costs: BTreeMap<Dir, f64>,
     #[serde(flatten)]
     pub goal: ChanceOf,
     pub exact: bool,

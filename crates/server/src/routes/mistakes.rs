@@ -23,6 +23,7 @@ pub fn mistakes(game: &Game, review: &Review) -> Vec<Mistake> {
             cost,
             lead,
             chances: reviewed.chances.clone(),
+            costs: reviewed.costs.clone(),
             goal,
             exact,
         })

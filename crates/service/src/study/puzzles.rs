@@ -64,7 +64,7 @@ impl Stored {
     }
 
     fn puzzle(&self) -> Result<Puzzle> {
-        let (turn, Mistake { size, cells, played, best, chances, .. }) =
+        let (turn, Mistake { size, cells, played, best, chances, costs, .. }) =
             (self.turn(), &self.mistake);
         let board = turn.board(&Board::parse(*size, cells)?);
         let mistake = Mistake {
@@ -72,7 +72,8 @@ impl Stored {
             size: board.size(),
             played: turn.dir(*played),
             best: turn.dir(*best),
-            chances: chances.iter().map(|(&dir, &chance)| (turn.dir(dir), chance)).collect(),
+            chances: turn.each(chances),
+            costs: turn.each(costs),
             ..self.mistake
         };
         Ok(Puzzle {

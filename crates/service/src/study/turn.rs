@@ -1,5 +1,7 @@
 //! The eight ways to turn and mirror a board.
 
+use std::collections::BTreeMap;
+
 use tilefold_rules::{Board, Dir, Size};
 
 /// Bit 0 mirrors, then bit 1 flips, then bit 2 swaps rows and columns.
@@ -22,6 +24,10 @@ impl Turn {
         }
         let size = if swaps { Size::new(cols, rows) } else { Ok(board.size()) };
         size.and_then(|size| Board::new(size, &cells)).expect("a turned board is a board")
+    }
+
+    pub fn each(self, numbers: &BTreeMap<Dir, f64>) -> BTreeMap<Dir, f64> {
+        numbers.iter().map(|(&dir, &number)| (self.dir(dir), number)).collect()
     }
 
     pub fn dir(self, dir: Dir) -> Dir {
