@@ -66,7 +66,9 @@ pub async fn choose_files(window: WebviewWindow, dialog: Dialog) -> Answer<()> {
 
 #[tauri::command]
 pub async fn choose_folder(window: WebviewWindow, dialog: Dialog) -> Answer<()> {
-    let folder = dialog.ask(&window, FileDialogBuilder::blocking_pick_folder);
+    // GTK would start among the recent files, where a folder that is typed cannot be opened.
+    let home = window.path().home_dir().map_err(Trouble::other)?;
+    let folder = dialog.ask(&window, |dialog| dialog.set_directory(home).blocking_pick_folder());
     windows::offer_files(window.app_handle(), folder.await?.into_iter());
     Ok(())
 }

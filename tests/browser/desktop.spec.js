@@ -80,7 +80,8 @@ test("play while a browser watches, undo, restart, scrub, export and open again"
   ).toEqual(["imported", "standard"]);
 
   const old = join(folder, "old");
-  mkdirSync(join(old, "2014"), { recursive: true });
+  // GTK would complete the typed path with the name of a lone folder.
+  for (const inner of ["2014", "empty"]) mkdirSync(join(old, inner), { recursive: true });
   copyFileSync(file, join(old, "again.tfold"));
   writeFileSync(join(old, "2014/first.json"), '{"tilefold":1,"seed":"42","moves":"LURD"}');
   writeFileSync(join(old, "diary.txt"), "Dear diary");
