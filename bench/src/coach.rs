@@ -23,7 +23,7 @@ const SAMPLES: usize = 100;
 const ROLLOUTS: u64 = 10;
 
 /// The positions that are rolled out for each fifth of the range of chances.
-const CHANCE_SAMPLES: usize = 12;
+const CHANCE_SAMPLES: usize = 30;
 
 /// The mean and its standard error.
 fn mean(values: &[f64]) -> (f64, f64) {
@@ -130,7 +130,6 @@ fn rollout(board: Board, dir: Dir, salt: u64) -> f64 {
 /// A careless player, who moves at random one time in eight, supplies moves of every grade.
 pub fn grades() -> Result<()> {
     let (mut dice, mut found) = (Pcg64::new(1, 0), BTreeMap::<Grade, Vec<_>>::new());
-    let mut last_boards = Vec::new();
     for seed in 0..300 {
         let mut game = new_game(Size::STANDARD, seed);
         while let Ok(advice) = advise(Rules::Classic, &game.position().cells, 1) {
@@ -141,9 +140,6 @@ pub fn grades() -> Result<()> {
                 found.entry(advice.grade(dir).0).or_default().push((board, advice.best, dir));
             }
         }
-        last_boards.extend(
-            (2..=14).step_by(3).map(|back| game.position_at(game.ply().saturating_sub(back)).cells),
-        );
     }
     table("Grade | Moves rolled out | Points lost against the best move");
     for (grade, moves) in found.range(Grade::Good..) {
@@ -155,27 +151,26 @@ pub fn grades() -> Result<()> {
         let (mean, error) = mean(&sample.par_iter().map(lost).collect::<Vec<_>>());
         row(format_args!("{grade:?} | {} | {mean:.0} ± {error:.0}", sample.len()));
     }
-    chances(&last_boards);
     Ok(())
 }
 
-/// The move that is likeliest to survive, its chance, and for how many moves.
-fn safest(board: &Board) -> Option<(Dir, f64, u8)> {
+/// The hinted move's chance of surviving, and for how many moves.
+fn estimate(board: &Board) -> Option<(f64, u8)> {
     let hint = hint(Rules::Classic, board, Wait::BRIEFLY).ok()?;
     let Goal::Survive { horizon } = hint.goal else { return None };
-    let chances = hint.moves.into_iter().filter_map(|(dir, it)| Some((dir, it.chance?, horizon)));
-    chances.max_by(|a, b| a.1.total_cmp(&b.1))
+    Some((hint.moves[&hint.advice.best].chance?, horizon))
 }
 
-/// Holds the estimated chances of surviving against games that always take the safest move.
-fn chances(boards: &[Board]) {
+/// Holds the estimated chances of surviving against games that follow the hints.
+pub fn chances() -> Result<()> {
     let mut fifths: [Vec<_>; 5] = Default::default();
-    for board in boards {
-        if let Some((_, chance @ ..0.99, horizon)) = safest(board) {
-            fifths[(5.0 * chance) as usize].push((*board, chance, horizon));
-        }
-        if fifths.iter().all(|fifth| fifth.len() >= CHANCE_SAMPLES) {
-            break;
+    for seed in 0..GAMES {
+        let game = bot_game(Size::STANDARD, seed, 1);
+        for back in (2..=20).step_by(3) {
+            let board = game.position_at(game.ply().saturating_sub(back)).cells;
+            if let Some((chance @ ..0.99, horizon)) = estimate(&board) {
+                fifths[(5.0 * chance) as usize].push((board, chance, horizon));
+            }
         }
     }
     table("Positions | Mean estimated chance | Rollouts that survive");
@@ -186,13 +181,16 @@ fn chances(boards: &[Board]) {
             let seeded = Setup::seeded(Rules::Classic, board.size(), Seed(seed as u64));
             let mut game =
                 Game::new(Setup { start: Some(board), ..seeded }, vec![]).expect("it is a game");
-            let moves =
-                |_| safest(&game.position().cells).is_some_and(|it| game.play(it.0).is_ok());
+            let moves = |_| {
+                let best = best_move(Rules::Classic, &game.position().cells, Wait::BRIEFLY);
+                best.is_ok_and(|dir| game.play(dir).is_ok())
+            };
             100.0 * f64::from((0..horizon).all(moves))
         };
         let rollouts = (0..fifth.len() * ROLLOUTS as usize).into_par_iter().map(survives);
         let (survived, error) = mean(&rollouts.collect::<Vec<_>>());
-        let (estimate, _) = mean(&Vec::from_iter(fifth.iter().map(|it| 100.0 * it.1)));
-        row(format_args!("{} | {estimate:.0}% | {survived:.0}% ± {error:.0}", fifth.len()));
+        let (estimated, _) = mean(&Vec::from_iter(fifth.iter().map(|it| 100.0 * it.1)));
+        row(format_args!("{} | {estimated:.0}% | {survived:.0}% ± {error:.0}", fifth.len()));
     }
+    Ok(())
 }

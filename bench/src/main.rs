@@ -40,6 +40,7 @@ async fn main() -> Result<()> {
         "coach" => coach::strength(),
         "hints" => coach::hints(),
         "grades" => coach::grades(),
+        "chances" => coach::chances(),
         _ => bail!("there is no section {section:?}: scripts/bench lists them"),
     }
 }
