@@ -21,6 +21,11 @@ const ICONS = {
   U: "m6 15 6-6 6 6",
   R: "m9 6 6 6-6 6",
   D: "m6 9 6 6 6-6",
+  // Beside a number, a bare chevron would read as "less than" or "more than".
+  arrowL: "M20 12H4m6-6-6 6 6 6",
+  arrowU: "M12 20V4m-6 6 6-6 6 6",
+  arrowR: "M4 12h16m-6-6 6 6-6 6",
+  arrowD: "M12 4v16m-6-6 6 6 6-6",
   play: "M7 4l13 8-13 8z",
   pause: "M8 5v14M16 5v14",
   bin: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",

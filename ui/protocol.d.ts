@@ -600,7 +600,7 @@ export interface Review {
    */
   accuracy: number;
   /**
-   * Whether the game was lost with no mistake to blame.
+   * Whether the game was lost with no mistake to blame. The coach does not say so where it only guesses.
    */
   bad_luck: boolean;
   /**
@@ -633,7 +633,7 @@ export interface Review1 {
    */
   accuracy: number;
   /**
-   * Whether the game was lost with no mistake to blame.
+   * Whether the game was lost with no mistake to blame. The coach does not say so where it only guesses.
    */
   bad_luck: boolean;
   /**

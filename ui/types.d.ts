@@ -74,6 +74,7 @@ type Setting =
   | "clocks"
   | "paused"
   | "clip"
+  | "clipName"
   | "overlay"
   | "experienced"
   | "zoom";

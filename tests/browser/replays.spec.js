@@ -85,7 +85,7 @@ test("a replay plays at its own pace or a chosen one, and steps back with animat
   await visit(`g/${(await server.api("replays", SHORT)).id}/0`);
   await button(page, "Play or pause").click();
   await expectBoard(page, END);
-  await expect(part(page, "lastMove")).toHaveText("Down");
+  await expect(part(page, "lastMove")).toHaveText("after Down");
   await expect(part(page, "time")).toHaveText("1:00");
   const slid = page.evaluate(() =>
     new Promise((resolve) => addEventListener("transitionrun", resolve)).then(Boolean),

@@ -124,7 +124,10 @@ export async function open(opening, id, ply, range) {
     change({ from, to });
     zoomToFit();
   };
-  const body = markup(exports, game.name || (game.mine ? recall("name") : ""));
+  const body = markup(
+    exports,
+    game.name || (game.mine ? recall("clipName") || recall("name") : ""),
+  );
   const { dialog, signal } = openDialog(frame(t("makeClip"), body, "save"), {
     merge: () => exports.merge && choose(exports.merge),
     ending: () => choose(exports.ending),
@@ -226,6 +229,8 @@ export async function open(opening, id, ply, range) {
     const [format, shape, named] = ["format", "shape", "named"].map((name) => field(dialog, name));
     const looks = [format.value, shape.value, named.checked ? "named" : ""];
     remember("clip", looks.join(" "), { quietly: true });
+    if (game.mine && !game.name)
+      remember("clipName", field(dialog, "name").value, { quietly: true });
     change();
   };
   preview.stand(state.from);

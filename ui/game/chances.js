@@ -66,7 +66,7 @@ function outlookOf({ moves, chances = {}, costs = {}, played, grade }, dir) {
 function costsMore(source) {
   const best = outlookOf(source, source.best)?.chance ?? 1;
   const hides = (/** @type {Outlook | undefined} */ move) =>
-    (move?.cost ?? 0) >= SLIGHT && best - (move?.chance ?? 1) < SLIGHT;
+    (move?.cost ?? 0) - Math.max(0, best - (move?.chance ?? 1)) >= SLIGHT;
   return source.goal !== "tile" && DIRS.some((dir) => hides(outlookOf(source, dir)));
 }
 
@@ -104,7 +104,7 @@ export function chances(source, { played = source?.played, press = false } = {})
     const remark = byCost && cost >= SLIGHT ? `−${percent(cost)}` : word;
     const share = byCost ? Math.min(chance ?? 1, 1 - cost) : chance;
     const inside = html`
-      ${icon(dir)}<span>${t(dir)}${dir === played && html`<small>${t("chancesPlayed")}</small>`}</span>
+      ${icon(`arrow${dir}`)}<span>${t(dir)}${dir === played && html`<small>${t("chancesPlayed")}</small>`}</span>
       ${gauge((byPoints ? (expected ?? 0) / (most || 1) : share) ?? 0)}
       <b data-part="figure">${figure}</b> <small>${remark}</small>`;
     return html`

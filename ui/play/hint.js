@@ -12,7 +12,7 @@ addStyle("play/hint.css");
 export function hintOf(advice) {
   const { best, cells, goal, moves } = advice;
   const chance = (/** @type {Dir} */ dir) => html`
-    <li data-best="${String(dir === best)}">${icon(dir)}<span class="unseen">${t(dir)}</span> ${percent(moves[dir]?.chance ?? 0)}</li>`;
+    <li data-best="${String(dir === best)}">${icon(`arrow${dir}`)}<span class="unseen">${t(dir)}</span> ${percent(moves[dir]?.chance ?? 0)}</li>`;
   const legal = DIRS.filter((dir) => dir in moves);
   const card = html`
     <div class="notice hint" data-kind="info">

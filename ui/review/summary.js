@@ -57,7 +57,7 @@ function mistakeRows({ worstFirst }) {
     const words = `${t("verdict", ply, t(played), t(`grade_${grade}`))} ${t("better", t(best))} ${t("gaveAway", percent(cost))}`;
     return html`
       <li><button type="button" class="quiet mistake-row" data-ply="${ply - 1}" title="${words}">
-        <b>${number(ply)}</b><span data-grade="${grade}">${icon(played)}${t(`grade_${grade}`)}</span>
+        <b>${number(ply)}</b><span data-grade="${grade}">${icon(`arrow${played}`)}${t(`grade_${grade}`)}</span>
         <span>−${percent(cost)}</span>
       </button></li>`;
   };

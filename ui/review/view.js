@@ -107,7 +107,7 @@ export function render(root, state, wanted) {
     ),
     time: duration(ownClock ? ownClock.read() : following ? clock.read() : shown.time),
     length: `/ ${number(now.ply)}`,
-    lastMove: following && undone ? t("undo") : shown.dir ? t(shown.dir) : "",
+    lastMove: following && undone ? t("undo") : shown.dir ? t("afterMove", t(shown.dir)) : "",
     botNews: t(now.over ? "botFinished" : "botStopped"),
   });
   part(root, "title").title = now.title;

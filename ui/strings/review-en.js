@@ -1,6 +1,7 @@
 // The replay screen in English. It is fetched with the first screen or dialog that needs it.
 
 export const review = {
+  afterMove: "after {0}",
   // The timeline
   timeline: "Move in the replay",
   toStart: "To the start",

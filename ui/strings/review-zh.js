@@ -2,6 +2,7 @@
 
 /** @type {Record<ReviewWord, Phrase>} */
 export const review = {
+  afterMove: "{0}之后",
   // The timeline
   timeline: "回放进度",
   toStart: "跳到开头",

@@ -115,5 +115,9 @@ export function render({ root, stage }, state, step) {
   const drill = part(root, "drill");
   drill.ariaDisabled = String(isDead);
   if (isDead) drill.removeAttribute("href");
-  else drill.setAttribute("href", `#/${routeTo("drill", setup)}`);
+  else
+    drill.setAttribute(
+      "href",
+      `#/${routeTo("drill", trouble ? { ...setup, held: undefined } : setup)}`,
+    );
 }
