@@ -166,7 +166,8 @@ test("analysis leads from a replay to a mistake and on to a fork", async ({
     new URL("../../crates/rules/tests/data/seeded.jsonl", import.meta.url),
     "utf8",
   ).split("\n")[0];
-  const game = await server.api("replays", JSON.parse(line).replay);
+  const { id } = await server.api("replays", JSON.parse(line).replay);
+  const game = await server.api(`games/${id}`);
   await visit(`g/${game.id}/0`);
   await button(page, "Analyse").click();
   await expect(part(page, "accuracy")).toHaveText(/Accuracy \d+\.\d%/);

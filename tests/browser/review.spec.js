@@ -316,6 +316,8 @@ test.describe("on a small phone", () => {
       for (const [i, xs] of [...moments, []].entries()) {
         const type = i === 0 ? "touchStart" : xs.length ? "touchMove" : "touchEnd";
         const touchPoints = xs.map((x, id) => ({ x, y, id }));
+        // A finger that lifts in motion flings, and Chromium spends the next tap on stopping that.
+        if (type === "touchEnd" && i > 1) await page.waitForTimeout(200);
         await device.send("Input.dispatchTouchEvent", { type, touchPoints });
       }
     };

@@ -4,7 +4,6 @@ import { advise, caption, percent } from "../game/chances.js";
 import { addStyle } from "../load.js";
 import { html, icon } from "../markup.js";
 import { t } from "../words.js";
-import { DIRS } from "./view.js";
 
 addStyle("play/hint.css");
 
@@ -13,7 +12,7 @@ export function hintOf(advice) {
   const { best, cells, goal, moves } = advice;
   const chance = (/** @type {Dir} */ dir) => html`
     <li data-best="${String(dir === best)}">${icon(`arrow${dir}`)}<span class="unseen">${t(dir)}</span> ${percent(moves[dir]?.chance ?? 0)}</li>`;
-  const legal = DIRS.filter((dir) => dir in moves);
+  const legal = /** @type {Dir[]} */ (Object.keys(moves));
   const card = html`
     <div class="notice hint" data-kind="info">
       <p>${t(goal === "guess" ? "adviceGuess" : "advice", t(best))}</p>
