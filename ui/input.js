@@ -1,5 +1,8 @@
 // Keys and swipes.
 
+/** @type {Dir[]} */
+export const DIRS = ["L", "U", "D", "R"];
+
 /** By position, so that they work on any layout. @type {Record<string, Dir>} */
 const MOVES = {
   ArrowLeft: "L",

@@ -8,6 +8,7 @@ use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use crate::{
     load::{Socket, command, create_games, play_paced},
+    median,
     process::{Server, peers, scratch},
     row, table,
 };
@@ -63,11 +64,6 @@ impl Stage {
         Ok((self.server.cpu_seconds()? - before) * 1e6
             / (bursts * burst * self.watchers.len()) as f64)
     }
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }
 
 pub async fn beside_peers() -> Result<()> {

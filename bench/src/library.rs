@@ -17,6 +17,7 @@ use tilefold_store::{AutoBackups, Sled, Store, StoredGame, seal};
 
 use crate::{
     load::{Socket, command, create_games, ms, play_flat_out, script},
+    median,
     process::{Server, key, scratch, tilefold, timed},
     row, table,
 };
@@ -70,11 +71,6 @@ async fn cost(server: &Server, api: &Api, path: &str) -> Result<Cost> {
     let (started, cpu) = (Instant::now(), server.cpu_seconds()?);
     fetch(api, path).await?;
     Ok((started.elapsed().as_secs_f64() * 1000.0, (server.cpu_seconds()? - cpu) * 1000.0))
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }
 
 fn page(order: &str, offset: usize) -> String {

@@ -45,6 +45,11 @@ async fn main() -> Result<()> {
     }
 }
 
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
 /// Starts a table. Columns are divided by ` | `, here and in [`row`].
 fn table(columns: &str) {
     println!("\n| {columns} |\n|{}", "---|".repeat(columns.split('|').count()));

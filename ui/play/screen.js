@@ -7,7 +7,7 @@ import { button, child, every, fill, part } from "../dom.js";
 import { Splits } from "../game/splits.js";
 import { previousGames, startGame } from "../game/start.js";
 import { flashGain, speak } from "../game/view.js";
-import { keepIfEarly, moveOf, onKey, onSwipe, takeEarlyMoves } from "../input.js";
+import { DIRS, keepIfEarly, moveOf, onKey, onSwipe, takeEarlyMoves } from "../input.js";
 import { dialog, load } from "../load.js";
 import { refreshMe } from "../me.js";
 import { go, reload } from "../router.js";
@@ -15,7 +15,7 @@ import { onSetting, recall, remember } from "../storage.js";
 import { t } from "../words.js";
 import { isRecord, NOTICE_MOVES } from "./notices.js";
 import { isInView, Timing } from "./timing.js";
-import { buildPlay, DIRS, render } from "./view.js";
+import { buildPlay, render } from "./view.js";
 
 /** A tap or key that was on its way when the game ended must not start another. */
 const GUARD_MS = 600;

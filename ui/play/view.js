@@ -4,6 +4,7 @@ import { topOf } from "../board.js";
 import { button, fill, part, reveal } from "../dom.js";
 import { canWin } from "../game/start.js";
 import { buildGame, renderPosition } from "../game/view.js";
+import { DIRS } from "../input.js";
 import { addStyle } from "../load.js";
 import { draw, html, iconButton, textButton } from "../markup.js";
 import { recall } from "../storage.js";
@@ -15,9 +16,6 @@ addStyle("play/aside.css");
 
 /** The exponent of 2048. */
 const GOAL = 11;
-
-/** @type {Dir[]} */
-export const DIRS = ["L", "U", "D", "R"];
 
 const panel = () => html`
   <div class="aside">

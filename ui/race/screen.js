@@ -7,10 +7,10 @@ import { confirmed, copy, frame, openDialog } from "../dialogs/dialog.js";
 import { button, every, field, find, part } from "../dom.js";
 import { LiveBoard } from "../game/live-board.js";
 import { speak } from "../game/view.js";
-import { moveOf, onKey, onSwipe } from "../input.js";
+import { DIRS, moveOf, onKey, onSwipe } from "../input.js";
 import { html } from "../markup.js";
 import { chime } from "../play/sounds.js";
-import { DIRS } from "../play/view.js";
+import "../play/view.js"; // For its styles.
 import { go, reload } from "../router.js";
 import { recall, remember } from "../storage.js";
 import { joined, t } from "../words.js";

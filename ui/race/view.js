@@ -2,9 +2,10 @@
 
 import { Board } from "../board.js";
 import { field, fill, part, reveal } from "../dom.js";
+import { DIRS } from "../input.js";
 import { build, draw, html, iconButton, options, textButton } from "../markup.js";
 import { obstacle } from "../play/notices.js";
-import { DIRS } from "../play/view.js";
+import "../play/view.js"; // For its styles.
 import { recall } from "../storage.js";
 import { duration, joined, number, splitTime, t } from "../words.js";
 import { botOptions, myRow, nameOf, termsOf, titleOf } from "./labels.js";

@@ -6,10 +6,10 @@ import { exponentOf } from "../board.js";
 import { field, sleep } from "../dom.js";
 import { advise } from "../game/chances.js";
 import { createGame } from "../game/start.js";
-import { isElsewhere, moveOf, onKey, onSwipe } from "../input.js";
+import { DIRS, isElsewhere, moveOf, onKey, onSwipe } from "../input.js";
 import { go, rename } from "../router.js";
 import { buildEditor, heldOf, MODES, PALETTE, render } from "./board-view.js";
-import { addressed, confirms, DIRS, inOrder, readBoards, routeTo } from "./common.js";
+import { addressed, confirms, inOrder, readBoards, routeTo } from "./common.js";
 import * as edits from "./edits.js";
 import { chooseReading, typeBoard } from "./typing.js";
 

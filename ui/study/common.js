@@ -8,9 +8,6 @@ import "./words.js";
 
 addStyle("study/style.css");
 
-/** @type {Dir[]} */
-export const DIRS = ["L", "U", "D", "R"];
-
 /** A board that belongs to no game. @typedef {Kind & {cells: string, held?: number[]}} Setup */
 
 /** @param {"board" | "drill"} screen @param {Setup} setup @param {object} [goal] */

@@ -3,10 +3,11 @@
 import { tick } from "../dialogs/dialog.js";
 import { button, fill, part, reveal } from "../dom.js";
 import { chances, gauge, percent } from "../game/chances.js";
+import { DIRS } from "../input.js";
 import { draw, html, iconButton, textButton } from "../markup.js";
 import { recall } from "../storage.js";
 import { joined, t } from "../words.js";
-import { DIRS, routeTo } from "./common.js";
+import { routeTo } from "./common.js";
 import { drillRoute, goalText, setupOf } from "./goals.js";
 import { SHIPPED, shippedIndex } from "./shipped.js";
 import { buildBench, fillSmallBoards, smallBoard } from "./stage.js";

@@ -4,11 +4,11 @@ import { Actions, report, retrying } from "../actions.js";
 import { get, send } from "../api.js";
 import { fill, part, reveal } from "../dom.js";
 import { chances, percent } from "../game/chances.js";
-import { moveOf, onKey, onSwipe } from "../input.js";
+import { DIRS, moveOf, onKey, onSwipe } from "../input.js";
 import { build, draw, html, textButton } from "../markup.js";
 import { go, reload } from "../router.js";
 import { joined, kindOf, t } from "../words.js";
-import { confirms, DIRS, routeTo } from "./common.js";
+import { confirms, routeTo } from "./common.js";
 import { nextPuzzleText, whenText } from "./schedule.js";
 import { buildBench } from "./stage.js";
 

@@ -27,7 +27,7 @@ use crate::{
     stream,
 };
 
-/// Up to four minutes of one core. The command line has no such limit.
+/// That takes minutes. The command line has no such limit.
 const MAX_ANALYSED_MOVES: usize = 100_000;
 
 /// A shorter game is analysed in full as quickly as anyone could read a draft.
