@@ -26,7 +26,7 @@ use tungstenite::{
 };
 
 /// Every connection keeps its read buffer, and by default that takes 128 KiB.
-const READ_BUFFER_BYTES: usize = 1024;
+const READ_BUFFER_BYTES: usize = 512;
 
 /// How fast a client may send messages.
 pub const RATE: Quota = Quota::per_second(NonZeroU32::new(COMMANDS_PER_SECOND).unwrap());

@@ -23,7 +23,7 @@ use crate::{
 
 /// Live games are held by the service, and lists come from its index, so sled's cache (1 GiB by
 /// default) can be small.
-const CACHE_BYTES: u64 = 32 << 20;
+const CACHE_BYTES: u64 = 8 << 20;
 
 /// A dropped sled keeps its lock until its threads have let go of it.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
