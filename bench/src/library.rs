@@ -176,7 +176,7 @@ pub async fn run() -> Result<()> {
 
     table("With 100,000 games | The library is never read | It is read every second | Ratio");
     let mut costs = [Vec::new(), Vec::new()];
-    for side in [0, 1].repeat(3) {
+    for side in [0, 1].repeat(11) {
         costs[side].push(saved_move(folders[1].path(), side == 1).await?);
     }
     let [alone, read] = costs.map(median);

@@ -8,11 +8,12 @@ use std::{
 
 use anyhow::{Context, Result};
 use futures_util::future::try_join_all;
+use rand_pcg::{Pcg64, rand_core::Rng};
 use serde_json::{Value, json};
 use tilefold_client::Api;
 use tilefold_protocol::Id;
 use tilefold_replay::{Replay, tfold};
-use tilefold_rules::{Game, MAX_MOVES};
+use tilefold_rules::{Dir, Game, MAX_MOVES, Size};
 use tokio::time::{sleep, sleep_until};
 
 use crate::{
@@ -64,8 +65,7 @@ pub async fn run() -> Result<()> {
     let moves = env::var("BENCH_MOVES").map_or(Ok(MAX_MOVES), |moves| moves.parse())?;
     let url = env::var("BENCH_POSTGRES")
         .context("scripts/bench starts a database and sets BENCH_POSTGRES")?;
-    let mut game = random_game("8x8".parse()?, 1, moves);
-    anyhow::ensure!(game.ply() == moves, "the game ended after {} moves", game.ply());
+    let mut game = long_game("8x8".parse()?, moves);
     let mut shorter = || {
         let file = file_of(&game);
         game.undo();
@@ -74,6 +74,18 @@ pub async fn run() -> Result<()> {
     let files: Vec<_> = (0..GAMES).map(|_| shorter()).collect();
     delays(&files, moves, &url).await?;
     memory(&files, moves).await
+}
+
+/// Random moves, of which a hundred are taken back whenever they lose.
+fn long_game(size: Size, moves: usize) -> Game {
+    let (mut game, mut dice) = (random_game(size, 1, moves), Pcg64::new(2, 0));
+    while game.ply() < moves {
+        if game.position().over {
+            (0..100).for_each(|_| drop(game.undo()));
+        }
+        let _ = game.play(Dir::from_bits(dice.next_u32() as u8));
+    }
+    game
 }
 
 fn file_of(game: &Game) -> Vec<u8> {
