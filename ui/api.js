@@ -59,12 +59,20 @@ export async function locate() {
   [server.url, appKey] = [url, key];
 }
 
+/** Only the first request may use it, or it could be out of date. @param {string} path @param {string} key */
+function takeEarlyReply(path, key) {
+  const early = window.earlyRequest;
+  window.earlyRequest = undefined;
+  return early?.path === path && early.key === key ? early.reply : undefined;
+}
+
 /** @param {string} path @param {RequestInit & {key?: string}} [options] */
 export async function request(path, { key, ...options } = {}) {
-  const send = () => {
+  const send = async () => {
     const bearer = key ?? server.key;
     const headers = new Headers(bearer ? { authorization: `Bearer ${bearer}` } : {});
-    return fetch(`${server.url}api/${path}`, { ...options, headers });
+    const early = takeEarlyReply(path, bearer);
+    return (early && (await early)) || fetch(`${server.url}api/${path}`, { ...options, headers });
   };
   const response = await send()
     .catch((error) =>

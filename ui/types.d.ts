@@ -187,4 +187,6 @@ type NativeItem = import("@tauri-apps/api/menu").MenuItem;
 
 interface Window {
   __TAURI__?: typeof import("@tauri-apps/api");
+  /** What `early.js` has asked for. */
+  earlyRequest?: { path: string; key: string; reply: Promise<Response | undefined> };
 }

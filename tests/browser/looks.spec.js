@@ -255,3 +255,21 @@ test("the shell names every file of the first game, and a second visit asks only
   expect(again[0]).toBe("/api/me/game");
   expect(again.filter((path) => !path.startsWith("/api/"))).toEqual([]);
 });
+
+test("a second visit asks for its game once, before any module has come", async ({
+  page,
+  server,
+}) => {
+  await page.goto(server.url);
+  await expect(part(page, "saved")).toHaveText("Saved");
+  const game = page.url();
+  await page.goto("about:blank");
+
+  const asked = [];
+  page.on("request", (request) => request.url().endsWith("/api/me/game") && asked.push(request));
+  const first = page.waitForRequest("**/api/me/game");
+  await page.route("**/*.js", (route) => first.then(() => route.continue()));
+  await page.goto(server.url);
+  await expect(page).toHaveURL(game);
+  expect(asked).toHaveLength(1);
+});

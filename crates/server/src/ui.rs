@@ -125,7 +125,7 @@ fn first_styles() -> Vec<String> {
 
 pub struct Shell {
     pub html: String,
-    /// The Content Security Policy that lets its import map through.
+    /// The Content Security Policy that lets its inline scripts through.
     pub policy: String,
 }
 
@@ -134,9 +134,10 @@ pub fn shell(screen: &str, chinese: bool, head: Option<&str>) -> Shell {
     let (base, core) = (format!("/v/{}/", version()), core());
     let to_core = |module| (format!("{base}{module}"), json!(format!("{base}{CORE}")));
     let map = json!({"imports": Map::from_iter(core.iter().map(to_core))}).to_string();
-    let held = first_styles().join(" ");
+    let (early, held) = (text("early.js"), first_styles().join(" "));
     let mut links = format!(
-        "<script type=\"importmap\">{map}</script>\n\
+        "<script>{early}</script>\n\
+         <script type=\"importmap\">{map}</script>\n\
          <link rel=\"stylesheet\" href=\"/{FIRST_STYLES}\" data-holds=\"{held}\">\n"
     );
     let strings = if chinese { "strings/zh.js" } else { "strings/en.js" };
@@ -156,6 +157,7 @@ pub fn shell(screen: &str, chinese: bool, head: Option<&str>) -> Shell {
         .replacen("<script", &format!("{links}<script"), 1)
         .replace("=\"/", &format!("=\"{base}"))
         .replacen(TITLE, head.unwrap_or(TITLE), 1);
-    let hash = BASE64_STANDARD.encode(Sha256::digest(map));
-    Shell { html, policy: format!("{POLICY}; script-src-elem 'self' 'sha256-{hash}'") }
+    let hash = |script| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(script)));
+    let hashes = [early, map].map(hash).join(" ");
+    Shell { html, policy: format!("{POLICY}; script-src-elem 'self' {hashes}") }
 }
