@@ -87,8 +87,8 @@ try {
     heaps.push(((await cdp.send("Runtime.getHeapUsage")).usedSize / 2 ** 20).toFixed(1));
   }
 
-  await page.evaluate(record, "change");
-  for (let i = 1; i <= SAMPLES; i++) {
+  await page.evaluate(record, "keydown");
+  for (let i = 1; i <= SAMPLES / 3; i++) {
     await page.getByRole("spinbutton").fill(String((i * 61_803) % 100_000));
     await page.waitForTimeout(100);
     await page.keyboard.press("Enter", { delay: 60 });

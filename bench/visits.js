@@ -10,6 +10,9 @@ const VISITS = Number(process.env.BENCH_VISITS ?? 9);
 const ROUND_TRIP_MS = 150;
 const BYTES_A_SECOND = 1_600_000 / 8;
 
+/** A browser keeps the cores busy for a moment after it has opened, which is no cost of the page. */
+const STARTUP_MS = 1500;
+
 /** Runs in the page. Presses two keys as soon as there is a board, of which one must move a tile. */
 function watch() {
   window.times = new Promise((resolve) => {
@@ -35,6 +38,7 @@ async function visit(url, profile) {
   try {
     const [page] = browser.pages();
     await page.addInitScript(watch);
+    await page.waitForTimeout(STARTUP_MS);
     await page.goto(url, { waitUntil: "commit" });
     const times = await page.evaluate(() => window.times);
     await page.waitForLoadState("networkidle");
