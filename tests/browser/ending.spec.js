@@ -29,6 +29,17 @@ test("a newcomer gets a board, one line of help and nothing else, and the line g
   await expect(page.locator(".tip")).toBeHidden();
 });
 
+test("a game that is well under way gets no line of help, also in a new browser", async ({
+  page,
+  server,
+  visit,
+}) => {
+  const game = await server.importLong(40);
+  await visit(`g/${game.id}`);
+  await expect(part(page, "saved")).toHaveText("Saved");
+  await expect(page.locator(".tip")).toBeHidden();
+});
+
 test("a new top tile gets a flourish, which holds up no key", async ({ page, server, play }) => {
   await play({ size: "8x8", start: "55".padEnd(64, "0"), seed: "1" });
   await page.evaluate(() => {

@@ -44,7 +44,7 @@ export function notice(state) {
   if (previousGames.has(now.id) && now.ply < NOTICE_MOVES)
     return card("info", t("newGameStarted"), textButton("previous", "previousGame"));
   if (!remembers) return card("trouble", t("forgetful"));
-  if (recall("experienced")) return undefined;
+  if (recall("experienced") || now.ply >= NOTICE_MOVES) return undefined;
   return html`<p class="tip">${t(touches.matches ? "howToSwipe" : "howToPress")}</p>`;
 }
 
