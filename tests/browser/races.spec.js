@@ -54,8 +54,10 @@ test("the app hosts two phones, from the link to the podium and a rematch", asyn
   });
   await app.click("dialog [type=submit]");
   await app.expectText("[data-part=reach]", "Only this computer");
+  await app.expectText(".invite h2", "For a phone to join, share on this network.");
   await app.click("[name=network]");
   await app.expectText("[data-part=reach]", "Anyone on this network");
+  await app.expectText(".invite h2", "Scan it");
   await app.until(".invite img[src]");
   const link = new URL(await app.evaluate(() => document.querySelector("[name=link]").value));
   link.hostname = "127.0.0.1";

@@ -27,7 +27,7 @@ const markup = (choose) => html`
     <div class="share">
       <div class="stack code"><img alt="${t("qr")}" width="160" height="160"></div>
       <div class="stack">
-        ${!choose && html`<h2>${t("invite")}</h2>`}
+        ${!choose && html`<h2 data-part="invite">${t("invite")}</h2>`}
         <div class="copy">
           <textarea name="link" readonly rows="2" aria-label="${t("link")}"></textarea>${textButton("copy", "copy")}
         </div>
@@ -51,6 +51,8 @@ export function showInvite(parent, id, choose, signal) {
     field(root, "network").checked = Boolean(me.share?.on);
     part(root, "reach").dataset.reach = reach;
     fill(root, { reach: t(reach) });
+    if (!choose)
+      fill(root, { invite: t(me.share && reach === "reachLocal" ? "shareFirst" : "invite") });
     if (field(root, "link").value === link()) return;
     showLink(root, link());
     drawCode();

@@ -40,6 +40,7 @@ export const races = {
   enter: "Join",
   oneAttempt: "One attempt, with no undo and no hints.",
   invite: "Scan it, or open the link, to join.",
+  shareFirst: "For a phone to join, share on this network.",
   startRace: "Start the race",
   addBot: "Add",
   waitingForHost: "Waiting for the host to start.",

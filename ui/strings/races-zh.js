@@ -40,6 +40,7 @@ export const races = {
   enter: "参加",
   oneAttempt: "只有一次机会，不能撤销，也没有提示。",
   invite: "扫码或打开链接即可参加。",
+  shareFirst: "要让手机参加，请开启局域网分享。",
   startRace: "开始比赛",
   addBot: "添加",
   waitingForHost: "等待发起人开始比赛。",
