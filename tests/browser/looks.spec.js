@@ -229,6 +229,16 @@ for (const locale of ["en", "zh-CN"]) {
   });
 }
 
+/** Until it has a saved move, a game may not yet be the one that its player comes back to. */
+async function playAndLeave(page) {
+  await press(page, "LURD");
+  await expect(part(page, "moves")).toHaveText(/^[2-4]/);
+  await expect(part(page, "saved")).toHaveText("Saved");
+  const game = page.url();
+  await page.goto("about:blank");
+  return game;
+}
+
 test("the shell names every file of the first game, and a second visit asks only for it and the game", async ({
   page,
   server,
@@ -247,8 +257,7 @@ test("the shell names every file of the first game, and a second visit asks only
   expect(files.length).toBeGreaterThan(10);
   expect(files.filter((path) => !shell.includes(`"${path}"`))).toEqual([]);
 
-  const game = page.url();
-  await page.goto("about:blank");
+  const game = await playAndLeave(page);
   await page.goto(server.url);
   await expect(page).toHaveURL(game);
   const again = await fetched();
@@ -262,8 +271,7 @@ test("a second visit asks for its game once, before any module has come", async 
 }) => {
   await page.goto(server.url);
   await expect(part(page, "saved")).toHaveText("Saved");
-  const game = page.url();
-  await page.goto("about:blank");
+  const game = await playAndLeave(page);
 
   const asked = [];
   page.on("request", (request) => request.url().endsWith("/api/me/game") && asked.push(request));
