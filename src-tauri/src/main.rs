@@ -82,6 +82,9 @@ fn main() -> Result<()> {
         async_runtime::spawn(async move { app.state::<Desktop>().fail_on_signal().await });
     }
     windows::open_main(app.handle(), usual)?;
+    // The server starts while the page loads. If it cannot, the page's `connect` finds out why.
+    let handle = app.handle().clone();
+    async_runtime::spawn(async move { drop(handle.state::<Desktop>().api(&handle).await) });
     app.run(|app, event| match event {
         RunEvent::Exit => async_runtime::block_on(app.state::<Desktop>().close()),
         #[cfg(target_os = "macos")]
