@@ -181,7 +181,7 @@ test("analysis leads from a replay to a mistake and on to a fork", async ({
     `games/${game.id}?at=${await page.getByRole("slider").inputValue()}`,
   );
   await button(page, "Play from here").click();
-  await expect(part(page, "subtitle")).toHaveText("Fork");
+  await expect(part(page, "subtitle")).toHaveText("From a position");
   expect(await server.api(`games/${gameId(page)}`)).toMatchObject({ cells, score, ply: 0 });
   expect(await server.api(`games/${game.id}`)).toEqual(game);
 });

@@ -106,7 +106,7 @@ test("a double click is one action", async ({ page, server, visit, link }) => {
   await button(page, "Share").dblclick();
   await button(page, "Close").click();
   await button(page, "Play from here").dblclick();
-  await expect(part(page, "subtitle")).toHaveText("Fork");
+  await expect(part(page, "subtitle")).toHaveText("From a position");
   await expect(page.getByRole("dialog")).toHaveCount(0);
   await tab(page, "Watch").click();
   await button(page, "Watch the bot").dblclick();

@@ -57,7 +57,7 @@ export const en = {
   doubleGoal: "2 tiles a move",
   standard: "Standard",
   chosen_seed: "Chosen seed",
-  fork: "Fork",
+  fork: "From a position",
   imported: "Imported",
   bot: "Bot",
   you: "My game",

@@ -54,7 +54,7 @@ export const zh = {
   doubleGoal: "每步两个新方块",
   standard: "标准对局",
   chosen_seed: "指定种子",
-  fork: "分支",
+  fork: "自选局面",
   imported: "导入",
   bot: "机器人",
   you: "我的对局",
