@@ -40,6 +40,7 @@ async fn a_note_is_its_owners_to_write_and_follows_its_board_through_undo() {
     for (n, commands, shown) in [(5, "-", 0), (6, "L", 0), (7, "-D", 1)] {
         player.perform(n, commands).await;
         assert_eq!(notes(&server, &id).await, json!(vec![note(4, "Why?", true); shown]));
+        assert_eq!(server.get("/api/games?search=why", ME).await["total"], shown);
     }
 }
 
@@ -73,17 +74,23 @@ async fn a_title_and_notes_travel_in_exports_and_backups() {
 }
 
 #[tokio::test]
-async fn notes_count_against_the_quota_after_a_restart_too() {
+async fn notes_count_against_the_quota_in_an_import_and_after_a_restart() {
     let home = Home::new();
     let server = home.serve_on(0, &["--quota", "1"]).await;
     let text = "🀄".repeat(1000);
     let many =
         (0..240).map(|ply| tilefold_replay::Note { ply, text: text.clone(), bookmark: true });
     let annotations = tilefold_replay::Annotations { notes: many.collect(), ..Default::default() };
-    let file = tilefold_replay::tfold::write_annotated(&long_replay(300), &annotations);
-    let (_, game) = answer(server.request("POST /api/replays", ME).body(file)).await;
+    let import = async |moves| {
+        let file = tilefold_replay::tfold::write_annotated(&long_replay(moves), &annotations);
+        answer(server.request("POST /api/replays", ME).body(file)).await.1
+    };
+    let game = import(300).await;
     let id = game["id"].as_str().unwrap();
     assert_eq!(notes(&server, id).await.as_array().unwrap().len(), 240);
+    // A game whose notes do not fit is not stored without them.
+    assert_eq!(import(301).await["reason"], "quota_full");
+    assert_eq!(server.get("/api/games", ME).await["total"], 1);
     server.stop("TERM").await;
 
     let server = home.serve_on(0, &["--quota", "1"]).await;

@@ -17,7 +17,7 @@ use crate::{
     labels::{added_edit, title_edit},
     library::{Facet, Order},
     memory::discard,
-    offload,
+    notes, offload,
     quota::game_bytes,
     rights::Access,
 };
@@ -39,10 +39,11 @@ impl Service {
     ) -> Result<Imported> {
         let title = title_for(&annotations.title, options.file.as_deref());
         let new = Arc::new(offload(replay.game.ply(), move || prepare(owner, replay)).await?);
+        let noted = notes::bytes_of(&annotations.notes, &new.head.summary.cells);
         let twin = if options.by_tiles { self.with_same_tiles(&new).await? } else { None };
         let (id, new, already_here) = match twin {
             Some(twin) => (twin, Arc::unwrap_or_clone(new), true),
-            None => self.store_once(Arc::unwrap_or_clone(new), &title).await?,
+            None => self.store_once(Arc::unwrap_or_clone(new), &title, noted).await?,
         };
         let game = if already_here {
             self.fill_in(id, new, &title).await?;
@@ -58,10 +59,17 @@ impl Service {
 
     /// The id is worked out from the owner and the game, so a second import finds the first, on
     /// any server. If that one has since been played another way, the replay gets a new game.
-    /// Returns whether it was there.
-    async fn store_once(&self, mut new: StoredGame, title: &str) -> Result<(Id, StoredGame, bool)> {
+    /// Returns whether it was there. It is refused unless the `noted` bytes of its notes fit too.
+    async fn store_once(
+        &self,
+        mut new: StoredGame,
+        title: &str,
+        noted: i64,
+    ) -> Result<(Id, StoredGame, bool)> {
         let (owner, fingerprint, size) = (new.owner, new.id, new.game.ply());
-        self.charge(owner, game_bytes(size)).await?;
+        self.charge(owner, game_bytes(size) + noted).await?;
+        // The notes take their share when they are written.
+        let _ = self.quota.lock().adjust(owner, -noted);
         for copy in 0.. {
             let id = owner.derive(format!("{fingerprint} {copy}").as_bytes());
             new.id = id;

@@ -42,6 +42,11 @@ fn read(attachment: &Attachment) -> Option<(String, Note)> {
     attachment.name().starts_with(PREFIX.as_bytes()).then(|| unseal(attachment.value()))?
 }
 
+/// Their share of the quota, in a game whose boards are as long as `cells`.
+pub fn bytes_of(notes: &[Note], cells: &str) -> i64 {
+    bytes(&notes.iter().map(|note| (note.ply, (cells.into(), note.clone()))).collect())
+}
+
 fn bytes(stored: &Stored) -> i64 {
     stored.iter().map(|(&ply, one)| (name(ply).len() + seal(one).len()) as i64).sum()
 }

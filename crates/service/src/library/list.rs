@@ -3,6 +3,7 @@
 use std::{collections::HashMap, ops::Range};
 
 use tilefold_protocol::{Code, FoundNote, GameList, Id, ListQuery, Owner, Sort};
+use tilefold_replay::Note;
 use tilefold_store::{Head, Listing, Prefixes};
 
 use super::{Index, Order, row::Row};
@@ -72,23 +73,34 @@ impl Service {
         };
         for batch in noted.chunks(NOTED_BATCH) {
             for Listing { id, head, attachments, .. } in self.listings(owner, batch, TEXTS).await? {
-                let last = Head::decode(id, &head).map_or(0, |head| head.ply);
-                let mut text = Labels::among(&attachments).title.to_lowercase();
-                let mut first = None;
-                for note in
-                    attachments.iter().filter_map(notes::note_of).filter(|it| it.ply <= last)
-                {
-                    let lower = note.text.to_lowercase();
-                    if first.is_none() && words.iter().any(|word| lower.contains(word)) {
-                        first = Some(FoundNote { game: id, ply: note.ply, text: note.text });
-                    }
-                    text.extend([" ", &lower]);
+                let title = Labels::among(&attachments).title;
+                let find = |notes| first_match(id, &title, notes, words);
+                let mut note = find(attachments.iter().filter_map(notes::note_of).collect());
+                // An undo may have hidden it, which only the game's boards can tell.
+                if note.is_some() && Head::decode(id, &head).is_ok_and(|head| head.undos > 0) {
+                    note = match self.notes(id).await {
+                        Err(why) if matches!(why.code, Code::Damaged | Code::NotFound) => None,
+                        shown => find(shown?),
+                    };
                 }
-                found.extend(first.filter(|_| has_all(&text, words)).map(|note| (id, note)));
+                found.extend(note.map(|note| (id, note)));
             }
         }
         Ok(found)
     }
+}
+
+/// The first note that has one of the words, if the title and the notes have all of them.
+fn first_match(game: Id, title: &str, notes: Vec<Note>, words: &[String]) -> Option<FoundNote> {
+    let (mut text, mut first) = (title.to_lowercase(), None);
+    for note in notes {
+        let lower = note.text.to_lowercase();
+        if first.is_none() && words.iter().any(|word| lower.contains(word)) {
+            first = Some(FoundNote { game, ply: note.ply, text: note.text });
+        }
+        text.extend([" ", &lower]);
+    }
+    first.filter(|_| has_all(&text, words))
 }
 
 fn has_all(text: &str, words: &[String]) -> bool {
