@@ -52,10 +52,11 @@ pub struct Assessment {
 }
 
 /// The strongest search that there is for a board.
-fn searched(rules: Rules, board: &Board) -> Result<Advice, Over> {
+fn searched(rules: Rules, board: &Board, solved: &Solved) -> Result<Advice, Over> {
+    let most = if matches!(solved, Solved::NotYet) { deep::STOPGAP } else { usize::MAX };
     match (Position::of(rules, board), Grid::of(rules, board)) {
         (Some(position), _) => Advice::new(Method::Network, position.deep_values()),
-        (None, Some((grid, bits))) => Advice::new(Method::Search, deep::values(grid, bits)),
+        (None, Some((grid, bits))) => Advice::new(Method::Search, deep::values(grid, bits, most)),
         (None, None) => Advice::new(Method::Search, search::values(rules, board, DEFAULT_DEPTH)),
     }
 }
@@ -66,10 +67,10 @@ pub fn choose(rules: Rules, board: &Board, solved: &Solved) -> Result<Choice, Ov
         Solved::Points(points) => return exactly(Method::Exact, points),
         Solved::Endgame { chances, insisted, .. } => (chances, insisted),
         Solved::NotYet | Solved::No => {
-            return Ok(Choice { advice: searched(rules, board)?, exact: false });
+            return Ok(Choice { advice: searched(rules, board, solved)?, exact: false });
         }
     };
-    let (search, held) = (searched(rules, board)?, Advice::new(Method::Search, chances)?);
+    let (search, held) = (searched(rules, board, solved)?, Advice::new(Method::Search, chances)?);
     let gives_up = search.method == Method::Network
         && chances[search.best as usize] == Some(0.0)
         && search.grade(held.best).1 > WORTH_GIVING_UP;
@@ -122,7 +123,7 @@ pub fn assess(
             let costs = with_risks(choice.advice.shares_lost(), choice.advice.best, survival);
             (choice, costs)
         }
-        _ => by_rule_of_thumb(rules, board, survival, depth)?,
+        _ => by_rule_of_thumb(rules, board, solved, survival, depth)?,
     };
     let costs =
         from_fn(|dir| if dir == choice.advice.best as usize { Some(0.0) } else { costs[dir] });
@@ -158,6 +159,7 @@ fn with_risks(costs: Values, best: Dir, survival: Option<Values>) -> Values {
 fn by_rule_of_thumb(
     rules: Rules,
     board: &Board,
+    solved: &Solved,
     survival: Option<Values>,
     depth: Depth,
 ) -> Result<(Choice, Values), Over> {
@@ -174,7 +176,7 @@ fn by_rule_of_thumb(
         let costs = with_risks(worth, quick.best, survival);
         return Ok((Choice { advice: quick, exact: false }, costs));
     }
-    let advice = searched(rules, board)?;
+    let advice = searched(rules, board, solved)?;
     let gaps = below_best(advice.values);
     let worth =
         from_fn(|dir| Some(if gaps[dir]? < deep::SLIGHT { 0.0 } else { worth[dir]? }.max(1e-3)));

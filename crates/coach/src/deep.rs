@@ -15,6 +15,9 @@ use crate::{
 /// where those are many, so that is where the time goes.
 const BUDGETS: [usize; 8] = [8_000, 8_000, 15_000, 40_000, 120_000, 400_000, 900_000, 1_200_000];
 
+/// The budget for an answer that a table will soon replace, and whose solver is using the cores.
+pub const STOPGAP: usize = 40_000;
+
 /// A line of play that is less likely than this is judged where it stands.
 const UNLIKELY: f32 = 2e-5;
 
@@ -77,14 +80,16 @@ fn large_tiles(grid: Grid, board: u64) -> usize {
     (grid::sum(board) >> smallest).count_ones() as usize + missing_cells / 2
 }
 
-pub fn values(grid: Grid, board: u64) -> Values {
+/// No one depth judges many more boards than `most`.
+pub fn values(grid: Grid, board: u64, most: usize) -> Values {
     let (rows, columns) =
         (&**LINE_SCORES[grid.size.cols() - 2], &**LINE_SCORES[grid.size.rows() - 2]);
     let mut search =
         Search { grid, rows, columns, offset: 0.0, known: FxHashMap::default(), judged: 0 };
     search.offset = ALIVE - search.score(board);
     let harder_rules = 2 * usize::from(grid.rules != tilefold_rules::Rules::Classic);
-    let budget = BUDGETS[(large_tiles(grid, board) + harder_rules).min(BUDGETS.len() - 1)];
+    let budget =
+        BUDGETS[(large_tiles(grid, board) + harder_rules).min(BUDGETS.len() - 1)].min(most);
     let (mut values, mut before) = (Values::default(), 1);
     for depth in 1..=MAX_DEPTH {
         search.judged = 0;

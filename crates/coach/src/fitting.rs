@@ -1,5 +1,7 @@
 //! Finds the table that fits a board, if one does, and chooses the tiles to hold.
 
+use std::time::{Duration, Instant};
+
 use tilefold_rules::{Board, Rules};
 
 use crate::{Endgame, Unsolvable, Values, Wait, exact, grading::highest, solver};
@@ -32,12 +34,13 @@ impl Solved {
 
 impl Wait<'_> {
     /// For a player who is waiting: long enough for the smaller tables.
-    pub const BRIEFLY: Wait<'static> = Wait::For(std::time::Duration::from_millis(100));
+    pub const BRIEFLY: Wait<'static> = Wait::For(Duration::from_millis(100));
 
-    pub(crate) fn again(&mut self) -> Wait<'_> {
+    /// What is left of a wait that began at `start`. All tables that a board tries share it.
+    fn left(&mut self, start: Instant) -> Wait<'_> {
         match self {
             Wait::Solved(report) => Wait::Solved(*report),
-            Wait::For(timeout) => Wait::For(*timeout),
+            Wait::For(timeout) => Wait::For(timeout.saturating_sub(start.elapsed())),
         }
     }
 }
@@ -51,7 +54,8 @@ pub fn solved(rules: Rules, board: &Board, mut wait: Wait) -> Solved {
             }
         };
     }
-    if let Some(points) = solver::three_by_three(rules, board, wait.again()) {
+    let start = Instant::now();
+    if let Some(points) = solver::three_by_three(rules, board, wait.left(start)) {
         return points.map_or(Solved::NotYet, Solved::Points);
     }
     // A smaller board has so many formations of nine free cells that play would wait for table after table.
@@ -59,7 +63,7 @@ pub fn solved(rules: Rules, board: &Board, mut wait: Wait) -> Solved {
     for &free in tried {
         let mut found: Option<(Endgame, Values)> = None;
         for endgame in endgames(rules, board, free) {
-            match endgame.values(wait.again()) {
+            match endgame.values(wait.left(start)) {
                 Ok(chances)
                     if highest(chances)
                         > found.as_ref().map_or(WORTH_HOLDING, |(_, other)| highest(*other)) =>

@@ -218,3 +218,16 @@ fn a_player_may_choose_the_held_tiles_and_is_told_when_they_make_no_endgame() {
     assert_eq!(holding(&[0, 2]).err(), Some(Unsolvable::FreeTooLarge));
     assert_eq!(holding(&[0, 16]).err(), Some(Unsolvable::HeldEmpty));
 }
+
+#[test]
+fn a_hint_gives_up_a_formation_that_is_unsafe_unless_the_player_chose_it() {
+    let position = board("4x4", "eda2cb9187625100");
+    let endgame = Endgame::with_held(Rules::Classic, &position, &[0, 1, 2, 4, 5, 6, 8, 9]).unwrap();
+    let holding = patiently(|wait| endgame.hint(wait)).unwrap();
+    let chance = |dir| holding.moves[&dir].chance;
+    assert_eq!((holding.advice.best, holding.exact), (Dir::Right, true));
+    assert!(chance(Dir::Right) > Some(0.2) && chance(Dir::Down) == Some(0.0));
+
+    let free = patiently(|wait| hint(Rules::Classic, &position, wait)).unwrap();
+    assert_eq!((free.advice.best, free.exact, free.held), (Dir::Down, false, vec![]));
+}
