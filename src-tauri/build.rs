@@ -1,8 +1,6 @@
 use tauri_build::{AppManifest, Attributes};
 
 fn main() {
-    // Without this, a new file in ui/ would not be bundled.
-    println!("cargo:rerun-if-changed=../ui");
     // Naming the commands puts them under capabilities/, so that no other window may call them.
     let commands = AppManifest::new().commands(&[
         "back_up",

@@ -54,8 +54,10 @@ export function explain(error) {
 /** Asks the app for its server, which changes if the process that held the data folder ends. */
 export async function locate() {
   if (!desktop) return;
-  /** @type {{url: string, key: string}} */
-  const { url, key } = await desktop.ask("connect");
+  const early = window.earlyConnection;
+  window.earlyConnection = undefined;
+  /** @type {Connection} */
+  const { url, key } = (await early) ?? (await desktop.ask("connect"));
   [server.url, appKey] = [url, key];
 }
 

@@ -185,8 +185,12 @@ interface RaceState {
 
 type NativeItem = import("@tauri-apps/api/menu").MenuItem;
 
+/** The desktop app's server, and the key of its data folder. */
+type Connection = { url: string; key: string };
+
 interface Window {
+  earlyConnection?: Promise<Connection | undefined>;
   __TAURI__?: typeof import("@tauri-apps/api");
-  /** What `early.js` has asked for. */
+  /** What an `early.js` has asked for. */
   earlyRequest?: { path: string; key: string; reply: Promise<Response | undefined> };
 }

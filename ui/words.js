@@ -6,6 +6,7 @@ import { recall } from "./storage.js";
 let strings;
 /** Each gives more strings, which only some screens need. @type {((chinese: boolean) => Promise<object>)[]} */
 const extras = [];
+const numbers = new Intl.NumberFormat("en");
 let plurals = new Intl.PluralRules("en");
 
 /** Fetches the one language that is in use. */
@@ -27,7 +28,7 @@ export async function addStrings(more) {
 }
 
 /** @param {number} value */
-export const number = (value) => value.toLocaleString("en");
+export const number = (value) => numbers.format(value);
 
 /**
  * The string of this name, if there is one, with each `{name}` or `{0}` filled in. Where a string

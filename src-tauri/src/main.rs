@@ -2,6 +2,7 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod assets;
 mod backups;
 mod desktop;
 mod files;
@@ -16,7 +17,7 @@ use tauri::{AppHandle, Manager, RunEvent, async_runtime};
 use tauri_plugin_window_state::StateFlags;
 use tilefold_folder::{Folder, stop_signal};
 
-use crate::desktop::Desktop;
+use crate::{assets::PageAssets, desktop::Desktop};
 
 /// 2048 that never loses a game, and lets you watch, rewind and share each one.
 #[derive(Parser)]
@@ -43,7 +44,7 @@ fn main() -> Result<()> {
         .with_filename(window_file.to_string_lossy())
         .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
         .with_filter(|label| label == windows::MAIN);
-    let mut context = tauri::generate_context!();
+    let mut context = tauri::generate_context!(assets = PageAssets);
     // There is one instance for each data folder. The plugin tells instances apart by this name.
     let usual = folder.path() == Folder::new(None).as_ref().map_or(Path::new(""), Folder::path);
     if !usual {

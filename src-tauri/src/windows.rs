@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tauri::{
     AppHandle, DragDropEvent, Manager, Url, WebviewUrl, WebviewWindowBuilder, WindowEvent,
+    menu::{Menu, Submenu},
 };
 use tilefold_protocol::Id;
 
@@ -42,6 +43,10 @@ pub fn open_main(app: &AppHandle, usual: bool) -> tauri::Result<()> {
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"));
     if cfg!(target_os = "macos") && !usual {
         window = window.profile_identifier(store_identifier(&directory));
+    }
+    if !cfg!(target_os = "macos") {
+        // The page makes the menu once it shows a board, which must not then jump to make room.
+        window = window.menu(Menu::with_items(app, &[&Submenu::new(app, " ", false)?])?);
     }
     let window = window.data_directory(directory).build()?;
     let app = app.clone();

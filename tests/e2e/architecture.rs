@@ -39,6 +39,7 @@ fn each_crate_uses_only_crates_above_it_in_the_architecture_table() {
 fn heavy_libraries_stay_where_they_belong() {
     for (package, needed, barred) in [
         ("tilefold-desktop", "sled", "postgres"),
+        ("tilefold-desktop", "reqwest", "rustls"),
         ("tilefold", "postgres", "gtk"),
         ("tilefold-rules", "rand_pcg", "tokio"),
         ("tilefold-service", "tokio", "hyper"),

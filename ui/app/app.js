@@ -1,11 +1,17 @@
 // What the page does only in the desktop app.
 
 import { attempt } from "../actions.js";
+import { sleep } from "../dom.js";
 import { addStrings, t } from "../words.js";
 import { offerUnfinishedRestore } from "./backups.js";
 import { importOffered } from "./files.js";
-import { showMenu } from "./menu.js";
+import { restoreZoom, showMenu } from "./menu.js";
 import { ask, tauri } from "./tauri.js";
+
+/** Time for the first screen to be painted, and to join its game. */
+const SETTLE_MS = 150;
+/** If that screen takes longer, the menu comes first. */
+const PATIENCE_MS = 1000;
 
 async function translate() {
   await ask("set_failure_text", { text: t("failed") });
@@ -24,6 +30,9 @@ export async function startApp(ready, started) {
   tauri.webview.getCurrentWebview().onDragDropEvent(({ payload: { type } }) => {
     document.body.classList.toggle("dropping", type === "enter" || type === "over");
   });
+  await restoreZoom();
+  // Each item of the menu is a call to the app, which would hold up the first board.
+  await Promise.race([started.then(() => sleep(SETTLE_MS)), sleep(PATIENCE_MS)]);
   await translate();
   await started;
   addEventListener("tilefold-files", () => attempt(importOffered));

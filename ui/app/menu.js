@@ -27,6 +27,7 @@ function setZoom(zoom) {
   return tauri.webview.getCurrentWebview().setZoom(zoom);
 }
 const zoom = () => Number(recall("zoom")) || 1;
+export const restoreZoom = async () => zoom() !== 1 && setZoom(zoom());
 
 const appActions = new Actions(make("div"), undefined, {
   choose: async (signal) => (await dialog("new-game", signal)).open(lastKind()),
@@ -135,7 +136,6 @@ export async function showMenu() {
   await (MAC ? menu.setAsAppMenu() : menu.setAsWindowMenu());
   enable();
   document.documentElement.dataset.menu = document.documentElement.lang;
-  await setZoom(zoom());
 }
 
 for (const type of ["tilefold-screen", "tilefold-dialog"]) addEventListener(type, enable);

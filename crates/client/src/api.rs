@@ -37,11 +37,13 @@ pub struct Api {
 
 impl Api {
     pub fn new(server: Url, key: Option<Key>) -> Result<Api> {
-        let mut http = reqwest::Client::builder()
-            .connect_timeout(CONNECT_TIMEOUT)
-            .read_timeout(READ_TIMEOUT)
+        let mut http =
+            reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).read_timeout(READ_TIMEOUT);
+        #[cfg(feature = "tls")]
+        {
             // Reading the system's certificates takes longer than most commands.
-            .tls_built_in_root_certs(server.scheme() == "https");
+            http = http.tls_built_in_root_certs(server.scheme() == "https");
+        }
         // A proxy cannot reach this machine's loopback, and must not see the local key.
         if matches!(server.host(), Some(Host::Ipv4(_) | Host::Ipv6(_) | Host::Domain("localhost")))
         {

@@ -1,5 +1,5 @@
 //! A client for the command line, the bot, tests and load: [`Api`] for HTTP, and [`Live`] for a
-//! websocket that reconnects and resends by itself. Both speak TLS.
+//! websocket that reconnects and resends by itself. With the default feature `tls`, both speak TLS.
 //!
 //! ```
 //! use tilefold_client::{Link, Target};

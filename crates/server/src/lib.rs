@@ -33,6 +33,7 @@ use tilefold_service::Service;
 use tilefold_store::Store;
 use tokio::{net::TcpListener, time::timeout};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+pub use ui::Page;
 use url::Url;
 
 use crate::{app::App, bots::Bots, limits::Quotas, listener::Acceptor, share::Sharing};

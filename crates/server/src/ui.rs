@@ -125,16 +125,28 @@ fn first_styles() -> Vec<String> {
 
 pub struct Shell {
     pub html: String,
+    /// Those of its inline scripts, as a Content Security Policy names them.
+    hashes: [String; 2],
+}
+
+impl Shell {
     /// The Content Security Policy that lets its inline scripts through.
-    pub policy: String,
+    pub fn policy(&self) -> String {
+        format!("{POLICY}; script-src-elem 'self' {}", self.hashes.join(" "))
+    }
 }
 
 /// `index.html`, ready for the module `screen`. `head` takes the place of its title.
 pub fn shell(screen: &str, chinese: bool, head: Option<&str>) -> Shell {
+    shell_with("early.js", screen, chinese, head)
+}
+
+/// The script `early` runs before any module has arrived.
+fn shell_with(early: &str, screen: &str, chinese: bool, head: Option<&str>) -> Shell {
     let (base, core) = (format!("/v/{}/", version()), core());
     let to_core = |module| (format!("{base}{module}"), json!(format!("{base}{CORE}")));
     let map = json!({"imports": Map::from_iter(core.iter().map(to_core))}).to_string();
-    let (early, held) = (text("early.js"), first_styles().join(" "));
+    let (early, held) = (text(early), first_styles().join(" "));
     let mut links = format!(
         "<script>{early}</script>\n\
          <script type=\"importmap\">{map}</script>\n\
@@ -158,6 +170,38 @@ pub fn shell(screen: &str, chinese: bool, head: Option<&str>) -> Shell {
         .replace("=\"/", &format!("=\"{base}"))
         .replacen(TITLE, head.unwrap_or(TITLE), 1);
     let hash = |script| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(script)));
-    let hashes = [early, map].map(hash).join(" ");
-    Shell { html, policy: format!("{POLICY}; script-src-elem 'self' {hashes}") }
+    Shell { html, hashes: [early, map].map(hash) }
+}
+
+/// The version that an address names, if any, and its path in ui/.
+pub fn split_version(address: &str) -> (&str, &str) {
+    let path = address.trim_start_matches('/');
+    path.strip_prefix("v/").and_then(|rest| rest.split_once('/')).unwrap_or(("", path))
+}
+
+pub fn is_shell(path: &str) -> bool {
+    matches!(path, "" | "index.html")
+}
+
+/// The page for the desktop app, whose window gets its files without HTTP.
+pub struct Page(Shell);
+
+impl Default for Page {
+    fn default() -> Page {
+        Page(shell_with("app/early.js", PLAY, false, None))
+    }
+}
+
+impl Page {
+    pub fn file(&self, address: &str) -> Option<Cow<'_, [u8]>> {
+        match split_version(address).1 {
+            path if is_shell(path) => Some(self.0.html.as_bytes().into()),
+            path => file(path).map(|(_, content)| content),
+        }
+    }
+
+    /// What a Content Security Policy must allow for the inline scripts of `index.html`.
+    pub fn script_hashes(&self) -> &[String] {
+        &self.0.hashes
+    }
 }

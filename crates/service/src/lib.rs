@@ -22,6 +22,7 @@ mod metrics;
 mod notes;
 mod outbox;
 mod play;
+mod priority;
 mod quota;
 mod races;
 mod reading;
@@ -189,6 +190,10 @@ async fn offload<T: Send + 'static>(size: usize, work: impl FnOnce() -> T + Send
     if is_brief(size) {
         return work();
     }
+    let work = move || match size {
+        memory::LARGE_MOVES.. => priority::at_low_priority(work),
+        _ => work(),
+    };
     match tokio::task::spawn_blocking(work).await {
         Ok(result) => result,
         Err(error) => std::panic::resume_unwind(error.into_panic()),

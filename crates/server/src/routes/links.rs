@@ -94,7 +94,8 @@ pub async fn page(app: Shared, uri: Uri, request: HeaderMap) -> Response {
     };
     let screen = if uri.path().starts_with("/r/") { "race/screen.js" } else { "review/screen.js" };
     let chinese = page::language(&request) == Language::Chinese;
-    let ui::Shell { html, policy } = ui::shell(screen, chinese, head.as_deref());
+    let shell = ui::shell(screen, chinese, head.as_deref());
+    let (policy, html) = (shell.policy(), shell.html);
     (status, [(header::CONTENT_SECURITY_POLICY, policy)], Html(html)).into_response()
 }
 

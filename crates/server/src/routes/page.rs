@@ -18,14 +18,13 @@ pub fn language(request: &HeaderMap) -> Language {
 }
 
 pub async fn file(method: Method, uri: Uri, request: HeaderMap) -> Answer<Response> {
-    let path = uri.path().trim_start_matches('/');
     // A page from before an upgrade asks for its own version, and gets today's file, but not to keep.
-    let (version, path) =
-        path.strip_prefix("v/").and_then(|rest| rest.split_once('/')).unwrap_or(("", path));
-    let is_shell = matches!(path, "" | "index.html");
+    let (version, path) = ui::split_version(uri.path());
+    let is_shell = ui::is_shell(path);
     let (file, policy) = if is_shell {
         let shell = ui::shell(ui::PLAY, language(&request) == Language::Chinese, None);
-        (Some(("text/html".into(), shell.html.into_bytes().into())), shell.policy)
+        let policy = shell.policy();
+        (Some(("text/html".into(), shell.html.into_bytes().into())), policy)
     } else {
         // Only a document needs more, and this is sent with each of many small files.
         (ui::file(path), if path.ends_with(".html") { POLICY } else { "default-src 'none'" }.into())
