@@ -38,7 +38,8 @@ const app = await new Desktop(folder).start();
 try {
   const launches = { "With no data folder yet": [], "With a game to go on with": [] };
   for (let i = 0; i < LAUNCHES; i++) {
-    rmSync(app.data, { recursive: true, force: true });
+    // WebKit's helpers may still be writing to the last folder, so it stays until the end.
+    app.env.TILEFOLD_DATA = app.data = join(folder, `data-${i}`);
     for (const times of Object.values(launches)) times.push(await launch(app));
   }
   console.log("\n## launch\n\n| Launch to a playable board | Median | Slowest |\n|---|---|---|");

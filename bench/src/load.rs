@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use futures_util::{SinkExt, StreamExt, TryStreamExt, future::try_join_all, stream};
 use rand_pcg::{Pcg64, rand_core::Rng};
 use serde_json::json;
-use tilefold_client::Url;
+use tilefold_client::{Api, Url};
 use tilefold_protocol::{Id, NewGame};
 use tilefold_rules::{Dir, Game, Rules, Seed, Setup, Size};
 use tokio::{net::TcpStream, time::sleep_until};
@@ -57,6 +57,14 @@ pub fn ms(n: usize) -> u32 {
 
 pub fn command(n: usize) -> Utf8Bytes {
     format!(r#"{{"t":"move","n":{n},"dir":"{}","ms":{}}}"#, script().moves()[n - 1], ms(n)).into()
+}
+
+pub async fn post<T: serde::de::DeserializeOwned>(
+    api: &Api,
+    path: &str,
+    body: &impl serde::Serialize,
+) -> Result<T> {
+    Ok(Api::send(api.request("POST".parse()?, path).json(body)).await?.json().await?)
 }
 
 pub async fn create_games(server: &Server, count: usize) -> Result<Vec<Id>> {

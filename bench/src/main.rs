@@ -7,6 +7,7 @@ mod coach;
 mod cpu;
 mod files;
 mod fold;
+mod hint_times;
 mod library;
 mod load;
 mod long;
@@ -39,6 +40,7 @@ async fn main() -> Result<()> {
         "long" => long::run().await,
         "coach" => coach::strength(),
         "hints" => coach::hints(),
+        "hint-times" => hint_times::run().await,
         "grades" => coach::grades(),
         "chances" => coach::chances(),
         _ => bail!("there is no section {section:?}: scripts/bench lists them"),

@@ -14,7 +14,7 @@ use tilefold_protocol::{GameInfo, Id, Key, NewEntry, NewRace, RaceInfo, RaceMess
 use tokio::time::sleep_until;
 
 use crate::{
-    load::{Socket, command, create_games},
+    load::{Socket, command, create_games, post},
     process::{Server, scratch},
     row, table,
 };
@@ -26,14 +26,6 @@ const MOVE_EVERY: Duration = Duration::from_millis(200);
 
 /// Every spectator reads every message, and one in this many parses and times them.
 const TIMED_EVERY: usize = 20;
-
-async fn post<T: serde::de::DeserializeOwned>(
-    api: &Api,
-    path: &str,
-    body: &impl serde::Serialize,
-) -> Result<T> {
-    Ok(Api::send(api.request("POST".parse()?, path).json(body)).await?.json().await?)
-}
 
 async fn enter(server: &Server, race: Id) -> Result<(Id, Socket)> {
     let key = Key::random();
@@ -96,6 +88,7 @@ pub async fn run() -> Result<()> {
         post(&host, "api/races", &NewRace { live: true, from, ..NewRace::default() }).await?;
     let entrants = try_join_all((0..ENTRANTS).map(|_| enter(&server, race.id))).await?;
     let path = format!("races/{}", race.id);
+    let kib_before = server.kib()?;
     let sockets = stream::iter(0..SPECTATORS).map(|_| Socket::open(&server.url, &path));
     let sockets: Vec<Socket> = sockets.buffered(32).try_collect().await?;
 
@@ -118,6 +111,7 @@ pub async fn run() -> Result<()> {
     try_join_all(players).await?.into_iter().collect::<Result<()>>()?;
     let seconds = start.elapsed().as_secs_f64();
     let cores = (server.cpu_seconds()? - before) / seconds;
+    let kib = (server.kib()? - kib_before) / SPECTATORS as f64;
     let _: RaceInfo = post(&host, &format!("api/{path}/finish"), &()).await?;
 
     let (stayed, dropped): (Vec<_>, Vec<_>) =
@@ -127,9 +121,11 @@ pub async fn run() -> Result<()> {
     delays.sort();
     let ms = |share: f64| delays[(delays.len() as f64 * share) as usize].as_secs_f64() * 1000.0;
     let rate = messages.into_iter().max().unwrap_or(0) as f64 / seconds;
-    table("Entrants | Spectators | Dropped | Messages a second | p50 | p99 | Server's cores");
+    table(
+        "Entrants | Spectators | Dropped | Messages a second | p50 | p99 | Server's cores | KiB a spectator",
+    );
     row(format_args!(
-        "{ENTRANTS} | {SPECTATORS} | {} | {rate:.1} | {:.0} ms | {:.0} ms | {cores:.2}",
+        "{ENTRANTS} | {SPECTATORS} | {} | {rate:.1} | {:.0} ms | {:.0} ms | {cores:.2} | {kib:.1}",
         dropped.len(),
         ms(0.5),
         ms(0.99)
