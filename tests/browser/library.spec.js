@@ -2,7 +2,17 @@
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { button, expect, expectBoard, gameId, part, press, savedMoves, test } from "./support.js";
+import {
+  button,
+  expect,
+  expectBoard,
+  gameId,
+  part,
+  press,
+  savedMoves,
+  tab,
+  test,
+} from "./support.js";
 
 const SHORT = { tilefold: 1, seed: "42", moves: "LURD", ms: [100, 60_000, 100, 100] };
 const END = "0001000000030011";
@@ -237,4 +247,18 @@ test("a folder of old games can be stopped and taken up again, shows at once, an
   await expect(part(page, "reached").getByRole("row").last()).toContainText("1 of 1");
   await expect(part(page, "endings").getByRole("row")).toHaveText([/100%\s+1 of 1/]);
   await expect(part(page, "splits").locator("dd").last()).toHaveText(/^1:00\.\d$/);
+});
+
+test("the search box takes the room that its buttons leave, after the play screen too", async ({
+  page,
+  server,
+  visit,
+}) => {
+  await scored(server, 3);
+  await page.setViewportSize(PHONE);
+  await visit("");
+  await expect(page.getByRole("grid")).toBeVisible();
+  await tab(page, "Library").click();
+  const box = await page.getByRole("searchbox").boundingBox();
+  expect(box.width).toBeGreaterThan(PHONE.width / 3);
 });

@@ -41,7 +41,7 @@ export const buildLibrary = () =>
         ${textButton("import", "import", "primary")}
       </div>
       <form class="stack" role="search">
-        <div class="line tools">
+        <div class="line search-bar">
           <input type="search" name="search" maxlength="200" autocomplete="off" aria-label="${t("searchGames")}" placeholder="${t("searchGames")}">
           <button type="button" data-do="showFilters">${t("filters")}<span class="badge" data-part="filterCount"></span></button>
           ${textButton("select", "selectGames")}

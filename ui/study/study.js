@@ -47,7 +47,7 @@ function markup(queue, records) {
   return html`
     <div class="screen stack">
       <h1>${t("study")}</h1>
-      <div class="offers">
+      <div class="ways-to-study">
         <section class="card">
           <h2>${t("myPuzzles")}</h2>
           <p class="muted">${queue.due ? t("puzzlesAbout") : nextPuzzleText(queue)}</p>
