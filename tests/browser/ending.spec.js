@@ -61,19 +61,24 @@ test("the ending sums the game up, ranks it among mine, and names its record", a
   player,
   wait,
 }) => {
-  const earlier = await player({ size: "2x3" });
+  const earlier = await player({ size: "3x4" });
   for (let i = 0; (await server.api(`games/${earlier.id}`)).score === 0; i++)
     await earlier.play("LURD"[i % 4]);
   const toBeat = (await server.api(`games/${earlier.id}`)).score;
-  const { id } = await play({ size: "2x3" });
+  const { id } = await play({ size: "3x4" });
   await expect(part(page, "best")).toHaveText(String(toBeat));
-  // No game on this board can end below 16 points, and the other has at most that.
-  await press(page, "LURD".repeat(60));
+  // The other game has at most 16 points. On a smaller board, some deals end with no more.
+  while (!(await server.api(`games/${id}`)).over) await press(page, "LURD".repeat(10));
   await expect(part(page, "banner")).toHaveText("Game over");
   await expect(part(page, "saved")).toHaveText("Saved");
   const { score, ply, cells } = await server.api(`games/${id}`);
   const top = 2 ** Math.max(...[...cells].map((digit) => Number.parseInt(digit, 36)));
-  await expect(page.locator(".summary dd")).toHaveText([`${score}`, `${top}`, "0:00.0", `${ply}`]);
+  await expect(page.locator(".summary dd")).toHaveText([
+    score.toLocaleString("en"),
+    `${top}`,
+    "0:00.0",
+    `${ply}`,
+  ]);
   await expect(page.locator(".summary .splits .chip")).toHaveText(`${top}`);
   await expect(part(page, "rank")).toHaveText("No. 1 of your 2 games");
   await expect(part(page, "record")).toContainText("New best");
@@ -89,7 +94,7 @@ test("the ending sums the game up, ranks it among mine, and names its record", a
   await wait(1000);
   await button(page, "Play again").click();
   await expect(part(page, "moves")).toHaveText("0 moves");
-  expect(await server.api(`games/${gameId(page)}`)).toMatchObject({ size: "2x3", ply: 0 });
+  expect(await server.api(`games/${gameId(page)}`)).toMatchObject({ size: "3x4", ply: 0 });
 });
 
 test("Game over and Success show on the board, cover no digit, and go with undo", async ({

@@ -18,6 +18,16 @@ const phase = (page, name) => expect(page.locator(".racing")).toHaveAttribute("d
 const names = (page) => part(page, "standings").locator("[data-part=name]");
 const raceId = (page) => page.url().match(/#\/r\/(\w+)/)[1];
 
+/** Each row of the app's standings, as its rank, name and points. */
+const standingsIn = (app) =>
+  app.evaluate(() =>
+    [...document.querySelectorAll("[data-part=standings] li")].map((row) =>
+      ["rank", "name", "points"]
+        .map((name) => row.querySelector(`[data-part=${name}]`).textContent)
+        .join(" "),
+    ),
+  );
+
 async function join(page, url, name) {
   await page.goto(url);
   await page.getByLabel("Your name").fill(name);
@@ -78,18 +88,19 @@ test("the app hosts two phones, from the link to the podium and a rematch", asyn
   await press(mei, TO_THE_END.repeat(3));
   await expect(mei.getByText("You are done.")).toBeVisible();
   const score = await part(mei, "score").textContent();
-  await app.expectText("[data-part=standings] li:first-child", `Mei`);
-  await app.expectText("[data-part=standings] li:first-child [data-part=points]", score);
+  await expect.poll(() => standingsIn(app)).toContain(`1 Mei ${score}`);
   await agree(sam, "Give up");
   app.keys(...Array(30).fill(["Left", "Up", "Right", "Down"]).flat());
 
-  // The same moves on the same tiles give the same score.
+  // The same moves on the same tiles give the same score. Some deals end without a merge.
   await app.until("[data-phase=finished]");
-  await expect(part(sam, "podium").locator("li")).toHaveText([
-    new RegExp(`(Ada|Mei)${score}\\s+1`),
-    new RegExp(`(Ada|Mei)${score}\\s+1`),
-    /<b>Sam0\s+3/,
-  ]);
+  await phase(sam, "finished");
+  for (const [name, result] of [
+    ["Ada", `${score} 1`],
+    ["Mei", `${score} 1`],
+    ["<b>Sam", score === "0" ? "0 1" : "0 3"],
+  ])
+    await expect(part(sam, "podium").locator("li", { hasText: name })).toHaveText(name + result);
   await app.click("[data-do=rematch]");
   await app.until("[data-phase=waiting]");
   for (const phone of [mei, sam]) {
@@ -98,8 +109,10 @@ test("the app hosts two phones, from the link to the podium and a rematch", asyn
   }
   await app.click("[data-do=start]");
   await phase(sam, "running");
-  await press(sam, TO_THE_END);
-  await app.expectText("[data-part=standings] li:first-child", "<b>Sam");
+  await press(sam, TO_THE_END.repeat(3));
+  await expect(sam.getByText("You are done.")).toBeVisible();
+  const second = await part(sam, "score").textContent();
+  await expect.poll(() => standingsIn(app)).toContain(`1 <b>Sam ${second}`);
   for (const context of contexts) await context.close();
 });
 
@@ -274,7 +287,8 @@ test("a host removes an entrant, who cannot come back", async ({
 });
 
 test("a race goes on after the server is killed", async ({ page, server, visit }) => {
-  const { id } = await server.api("races", { live: true, size: "8x8" });
+  const from = (await server.api("games", { size: "8x8", seed: "1" })).id;
+  const { id } = await server.api("races", { live: true, from });
   const game = await server.api(`races/${id}/entries`, {});
   await server.api(`races/${id}/start`, {});
   await visit(`g/${game.id}`);
@@ -284,7 +298,7 @@ test("a race goes on after the server is killed", async ({ page, server, visit }
   await server.kill();
   await expect(part(page, "news")).toContainText("Connection lost");
   await server.start();
-  await expect(part(page, "news")).toBeHidden();
+  await expect(part(page, "news")).toContainText("The score to beat");
   await press(page, "LURD");
   await expect.poll(async () => (await server.api(`races/${id}`)).standings[0].ply).toBe(4);
 });

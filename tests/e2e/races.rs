@@ -75,17 +75,18 @@ async fn run_a_live_race(home: &Site, away: &Site) {
     until_state(away, &race, "running").await;
     assert_eq!(read(home, &race, "").await["starts_at"], read(away, &race, "").await["starts_at"]);
 
-    let frames = me.perform(5, "LR").await;
-    assert!(all_blocked(me.perform(7, "-+").await));
+    // The tiles are the server's choice, and may allow any one of the four.
+    let frames = me.perform(5, "LURD").await;
+    assert!(all_blocked(me.perform(9, "-+").await));
     let frame = frames.iter().rfind(|reply| reply["t"] == "frame").unwrap();
     let shows_move = |race: &Value| {
         let is_it = |row: &Value| ["ply", "cells", "time"].iter().all(|it| row[it] == frame[it]);
         race["standings"].as_array().unwrap().iter().any(is_it)
     };
     spectate(&mut spectator, &mut shown, shows_move).await;
-    me.perform(9, &"LURD".repeat(TO_THE_END)).await;
+    me.perform(11, &"LURD".repeat(TO_THE_END)).await;
     assert_eq!(read(away, &race, "").await["state"], "running");
-    them.perform(1, &format!("LR{}", "LURD".repeat(TO_THE_END))).await;
+    them.perform(1, &"LURD".repeat(TO_THE_END)).await;
 
     // The same moves on the same tiles make the same score, and so one rank.
     spectate(&mut spectator, &mut shown, |race| race["state"] == "finished").await;
