@@ -88,6 +88,8 @@ async fn notes_count_against_the_quota_in_an_import_and_after_a_restart() {
     let game = import(300).await;
     let id = game["id"].as_str().unwrap();
     assert_eq!(notes(&server, id).await.as_array().unwrap().len(), 240);
+    // A second import of it needs no room.
+    assert_eq!(import(300).await["id"], id);
     // A game whose notes do not fit is not stored without them.
     assert_eq!(import(301).await["reason"], "quota_full");
     assert_eq!(server.get("/api/games", ME).await["total"], 1);

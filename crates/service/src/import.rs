@@ -59,7 +59,7 @@ impl Service {
 
     /// The id is worked out from the owner and the game, so a second import finds the first, on
     /// any server. If that one has since been played another way, the replay gets a new game.
-    /// Returns whether it was there. It is refused unless the `noted` bytes of its notes fit too.
+    /// Returns whether it was there. A new game must fit the quota with the `noted` bytes of its notes.
     async fn store_once(
         &self,
         mut new: StoredGame,
@@ -67,19 +67,27 @@ impl Service {
         noted: i64,
     ) -> Result<(Id, StoredGame, bool)> {
         let (owner, fingerprint, size) = (new.owner, new.id, new.game.ply());
-        self.charge(owner, game_bytes(size) + noted).await?;
+        let charged = self.charge(owner, game_bytes(size) + noted).await;
+        let refund = |bytes: i64| {
+            if charged.is_ok() {
+                let _ = self.quota.lock().adjust(owner, -bytes);
+            }
+        };
         // The notes take their share when they are written.
-        let _ = self.quota.lock().adjust(owner, -noted);
+        refund(noted);
         for copy in 0.. {
             let id = owner.derive(format!("{fingerprint} {copy}").as_bytes());
             new.id = id;
-            let write;
-            (write, new) = offload(size, move || (new.write_whole(), new)).await;
-            let edits = vec![title_edit(id, title)?, added_edit(id, self.now())];
-            if self.saver.write(Update { write: Some(write), edits }).await? {
-                break;
+            if charged.is_ok() {
+                let write;
+                (write, new) = offload(size, move || (new.write_whole(), new)).await;
+                let edits = vec![title_edit(id, title)?, added_edit(id, self.now())];
+                if self.saver.write(Update { write: Some(write), edits }).await? {
+                    break;
+                }
             }
             let room = match self.room(id).await {
+                Err(why) if why.code == Code::NotFound && charged.is_err() => break,
                 Err(why) if matches!(why.code, Code::Damaged | Code::NotFound) => continue,
                 room => room?,
             };
@@ -97,11 +105,11 @@ impl Service {
             let is_same;
             (is_same, new) = offload(longer, compare).await;
             if is_same {
-                let _ = self.quota.lock().adjust(owner, -game_bytes(size));
+                refund(game_bytes(size));
                 return Ok((id, new, true));
             }
         }
-        Ok((new.id, new, false))
+        charged.map(|()| (new.id, new, false))
     }
 
     /// An imported game that is the same as `new`, seeds aside.
