@@ -1,4 +1,4 @@
-// Every screen: accessible, in both themes and languages, fitting its window, and small.
+// Every screen: accessible, in both themes and languages, and fitting its window.
 
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, part, press, savedMoves, test } from "./support.js";
@@ -194,90 +194,4 @@ test("a browser without light-dark() has a board and solid dialogs", async ({ pa
   await page.keyboard.press("?");
   await expect(page.locator(".board")).toHaveCSS("background-color", "rgb(29, 33, 56)");
   await expect(page.getByRole("dialog")).toHaveCSS("background-color", "rgb(16, 18, 29)");
-});
-
-for (const locale of ["en", "zh-CN"]) {
-  test.describe(locale, () => {
-    test.use({ locale });
-
-    test("the first game is at most 60 KB as it is sent, with one language and no other screen", async ({
-      page,
-      server,
-    }) => {
-      const requests = [];
-      page.on("request", (request) => requests.push(request));
-      await page.goto(server.url);
-      await page.getByRole("grid").waitFor();
-      await press(page, "LURD");
-      await expect(part(page, "moves")).toHaveText(/^[2-4]/);
-      await page.waitForLoadState("networkidle");
-      const sizes = await Promise.all(requests.map((request) => request.sizes()));
-      const sum = (field) => sizes.reduce((bytes, size) => bytes + size[field], 0);
-      const [bodies, headers] = [sum("responseBodySize"), sum("responseHeadersSize")];
-      console.log(`${requests.length} responses: ${bodies} bytes, and ${headers} of headers`);
-      expect(bodies).toBeGreaterThan(10_000);
-      expect(bodies).toBeLessThanOrEqual(60_000);
-      const paths = requests.map((request) =>
-        new URL(request.url()).pathname.replace(/^\/v\/\w+/, ""),
-      );
-      expect(
-        paths.filter((path) =>
-          /^\/(strings|race|review|lobby|library|overlay|dialogs|app)\//.test(path),
-        ),
-      ).toEqual([`/strings/${locale.slice(0, 2)}.js`]);
-    });
-  });
-}
-
-/** Until it has a saved move, a game may not yet be the one that its player comes back to. */
-async function playAndLeave(page) {
-  await press(page, "LURD");
-  await expect(part(page, "moves")).toHaveText(/^[2-4]/);
-  await expect(part(page, "saved")).toHaveText("Saved");
-  const game = page.url();
-  await page.goto("about:blank");
-  return game;
-}
-
-test("the shell names every file of the first game, and a second visit asks only for it and the game", async ({
-  page,
-  server,
-}) => {
-  const shell = await (await fetch(server.url)).text();
-  const fetched = () =>
-    page.evaluate(() =>
-      performance
-        .getEntriesByType("resource")
-        .filter(({ transferSize }) => transferSize > 0)
-        .map(({ name }) => new URL(name).pathname),
-    );
-  await page.goto(server.url);
-  await expect(part(page, "saved")).toHaveText("Saved");
-  const files = (await fetched()).filter((path) => /\.(js|css)$/.test(path));
-  expect(files.length).toBeGreaterThan(10);
-  expect(files.filter((path) => !shell.includes(`"${path}"`))).toEqual([]);
-
-  const game = await playAndLeave(page);
-  await page.goto(server.url);
-  await expect(page).toHaveURL(game);
-  const again = await fetched();
-  expect(again[0]).toBe("/api/me/game");
-  expect(again.filter((path) => !path.startsWith("/api/"))).toEqual([]);
-});
-
-test("a second visit asks for its game once, before any module has come", async ({
-  page,
-  server,
-}) => {
-  await page.goto(server.url);
-  await expect(part(page, "saved")).toHaveText("Saved");
-  const game = await playAndLeave(page);
-
-  const asked = [];
-  page.on("request", (request) => request.url().endsWith("/api/me/game") && asked.push(request));
-  const first = page.waitForRequest("**/api/me/game");
-  await page.route("**/*.js", (route) => first.then(() => route.continue()));
-  await page.goto(server.url);
-  await expect(page).toHaveURL(game);
-  expect(asked).toHaveLength(1);
 });

@@ -22,7 +22,7 @@ async fn the_page_is_compressed_and_a_weak_or_listed_tag_saves_sending_it_again(
 }
 
 #[tokio::test]
-async fn only_a_file_of_the_present_version_may_be_kept() {
+async fn only_the_shell_and_a_file_of_the_present_version_may_be_kept() {
     let (site, _server) = embedded(Default::default()).await;
     let page = site.get("/", "").await;
     let main = page.as_str().unwrap().split('"').find(|it| it.ends_with("/main.js")).unwrap();
@@ -30,6 +30,7 @@ async fn only_a_file_of_the_present_version_may_be_kept() {
         (main, "max-age=31536000, immutable"),
         ("/v/older/main.js", "no-cache"),
         ("/main.js", "no-cache"),
+        ("/", "private, max-age=2592000"),
         (main.trim_end_matches("main.js"), "no-cache"),
     ] {
         let response = site.request(&format!("GET {path}"), "").send().await.unwrap();

@@ -31,13 +31,18 @@ pub async fn file(method: Method, uri: Uri, request: HeaderMap) -> Answer<Respon
     };
     let missing = || Code::NotFound.because("there is no such route");
     let (media_type, content) = file.filter(|_| method.is_safe()).ok_or_else(missing)?;
-    let lasts = !is_shell && version == ui::version();
+    let keeping = match is_shell {
+        // A kept shell saves a round trip. Its `early.js` finds out if there is a newer one.
+        true if version.is_empty() => "private, max-age=2592000",
+        false if version == ui::version() => "max-age=31536000, immutable",
+        _ => "no-cache",
+    };
     // Weak, because the file is the same whether it is compressed or not.
     let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&content);
     let tag = format!("W/\"{hash:x}\"");
     let headers = [
         (header::CONTENT_TYPE, media_type.as_str()),
-        (header::CACHE_CONTROL, if lasts { "max-age=31536000, immutable" } else { "no-cache" }),
+        (header::CACHE_CONTROL, keeping),
         (header::CONTENT_SECURITY_POLICY, &policy),
         (header::ETAG, &tag),
         (

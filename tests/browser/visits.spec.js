@@ -1,0 +1,134 @@
+// What a first and a later visit fetch.
+
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { expect, part, press, test } from "./support.js";
+
+for (const locale of ["en", "zh-CN"]) {
+  test.describe(locale, () => {
+    test.use({ locale });
+
+    test("the first game is at most 60 KB as it is sent, with one language and no other screen", async ({
+      page,
+      server,
+    }) => {
+      const requests = [];
+      page.on("request", (request) => requests.push(request));
+      await page.goto(server.url);
+      await page.getByRole("grid").waitFor();
+      await press(page, "LURD");
+      await expect(part(page, "moves")).toHaveText(/^[2-4]/);
+      await page.waitForLoadState("networkidle");
+      const sizes = await Promise.all(requests.map((request) => request.sizes()));
+      const sum = (field) => sizes.reduce((bytes, size) => bytes + size[field], 0);
+      const [bodies, headers] = [sum("responseBodySize"), sum("responseHeadersSize")];
+      console.log(`${requests.length} responses: ${bodies} bytes, and ${headers} of headers`);
+      expect(bodies).toBeGreaterThan(10_000);
+      expect(bodies).toBeLessThanOrEqual(60_000);
+      const paths = requests.map((request) =>
+        new URL(request.url()).pathname.replace(/^\/v\/\w+/, ""),
+      );
+      expect(
+        paths.filter((path) =>
+          /^\/(strings|race|review|lobby|library|overlay|dialogs|app)\//.test(path),
+        ),
+      ).toEqual([`/strings/${locale.slice(0, 2)}.js`]);
+    });
+  });
+}
+
+/** Until it has a saved move, a game may not yet be the one that its player comes back to. */
+async function playAndLeave(page) {
+  await press(page, "LURD");
+  await expect(part(page, "moves")).toHaveText(/^[2-4]/);
+  await expect(part(page, "saved")).toHaveText("Saved");
+  const game = page.url();
+  await page.goto("about:blank");
+  return game;
+}
+
+test("the shell names every file of the first game, and a second visit asks only for it and the game", async ({
+  page,
+  server,
+}) => {
+  const shell = await (await fetch(server.url)).text();
+  const fetched = () =>
+    page.evaluate(() =>
+      performance
+        .getEntriesByType("resource")
+        .filter(({ transferSize }) => transferSize > 0)
+        .map(({ name }) => new URL(name).pathname),
+    );
+  await page.goto(server.url);
+  await expect(part(page, "saved")).toHaveText("Saved");
+  const files = (await fetched()).filter((path) => /\.(js|css)$/.test(path));
+  expect(files.length).toBeGreaterThan(10);
+  expect(files.filter((path) => !shell.includes(`"${path}"`))).toEqual([]);
+
+  const game = await playAndLeave(page);
+  await page.goto(server.url);
+  await expect(page).toHaveURL(game);
+  const again = await fetched();
+  expect(again).toContain("/api/me/game");
+  expect(again.filter((path) => !/^\/($|api\/)/.test(path))).toEqual([]);
+});
+
+test("a second visit asks for its game once, before any module has come", async ({
+  page,
+  server,
+}) => {
+  await page.goto(server.url);
+  await expect(part(page, "saved")).toHaveText("Saved");
+  const game = await playAndLeave(page);
+
+  const asked = [];
+  page.on("request", (request) => request.url().endsWith("/api/me/game") && asked.push(request));
+  const first = page.waitForRequest("**/api/me/game");
+  await page.route("**/*.js", (route) => first.then(() => route.continue()));
+  await page.goto(server.url);
+  await expect(page).toHaveURL(game);
+  expect(asked).toHaveLength(1);
+});
+
+test("a later visit does not wait for the shell, and after an upgrade it changes to the new one", async ({
+  page,
+  server,
+}) => {
+  // A proxy that can hold the shell back, and can pass it off as that of an older version.
+  let [version, held] = ["older", undefined];
+  const proxy = createServer(async (request, response) => {
+    const isShell = request.url === "/";
+    if (isShell) await held;
+    const reply = await fetch(server.url + request.url);
+    const body = Buffer.from(await reply.arrayBuffer());
+    for (const name of ["content-type", "cache-control"])
+      response.setHeader(name, reply.headers.get(name) ?? "");
+    response.end(isShell && version ? String(body).replaceAll(/\/v\/\w+/g, `/v/${version}`) : body);
+  }).listen(0, "127.0.0.1");
+  await once(proxy, "listening");
+  const icon = page.locator("[rel=icon]");
+  const visit = async () => {
+    await page.goto("about:blank");
+    await page.goto(`http://127.0.0.1:${proxy.address().port}/#/nowhere`);
+    await expect(page.locator(".message")).toBeVisible();
+  };
+  try {
+    await visit();
+    let upgrade;
+    version = undefined;
+    held = new Promise((resolve) => {
+      upgrade = resolve;
+    });
+    await visit();
+    await expect(icon).toHaveAttribute("href", /older/);
+    upgrade();
+    await expect(icon).not.toHaveAttribute("href", /older/);
+
+    held = new Promise(() => {});
+    await visit();
+    await expect(icon).not.toHaveAttribute("href", /older/);
+  } finally {
+    proxy.closeAllConnections();
+    proxy.close();
+  }
+});
