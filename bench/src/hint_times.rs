@@ -1,13 +1,16 @@
-//! How long a player waits for a hint, from a server that has solved no table yet.
+//! How long a player waits for a hint, from a server that has solved no table yet, and what the
+//! solving costs the other players.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::Value;
 use tilefold_protocol::NewAdvice;
 use tilefold_rules::Rules;
+use tokio::time::sleep;
 
 use crate::{
+    bystanders::{self, TURNS, p99s},
     load::{bot_game, post},
     median,
     process::{Server, scratch},
@@ -18,6 +21,11 @@ use crate::{
 const BOARDS: usize = 100;
 
 pub async fn run() -> Result<()> {
+    hints().await?;
+    beside_solving().await
+}
+
+async fn hints() -> Result<()> {
     table("Board | Hints | Still solving | Median | Slowest");
     for size in ["4x4", "3x3", "3x4", "5x5"] {
         let (size, data) = (size.parse()?, scratch()?);
@@ -37,6 +45,38 @@ pub async fn run() -> Result<()> {
         let (count, slowest) = (millis.len(), millis.iter().copied().fold(0.0, f64::max));
         let median = median(millis);
         row(format_args!("{size} | {count} | {solving} | {median:.0} ms | {slowest:.0} ms"));
+    }
+    Ok(())
+}
+
+/// The 3x3 table takes longer than a turn. Only stopping its server stops it, so each turn has its own.
+async fn beside_solving() -> Result<()> {
+    let position =
+        NewAdvice { cells: "110000000".into(), size: Some("3x3".parse()?), rules: Rules::Classic };
+    let mut delays = [Vec::new(), Vec::new()];
+    for _ in 0..TURNS {
+        let data = scratch()?;
+        let server = Server::tilefold(data.path(), &["--no-auto-backups"])?;
+        let api = server.api()?;
+        for (solves, delays) in [false, true].into_iter().zip(&mut delays) {
+            let ask = async || {
+                if solves {
+                    let hint: Value = post(&api, "api/advice", &position).await?;
+                    ensure!(hint["solving"] == true, "the table was solved before the turn ended");
+                }
+                sleep(Duration::from_millis(500)).await;
+                Ok(())
+            };
+            delays.extend(bystanders::play(&server, ask).await?.1);
+        }
+    }
+    table("The coach is | Others' frames, p99 | ÷ quiet | Their saves, p99 | ÷ quiet");
+    let [quiet, busy] = delays.map(|delays| p99s(&delays));
+    for (name, [frames, saves]) in [("Idle", quiet), ("Solving", busy)] {
+        let (frames_ratio, saves_ratio) = (frames / quiet[0], saves / quiet[1]);
+        row(format_args!(
+            "{name} | {frames:.1} ms | {frames_ratio:.1} | {saves:.1} ms | {saves_ratio:.1}"
+        ));
     }
     Ok(())
 }

@@ -1,10 +1,6 @@
 //! What the longest game costs the other players, and the memory that such games leave behind.
 
-use std::{
-    cell::Cell,
-    env,
-    time::{Duration, Instant},
-};
+use std::{env, time::Duration};
 
 use anyhow::{Context, Result};
 use futures_util::future::try_join_all;
@@ -14,21 +10,15 @@ use tilefold_client::Api;
 use tilefold_protocol::Id;
 use tilefold_replay::{Replay, tfold};
 use tilefold_rules::{Dir, Game, MAX_MOVES, Size};
-use tokio::time::{sleep, sleep_until};
+use tokio::time::sleep;
 
 use crate::{
+    bystanders::{self, Delays, TURNS, p99s},
     fold::random_game,
-    load::{Socket, command, create_games, ms},
+    load::{Socket, ms},
     process::{Server, key, scratch},
     row, table,
 };
-
-const PLAYERS: u32 = 50;
-const GAP: Duration = Duration::from_millis(200);
-
-/// The rows take turns, so that a slow spell of the machine falls on all of them.
-const TURNS: usize = 3;
-const MOVES_A_TURN: usize = 25;
 
 /// As many of the longest games as the default bound on memory lets in.
 const GAMES: usize = 8;
@@ -47,7 +37,7 @@ struct Tally {
     times: usize,
     /// By the server's own count.
     loads: u64,
-    delays: Vec<[f64; 2]>,
+    delays: Vec<Delays>,
 }
 
 /// The long game, on the server whose players are timed.
@@ -116,7 +106,6 @@ async fn delays(files: &[Vec<u8>], moves: usize, url: &str) -> Result<()> {
                 stage.turn(work, tally).await?;
             }
         }
-        let p99s = |delays: &[[f64; 2]]| [0, 1].map(|it| p99(delays.iter().map(|both| both[it])));
         let quiet = p99s(&results[0].delays);
         for (work, Tally { times, loads, delays }) in works.into_iter().zip(&results) {
             let [frames, saves] = p99s(delays);
@@ -137,12 +126,6 @@ async fn delays(files: &[Vec<u8>], moves: usize, url: &str) -> Result<()> {
     Ok(())
 }
 
-fn p99(delays: impl Iterator<Item = f64>) -> f64 {
-    let mut delays = Vec::from_iter(delays);
-    delays.sort_by(f64::total_cmp);
-    delays[delays.len() * 99 / 100]
-}
-
 impl Stage<'_> {
     /// Does `work` again and again while others play.
     async fn turn(&self, work: Work, tally: &mut Tally) -> Result<()> {
@@ -151,31 +134,12 @@ impl Stage<'_> {
             Work::Scrubbed | Work::TakenOver => Some(Socket::join(url, self.id, false).await?),
             _ => None,
         };
-        let games = create_games(self.server, PLAYERS as usize).await?;
-        let players = Socket::join_all(games.into_iter().map(|id| (url, id)), true).await?;
         let loads = metric(&api, "loads_total").await?;
-        let (started, is_over) = (Instant::now() + GAP, Cell::new(false));
-        let playing = async {
-            let first = |index| started + GAP * index / PLAYERS;
-            let all = players.into_iter().zip(0..);
-            let all = all.map(|(player, index)| tokio::spawn(play(player, first(index))));
-            let all = try_join_all(all).await;
-            is_over.set(true);
-            all?.into_iter().collect::<Result<Vec<_>>>()
-        };
-        let working = async {
-            let mut times = 0;
-            sleep_until(started.into()).await;
-            while !is_over.get() && !matches!(work, Work::Quiet) {
-                self.once(work, &api).await?;
-                times += 1;
-            }
-            Ok(times)
-        };
-        let (all, times) = tokio::try_join!(playing, working)?;
-        tally.times += times;
+        let (times, delays) =
+            bystanders::play(self.server, async || self.once(work, &api).await).await?;
+        tally.times += if matches!(work, Work::Quiet) { 0 } else { times };
         tally.loads += metric(&api, "loads_total").await? - loads;
-        tally.delays.extend(all.concat());
+        tally.delays.extend(delays);
         Ok(())
     }
 
@@ -219,25 +183,6 @@ impl Stage<'_> {
     }
 }
 
-/// The milliseconds from each move to its frame, and to its `saved`.
-async fn play(mut player: Socket, first: Instant) -> Result<Vec<[f64; 2]>> {
-    let mut delays = Vec::new();
-    for n in 1..=MOVES_A_TURN {
-        // A late move counts from when it was due, so a stall cannot hide by delaying it.
-        let mut from = first + GAP * (n as u32 - 1);
-        if Instant::now() < from {
-            sleep_until(from.into()).await;
-            from = Instant::now();
-        }
-        player.send([command(n)]).await?;
-        player.reach("frame", n).await?;
-        let frame = from.elapsed();
-        player.reach("saved", n).await?;
-        delays.push([frame, from.elapsed()].map(|delay| delay.as_secs_f64() * 1000.0));
-    }
-    Ok(delays)
-}
-
 /// What a page asks for when it opens a replay, and jumps to near its end.
 async fn scrub(api: &Api, id: Id, moves: usize) -> Result<()> {
     for part in ["timeline", "storyboard", &format!("frames?from={}&count=17", moves - 1000)] {
@@ -273,7 +218,7 @@ async fn memory(files: &[Vec<u8>], moves: usize) -> Result<()> {
     let loaded = mib()?;
     drop(watchers);
     while metric(&api, "games").await? > 0 {
-        sleep(GAP).await;
+        sleep(Duration::from_millis(200)).await;
     }
     sleep(Duration::from_secs(5)).await;
     let after = mib()?;

@@ -3,6 +3,7 @@
 
 mod backups;
 mod broadcast;
+mod bystanders;
 mod coach;
 mod cpu;
 mod files;
