@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Raised whenever the coach would grade a game differently, so that stored reviews are made anew.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// The moves that are graded between two reports of progress, on every core.
 const BATCH: usize = 50;
@@ -165,7 +165,7 @@ pub fn review(
             assessments.collect::<Option<Vec<_>>>()?.into_iter().zip(batch)
         {
             let (ply, cost) = (moves.len() + 1, seen.costs[played as usize]?);
-            turning.note(ply, seen.is_calm, cost);
+            turning.note(ply, seen.is_calm, seen.danger, cost);
             given_away += cost;
             at_stake += highest(seen.costs);
             method.get_or_insert(seen.choice.advice.method);

@@ -1,6 +1,9 @@
 //! Finds the move at which a game was lost.
 
-use crate::grading::{Grade, grade_of};
+use crate::{
+    danger::HORIZON,
+    grading::{Grade, grade_of},
+};
 
 /// A game has recovered from its mistakes after this many calm positions in a row.
 const RECOVERY_MOVES: usize = 20;
@@ -25,10 +28,14 @@ pub struct Turning {
     since_recovery: Slips,
     ever: Slips,
     calm_moves: usize,
+    ply: usize,
+    /// The last slip that added more risk than the best move would have run.
+    gamble: Option<usize>,
 }
 
 impl Turning {
-    pub fn note(&mut self, ply: usize, is_calm: bool, cost: f64) {
+    pub fn note(&mut self, ply: usize, is_calm: bool, danger: f64, cost: f64) {
+        self.ply = ply;
         self.calm_moves = if is_calm { self.calm_moves + 1 } else { 0 };
         if self.calm_moves >= RECOVERY_MOVES {
             self.since_recovery = Slips::default();
@@ -37,15 +44,35 @@ impl Turning {
             self.calm_moves = 0;
             self.since_recovery.add(ply, cost);
             self.ever.add(ply, cost);
+            self.gamble = if cost > danger { Some(ply) } else { self.gamble };
         }
     }
 
-    /// The worst slip since the last recovery, if those add up to a mistake. For a game that is not
-    /// lost, it is otherwise the worst mistake of all.
+    /// The worst slip since the last recovery, if those add up to a mistake. Otherwise it is a
+    /// gamble just before the end of a lost game, and the worst mistake of all in any other.
     pub fn point(&self, is_lost: bool) -> Option<usize> {
         let is_mistake = |cost| grade_of(cost) >= Grade::Mistake;
         let last = self.since_recovery.worst.filter(|_| is_mistake(self.since_recovery.total));
-        last.or(self.ever.worst.filter(|&(_, cost)| !is_lost && is_mistake(cost)))
-            .map(|(ply, _)| ply)
+        last.map(|(ply, _)| ply).or(match is_lost {
+            true => self.gamble.filter(|ply| self.ply - ply < usize::from(HORIZON)),
+            false => self.ever.worst.filter(|&(_, cost)| is_mistake(cost)).map(|(ply, _)| ply),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Turning;
+
+    #[test]
+    fn a_small_slip_is_blamed_only_if_it_was_most_of_the_risk_and_the_loss_came_soon() {
+        let point = |danger, moves, is_lost| {
+            let mut turning = Turning::default();
+            turning.note(1, false, danger, 0.1);
+            (2..=moves).for_each(|ply| turning.note(ply, false, danger, 0.0));
+            turning.point(is_lost)
+        };
+        assert_eq!(point(0.01, 12, true), Some(1));
+        assert_eq!([point(0.01, 13, true), point(0.5, 1, true), point(0.01, 1, false)], [None; 3]);
     }
 }

@@ -141,6 +141,20 @@ fn a_game_that_was_lost_with_the_best_moves_was_lost_to_bad_luck_and_its_danger_
 }
 
 #[test]
+fn luck_is_not_blamed_for_a_needless_risk_that_went_wrong() {
+    // The last move loses if a 4 comes, and another was safe.
+    let moves = "LDLDRDLDLDLDLDRDLDLDLDLDRDLDLDLDDRDLDLDUDLDLDRDLDLDLDLDRDLLDLDLDRDLDLDLDLDRDLDLDUD\
+                 LDLRDLDLDLDRDLDLDLDLRDLDLDLDLDRDLDLUDLLRDLDDLDLDRDLRDLDLDLDLDRDLDDUD";
+    let mut game = new_game(Rules::Classic, "4x4", 6);
+    for letter in moves.chars() {
+        game.play(letter.to_string().parse().unwrap()).unwrap();
+    }
+    let review = reviewed(&game, Effort::Full);
+    assert_eq!(review.moves[149].graded.grade, Grade::Inaccuracy);
+    assert_eq!((review.bad_luck, review.turning_point), (false, Some(150)));
+}
+
+#[test]
 fn luck_is_not_blamed_on_a_board_where_the_coach_only_guesses() {
     let mut game = new_game(Rules::Classic, "2x5", 1);
     play_out(&mut game, DEFAULT_DEPTH, |_| {});
