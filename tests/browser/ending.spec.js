@@ -79,6 +79,7 @@ test("the ending sums the game up, ranks it among mine, and names its record", a
     "0:00.0",
     `${ply}`,
   ]);
+  await expect(page.locator(".summary").getByText("Last split")).toBeVisible();
   await expect(page.locator(".summary .splits .chip")).toHaveText(`${top}`);
   await expect(part(page, "rank")).toHaveText("No. 1 of your 2 games");
   await expect(part(page, "record")).toContainText("New best");

@@ -195,3 +195,18 @@ test("a browser without light-dark() has a board and solid dialogs", async ({ pa
   await expect(page.locator(".board")).toHaveCSS("background-color", "rgb(29, 33, 56)");
   await expect(page.getByRole("dialog")).toHaveCSS("background-color", "rgb(16, 18, 29)");
 });
+
+test("on a computer, a long toast covers no tab", async ({ page, server, play }) => {
+  await play();
+  await server.kill();
+  const gap = (text) => {
+    const [toast, tabs] = [".toast", "nav"].map((selector) => document.querySelector(selector));
+    if (!toast.textContent.includes(text)) return;
+    return tabs.getBoundingClientRect().left - toast.getBoundingClientRect().right;
+  };
+  for (const width of [800, 1000, 1400]) {
+    await page.setViewportSize({ width, height: 680 });
+    await page.locator("[data-do=settings]").click();
+    await expect.poll(() => page.evaluate(gap, "cannot be reached")).toBeGreaterThan(0);
+  }
+});

@@ -244,6 +244,9 @@ test("the daily has one attempt, a streak, past days and a result to copy, and P
   await expect(part(page, "stats")).toBeEmpty();
   await expect(part(page, "games").getByRole("link", { name: "Race" })).toHaveCount(1);
   await audit(page);
+  await part(page, "games").getByRole("link", { name: "Replay" }).first().click();
+  await button(page, "Race").click();
+  await expect(part(page, "subtitle")).toContainText("1 day in a row");
   await tab(page, "Play").click();
   await expect(page.locator(".playing")).toBeVisible();
   await expectBoard(page, cells);

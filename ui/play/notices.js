@@ -88,7 +88,7 @@ function summary(state) {
         ${figure("score", number(now.score))}${figure("topTile", chip(topOf(now.cells)))}
         ${figure("time", splitTime(now.time))}${figure("moveCount", number(now.ply))}
       </dl>
-      ${!recall("hideSplits") && html`<table class="splits">${splits.rows(now, 1)}</table>`}
+      ${!recall("hideSplits") && splits.list.length > 0 && html`<div class="last-split"><small>${t("lastSplit")}</small><table class="splits">${splits.rows(now, 1)}</table></div>`}
       <p class="place">${held.length > 0 && html`<b data-part="record">${joined(...held)}</b>`} <span data-part="rank">${place}</span></p>
     </div>`;
 }

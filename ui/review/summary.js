@@ -29,7 +29,7 @@ export const summaryCard = () => html`
     <div class="listed" data-part="notes"></div>
     <div class="listed laps" data-part="laps">
       <table class="splits" data-part="splitsTable">
-        <thead><tr><th>${t("topTile")}</th><th>${t("move")}</th><th>${t("versusBest")}</th><th>${t("time")}</th></tr></thead>
+        <thead><tr><th>${t("topTile")}</th><th>${t("move")}</th><th><span data-part="versusBest">${t("versusBest")}</span></th><th>${t("time")}</th></tr></thead>
         <tbody data-part="splits"></tbody>
       </table>
       <p class="muted" data-part="aids"></p>
@@ -139,5 +139,6 @@ export function renderSummaryCard(root, state) {
     notes: list === "notes",
     laps: list === "splits",
     splitsTable: splits.list.length > 0,
+    versusBest: splits.standing?.best_splits.length,
   });
 }

@@ -113,6 +113,7 @@ export function render(root, state, wanted) {
   part(root, "title").title = now.title;
   if (now.parent)
     part(root, "parent").setAttribute("href", `#/g/${now.parent.game}/${now.parent.ply}`);
+  if (now.race) button(root, "resume").textContent = t("race");
   draw(button(root, "toggle"), icon(running ? "pause" : "play"));
   button(root, "toggle").ariaPressed = String(running);
   button(root, "live").ariaPressed = String(following);

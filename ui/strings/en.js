@@ -100,6 +100,7 @@ export const en = {
   howToSwipe: "Swipe to slide the tiles. Equal tiles merge.",
   howToPress: "Use the arrow keys to slide the tiles. Equal tiles merge.",
   splits: "Splits",
+  lastSplit: "Last split",
   hideSplits: "Hide splits",
   splitsHidden: "Settings can show the splits again.",
   pause: "Pause",

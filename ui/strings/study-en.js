@@ -67,7 +67,7 @@ export const study = {
   // Drills
   drill: "Drill",
   goalHold: "Double the {0} into {1}, and move no held tile",
-  goalMake: "Make a {0}",
+  goalMake: "Make {0}",
   goalSurvive: { one: "Survive {0} move", other: "Survive {0} moves" },
   changeGoal: "Change goal",
   kind_moves: "Survive",

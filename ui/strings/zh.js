@@ -97,6 +97,7 @@ export const zh = {
   howToSwipe: "滑动屏幕移动方块，相同的方块会合并。",
   howToPress: "按方向键移动方块，相同的方块会合并。",
   splits: "分段用时",
+  lastSplit: "最后分段",
   hideSplits: "隐藏分段用时",
   splitsHidden: "可在“设置”中重新显示分段用时。",
   pause: "暂停",
