@@ -11,6 +11,7 @@ use tokio::time::sleep_until;
 
 use crate::{
     load::{Socket, command, create_games},
+    median,
     process::Server,
 };
 
@@ -18,17 +19,14 @@ const PLAYERS: u32 = 50;
 const GAP: Duration = Duration::from_millis(200);
 
 /// A table's rows take turns, so that a slow spell of the machine falls on all of them.
-pub const TURNS: usize = 3;
+pub const TURNS: usize = 7;
 const MOVES_A_TURN: usize = 25;
 
 /// The milliseconds from a move to its frame, and to its `saved`.
 pub type Delays = [f64; 2];
 
-/// One turn, in which `work` is done again and again. Returns how often, and each move's delays.
-pub async fn play(
-    server: &Server,
-    work: impl AsyncFn() -> Result<()>,
-) -> Result<(usize, Vec<Delays>)> {
+/// One turn, in which `work` is done again and again. Returns how often, and the p99 of the delays.
+pub async fn play(server: &Server, work: impl AsyncFn() -> Result<()>) -> Result<(usize, Delays)> {
     let games = create_games(server, PLAYERS as usize).await?;
     let players = Socket::join_all(games.into_iter().map(|id| (&server.url, id)), true).await?;
     let (started, is_over) = (Instant::now() + GAP, Cell::new(false));
@@ -50,7 +48,7 @@ pub async fn play(
         Ok(times)
     };
     let (all, times) = tokio::try_join!(playing, working)?;
-    Ok((times, all.concat()))
+    Ok((times, p99s(&all.concat())))
 }
 
 async fn play_one(mut player: Socket, first: Instant) -> Result<Vec<Delays>> {
@@ -71,7 +69,12 @@ async fn play_one(mut player: Socket, first: Instant) -> Result<Vec<Delays>> {
     Ok(delays)
 }
 
-pub fn p99s(delays: &[Delays]) -> Delays {
+/// One pause of the whole machine would set the p99 of all turns together, but not their median.
+pub fn median_of(turns: &[Delays]) -> Delays {
+    [0, 1].map(|which| median(turns.iter().map(|both| both[which]).collect()))
+}
+
+fn p99s(delays: &[Delays]) -> Delays {
     [0, 1].map(|which| {
         let mut delays = Vec::from_iter(delays.iter().map(|both| both[which]));
         delays.sort_by(f64::total_cmp);

@@ -10,7 +10,7 @@ use tilefold_rules::Rules;
 use tokio::time::sleep;
 
 use crate::{
-    bystanders::{self, TURNS, p99s},
+    bystanders::{self, TURNS, median_of},
     load::{bot_game, post},
     median,
     process::{Server, scratch},
@@ -67,11 +67,11 @@ async fn beside_solving() -> Result<()> {
                 sleep(Duration::from_millis(500)).await;
                 Ok(())
             };
-            delays.extend(bystanders::play(&server, ask).await?.1);
+            delays.push(bystanders::play(&server, ask).await?.1);
         }
     }
     table("The coach is | Others' frames, p99 | ÷ quiet | Their saves, p99 | ÷ quiet");
-    let [quiet, busy] = delays.map(|delays| p99s(&delays));
+    let [quiet, busy] = delays.map(|delays| median_of(&delays));
     for (name, [frames, saves]) in [("Idle", quiet), ("Solving", busy)] {
         let (frames_ratio, saves_ratio) = (frames / quiet[0], saves / quiet[1]);
         row(format_args!(

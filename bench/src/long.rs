@@ -13,7 +13,7 @@ use tilefold_rules::{Dir, Game, MAX_MOVES, Size};
 use tokio::time::sleep;
 
 use crate::{
-    bystanders::{self, Delays, TURNS, p99s},
+    bystanders::{self, Delays, TURNS, median_of},
     fold::random_game,
     load::{Socket, ms},
     process::{Server, key, scratch},
@@ -37,6 +37,7 @@ struct Tally {
     times: usize,
     /// By the server's own count.
     loads: u64,
+    /// The p99 of each turn.
     delays: Vec<Delays>,
 }
 
@@ -106,9 +107,9 @@ async fn delays(files: &[Vec<u8>], moves: usize, url: &str) -> Result<()> {
                 stage.turn(work, tally).await?;
             }
         }
-        let quiet = p99s(&results[0].delays);
+        let quiet = median_of(&results[0].delays);
         for (work, Tally { times, loads, delays }) in works.into_iter().zip(&results) {
-            let [frames, saves] = p99s(delays);
+            let [frames, saves] = median_of(delays);
             let name = match work {
                 Quiet => "Left alone",
                 Loaded => "Loaded",
@@ -139,7 +140,7 @@ impl Stage<'_> {
             bystanders::play(self.server, async || self.once(work, &api).await).await?;
         tally.times += if matches!(work, Work::Quiet) { 0 } else { times };
         tally.loads += metric(&api, "loads_total").await? - loads;
-        tally.delays.extend(delays);
+        tally.delays.push(delays);
         Ok(())
     }
 
