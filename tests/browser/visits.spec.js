@@ -94,17 +94,20 @@ test("a later visit does not wait for the shell, and after an upgrade it changes
   page,
   server,
 }) => {
-  // A proxy that can hold the shell back, and can pass it off as that of an older version.
-  let [version, held] = ["older", undefined];
-  const proxy = createServer(async (request, response) => {
+  // A proxy that can refuse the shell, and can pass it off as that of an older version.
+  let [version, isDown, refusals] = ["older", false, 0];
+  const pass = async (request, response) => {
     const isShell = request.url === "/";
-    if (isShell) await held;
+    if (isShell && isDown) return void response.writeHead(502).end(String(++refusals));
     const reply = await fetch(server.url + request.url);
     const body = Buffer.from(await reply.arrayBuffer());
     for (const name of ["content-type", "cache-control"])
       response.setHeader(name, reply.headers.get(name) ?? "");
     response.end(isShell && version ? String(body).replaceAll(/\/v\/\w+/g, `/v/${version}`) : body);
-  }).listen(0, "127.0.0.1");
+  };
+  const proxy = createServer((request, response) =>
+    pass(request, response).catch(() => response.destroy()),
+  ).listen(0, "127.0.0.1");
   await once(proxy, "listening");
   const icon = page.locator("[rel=icon]");
   const visit = async () => {
@@ -114,17 +117,21 @@ test("a later visit does not wait for the shell, and after an upgrade it changes
   };
   try {
     await visit();
-    let upgrade;
-    version = undefined;
-    held = new Promise((resolve) => {
-      upgrade = resolve;
-    });
+    [version, isDown] = [undefined, true];
     await visit();
+    await expect.poll(() => refusals).toBeGreaterThan(0);
+    // This stands for unsaved moves, which put the change off.
+    await page.evaluate(() => {
+      window.objections = 0;
+      window.onbeforeunload = (event) => ++window.objections && event.preventDefault();
+    });
+    isDown = false;
+    await expect.poll(() => page.evaluate(() => window.objections)).toBeGreaterThan(1);
     await expect(icon).toHaveAttribute("href", /older/);
-    upgrade();
+    await page.evaluate(() => void Object.assign(window, { onbeforeunload: null }));
     await expect(icon).not.toHaveAttribute("href", /older/);
 
-    held = new Promise(() => {});
+    isDown = true;
     await visit();
     await expect(icon).not.toHaveAttribute("href", /older/);
   } finally {
