@@ -165,7 +165,7 @@ pub fn review(
             assessments.collect::<Option<Vec<_>>>()?.into_iter().zip(batch)
         {
             let (ply, cost) = (moves.len() + 1, seen.costs[played as usize]?);
-            turning.note(ply, seen.is_calm, seen.danger, cost);
+            turning.note(ply, seen.is_calm, cost, seen.doubles_danger(played));
             given_away += cost;
             at_stake += highest(seen.costs);
             method.get_or_insert(seen.choice.advice.method);

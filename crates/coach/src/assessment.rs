@@ -51,6 +51,13 @@ pub struct Assessment {
     pub danger: f64,
 }
 
+impl Assessment {
+    /// Whether a move adds more risk than the best one runs. It cannot be told without chances.
+    pub fn doubles_danger(&self, played: Dir) -> bool {
+        self.chances[played as usize].is_some_and(|own| highest(self.chances) - own > self.danger)
+    }
+}
+
 /// The strongest search that there is for a board.
 fn searched(rules: Rules, board: &Board, solved: &Solved) -> Result<Advice, Over> {
     let most = if matches!(solved, Solved::NotYet) { deep::STOPGAP } else { usize::MAX };

@@ -29,12 +29,12 @@ pub struct Turning {
     ever: Slips,
     calm_moves: usize,
     ply: usize,
-    /// The last slip that added more risk than the best move would have run.
+    /// The last slip that more than doubled the danger.
     gamble: Option<usize>,
 }
 
 impl Turning {
-    pub fn note(&mut self, ply: usize, is_calm: bool, danger: f64, cost: f64) {
+    pub fn note(&mut self, ply: usize, is_calm: bool, cost: f64, doubles_danger: bool) {
         self.ply = ply;
         self.calm_moves = if is_calm { self.calm_moves + 1 } else { 0 };
         if self.calm_moves >= RECOVERY_MOVES {
@@ -44,7 +44,7 @@ impl Turning {
             self.calm_moves = 0;
             self.since_recovery.add(ply, cost);
             self.ever.add(ply, cost);
-            self.gamble = if cost > danger { Some(ply) } else { self.gamble };
+            self.gamble = if doubles_danger { Some(ply) } else { self.gamble };
         }
     }
 
@@ -66,13 +66,16 @@ mod tests {
 
     #[test]
     fn a_small_slip_is_blamed_only_if_it_was_most_of_the_risk_and_the_loss_came_soon() {
-        let point = |danger, moves, is_lost| {
+        let point = |doubles_danger, moves, is_lost| {
             let mut turning = Turning::default();
-            turning.note(1, false, danger, 0.1);
-            (2..=moves).for_each(|ply| turning.note(ply, false, danger, 0.0));
+            turning.note(1, false, 0.1, doubles_danger);
+            (2..=moves).for_each(|ply| turning.note(ply, false, 0.0, false));
             turning.point(is_lost)
         };
-        assert_eq!(point(0.01, 12, true), Some(1));
-        assert_eq!([point(0.01, 13, true), point(0.5, 1, true), point(0.01, 1, false)], [None; 3]);
+        assert_eq!(point(true, 12, true), Some(1));
+        assert_eq!(
+            [point(true, 13, true), point(false, 1, true), point(true, 1, false)],
+            [None; 3]
+        );
     }
 }
