@@ -1,4 +1,4 @@
-//! Who may do what with a game. Every permission is decided by [`decide`], and nowhere else.
+//! Who may do what with a game. Every permission on a game is decided by [`decide`], and nowhere else.
 
 use tilefold_protocol::{Code, Id, Origin, Owner, Reason, Refusal, Rights};
 use tilefold_store::{Head, StoredGame};
