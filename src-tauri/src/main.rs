@@ -6,6 +6,8 @@ mod assets;
 mod backups;
 mod desktop;
 mod files;
+#[cfg(target_os = "linux")]
+mod single_instance;
 mod trouble;
 mod windows;
 
@@ -13,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Parser;
-use tauri::{AppHandle, Manager, RunEvent, async_runtime};
+use tauri::{Manager, RunEvent, async_runtime};
 use tauri_plugin_window_state::StateFlags;
 use tilefold_folder::{Folder, stop_signal};
 
@@ -45,17 +47,19 @@ fn main() -> Result<()> {
         .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
         .with_filter(|label| label == windows::MAIN);
     let mut context = tauri::generate_context!(assets = PageAssets);
-    // There is one instance for each data folder. The plugin tells instances apart by this name.
+    // There is one instance for each data folder. Instances are told apart by this name.
     let usual = folder.path() == Folder::new(None).as_ref().map_or(Path::new(""), Folder::path);
     if !usual {
         let hash = crc32fast::hash(folder.path().as_os_str().as_encoded_bytes());
         context.config_mut().identifier += &format!(".library{hash:08x}");
     }
-    let app = tauri::Builder::default()
-        .plugin(tauri_plugin_single_instance::init(second_launch))
+    let builder = tauri::Builder::default();
+    #[cfg(not(target_os = "linux"))]
+    let builder = builder.plugin(tauri_plugin_single_instance::init(second_launch));
+    let app = builder
         .plugin(tauri_plugin_dialog::init())
         .plugin(window_state.build())
-        .manage(Desktop::new(folder, args.files))
+        .manage(Desktop::new(folder, args.files.clone()))
         .invoke_handler(tauri::generate_handler![
             backups::back_up,
             backups::choose_backup,
@@ -71,6 +75,10 @@ fn main() -> Result<()> {
             windows::open_link
         ])
         .build(context)?;
+    #[cfg(target_os = "linux")]
+    let mut instance @ Some(_) = single_instance::claim(app.handle(), &args.files)? else {
+        return Ok(());
+    };
 
     let (stop, handle) = (async_runtime::block_on(async { stop_signal() })?, app.handle().clone());
     async_runtime::spawn(async move {
@@ -86,8 +94,13 @@ fn main() -> Result<()> {
     // The server starts while the page loads. If it cannot, the page's `connect` finds out why.
     let handle = app.handle().clone();
     async_runtime::spawn(async move { drop(handle.state::<Desktop>().api(&handle).await) });
-    app.run(|app, event| match event {
-        RunEvent::Exit => async_runtime::block_on(app.state::<Desktop>().close()),
+    app.run(move |app, event| match event {
+        RunEvent::Exit => {
+            // A launch from now on opens its own window, and does not wait on one that has gone.
+            #[cfg(target_os = "linux")]
+            drop(instance.take());
+            async_runtime::block_on(app.state::<Desktop>().close());
+        }
         #[cfg(target_os = "macos")]
         RunEvent::Opened { urls } => {
             windows::offer_files(app, urls.iter().filter_map(|url| url.to_file_path().ok()));
@@ -97,7 +110,8 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn second_launch(app: &AppHandle, args: Vec<String>, working_folder: String) {
+#[cfg(not(target_os = "linux"))]
+fn second_launch(app: &tauri::AppHandle, args: Vec<String>, working_folder: String) {
     let files = Args::try_parse_from(args).map(|args| args.files).unwrap_or_default();
     windows::offer_files(app, files.iter().map(|file| Path::new(&working_folder).join(file)));
 }

@@ -127,12 +127,14 @@ test("a second launch hands over its file, and another server's page gets no rig
 }) => {
   await app.launch();
   writeFileSync(join(folder, "对局"), '{"tilefold":1,"seed":"42","moves":"LURD"}');
-  app.run("xdotool", "windowminimize", "--sync", app.window);
-  app.run(program("tilefold-desktop"), "对局");
+  for (const files of [[], ["对局"]]) {
+    app.run("xdotool", "windowminimize", "--sync", app.window);
+    app.run(program("tilefold-desktop"), ...files);
+    await expect(() => expect(app.run("xdotool", "getactivewindow")).toBe(app.window)).toPass({
+      timeout: 20_000,
+    });
+  }
   await app.expectBoard("0001000000030011");
-  await expect(() => expect(app.run("xdotool", "getactivewindow")).toBe(app.window)).toPass({
-    timeout: 20_000,
-  });
 
   // The other server is a page that tries the app's commands, and reports how that went.
   const reports = [];
