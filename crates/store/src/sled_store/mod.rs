@@ -16,6 +16,7 @@ mod scratch;
 mod tree;
 
 use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
     path::Path,
     sync::{Arc, mpsc},
     time::{Duration, Instant},
@@ -51,8 +52,17 @@ impl Default for AutoBackups {
 /// Dropping it does what [`Store::close`] does.
 pub struct Sled {
     database: Arc<Database>,
-    /// The thread that does all of the work, if that is not left to tokio's pool.
-    worker: Option<mpsc::Sender<Job>>,
+    /// The thread that makes the commits. They take turns anyway, and tokio's pool would pass them
+    /// round a dozen threads, each with cold caches and freed memory of its own.
+    writer: mpsc::Sender<Job>,
+    /// Where all other work goes.
+    rest: Thread,
+}
+
+#[derive(Clone, Copy)]
+enum Thread {
+    Writer,
+    Pooled,
 }
 
 type Job = Box<dyn FnOnce() + Send>;
@@ -64,15 +74,18 @@ impl Sled {
     }
 
     pub fn open_with(folder: &Path, auto_backups: AutoBackups) -> Result<Sled> {
-        Ok(Sled { database: Arc::new(Database::open(folder, auto_backups)?), worker: None })
+        let database = Arc::new(Database::open(folder, auto_backups)?);
+        let (writer, jobs) = mpsc::channel::<Job>();
+        std::thread::spawn(move || {
+            jobs.into_iter().for_each(|job| drop(catch_unwind(AssertUnwindSafe(job))));
+        });
+        Ok(Sled { database, writer, rest: Thread::Pooled })
     }
 
     /// For a bulk load: does all work on one thread. The allocator keeps freed memory for each
     /// thread, so work that moves between threads would take several times as much.
     pub fn on_one_thread(self) -> Sled {
-        let (worker, jobs) = mpsc::channel::<Job>();
-        std::thread::spawn(move || jobs.into_iter().for_each(|job| job()));
-        Sled { worker: Some(worker), ..self }
+        Sled { rest: Thread::Writer, ..self }
     }
 
     /// What [`Store::repair`] would give, without opening the folder.
@@ -92,6 +105,7 @@ impl Sled {
 
     async fn run<T: Send + 'static>(
         &self,
+        thread: Thread,
         work: impl FnOnce(&Database) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let database = self.database.clone();
@@ -102,20 +116,24 @@ impl Sled {
             drop(database);
             let _ = sender.send(done);
         };
-        match &self.worker {
-            Some(worker) => drop(worker.send(Box::new(job))),
-            None => drop(tokio::task::spawn_blocking(job)),
-        }
+        self.start(thread, Box::new(job));
         result
             .await
             .unwrap_or_else(|_| Err(Error::Failed("the store's thread has panicked".into())))
+    }
+
+    fn start(&self, thread: Thread, job: Job) {
+        match thread {
+            Thread::Writer => drop(self.writer.send(job)),
+            Thread::Pooled => drop(tokio::task::spawn_blocking(job)),
+        }
     }
 
     async fn read<T: Send + 'static>(
         &self,
         read: impl Fn(&Tree) -> Attempt<T> + Send + 'static,
     ) -> Result<T> {
-        self.run(|database| database.read(read)).await
+        self.run(self.rest, |database| database.read(read)).await
     }
 }
 
@@ -131,7 +149,7 @@ impl Store for Sled {
         let edited = updates.iter().flat_map(|update| &update.edits).map(|edit| edit.target().0);
         let parents = games.chain(edited).collect();
         let touches = Vec::from_iter(updates.iter().flat_map(Touch::all_of));
-        self.run(|database| {
+        self.run(Thread::Writer, |database| {
             let applied = database.write(parents, |tree| tree.apply(updates));
             // A commit that failed may have been applied too.
             database.touches.note(touches);
@@ -141,8 +159,10 @@ impl Store for Sled {
     }
 
     async fn fence(&self, id: Id) -> Result<()> {
-        self.run(move |database| database.write(vec![Parent::Game(id)], |tree| tree.fence(id)))
-            .await
+        let fence = move |database: &Database| {
+            database.write(vec![Parent::Game(id)], |tree| tree.fence(id))
+        };
+        self.run(Thread::Writer, fence).await
     }
 
     async fn version(&self, id: Id) -> Result<Option<u64>> {
@@ -154,7 +174,7 @@ impl Store for Sled {
     }
 
     async fn load(&self, id: Id) -> Result<Option<Record>> {
-        self.run(move |database| database.read(|tree| database.load(tree, id))).await
+        self.run(self.rest, move |database| database.read(|tree| database.load(tree, id))).await
     }
 
     async fn heads(&self, owner: Owner) -> Result<Vec<(Id, Vec<u8>)>> {
@@ -229,7 +249,7 @@ impl Store for Sled {
     async fn close(&self) {
         // A panic has been printed, and leaves the folder as a crash would.
         let _ = self
-            .run(|database| {
+            .run(self.rest, |database| {
                 database.close();
                 Ok(())
             })
