@@ -7,6 +7,7 @@ mod analysis;
 mod architecture;
 mod backups;
 mod bounds;
+mod broadcast;
 mod channels;
 mod cli;
 mod clips;

@@ -40,14 +40,17 @@ impl<T: DeserializeOwned> FromRequest<Arc<App>> for JsonBody<T> {
     type Rejection = Refused;
 
     async fn from_request(request: Request, app: &Arc<App>) -> Answer<JsonBody<T>> {
-        let too_large = format!("the body is over the limit of {} KiB", MAX_JSON_BYTES >> 10);
-        let too_large = Code::TooLarge.because(too_large);
-        let read = chunks(app, request.into_body(), MAX_JSON_BYTES, too_large)?.map_ok(Vec::from);
-        let read = timeout(app.config.limits.patience * JSON_TIMEOUTS, read.try_concat());
-        let bytes = read.await.map_err(|_| too_slow())??;
+        let bytes = read_small(app, request.into_body()).await?;
         let json = if bytes.trim_ascii().is_empty() { b"{}" } else { &bytes[..] };
         Ok(JsonBody(parse(json)?))
     }
+}
+
+async fn read_small(app: &App, body: Body) -> Result<Vec<u8>, Refusal> {
+    let too_large = format!("the body is over the limit of {} KiB", MAX_JSON_BYTES >> 10);
+    let read = chunks(app, body, MAX_JSON_BYTES, Code::TooLarge.because(too_large))?;
+    let read = read.map_ok(Vec::from).try_concat();
+    timeout(app.config.limits.patience * JSON_TIMEOUTS, read).await.map_err(|_| too_slow())?
 }
 
 fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, Refusal> {

@@ -30,7 +30,7 @@ use crate::{
 const CHUNK_BYTES: usize = 64 << 10;
 
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
-    Ok(spawn_blocking(work).await.map_err(|why| Code::Internal.because(why))?)
+    Ok(tilefold_service::on_a_thread(work).await.map_err(|why| Code::Internal.because(why))?)
 }
 
 /// A body that `work` writes. Its writes fail once the client has gone, which is how work is

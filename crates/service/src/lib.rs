@@ -9,6 +9,7 @@ mod analyses;
 mod catching_up;
 mod channels;
 mod deleted;
+mod fan_out;
 mod games;
 mod health;
 mod housekeeping;
@@ -20,6 +21,7 @@ mod lobby;
 mod memory;
 mod metrics;
 mod notes;
+mod offload;
 mod outbox;
 mod play;
 mod priority;
@@ -42,7 +44,8 @@ pub use channels::Following;
 use jiff::Timestamp;
 pub use memory::DEFAULT_MEMORY_BYTES;
 pub use metrics::Metrics;
-pub use outbox::{Deliveries, Delivery};
+pub use offload::on_a_thread;
+pub use outbox::{Deliveries, Delivery, Sink};
 use parking_lot::Mutex;
 pub use quota::DEFAULT_QUOTA_BYTES;
 pub use races::Spectator;
@@ -55,8 +58,16 @@ use tokio::{
 };
 
 use crate::{
-    catching_up::CatchUp, channels::Channels, library::Libraries, lobby::Remote, memory::Memory,
-    quota::Quota, races::Races, rooms::Slot, saver::Saver,
+    catching_up::CatchUp,
+    channels::Channels,
+    library::Libraries,
+    lobby::Remote,
+    memory::Memory,
+    offload::{is_brief, offload},
+    quota::Quota,
+    races::Races,
+    rooms::Slot,
+    saver::Saver,
 };
 
 pub type Result<T> = std::result::Result<T, Refusal>;
@@ -179,23 +190,4 @@ fn not_found(id: Id) -> Refusal {
 
 fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-fn is_brief(size: usize) -> bool {
-    size <= 512
-}
-
-/// Runs work on `size` moves or games. Large work goes to a blocking thread, so live games go on.
-async fn offload<T: Send + 'static>(size: usize, work: impl FnOnce() -> T + Send + 'static) -> T {
-    if is_brief(size) {
-        return work();
-    }
-    let work = move || match size {
-        memory::LARGE_MOVES.. => priority::at_low_priority(work),
-        _ => work(),
-    };
-    match tokio::task::spawn_blocking(work).await {
-        Ok(result) => result,
-        Err(error) => std::panic::resume_unwind(error.into_panic()),
-    }
 }

@@ -1,12 +1,13 @@
 //! The messages that wait for one connection. Sending never blocks, and the queue has a bound.
 
 use std::{
+    hint::black_box,
     slice,
     sync::{Arc, OnceLock},
     task::{Context, Poll, Waker},
 };
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use smallvec::SmallVec;
 use tilefold_protocol::{COMMANDS_PER_SECOND, ServerMessage};
 
@@ -64,36 +65,99 @@ impl Delivery {
     }
 }
 
+/// A connection that can be written to from any task, without waking its own.
+pub trait Sink: Send + Sync {
+    /// Never waits. False if some of the bytes are kept for the connection's task to send.
+    fn send(&self, deliveries: &[Delivery]) -> bool;
+}
+
 #[derive(Default)]
-pub(crate) struct Outbox(Mutex<Queue>);
+pub(crate) struct Outbox {
+    queue: Mutex<Queue>,
+    sink: OnceLock<Arc<dyn Sink>>,
+}
 
 #[derive(Default)]
 struct Queue {
     deliveries: Deliveries,
     messages: usize,
     closed: bool,
+    /// There only while the connection has nothing left to send, so a flush cannot overtake it.
     waker: Option<Waker>,
+    /// Whether the sink has kept bytes, and the connection has not heard of that yet.
+    stalled: bool,
+}
+
+impl Queue {
+    fn push(&mut self, delivery: Delivery) {
+        if self.messages >= CAPACITY {
+            // Every frame but the newest goes.
+            let newest = self.deliveries.iter().rposition(|old| old.0.are_frames);
+            let spared = newest.filter(|_| !delivery.0.are_frames);
+            let mut indexes = 0..;
+            self.deliveries.retain(|old| indexes.next() == spared || !old.0.are_frames);
+            self.messages = self.deliveries.len();
+            self.closed |= self.messages >= CAPACITY;
+        }
+        if !self.closed {
+            self.messages += delivery.0.ends.len();
+            self.deliveries.push(delivery);
+        }
+    }
+
+    fn take(&mut self) -> Deliveries {
+        self.messages = 0;
+        std::mem::take(&mut self.deliveries)
+    }
+}
+
+fn wake(mut queue: MutexGuard<Queue>) {
+    let waker = queue.waker.take();
+    drop(queue);
+    waker.into_iter().for_each(Waker::wake);
 }
 
 impl Outbox {
+    pub fn attach(&self, sink: Arc<dyn Sink>) {
+        self.sink.get_or_init(|| sink);
+    }
+
     pub fn push(&self, delivery: Delivery) {
-        let mut queue = self.0.lock();
-        if queue.messages >= CAPACITY {
-            // Every frame but the newest goes.
-            let newest = queue.deliveries.iter().rposition(|old| old.0.are_frames);
-            let spared = newest.filter(|_| !delivery.0.are_frames);
-            let mut indexes = 0..;
-            queue.deliveries.retain(|old| indexes.next() == spared || !old.0.are_frames);
-            queue.messages = queue.deliveries.len();
-            queue.closed |= queue.messages >= CAPACITY;
+        let mut queue = self.queue.lock();
+        queue.push(delivery);
+        wake(queue);
+    }
+
+    /// Like `push`, but an idle connection with a sink sleeps on. True if the caller must then
+    /// [`Outbox::flush`], which is false while an earlier flush is still due.
+    pub fn push_for_flush(&self, delivery: Delivery) -> bool {
+        let mut queue = self.queue.lock();
+        let was_empty = queue.deliveries.is_empty();
+        queue.push(delivery);
+        if self.sink.get().is_none() || queue.waker.is_none() || queue.closed {
+            wake(queue);
+            return false;
         }
-        if !queue.closed {
-            queue.messages += delivery.0.ends.len();
-            queue.deliveries.push(delivery);
+        was_empty
+    }
+
+    /// Reads what a flush will need. In a row such reads wait for memory together, and between
+    /// system calls each waits alone.
+    pub fn prefetch(&self) {
+        black_box((self.queue.is_locked(), self.sink.get().map(Arc::strong_count)));
+    }
+
+    /// Gives what is queued to the sink, unless the connection has woken up to send it itself.
+    pub fn flush(&self) {
+        let mut queue = self.queue.lock();
+        if queue.waker.is_none() || queue.deliveries.is_empty() {
+            return;
         }
-        let waker = queue.waker.take();
-        drop(queue);
-        waker.into_iter().for_each(Waker::wake);
+        let deliveries = queue.take();
+        if !self.sink.get().is_some_and(|sink| sink.send(&deliveries)) {
+            queue.stalled = true;
+            wake(queue);
+        }
     }
 
     pub fn send(&self, message: &ServerMessage) {
@@ -102,16 +166,18 @@ impl Outbox {
 
     /// Takes no more. What is queued is still delivered.
     pub fn close(&self) {
-        let mut queue = self.0.lock();
+        let mut queue = self.queue.lock();
         queue.closed = true;
-        queue.waker.take().into_iter().for_each(Waker::wake);
+        wake(queue);
     }
 
-    /// All that is queued; `None` once it is closed and empty.
+    /// All that is queued, which may be nothing if the sink has kept bytes. `None` once it is
+    /// closed and empty.
     pub fn poll_take(&self, cx: &mut Context) -> Poll<Option<Deliveries>> {
-        let mut queue = self.0.lock();
-        if std::mem::take(&mut queue.messages) > 0 {
-            return Poll::Ready(Some(std::mem::take(&mut queue.deliveries)));
+        let mut queue = self.queue.lock();
+        if std::mem::take(&mut queue.stalled) || queue.messages > 0 {
+            queue.waker = None;
+            return Poll::Ready(Some(queue.take()));
         }
         if queue.closed {
             return Poll::Ready(None);
@@ -123,6 +189,8 @@ impl Outbox {
 
 #[cfg(test)]
 mod tests {
+    use std::task::Wake;
+
     use super::*;
 
     fn delivery(text: String, are_frames: bool) -> Delivery {
@@ -140,6 +208,66 @@ mod tests {
             .flat_map(Delivery::texts)
             .map(|text| String::from_utf8_lossy(text).into())
             .collect()
+    }
+
+    /// A connection: what its sink was given, and how often its task was woken.
+    #[derive(Default)]
+    struct Line {
+        sent: Mutex<Vec<u8>>,
+        is_full: bool,
+        wakes: Mutex<usize>,
+    }
+
+    impl Sink for Line {
+        fn send(&self, deliveries: &[Delivery]) -> bool {
+            self.sent.lock().extend(deliveries.iter().flat_map(Delivery::texts).flatten());
+            !self.is_full
+        }
+    }
+
+    impl Wake for Line {
+        fn wake(self: Arc<Self>) {
+            *self.wakes.lock() += 1;
+        }
+    }
+
+    fn idle(line: Line) -> (Outbox, Arc<Line>) {
+        let (outbox, line) = (Outbox::default(), Arc::new(line));
+        outbox.attach(line.clone());
+        assert!(outbox.poll_take(&mut Context::from_waker(&line.clone().into())).is_pending());
+        (outbox, line)
+    }
+
+    #[test]
+    fn one_flush_sends_all_that_waits_and_the_connection_sleeps_on() {
+        let (outbox, line) = idle(Line::default());
+        assert!(outbox.push_for_flush(delivery("1".into(), true)));
+        assert!(!outbox.push_for_flush(delivery("2".into(), true)));
+        outbox.flush();
+        assert_eq!((&line.sent.lock()[..], *line.wakes.lock()), (&b"12"[..], 0));
+    }
+
+    #[test]
+    fn a_flush_does_not_overtake_what_the_connection_has_taken() {
+        let (outbox, line) = idle(Line::default());
+        assert!(outbox.push_for_flush(delivery("1".into(), true)));
+        assert_eq!(take(&outbox), ["1"]);
+        assert!(!outbox.push_for_flush(delivery("2".into(), true)));
+        outbox.flush();
+        assert!(line.sent.lock().is_empty());
+        assert_eq!(take(&outbox), ["2"]);
+    }
+
+    #[test]
+    fn a_full_sink_wakes_its_connection_and_is_given_no_more() {
+        let (outbox, line) = idle(Line { is_full: true, ..Line::default() });
+        assert!(outbox.push_for_flush(delivery("1".into(), true)));
+        outbox.flush();
+        assert_eq!(*line.wakes.lock(), 1);
+        assert!(take(&outbox).is_empty());
+        assert!(!outbox.push_for_flush(delivery("2".into(), true)));
+        outbox.flush();
+        assert_eq!(*line.sent.lock(), b"1");
     }
 
     #[test]

@@ -11,7 +11,7 @@ use tilefold_protocol::{
 
 use crate::{
     Deliveries, Result, Service,
-    outbox::Outbox,
+    outbox::{Outbox, Sink},
     rights::Act,
     room::{Room, RoomState, taken_over},
 };
@@ -162,6 +162,12 @@ impl Session {
     pub async fn saved(&self) {
         let ticket = self.room.lock().ticket();
         self.room.saved(ticket).await;
+    }
+
+    /// Lets the game's frames go straight to `sink` while [`Session::poll_take`] is pending. If the
+    /// sink keeps some bytes, that poll becomes ready, perhaps with no messages.
+    pub fn attach(&self, sink: Arc<dyn Sink>) {
+        self.outbox.attach(sink);
     }
 
     /// The messages for this client; `None` when its connection should close.

@@ -1,6 +1,6 @@
 //! A game's websocket: commands in, and whatever the session has for it out.
 
-use std::{borrow::Cow, future::poll_fn, pin::pin, sync::Arc, task::Poll, time::Duration};
+use std::{future::poll_fn, pin::pin, sync::Arc, task::Poll, time::Duration};
 
 use axum::{
     Extension,
@@ -11,12 +11,11 @@ use governor::{DefaultDirectRateLimiter, RateLimiter};
 use tilefold_protocol::{
     COMMANDS_PER_SECOND, ClientMessage, Code, Id, MAX_MESSAGE_BYTES, Reason, Refusal, ServerMessage,
 };
-use tilefold_service::{Deliveries, Delivery, Session};
+use tilefold_service::{Deliveries, Session};
 use tokio::time::{Instant, sleep, timeout};
 use tungstenite::{Message, protocol::frame::coding::CloseCode};
 
 use super::{
-    gate::Gate,
     handshake,
     wire::{self, LINGER, MAX_UNANSWERED_PINGS, RATE, Wire},
 };
@@ -117,31 +116,26 @@ impl Connection {
     async fn relay(&mut self, session: &Session) -> Option<()> {
         let (stall, peer) = (self.app.config.limits.patience, self.peer.clone());
         let (mut ping, mut stopping) = (pin!(sleep(stall)), pin!(peer.stopping.cancelled()));
-        let (gate, mut unanswered, mut congested) = (Gate::new().await, 0, false);
+        let (mut unanswered, mut congested) = (0, false);
         // The join is no command, so the first burst may be a full one.
         self.rate = RateLimiter::direct(RATE);
+        session.attach(self.wire.sink());
         loop {
             let event = poll_fn(|cx| {
                 if let Poll::Ready(deliveries) = session.poll_take(cx) {
-                    return Poll::Ready(Event::Send(deliveries));
+                    Poll::Ready(Event::Send(deliveries))
+                } else if stopping.as_mut().poll(cx).is_ready() {
+                    Poll::Ready(Event::Stop)
+                } else if !congested && self.wire.poll_readable(cx).is_ready() {
+                    Poll::Ready(Event::Read)
+                } else {
+                    ping.as_mut().poll(cx).map(|()| Event::Ping)
                 }
-                gate.poll(|cx| {
-                    if stopping.as_mut().poll(cx).is_ready() {
-                        Poll::Ready(Event::Stop)
-                    } else if !congested && self.wire.poll_readable(cx).is_ready() {
-                        Poll::Ready(Event::Read)
-                    } else {
-                        ping.as_mut().poll(cx).map(|()| Event::Ping)
-                    }
-                })
             });
             match event.await {
                 Event::Send(deliveries) => {
-                    self.send(&deliveries?, stall).await?;
-                    if congested && !session.is_congested() {
-                        congested = false;
-                        gate.open();
-                    }
+                    self.wire.deliver(&deliveries?, stall).await?;
+                    congested = congested && session.is_congested();
                 }
                 Event::Stop => return Box::pin(self.finish(session)).await,
                 Event::Read => {
@@ -149,7 +143,7 @@ impl Connection {
                     self.wire.answer(stall).await?;
                     (unanswered, congested) = (0, session.is_congested());
                     if more {
-                        // Lets the watchers' tasks run, which a flood of commands would starve.
+                        // Lets the watchers be written to, which a flood of commands would starve.
                         tokio::task::yield_now().await;
                     }
                 }
@@ -177,17 +171,7 @@ impl Connection {
         let _ = timeout(LINGER, last_commands).await;
         session.saved().await;
         session.end();
-        self.send(&poll_fn(|cx| session.poll_take(cx)).await?, LINGER).await
-    }
-
-    async fn send(&mut self, deliveries: &[Delivery], stall: Duration) -> Option<()> {
-        let bytes = match deliveries {
-            [one] => Cow::Borrowed(one.encoded(wire::encode)),
-            many => {
-                many.iter().map(|one| one.encoded(wire::encode)).collect::<Vec<_>>().concat().into()
-            }
-        };
-        self.wire.send(&bytes, stall).await
+        self.wire.deliver(&poll_fn(|cx| session.poll_take(cx)).await?, LINGER).await
     }
 
     /// Gives the session a batch of what has arrived, and says whether there may be more.

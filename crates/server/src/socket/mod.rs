@@ -2,7 +2,7 @@
 
 pub mod channel;
 pub mod game;
-mod gate;
 mod handshake;
+mod output;
 pub mod race;
 mod wire;

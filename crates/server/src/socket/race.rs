@@ -14,7 +14,8 @@ use tungstenite::{Message, protocol::frame::coding::CloseCode};
 
 use super::{
     handshake,
-    wire::{self, RATE, Wire},
+    output::encode,
+    wire::{RATE, Wire},
 };
 use crate::{
     app::{App, Shared},
@@ -51,7 +52,7 @@ async fn relay(
     let mut stopping = pin!(stopping.cancelled());
     loop {
         let sent = match next.take() {
-            Some(message) => wire.send(message.encoded(wire::encode), stall).await,
+            Some(message) => wire.send(message.encoded(encode), stall).await,
             None => wire.answer(stall).await,
         };
         if sent.is_none() {

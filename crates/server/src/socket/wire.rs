@@ -4,7 +4,9 @@
 use std::{
     future::poll_fn,
     io::{self, Read, Write},
+    net::Shutdown,
     num::NonZeroU32,
+    sync::Arc,
     task::{Context, Poll},
     time::Duration,
 };
@@ -13,20 +15,20 @@ use governor::Quota;
 use serde::Serialize;
 use socket2::SockRef;
 use tilefold_protocol::COMMANDS_PER_SECOND;
-use tokio::{io::AsyncWriteExt, net::TcpStream, time::timeout};
+use tilefold_service::{Delivery, Sink};
+use tokio::{io::Interest, net::TcpStream, time::timeout};
 use tungstenite::{
-    Error, Message,
-    protocol::{
-        Role, WebSocketConfig, WebSocketContext,
-        frame::{
-            FrameHeader,
-            coding::{CloseCode, Data, OpCode},
-        },
-    },
+    Bytes, Error, Message,
+    protocol::{Role, WebSocketConfig, WebSocketContext, frame::coding::CloseCode},
 };
 
-/// Every connection keeps its read buffer, and by default that takes 128 KiB.
-const READ_BUFFER_BYTES: usize = 512;
+use super::output::{Output, encode};
+
+/// Every connection keeps tungstenite's read buffer, which by default takes 128 KiB. This holds a move.
+const READ_BUFFER_BYTES: usize = 64;
+
+/// How much is taken from the stream at once. It is kept only until tungstenite has read it.
+const READ_AHEAD_BYTES: usize = 4 << 10;
 
 /// How fast a client may send messages.
 pub const RATE: Quota = Quota::per_second(NonZeroU32::new(COMMANDS_PER_SECOND).unwrap());
@@ -51,14 +53,21 @@ pub struct Wire {
 }
 
 struct Io {
-    stream: TcpStream,
+    output: Arc<Output>,
+    ahead: Bytes,
     /// tungstenite's answers to pings and closes, which wait for a gap between messages.
     answers: Vec<u8>,
 }
 
 impl Read for Io {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.stream.try_read(buffer)
+        if self.ahead.is_empty() {
+            let mut bytes = [0; READ_AHEAD_BYTES];
+            let length = self.output.stream.try_read(&mut bytes)?;
+            self.ahead = Bytes::copy_from_slice(&bytes[..length]);
+        }
+        // The split that takes the last byte takes the memory too.
+        (&self.ahead.split_to(buffer.len().min(self.ahead.len()))[..]).read(buffer)
     }
 }
 
@@ -72,17 +81,6 @@ impl Write for Io {
     }
 }
 
-/// Text messages as they go on the wire.
-pub fn encode(texts: &[&[u8]]) -> Vec<u8> {
-    let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
-    let mut bytes = Vec::with_capacity(texts.iter().map(|text| text.len() + 4).sum());
-    for text in texts {
-        header.format(text.len() as u64, &mut bytes).expect("a Vec takes every write");
-        bytes.extend_from_slice(text);
-    }
-    bytes
-}
-
 impl Wire {
     /// `early` is what the client sent right behind its handshake.
     pub fn new(stream: TcpStream, early: Vec<u8>, max_message_bytes: usize) -> Wire {
@@ -93,7 +91,11 @@ impl Wire {
         let reader = WebSocketContext::from_partially_read(early, Role::Server, Some(config));
         Wire {
             reader,
-            io: Io { stream, answers: Vec::new() },
+            io: Io {
+                output: Arc::new(Output::new(stream)),
+                ahead: Bytes::new(),
+                answers: Vec::new(),
+            },
             buffered: true,
             close_code: CloseCode::Normal,
         }
@@ -101,7 +103,11 @@ impl Wire {
 
     /// Whether [`Wire::try_receive`] is worth calling. An error shows itself there.
     pub fn poll_readable(&self, cx: &mut Context) -> Poll<()> {
-        if self.buffered { Poll::Ready(()) } else { self.io.stream.poll_read_ready(cx).map(drop) }
+        if self.buffered {
+            Poll::Ready(())
+        } else {
+            self.io.output.stream.poll_read_ready(cx).map(drop)
+        }
     }
 
     pub async fn readable(&self) {
@@ -146,23 +152,33 @@ impl Wire {
 
     /// `None` if the client is gone, or has not taken the bytes within `stall`.
     pub async fn send(&mut self, bytes: &[u8], stall: Duration) -> Option<()> {
-        // Straight to the socket, since tokio's record of its readiness would be a cache miss.
-        let rest = &bytes[SockRef::from(&self.io.stream).send(bytes).unwrap_or(0)..];
-        if rest.is_empty() {
-            return Some(());
-        }
-        Box::pin(timeout(stall, self.io.stream.write_all(rest))).await.ok()?.ok()
+        if self.io.output.write(bytes) { Some(()) } else { self.flush(stall).await }
+    }
+
+    /// Like [`Wire::send`]. It also sends what a broadcast has left.
+    pub async fn deliver(&mut self, deliveries: &[Delivery], stall: Duration) -> Option<()> {
+        if self.io.output.send(deliveries) { Some(()) } else { self.flush(stall).await }
+    }
+
+    async fn flush(&self, stall: Duration) -> Option<()> {
+        Box::pin(timeout(stall, self.io.output.flush())).await.ok()?.ok()
+    }
+
+    pub fn sink(&self) -> Arc<dyn Sink> {
+        self.io.output.clone()
     }
 
     /// Says goodbye, and throws away what still comes until the client has closed its end.
     /// Closing with unread input would reset the connection, and could lose the last message.
     pub async fn close(mut self) -> Option<()> {
         self.send(&[CLOSE, u16::from(self.close_code).to_be_bytes()].concat(), LINGER).await?;
-        self.io.stream.shutdown().await.ok()?;
-        timeout(LINGER, tokio::io::copy(&mut self.io.stream, &mut tokio::io::sink()))
-            .await
-            .ok()?
-            .ok()
-            .map(drop)
+        let stream = &self.io.output.stream;
+        SockRef::from(stream).shutdown(Shutdown::Write).ok()?;
+        let discard = || (&*SockRef::from(stream)).read(&mut [0; 8 << 10]);
+        let until_closed = async {
+            while stream.async_io(Interest::READABLE, discard).await.ok()? > 0 {}
+            Some(())
+        };
+        timeout(LINGER, until_closed).await.ok()?
     }
 }
