@@ -3,7 +3,6 @@
 use std::{collections::BTreeMap, ops::ControlFlow};
 
 use rayon::prelude::*;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Dir, Game};
 
@@ -25,7 +24,8 @@ const BATCH: usize = 50;
 /// moves does not count as all that could be lost.
 const LEAST_AT_STAKE: f64 = 0.25;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Graded {
     /// The move's number, from 1.
     pub ply: usize,
@@ -34,11 +34,12 @@ pub struct Graded {
     pub grade: Grade,
     /// Points given away, only where the board is solved.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "f64")]
+    #[cfg_attr(feature = "schema", schemars(with = "f64"))]
     pub lost: Option<f64>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Analysis {
     /// `None` if there are no moves.
     pub method: Option<Method>,
@@ -53,7 +54,8 @@ pub struct Analysis {
 }
 
 /// A graded move, with what the coach saw in the position before it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Reviewed {
     #[serde(flatten)]
@@ -96,7 +98,8 @@ impl Reviewed {
 }
 
 /// An [`Analysis`], with all that the coach saw.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Review {
     /// The coach's [`VERSION`].

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Dir, Rules};
 
@@ -15,7 +14,8 @@ use crate::{
 };
 
 /// What the chances of a [`Hint`] are chances of.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "goal", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Goal {
@@ -27,7 +27,8 @@ pub enum Goal {
     Guess,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Outlook {
     /// From 0 to 1.
@@ -42,7 +43,8 @@ pub struct Outlook {
     pub cost: f64,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Hint {
     #[serde(flatten)]
@@ -55,7 +57,7 @@ pub struct Hint {
     pub solving: bool,
     /// How far that has got, from 0 to 1.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "f64")]
+    #[cfg_attr(feature = "schema", schemars(with = "f64"))]
     pub progress: Option<f64>,
     /// The cells whose tiles an exact endgame holds, counted row by row from 0.
     pub held: Vec<usize>,

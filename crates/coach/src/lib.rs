@@ -34,7 +34,6 @@ use std::time::Duration;
 pub use analysis::{Analysis, Effort, Graded, Review, Reviewed, VERSION, analyse, review};
 pub use grading::Grade;
 pub use hint::{Goal, Hint, Outlook, best_move, hint};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use solver::{Endgame, Progress, Unsolvable, Wait, set_cache_folder};
 use tilefold_rules::{Board, Dir, Game, Rules};
@@ -52,7 +51,8 @@ const SOLVER_TIMEOUT: Duration = Duration::from_millis(200);
 /// What each of [`Dir::ALL`] is worth; `None` if it is blocked. Never negative, and 0 is death.
 type Values = [Option<f64>; 4];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Method {
     /// Boards of up to 8 cells, solved.
@@ -63,13 +63,14 @@ pub enum Method {
     Search,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Advice {
     pub best: Dir,
     pub method: Method,
     /// The points still to come under perfect play. Only the exact method knows them.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "f64")]
+    #[cfg_attr(feature = "schema", schemars(with = "f64"))]
     pub expected: Option<f64>,
     #[serde(skip)]
     values: Values,

@@ -1,13 +1,13 @@
 //! HTTP bodies and queries about games, a player and the server.
 
 use jiff::Timestamp;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Name, Rules, Seed, Size};
 
 use crate::{FoundNote, Id, Key, Position, Refusal, Repair};
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct NewGame {
     pub rules: Rules,
@@ -23,7 +23,8 @@ pub struct NewGame {
 
 /// How a game came to be. Only `Standard` games count towards best scores.
 /// The store keeps a variant's index in this list, so new ones go last.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
     Standard,
@@ -33,17 +34,18 @@ pub enum Origin {
     Bot,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct GameInfo {
     pub id: Id,
     pub rules: Rules,
     pub size: Size,
     /// Only for the owner, until the game is over.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Seed")]
+    #[cfg_attr(feature = "schema", schemars(with = "Seed"))]
     pub seed: Option<Seed>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "String")]
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub start: Option<String>,
     pub start_score: u64,
     pub origin: Origin,
@@ -60,10 +62,10 @@ pub struct GameInfo {
     pub title: String,
     /// For its owner: where it was forked. That game may have been deleted since.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "ForkedFrom")]
+    #[cfg_attr(feature = "schema", schemars(with = "ForkedFrom"))]
     pub parent: Option<ForkedFrom>,
     pub public: bool,
-    #[schemars(with = "String", extend("format" = "date-time"))]
+    #[cfg_attr(feature = "schema", schemars(with = "String", extend("format" = "date-time")))]
     pub played_at: Timestamp,
     pub undos: u64,
     pub hints: u64,
@@ -75,14 +77,16 @@ pub struct GameInfo {
     pub position: Position,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ForkedFrom {
     pub game: Id,
     pub ply: usize,
 }
 
 /// What the key that asks may do with a game, as it stands.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Rights {
     /// Play it as a person. A bot's game is played by the bot.
     pub play: bool,
@@ -103,7 +107,8 @@ pub struct Rights {
 }
 
 /// A game among its owner's games that count, with the same rules and size.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Standing {
     /// Its place by score, if it counts. Equal scores share a place.
     pub rank: Option<usize>,
@@ -114,14 +119,16 @@ pub struct Standing {
     pub best_splits: Vec<BestSplit>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct BestSplit {
     pub exponent: u8,
     /// Milliseconds played.
     pub time: u64,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct GameEdit {
     pub name: Option<Name>,
     pub public: Option<bool>,
@@ -129,7 +136,8 @@ pub struct GameEdit {
     pub title: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NewFork {
     pub at: usize,
     /// With `moves`, it keeps a line that was tried.
@@ -138,7 +146,8 @@ pub struct NewFork {
     pub name: Option<Name>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct ListQuery {
     pub sort: Sort,
@@ -175,7 +184,8 @@ impl Default for ListQuery {
     }
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Sort {
     Newest,
@@ -187,7 +197,8 @@ pub enum Sort {
     Added,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Unfinished,
@@ -195,7 +206,8 @@ pub enum Status {
     Over,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct GameList {
     /// How many games pass the filters.
     pub total: usize,
@@ -206,7 +218,8 @@ pub struct GameList {
 }
 
 /// A player's standard games with one rule set and size.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Stats {
     pub rules: Rules,
     pub size: Size,
@@ -217,12 +230,13 @@ pub struct Stats {
     pub best: u64,
     pub best_unaided: u64,
     /// The newest games' times and scores, oldest first.
-    #[schemars(with = "Vec<(String, u64)>")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<(String, u64)>"))]
     pub scores: Vec<(Timestamp, u64)>,
 }
 
 /// What the server knows of the key that asks.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Me {
     pub channel: Id,
     /// The game that was played last.
@@ -238,7 +252,8 @@ pub struct Me {
     pub read_only: bool,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Share {
     pub on: bool,
     pub url: Option<String>,
@@ -246,29 +261,34 @@ pub struct Share {
     pub qr: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ShareSwitch {
     pub on: bool,
 }
 
 /// The key in a browser's cookie.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct KeptKey {
     pub key: Option<Key>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Channel {
     pub game: Option<Id>,
 }
 
 /// A follow link that has taken the place of the last.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NewChannel {
     pub channel: Id,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct LobbyGame {
     #[serde(flatten)]
     pub game: GameInfo,
@@ -282,7 +302,8 @@ pub struct LobbyGame {
 }
 
 /// A board to get a hint for, which belongs to no game.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NewAdvice {
     pub cells: String,
     /// Without it, the square that the cells fill.
@@ -292,7 +313,8 @@ pub struct NewAdvice {
 }
 
 /// A [`NewAdvice`], and the tiles to hold.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct HeldAdvice {
     #[serde(flatten)]
@@ -308,7 +330,8 @@ impl NewAdvice {
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NewBot {
     #[serde(default)]
     pub rules: Rules,
@@ -318,7 +341,8 @@ pub struct NewBot {
     pub pace: f64,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Health {
     pub version: String,
     /// New at each start. It tells this server from another that took the same port.

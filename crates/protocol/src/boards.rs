@@ -1,6 +1,5 @@
 //! HTTP bodies about boards that belong to no game: reading one, and moving on one.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tilefold_replay::{Fault, Flaw, read_board};
 use tilefold_rules::{Board, Dir, Game, Rules, Seed, Setup, Size, Step};
@@ -18,20 +17,23 @@ pub(crate) fn board_of(text: &str, size: Option<Size>) -> Result<Board, Refusal>
 }
 
 /// A board as somebody typed or pasted it.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TypedBoard {
     pub text: String,
     /// Used only if the text has no shape of its own, and is no square.
     pub size: Option<Size>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Readings {
     /// One board, or two if `f` may be a wall or a 32768. The one with walls comes first.
     pub boards: Vec<Reading>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Reading {
     pub cells: String,
     pub size: Size,
@@ -56,7 +58,8 @@ impl TypedBoard {
 }
 
 /// One move on any board. Nothing is stored.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NewMove {
     pub cells: String,
     /// Without it, the square that the cells fill.
@@ -70,7 +73,8 @@ pub struct NewMove {
     pub seed: Option<Seed>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct MoveResult {
     pub cells: String,
     pub won: bool,

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::Name;
 
 use crate::Refusal;
 
 /// How a clip looks. With any of these, a GIF is a clip too.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ClipOptions {
     /// Whether the tiles slide and pop. By default they do in an MP4, and not in a GIF.
     pub slide: Option<bool>,
@@ -22,7 +22,8 @@ pub struct ClipOptions {
 }
 
 /// What a clip would be, without making it.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ClipPlan {
     pub seconds: f64,
     /// Moves a second.
@@ -38,7 +39,8 @@ pub struct ClipPlan {
 }
 
 /// What a game can be exported as.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Exports {
     /// By extension, why each format that would be refused is.
     pub refused: BTreeMap<String, Refusal>,
@@ -50,7 +52,8 @@ pub struct Exports {
 }
 
 /// A part of a game that makes a good clip.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Stretch {
     pub from: usize,
     pub to: usize,
@@ -59,7 +62,8 @@ pub struct Stretch {
 }
 
 /// A line that comes before a clip, if its progress is asked for.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "t", rename_all = "snake_case")]
 pub enum ClipLine {
     /// So many frames of so many are drawn.

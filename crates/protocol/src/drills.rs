@@ -1,7 +1,6 @@
 //! Drills: a position and a goal, tried again and again with new tiles.
 
 use jiff::Timestamp;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Dir, Game, Rules, Seed, Size, Step, WINNING_EXPONENT};
 
@@ -10,7 +9,8 @@ use crate::{
     boards::{board_of, game_from},
 };
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Drill {
     pub cells: String,
     #[serde(default)]
@@ -20,7 +20,8 @@ pub struct Drill {
     pub goal: DrillGoal,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum DrillGoal {
     /// The endgame that holds the tiles in these cells.
@@ -36,7 +37,8 @@ impl DrillGoal {
 }
 
 /// How an attempt has ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum DrillOutcome {
     Success,
@@ -134,7 +136,8 @@ impl CheckedDrill {
 }
 
 /// A move of an attempt. Nothing is stored.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct DrillMove {
     pub drill: Drill,
     /// Where the attempt stands, and after how many moves.
@@ -143,7 +146,8 @@ pub struct DrillMove {
     pub dir: Dir,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct DrillMoveResult {
     #[serde(flatten)]
     pub moved: MoveResult,
@@ -164,16 +168,18 @@ impl DrillMove {
 }
 
 /// An attempt that has ended.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NewAttempt {
     pub drill: Drill,
     pub success: bool,
     /// Any 1 to 64 characters. If they are those of the drill's last attempt, it is not counted again.
-    #[schemars(with = "Option<String>")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub name: Option<ClientName>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct DrillRate {
     pub attempts: u64,
     pub successes: u64,
@@ -187,7 +193,8 @@ impl DrillRate {
 }
 
 /// How one player has done in one drill.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct DrillRecord {
     pub id: Id,
     pub drill: Drill,
@@ -195,11 +202,12 @@ pub struct DrillRecord {
     pub rate: DrillRate,
     /// Whether each of the last attempts succeeded, oldest first.
     pub recent: Vec<bool>,
-    #[schemars(with = "String", extend("format" = "date-time"))]
+    #[cfg_attr(feature = "schema", schemars(with = "String", extend("format" = "date-time")))]
     pub tried_at: Timestamp,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct DrillList {
     /// The one that was tried last comes first.
     pub drills: Vec<DrillRecord>,

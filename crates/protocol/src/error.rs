@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Reason;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Code {
     BadRequest,
@@ -36,19 +36,20 @@ pub enum Code {
     InRace,
     /// A code from a newer server.
     #[serde(other)]
-    #[schemars(skip)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,
 }
 
 /// An error. `code` says what a program can do about it, and `message` says it in English.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[error("{message}")]
 pub struct Refusal {
     pub code: Code,
     pub message: String,
     // Also `None` for a reason from a newer server.
     #[serde(flatten)]
-    #[schemars(with = "crate::schema::Cause")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Cause"))]
     pub reason: Option<Reason>,
 }
 

@@ -15,6 +15,7 @@ mod races;
 mod reason;
 mod repair;
 mod replays;
+#[cfg(feature = "schema")]
 mod schema;
 mod socket;
 

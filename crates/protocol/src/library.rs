@@ -1,13 +1,13 @@
 //! HTTP bodies and queries for importing, exporting several games, and a player's progress.
 
 use jiff::Timestamp;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Rules, Size};
 
 use crate::{BestSplit, GameInfo, Id, Position};
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct ImportOptions {
     /// The file's name, which titles a game that brings no title.
@@ -17,7 +17,8 @@ pub struct ImportOptions {
     pub by_tiles: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Imported {
     #[serde(flatten)]
     pub game: GameInfo,
@@ -27,7 +28,8 @@ pub struct Imported {
 }
 
 /// What a file holds.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Preview {
     pub rules: Rules,
     pub size: Size,
@@ -37,7 +39,8 @@ pub struct Preview {
 }
 
 /// Games to export together.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NewArchive {
     pub games: Vec<Id>,
 }
@@ -47,14 +50,16 @@ impl NewArchive {
 }
 
 /// The first note in which a search found one of its words.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct FoundNote {
     pub game: Id,
     pub ply: usize,
     pub text: String,
 }
 
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct ProgressQuery {
     /// With `size`, it picks the games. Without them, they are those of the commonest kind.
@@ -65,7 +70,8 @@ pub struct ProgressQuery {
 }
 
 /// How a player has done with one rule set and size.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PlayerProgress {
     /// Every rule set and size that has games which count, the commonest first.
     pub kinds: Vec<KindCount>,
@@ -97,7 +103,8 @@ pub struct PlayerProgress {
     pub endings: Vec<Ending>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct KindCount {
     pub rules: Rules,
     pub size: Size,
@@ -105,10 +112,11 @@ pub struct KindCount {
 }
 
 /// Games in a row, as one point of a plot.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Period {
     /// When the last was played.
-    #[schemars(with = "String", extend("format" = "date-time"))]
+    #[cfg_attr(feature = "schema", schemars(with = "String", extend("format" = "date-time")))]
     pub until: Timestamp,
     pub games: usize,
     pub average: f64,
@@ -116,7 +124,8 @@ pub struct Period {
     pub best: f64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Reached {
     pub exponent: u8,
     /// The games that made this tile.
@@ -125,7 +134,8 @@ pub struct Reached {
     pub of: usize,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Ending {
     /// Exponents.
     pub top: u8,

@@ -1,10 +1,10 @@
 //! HTTP bodies for notes and bookmarks.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A text, a bookmark or both, on the position after `ply` moves.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct MoveNote {
     pub ply: usize,
     pub text: String,
@@ -17,14 +17,16 @@ impl From<tilefold_replay::Note> for MoveNote {
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NoteList {
     /// In the order of their plies.
     pub notes: Vec<MoveNote>,
 }
 
 /// What is left out stays as it is. A note with no text and no bookmark is removed.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NoteEdit {
     pub text: Option<String>,
     pub bookmark: Option<bool>,

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Dir, Rules, Size};
 
 use crate::Id;
 
 /// A position in which the player missed the one good move.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Mistake {
     /// The move's number in its game, from 1.
     pub ply: usize,
@@ -34,7 +34,8 @@ pub struct Mistake {
 }
 
 /// What chances are chances of, as in a hint.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "goal", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ChanceOf {
@@ -42,7 +43,8 @@ pub enum ChanceOf {
     Survive { horizon: u8 },
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Puzzle {
     pub id: Id,
     pub game: Id,
@@ -54,20 +56,22 @@ pub struct Puzzle {
     pub mistake: Mistake,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PuzzleQueue {
     /// The first of those that are due.
     pub next: Option<Puzzle>,
     pub due: usize,
     /// Those that will come back, and when the first of them does.
     pub waiting: usize,
-    #[schemars(with = "Option<String>")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub next_at: Option<Timestamp>,
     /// Those that will not.
     pub solved: usize,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PuzzleAnswer {
     /// The puzzle's own. An answer to any other round changes nothing.
     pub round: u32,
@@ -75,10 +79,11 @@ pub struct PuzzleAnswer {
     pub dir: Option<Dir>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PuzzleAnswered {
     /// When this puzzle comes back, if it does.
-    #[schemars(with = "Option<String>")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub again_at: Option<Timestamp>,
     pub queue: PuzzleQueue,
 }

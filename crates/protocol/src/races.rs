@@ -1,7 +1,6 @@
 //! HTTP bodies and websocket messages of races. Moments are milliseconds since 1970.
 
 use jiff::civil::Date;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Name, Rules, Size};
 
@@ -9,7 +8,8 @@ use crate::{Id, Key, Refusal};
 
 /// Without one, the most points at game over win.
 // The store keeps a variant's index in this list, so new ones go last.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Goal {
     /// The quickest to make this tile; the rest by points.
@@ -18,7 +18,8 @@ pub enum Goal {
     Seconds(u64),
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct NewRace {
     pub rules: Rules,
@@ -31,14 +32,16 @@ pub struct NewRace {
     pub title: Option<String>,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct NewEntry {
     pub name: Option<Name>,
 }
 
 // The store keeps a variant's index in this list, so new ones go last.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Strength {
     Easy,
@@ -48,12 +51,14 @@ pub enum Strength {
     Ghost,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NewRaceBot {
     pub strength: Strength,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum RaceState {
     /// A live race before `starts_at`, so during its countdown too.
@@ -62,14 +67,15 @@ pub enum RaceState {
     Finished,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RaceInfo {
     pub id: Id,
     pub title: String,
     pub rules: Rules,
     pub size: Size,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Goal")]
+    #[cfg_attr(feature = "schema", schemars(with = "Goal"))]
     pub goal: Option<Goal>,
     pub live: bool,
     pub state: RaceState,
@@ -83,7 +89,7 @@ pub struct RaceInfo {
     /// When it finishes at the latest, if that is known.
     pub ends_at: Option<i64>,
     /// The day of a daily.
-    #[schemars(with = "Option<String>")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub date: Option<Date>,
     pub to_beat: Option<ToBeat>,
     /// The race that follows this one.
@@ -94,13 +100,15 @@ pub struct RaceInfo {
 }
 
 /// The game that a challenge was made from.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ToBeat {
     pub name: Name,
     pub score: u64,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RaceRow {
     /// Names the row. It is not the game's id.
     pub entrant: Id,
@@ -120,15 +128,16 @@ pub struct RaceRow {
     pub bot: Option<Strength>,
     /// Where the viewer may watch it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Id")]
+    #[cfg_attr(feature = "schema", schemars(with = "Id"))]
     pub game: Option<Id>,
     /// The board, where the viewer may see it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "String")]
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub cells: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Page {
     pub offset: usize,
@@ -145,14 +154,16 @@ impl Default for Page {
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RaceList {
     pub total: usize,
     /// Newest first. The standings of each are its leader and the key's own row.
     pub races: Vec<RaceInfo>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Daily {
     #[serde(flatten)]
     pub race: RaceInfo,
@@ -161,21 +172,24 @@ pub struct Daily {
 }
 
 /// The score of the game to beat after each of its moves, from ply 0.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Pace {
     pub scores: Vec<u64>,
 }
 
 /// The one message that a race's client may send. The answer is `race` again, as this key sees it.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "t", rename_all = "snake_case")]
 pub enum RaceClientMessage {
     Join { key: Option<Key> },
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "t", rename_all = "snake_case")]
-#[schemars(transform = schemars::transform::RemoveRefSiblings::default())]
+#[cfg_attr(feature = "schema", schemars(transform = schemars::transform::RemoveRefSiblings::default()))]
 pub enum RaceMessage {
     /// It replaces all that came before.
     Race(Box<RaceInfo>),
@@ -183,12 +197,13 @@ pub enum RaceMessage {
     Error(Refusal),
     /// A message from a newer server.
     #[serde(other)]
-    #[schemars(skip)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,
 }
 
 /// What has changed in a live race since the last message.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Boards {
     pub now: i64,
     pub moved: Vec<Moved>,
@@ -196,7 +211,8 @@ pub struct Boards {
     pub ranks: Vec<usize>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Moved {
     pub entrant: Id,
     pub score: u64,

@@ -1,13 +1,13 @@
 //! The exact cause of an error, so that a page can say it in the player's language.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Travels as an error's `reason`, with its fields as `params`. Errors that only a program can
 /// meet, such as a malformed message, have none. `number` is a move's, counted from 1.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "reason", content = "params", rename_all = "snake_case")]
-#[schemars(transform = crate::schema::names_only)]
+#[cfg_attr(feature = "schema", schemars(transform = crate::schema::names_only))]
 #[non_exhaustive]
 pub enum Reason {
     /// The rules are not classic, sprint or double.

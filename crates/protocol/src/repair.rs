@@ -1,14 +1,14 @@
 //! What came of rebuilding a damaged data folder.
 
 use jiff::Timestamp;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Id;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Repair {
-    #[schemars(with = "String", extend("format" = "date-time"))]
+    #[cfg_attr(feature = "schema", schemars(with = "String", extend("format" = "date-time")))]
     pub at: Timestamp,
     /// How many games came back whole.
     pub games: usize,
@@ -17,7 +17,7 @@ pub struct Repair {
     /// Whether play may be missing that cannot be named: some of what came after `backup_at`.
     pub unknown_loss: bool,
     /// When the newest good backup was made.
-    #[schemars(with = "Option<String>", extend("format" = "date-time"))]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>", extend("format" = "date-time")))]
     pub backup_at: Option<Timestamp>,
     /// Where the damaged database is kept.
     pub set_aside: String,

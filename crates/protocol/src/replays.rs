@@ -1,12 +1,12 @@
 //! HTTP bodies and queries for scrubbing and exporting.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Game, Seed, Step};
 
 use crate::Position;
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct FramesQuery {
     pub from: usize,
     pub count: usize,
@@ -18,7 +18,8 @@ impl FramesQuery {
 }
 
 /// Other moves, from the position after `at` moves of a game.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct LineQuery {
     pub at: usize,
     /// Deals the line's new tiles.
@@ -34,7 +35,8 @@ impl LineQuery {
 }
 
 /// A position of a log, with the move that led to it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ReplayFrame {
     #[serde(flatten)]
     pub position: Position,
@@ -96,7 +98,8 @@ pub fn time_played(ms: &[Option<u32>]) -> u64 {
     ms.iter().map(|ms| u64::from(ms.unwrap_or(0))).sum()
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Timeline {
     /// The ply and score at evenly spaced points, from the start to the end.
     pub scores: Vec<(usize, u64)>,
@@ -104,7 +107,8 @@ pub struct Timeline {
 }
 
 /// Where a new top tile first appears.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Split {
     pub exponent: u8,
     pub ply: usize,
@@ -112,7 +116,8 @@ pub struct Split {
     pub time: u64,
 }
 
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ExportOptions {
     /// The first and last ply of a GIF or a clip.
     pub from: Option<usize>,

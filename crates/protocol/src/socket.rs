@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use tilefold_rules::{Dir, Name, Size, Step};
 
 use crate::{ClientName, Code, Id, Key, Position, Refusal};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "t", rename_all = "snake_case")]
 pub enum ClientMessage {
     Join(Join),
@@ -28,7 +28,8 @@ pub enum ClientMessage {
 }
 
 /// The first message. With a key it asks to play; without, to watch.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Join {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -49,10 +50,11 @@ pub struct Join {
     pub preview: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "t", rename_all = "snake_case")]
 // Older tools ignore whatever stands beside a `$ref`, which here is the tag.
-#[schemars(transform = schemars::transform::RemoveRefSiblings::default())]
+#[cfg_attr(feature = "schema", schemars(transform = schemars::transform::RemoveRefSiblings::default()))]
 pub enum ServerMessage {
     State(State),
     Frame(Frame),
@@ -72,14 +74,15 @@ pub enum ServerMessage {
     Error(Refusal),
     /// A message from a newer server.
     #[serde(other)]
-    #[schemars(skip)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,
 }
 
 /// What a channel's websocket sends. Its client sends nothing.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "t", rename_all = "snake_case")]
-#[schemars(transform = schemars::transform::RemoveRefSiblings::default())]
+#[cfg_attr(feature = "schema", schemars(transform = schemars::transform::RemoveRefSiblings::default()))]
 pub enum ChannelMessage {
     /// The player's game: at once, on each change, and every 3 seconds.
     Channel {
@@ -88,12 +91,13 @@ pub enum ChannelMessage {
     Error(Refusal),
     /// A message from a newer server.
     #[serde(other)]
-    #[schemars(skip)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
     Unknown,
 }
 
 /// The whole game as it stands. It replaces everything before it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct State {
     pub n: u64,
     pub resumed: bool,
@@ -113,7 +117,8 @@ pub struct State {
     pub presence: Presence,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Frame {
     pub n: u64,
     #[serde(flatten)]
@@ -126,7 +131,8 @@ pub struct Frame {
     pub time: u64,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Presence {
     pub name: Name,
     /// Whether the player is connected.
@@ -142,7 +148,8 @@ pub struct Presence {
 }
 
 /// What a command asks for, apart from its number. Servers that share a store pass these on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum Action {
     Move(Dir, Option<u32>),
     Undo,

@@ -8,7 +8,6 @@ mod guard;
 mod layers;
 mod limits;
 mod listener;
-mod openapi;
 mod peer;
 mod qr;
 mod quota;

@@ -11,7 +11,6 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use schemars::JsonSchema;
 use serde::Serialize;
 use tilefold_coach::{Effort, Review, VERSION};
 use tilefold_protocol::{Code, Id, Owner, Reason};
@@ -39,7 +38,8 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
 const LINES: [(header::HeaderName, &str); 1] = [(header::CONTENT_TYPE, "application/x-ndjson")];
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub enum AnalysisLine<'a> {
     Progress {
@@ -47,7 +47,7 @@ pub enum AnalysisLine<'a> {
         total: usize,
         /// A quick analysis of the whole game, to show meanwhile. At most one line has it.
         #[serde(skip_serializing_if = "Option::is_none")]
-        #[schemars(with = "Review")]
+        #[cfg_attr(test, schemars(with = "Review"))]
         draft: Option<&'a Review>,
     },
     Done(&'a Review),

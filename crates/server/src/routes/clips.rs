@@ -10,7 +10,6 @@ use axum::{
     http::header,
     response::{AppendHeaders, IntoResponse, Response},
 };
-use schemars::JsonSchema;
 use serde::Deserialize;
 use tilefold_export::{ClipExport, ClipFormat, Theme};
 use tilefold_protocol::{
@@ -31,7 +30,8 @@ use crate::{
 /// Frames between two lines of progress.
 const PROGRESS_EVERY: usize = 10;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Reporting {
     /// Put lines of `ClipLine` before a clip.
     #[serde(default)]

@@ -4,7 +4,6 @@ use std::{panic::AssertUnwindSafe, time::Duration};
 
 use axum::Json;
 use futures_util::FutureExt;
-use schemars::JsonSchema;
 use serde::Serialize;
 use tilefold_bot::{Bot, PACES};
 use tilefold_client::Live;
@@ -25,7 +24,8 @@ use crate::{
 /// How long a bot plays on with nobody watching.
 const UNWATCHED_BOT_TIMEOUT: Duration = Duration::from_secs(20);
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct BoardHint {
     #[serde(flatten)]
     hint: Hint,

@@ -1,16 +1,10 @@
 //! The answers of routes that make something.
 
-use aide::{
-    OperationOutput,
-    generate::GenContext,
-    openapi::{self, Operation},
-};
 use axum::{
     Json,
     http::StatusCode,
     response::{IntoResponse, Response},
 };
-use schemars::JsonSchema;
 use serde::Serialize;
 use tilefold_protocol::GameInfo;
 
@@ -31,35 +25,5 @@ impl<T: Serialize> IntoResponse for Created<T> {
 impl<T: Serialize> IntoResponse for Ensured<T> {
     fn into_response(self) -> Response {
         if self.is_new { Created(self.it).into_response() } else { Json(self.it).into_response() }
-    }
-}
-
-type Responses = Vec<(Option<openapi::StatusCode>, openapi::Response)>;
-
-fn responses<T: JsonSchema>(
-    context: &mut GenContext,
-    operation: &mut Operation,
-    statuses: &[StatusCode],
-) -> Responses {
-    let body = Json::<T>::operation_response(context, operation);
-    let with = |status: &StatusCode| {
-        Some((Some(openapi::StatusCode::Code(status.as_u16())), body.clone()?))
-    };
-    statuses.iter().filter_map(with).collect()
-}
-
-impl<T: JsonSchema> OperationOutput for Created<T> {
-    type Inner = T;
-
-    fn inferred_responses(context: &mut GenContext, operation: &mut Operation) -> Responses {
-        responses::<T>(context, operation, &[StatusCode::CREATED])
-    }
-}
-
-impl<T: JsonSchema> OperationOutput for Ensured<T> {
-    type Inner = T;
-
-    fn inferred_responses(context: &mut GenContext, operation: &mut Operation) -> Responses {
-        responses::<T>(context, operation, &[StatusCode::OK, StatusCode::CREATED])
     }
 }

@@ -1,19 +1,14 @@
 //! What the routes that give files share.
 
-use aide::{OperationInput, generate::GenContext, openapi::Operation};
 use axum::{
     extract::{FromRequestParts, Path},
     http::request::Parts,
 };
-use schemars::JsonSchema;
 use serde::Deserialize;
 use tilefold_export::Theme;
 use tilefold_protocol::Id;
 
-use crate::{
-    openapi::path_parameter,
-    refused::{Answer, Refused},
-};
+use crate::refused::{Answer, Refused};
 
 /// The `{extension}` in the path.
 pub struct Extension(pub String);
@@ -27,21 +22,17 @@ impl<S: Send + Sync> FromRequestParts<S> for Extension {
     }
 }
 
-impl OperationInput for Extension {
-    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
-        path_parameter::<String>(context, operation, "extension");
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Colours {
     /// The colours of a clip, a picture or a web page.
     theme: Option<ExportTheme>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
-#[schemars(inline)]
+#[cfg_attr(test, schemars(inline))]
 enum ExportTheme {
     Original,
 }

@@ -1,7 +1,6 @@
 //! Making, finding, changing and deleting games.
 
 use axum::{Json, response::NoContent};
-use schemars::JsonSchema;
 use serde::Deserialize;
 use tilefold_protocol::{Channel, GameEdit, GameInfo, LobbyGame, NewFork, NewGame, Standing};
 
@@ -14,7 +13,8 @@ use crate::{
     refused::Answer,
 };
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct At {
     /// The ply whose position is wanted, if not the last.
     at: Option<usize>,
@@ -55,7 +55,8 @@ pub async fn edit(
     Ok(Json(app.service.edit(id, key.owner(), edit).await?))
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Deleting {
     /// Keeps a copy for an hour, so that the deletion can be undone.
     #[serde(default)]

@@ -6,7 +6,6 @@ use axum::{
     response::{Html, IntoResponse, Response},
 };
 use html_escape::encode_quoted_attribute as escape;
-use schemars::JsonSchema;
 use serde::Deserialize;
 use tilefold_export::{Card, Language, Summary};
 use tilefold_protocol::{Code, GameInfo, Id, Page, RaceInfo, Refusal};
@@ -21,13 +20,15 @@ use crate::{
     ui,
 };
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Wording {
     /// `zh` for Chinese.
     lang: Option<String>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Moment {
     /// The ply; by default the last.
     at: Option<usize>,

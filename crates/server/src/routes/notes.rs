@@ -1,6 +1,5 @@
 //! Notes and bookmarks.
 
-use aide::{OperationInput, generate::GenContext, openapi::Operation};
 use axum::{
     Json,
     extract::{FromRequestParts, Path},
@@ -12,7 +11,6 @@ use crate::{
     app::Shared,
     body::JsonBody,
     extract::{PathId, Player},
-    openapi::path_parameter,
     refused::{Answer, Refused},
 };
 
@@ -26,12 +24,6 @@ impl<S: Send + Sync> FromRequestParts<S> for PathPly {
         let path = Path::<(String, usize)>::from_request_parts(parts, state).await;
         let why = |_| Code::BadRequest.because("a note's ply is a whole number, from 0");
         Ok(path.map(|Path((_, ply))| PathPly(ply)).map_err(why)?)
-    }
-}
-
-impl OperationInput for PathPly {
-    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
-        path_parameter::<usize>(context, operation, "ply");
     }
 }
 

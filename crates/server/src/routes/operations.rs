@@ -1,10 +1,7 @@
 //! For whoever runs the server: health, metrics, backups and the API's description.
 
-use std::sync::Arc;
-
-use aide::openapi::OpenApi;
 use axum::{
-    Extension, Json,
+    Json,
     body::Body,
     http::header,
     response::{IntoResponse, NoContent, Response},
@@ -15,6 +12,9 @@ use tilefold_store::backup;
 use crate::{app::Shared, extract::Local, refused::Answer};
 
 pub const METRICS_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+/// A test in `openapi.rs` makes it from the routes.
+pub const DESCRIPTION: &str = include_str!("../../openapi.json");
 
 pub async fn health(app: Shared) -> Answer<Json<Health>> {
     if let Some(why) = app.service.failure() {
@@ -38,6 +38,6 @@ pub async fn backup(app: Shared, _: Local) -> Response {
     Body::from_stream(backup::stream(app.service.store().clone())).into_response()
 }
 
-pub async fn description(Extension(description): Extension<Arc<OpenApi>>) -> Response {
-    Json(&*description).into_response()
+pub async fn description() -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], DESCRIPTION).into_response()
 }

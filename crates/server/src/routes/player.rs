@@ -5,7 +5,6 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use schemars::JsonSchema;
 use serde::Deserialize;
 use tilefold_protocol::{
     Code, GameInfo, GameList, ListQuery, Me, NewChannel, Reason, Share, ShareSwitch, Stats,
@@ -86,7 +85,8 @@ pub async fn share(
     Ok(Json(app.sharing.describe(app.service.channel(owner).await?)))
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct QrQuery {
     /// The link.
     text: String,

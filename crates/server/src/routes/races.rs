@@ -1,13 +1,11 @@
 //! Races and the daily.
 
-use aide::{OperationInput, generate::GenContext, openapi::Operation};
 use axum::{
     Json,
     extract::{FromRequestParts, Path},
     http::request::Parts,
     response::NoContent,
 };
-use schemars::JsonSchema;
 use serde::Deserialize;
 use tilefold_protocol::{
     Code, Daily, GameInfo, Id, NewEntry, NewRace, NewRaceBot, Owner, Pace, Page, RaceInfo,
@@ -19,13 +17,13 @@ use crate::{
     app::{App, Shared},
     body::JsonBody,
     extract::{Maker, Player, Query, RaceId, Viewer},
-    openapi::path_parameter,
     quota::Caller,
     refused::{Answer, Refused},
     stream::blocking,
 };
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Day {
     /// YYYY-MM-DD; by default today, by UTC.
     date: Option<String>,
@@ -41,12 +39,6 @@ impl<S: Send + Sync> FromRequestParts<S> for Entrant {
         let path = Path::<(String, Id)>::from_request_parts(parts, state).await;
         let none = |_| Code::NotFound.because("there is no such entrant").with(Reason::NotEntered);
         Ok(Entrant(path.map_err(none)?.0.1))
-    }
-}
-
-impl OperationInput for Entrant {
-    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
-        path_parameter::<Id>(context, operation, "entrant");
     }
 }
 

@@ -1,5 +1,7 @@
-//! How handlers' arguments and results appear in `/api/openapi.json`. aide reads them off each
-//! handler's signature, so the description cannot differ from the code.
+//! Makes `openapi.json`. aide reads the arguments and results off each handler's signature, so the
+//! description cannot differ from the code. Only a test does this, which spares every build the work.
+
+use std::{env, fs, path::Path, sync::Arc};
 
 use aide::{
     OperationInput, OperationOutput,
@@ -12,7 +14,7 @@ use aide::{
     operation::{ParamLocation, add_parameters, parameters_from_schema, set_body},
     transform::TransformOperation,
 };
-use axum::{Json, Router};
+use axum::{Json, response::NoContent};
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, json_schema};
 use tilefold_protocol::{
     ChannelMessage, ClientMessage, ClipLine, Id, Position, RaceClientMessage, RaceMessage, Refusal,
@@ -20,7 +22,16 @@ use tilefold_protocol::{
 };
 use tilefold_rules::Step;
 
+use super::{
+    created::{Created, Ensured},
+    download::Extension,
+    notes::PathPly,
+    operations::DESCRIPTION,
+    races::Entrant,
+    table,
+};
 use crate::{
+    app::App,
     body::JsonBody,
     extract::{Local, Maker, PathId, Player, Query, RaceId, Viewer},
     quota::Caller,
@@ -30,10 +41,20 @@ use crate::{
 const SCHEMAS: &str = "#/components/schemas/";
 const KEY: &str = "key";
 
-/// Makes the routes, and their description.
-pub fn describe<S: Clone + Send + Sync + 'static>(
-    routes: impl FnOnce() -> ApiRouter<S>,
-) -> (Router<S>, OpenApi) {
+#[test]
+fn the_description_is_that_of_the_routes() {
+    let text = serde_json::to_string_pretty(&describe(table::described)).unwrap() + "\n";
+    if env::var_os("TILEFOLD_UPDATE").is_some() {
+        return fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join("openapi.json"), text)
+            .unwrap();
+    }
+    assert!(
+        text == DESCRIPTION,
+        "run `TILEFOLD_UPDATE=1 cargo test -p tilefold-server description`"
+    );
+}
+
+fn describe(routes: fn() -> ApiRouter<Arc<App>>) -> OpenApi {
     let settings = SchemaSettings::draft2020_12().for_serialize();
     let settings = settings.with(|settings| settings.definitions_path = SCHEMAS.into());
     generate::in_context(|context| {
@@ -56,10 +77,10 @@ pub fn describe<S: Clone + Send + Sync + 'static>(
         extensions: Default::default(),
     };
     let mut description = OpenApi::default();
-    let router = routes().finish_api_with(&mut description, |api| {
+    let _ = routes().finish_api_with(&mut description, |api| {
         api.title("Tilefold").version(env!("CARGO_PKG_VERSION")).security_scheme(KEY, bearer)
     });
-    (router, description)
+    description
 }
 
 /// A type as it is read, in which a field with a default may be left out. The named schemas are
@@ -94,23 +115,29 @@ pub fn takes_file(mut operation: TransformOperation) -> TransformOperation {
 }
 
 /// For a handler that makes its response itself. `T` is the file's content, or each of its lines.
-pub fn gives<'a, T: JsonSchema>(
-    operation: TransformOperation<'a>,
+pub fn gives<T: JsonSchema>(
     media_type: &str,
-) -> TransformOperation<'a> {
-    operation.response_with::<200, Json<T>, _>(|mut response| {
-        let content = &mut response.inner().content;
-        *content = content.drain(..).map(|(_, schema)| (media_type.into(), schema)).collect();
-        response
-    })
+) -> impl FnOnce(TransformOperation) -> TransformOperation {
+    move |operation| {
+        operation.response_with::<200, Json<T>, _>(|mut response| {
+            let content = &mut response.inner().content;
+            *content = content.drain(..).map(|(_, schema)| (media_type.into(), schema)).collect();
+            response
+        })
+    }
+}
+
+pub fn gives_nothing(operation: TransformOperation) -> TransformOperation {
+    operation.response::<204, NoContent>()
+}
+
+pub fn websocket(messages: &str) -> impl FnOnce(TransformOperation) -> TransformOperation {
+    let messages = format!("A websocket, whose messages are {messages}.");
+    move |operation| operation.response_with::<101, (), _>(|it| it.description(&messages))
 }
 
 /// A string in the path.
-pub fn path_parameter<T: JsonSchema>(
-    context: &mut GenContext,
-    operation: &mut Operation,
-    name: &str,
-) {
+fn path_parameter<T: JsonSchema>(context: &mut GenContext, operation: &mut Operation, name: &str) {
     let schema = json_schema!({"properties": {name: input::<T>()}, "required": [name]});
     let parameters = parameters_from_schema(context, schema, ParamLocation::Path);
     add_parameters(context, operation, parameters);
@@ -136,16 +163,22 @@ impl OperationInput for Viewer {
 
 impl OperationInput for Caller {}
 
-impl OperationInput for PathId {
-    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
-        path_parameter::<Id>(context, operation, "id");
-    }
+macro_rules! in_path {
+    ($($extractor:ty => $name:literal: $type:ty),*) => {$(
+        impl OperationInput for $extractor {
+            fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+                path_parameter::<$type>(context, operation, $name);
+            }
+        }
+    )*};
 }
 
-impl OperationInput for RaceId {
-    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
-        PathId::operation_input(context, operation);
-    }
+in_path! {
+    PathId => "id": Id,
+    RaceId => "id": Id,
+    Entrant => "entrant": Id,
+    PathPly => "ply": usize,
+    Extension => "extension": String
 }
 
 impl<T: JsonSchema> OperationInput for Query<T> {
@@ -166,13 +199,38 @@ impl<T: JsonSchema> OperationInput for JsonBody<T> {
 impl OperationOutput for Refused {
     type Inner = Refusal;
 
-    fn inferred_responses(
-        context: &mut GenContext,
-        operation: &mut Operation,
-    ) -> Vec<(Option<StatusCode>, Response)> {
+    fn inferred_responses(context: &mut GenContext, operation: &mut Operation) -> Responses {
         Json::<Refusal>::operation_response(context, operation)
             .map(|any| (None, any))
             .into_iter()
             .collect()
+    }
+}
+
+type Responses = Vec<(Option<StatusCode>, Response)>;
+
+fn responses<T: JsonSchema>(
+    context: &mut GenContext,
+    operation: &mut Operation,
+    statuses: &[u16],
+) -> Responses {
+    let body = Json::<T>::operation_response(context, operation);
+    let with = |&status| Some((Some(StatusCode::Code(status)), body.clone()?));
+    statuses.iter().filter_map(with).collect()
+}
+
+impl<T: JsonSchema> OperationOutput for Created<T> {
+    type Inner = T;
+
+    fn inferred_responses(context: &mut GenContext, operation: &mut Operation) -> Responses {
+        responses::<T>(context, operation, &[201])
+    }
+}
+
+impl<T: JsonSchema> OperationOutput for Ensured<T> {
+    type Inner = T;
+
+    fn inferred_responses(context: &mut GenContext, operation: &mut Operation) -> Responses {
+        responses::<T>(context, operation, &[200, 201])
     }
 }
