@@ -33,7 +33,9 @@ mod room;
 mod rooms;
 mod saver;
 mod scrub;
+mod send_all;
 mod session;
+mod sink;
 mod standing;
 mod study;
 
@@ -45,11 +47,12 @@ use jiff::Timestamp;
 pub use memory::DEFAULT_MEMORY_BYTES;
 pub use metrics::Metrics;
 pub use offload::on_a_thread;
-pub use outbox::{Deliveries, Delivery, Sink};
+pub use outbox::{Deliveries, Delivery};
 use parking_lot::Mutex;
 pub use quota::DEFAULT_QUOTA_BYTES;
 pub use races::Spectator;
 pub use session::Session;
+pub use sink::{Offer, Sink};
 use tilefold_protocol::{Code, Id, Owner, Reason, Refusal};
 use tilefold_store::Store;
 use tokio::{

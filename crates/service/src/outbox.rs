@@ -1,7 +1,6 @@
 //! The messages that wait for one connection. Sending never blocks, and the queue has a bound.
 
 use std::{
-    hint::black_box,
     slice,
     sync::{Arc, OnceLock},
     task::{Context, Poll, Waker},
@@ -10,6 +9,8 @@ use std::{
 use parking_lot::{Mutex, MutexGuard};
 use smallvec::SmallVec;
 use tilefold_protocol::{COMMANDS_PER_SECOND, ServerMessage};
+
+use crate::Sink;
 
 /// Room for the largest burst that a player may send. A watcher further behind skips ahead.
 const CAPACITY: usize = COMMANDS_PER_SECOND as usize + 24;
@@ -65,12 +66,6 @@ impl Delivery {
     }
 }
 
-/// A connection that can be written to from any task, without waking its own.
-pub trait Sink: Send + Sync {
-    /// Never waits. False if some of the bytes are kept for the connection's task to send.
-    fn send(&self, deliveries: &[Delivery]) -> bool;
-}
-
 #[derive(Default)]
 pub(crate) struct Outbox {
     queue: Mutex<Queue>,
@@ -117,6 +112,21 @@ fn wake(mut queue: MutexGuard<Queue>) {
     waker.into_iter().for_each(Waker::wake);
 }
 
+/// Deliveries on their way to a sink. Nothing later can overtake them while it lives.
+pub(crate) struct Due<'a> {
+    pub sink: &'a dyn Sink,
+    pub deliveries: Deliveries,
+    queue: MutexGuard<'a, Queue>,
+}
+
+impl Due<'_> {
+    /// Tells the connection that its sink has kept bytes.
+    pub fn stall(mut self) {
+        self.queue.stalled = true;
+        wake(self.queue);
+    }
+}
+
 impl Outbox {
     pub fn attach(&self, sink: Arc<dyn Sink>) {
         self.sink.get_or_init(|| sink);
@@ -129,7 +139,7 @@ impl Outbox {
     }
 
     /// Like `push`, but an idle connection with a sink sleeps on. True if the caller must then
-    /// [`Outbox::flush`], which is false while an earlier flush is still due.
+    /// flush it, which is false while an earlier flush is still due.
     pub fn push_for_flush(&self, delivery: Delivery) -> bool {
         let mut queue = self.queue.lock();
         let was_empty = queue.deliveries.is_empty();
@@ -141,23 +151,11 @@ impl Outbox {
         was_empty
     }
 
-    /// Reads what a flush will need. In a row such reads wait for memory together, and between
-    /// system calls each waits alone.
-    pub fn prefetch(&self) {
-        black_box((self.queue.is_locked(), self.sink.get().map(Arc::strong_count)));
-    }
-
-    /// Gives what is queued to the sink, unless the connection has woken up to send it itself.
-    pub fn flush(&self) {
-        let mut queue = self.queue.lock();
-        if queue.waker.is_none() || queue.deliveries.is_empty() {
-            return;
-        }
-        let deliveries = queue.take();
-        if !self.sink.get().is_some_and(|sink| sink.send(&deliveries)) {
-            queue.stalled = true;
-            wake(queue);
-        }
+    /// Takes what is queued for the sink, unless the connection has woken up to send it itself.
+    pub fn due(&self) -> Option<Due<'_>> {
+        let (sink, mut queue) = (&**self.sink.get()?, self.queue.lock());
+        let is_due = queue.waker.is_some() && !queue.deliveries.is_empty();
+        is_due.then(|| Due { sink, deliveries: queue.take(), queue })
     }
 
     pub fn send(&self, message: &ServerMessage) {
@@ -192,6 +190,7 @@ mod tests {
     use std::task::Wake;
 
     use super::*;
+    use crate::fan_out::flush;
 
     fn delivery(text: String, are_frames: bool) -> Delivery {
         let (ends, json) = (vec![text.len()], text.into_bytes());
@@ -231,8 +230,8 @@ mod tests {
         }
     }
 
-    fn idle(line: Line) -> (Outbox, Arc<Line>) {
-        let (outbox, line) = (Outbox::default(), Arc::new(line));
+    fn idle(line: Line) -> (Arc<Outbox>, Arc<Line>) {
+        let (outbox, line) = (Arc::<Outbox>::default(), Arc::new(line));
         outbox.attach(line.clone());
         assert!(outbox.poll_take(&mut Context::from_waker(&line.clone().into())).is_pending());
         (outbox, line)
@@ -243,7 +242,7 @@ mod tests {
         let (outbox, line) = idle(Line::default());
         assert!(outbox.push_for_flush(delivery("1".into(), true)));
         assert!(!outbox.push_for_flush(delivery("2".into(), true)));
-        outbox.flush();
+        flush(vec![outbox.clone()]);
         assert_eq!((&line.sent.lock()[..], *line.wakes.lock()), (&b"12"[..], 0));
     }
 
@@ -253,7 +252,7 @@ mod tests {
         assert!(outbox.push_for_flush(delivery("1".into(), true)));
         assert_eq!(take(&outbox), ["1"]);
         assert!(!outbox.push_for_flush(delivery("2".into(), true)));
-        outbox.flush();
+        flush(vec![outbox.clone()]);
         assert!(line.sent.lock().is_empty());
         assert_eq!(take(&outbox), ["2"]);
     }
@@ -262,11 +261,11 @@ mod tests {
     fn a_full_sink_wakes_its_connection_and_is_given_no_more() {
         let (outbox, line) = idle(Line { is_full: true, ..Line::default() });
         assert!(outbox.push_for_flush(delivery("1".into(), true)));
-        outbox.flush();
+        flush(vec![outbox.clone()]);
         assert_eq!(*line.wakes.lock(), 1);
         assert!(take(&outbox).is_empty());
         assert!(!outbox.push_for_flush(delivery("2".into(), true)));
-        outbox.flush();
+        flush(vec![outbox.clone()]);
         assert_eq!(*line.sent.lock(), b"1");
     }
 

@@ -10,8 +10,8 @@ use tilefold_protocol::{
 };
 
 use crate::{
-    Deliveries, Result, Service,
-    outbox::{Outbox, Sink},
+    Deliveries, Result, Service, Sink,
+    outbox::Outbox,
     rights::Act,
     room::{Room, RoomState, taken_over},
 };

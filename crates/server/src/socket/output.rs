@@ -1,10 +1,10 @@
 //! The writing side of a websocket, which its own task and a game's broadcasts share.
 
-use std::io;
+use std::{borrow::Cow, io};
 
 use parking_lot::Mutex;
 use socket2::SockRef;
-use tilefold_service::{Delivery, Sink};
+use tilefold_service::{Delivery, Offer, Sink};
 use tokio::{io::Interest, net::TcpStream};
 use tungstenite::protocol::frame::{
     FrameHeader,
@@ -56,13 +56,19 @@ impl Output {
     }
 }
 
+fn joined(deliveries: &[Delivery]) -> Cow<'_, [u8]> {
+    match deliveries {
+        [one] => one.encoded(encode).into(),
+        many => many.iter().map(|one| one.encoded(encode)).collect::<Vec<_>>().concat().into(),
+    }
+}
+
 impl Sink for Output {
     fn send(&self, deliveries: &[Delivery]) -> bool {
-        match deliveries {
-            [one] => self.write(one.encoded(encode)),
-            many => {
-                self.write(&many.iter().map(|one| one.encoded(encode)).collect::<Vec<_>>().concat())
-            }
-        }
+        self.write(&joined(deliveries))
+    }
+
+    fn offer<'a>(&'a self, deliveries: &'a [Delivery]) -> Option<Offer<'a>> {
+        Offer::new(SockRef::from(&self.stream), joined(deliveries), self.unsent.lock())
     }
 }
