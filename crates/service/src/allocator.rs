@@ -10,6 +10,9 @@ use tokio::time::Instant;
 /// A trim holds up other allocations for some milliseconds, so it waits until games stop leaving.
 const TRIM_AFTER: Duration = Duration::from_secs(2);
 
+/// How often the gaps that smaller things have left, such as a crowd's handshakes, are returned.
+const TRIM_EVERY: Duration = Duration::from_secs(30);
+
 /// When a large game was last dropped, if there has been no trim since.
 static DROPPED: Mutex<Option<Instant>> = Mutex::new(None);
 
@@ -34,9 +37,11 @@ pub fn note_large_drop() {
     *DROPPED.lock() = Some(Instant::now());
 }
 
-/// Returns the free pages that large games have left between those of the store's cache.
-pub fn trim_if_due() {
-    if DROPPED.lock().take_if(|at| at.elapsed() > TRIM_AFTER).is_some() {
+/// Returns the free pages that lie between those in use. `last` is when it last did.
+pub fn trim_if_due(last: &mut Instant) {
+    let have_left = DROPPED.lock().take_if(|at| at.elapsed() > TRIM_AFTER).is_some();
+    if have_left || last.elapsed() > TRIM_EVERY {
+        *last = Instant::now();
         // SAFETY: it touches only free memory, under the allocator's own locks.
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
         tokio::task::spawn_blocking(|| unsafe { libc::malloc_trim(0) });

@@ -13,6 +13,7 @@ const IDLE: Duration = Duration::from_secs(30);
 
 impl Service {
     pub(crate) async fn keep_house(self: Arc<Self>) {
+        let mut last_trim = Instant::now();
         loop {
             sleep(TICK).await;
             let mut watchers = 0;
@@ -36,7 +37,7 @@ impl Service {
             }
             self.quota.lock().forget_idle();
             self.unload(if self.memory.is_tight() { Duration::ZERO } else { IDLE });
-            allocator::trim_if_due();
+            allocator::trim_if_due(&mut last_trim);
             self.metrics.watchers.set(watchers);
         }
     }

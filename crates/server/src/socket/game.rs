@@ -71,8 +71,8 @@ enum Event {
 impl Connection {
     async fn run(mut self: Box<Self>, id: Id) {
         // The rare paths are boxed, because a task is as large as the largest thing that it awaits.
-        if let Some(session) = Box::pin(self.join(id)).await {
-            self.relay(&session).await;
+        if let Some(session) = &Box::pin(self.join(id)).await {
+            self.relay(session).await;
         }
         if self.peer.stopping.is_cancelled() {
             self.wire.will_close_with(CloseCode::Away);
@@ -81,7 +81,7 @@ impl Connection {
     }
 
     async fn join(&mut self, id: Id) -> Option<Session> {
-        let stall = self.app.config.limits.patience;
+        let stall = self.patience();
         let mut deadline = pin!(sleep(stall));
         loop {
             self.wire.answer(stall).await?;
@@ -113,9 +113,10 @@ impl Connection {
         }
     }
 
+    /// Every watcher pays for what this keeps across an await, so it keeps little.
     async fn relay(&mut self, session: &Session) -> Option<()> {
-        let (stall, peer) = (self.app.config.limits.patience, self.peer.clone());
-        let (mut ping, mut stopping) = (pin!(sleep(stall)), pin!(peer.stopping.cancelled()));
+        let mut ping = pin!(sleep(self.patience()));
+        let mut stopping = pin!(self.peer.stopping.clone().cancelled_owned());
         let (mut unanswered, mut congested) = (0, false);
         // The join is no command, so the first burst may be a full one.
         self.rate = RateLimiter::direct(RATE);
@@ -132,31 +133,37 @@ impl Connection {
                     ping.as_mut().poll(cx).map(|()| Event::Ping)
                 }
             });
-            match event.await {
+            let (is_sent, has_more) = match event.await {
                 Event::Send(deliveries) => {
-                    self.wire.deliver(&deliveries?, stall).await?;
                     congested = congested && session.is_congested();
+                    (self.wire.try_deliver(&deliveries?), false)
                 }
-                Event::Stop => return Box::pin(self.finish(session)).await,
+                Event::Stop => break,
                 Event::Read => {
-                    let more = self.take_commands(session)?;
-                    self.wire.answer(stall).await?;
+                    let has_more = self.take_commands(session)?;
                     (unanswered, congested) = (0, session.is_congested());
-                    if more {
-                        // Lets the watchers be written to, which a flood of commands would starve.
-                        tokio::task::yield_now().await;
-                    }
+                    (self.wire.try_answer(), has_more)
                 }
+                Event::Ping if unanswered == MAX_UNANSWERED_PINGS => return None,
                 Event::Ping => {
                     unanswered += 1;
-                    ping.as_mut().reset(Instant::now() + stall);
-                    self.wire
-                        .send(wire::PING, stall)
-                        .await
-                        .filter(|()| unanswered <= MAX_UNANSWERED_PINGS)?;
+                    ping.as_mut().reset(Instant::now() + self.patience());
+                    (self.wire.try_send(wire::PING), false)
                 }
+            };
+            if !is_sent {
+                Box::pin(self.wire.flush(self.patience())).await?;
+            }
+            if has_more {
+                // Lets the watchers be written to, which a flood of commands would starve.
+                tokio::task::yield_now().await;
             }
         }
+        Box::pin(self.finish(session)).await
+    }
+
+    fn patience(&self) -> Duration {
+        self.app.config.limits.patience
     }
 
     /// Takes what the client has sent so far, and tells it once that is saved.
@@ -171,7 +178,8 @@ impl Connection {
         let _ = timeout(LINGER, last_commands).await;
         session.saved().await;
         session.end();
-        self.wire.deliver(&poll_fn(|cx| session.poll_take(cx)).await?, LINGER).await
+        let last = poll_fn(|cx| session.poll_take(cx)).await?;
+        if self.wire.try_deliver(&last) { Some(()) } else { self.wire.flush(LINGER).await }
     }
 
     /// Gives the session a batch of what has arrived, and says whether there may be more.

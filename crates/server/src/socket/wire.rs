@@ -146,21 +146,30 @@ impl Wire {
 
     /// Sends the answers that reading has called for.
     pub async fn answer(&mut self, stall: Duration) -> Option<()> {
+        if self.try_answer() { Some(()) } else { self.flush(stall).await }
+    }
+
+    pub async fn send(&mut self, bytes: &[u8], stall: Duration) -> Option<()> {
+        if self.try_send(bytes) { Some(()) } else { self.flush(stall).await }
+    }
+
+    /// Never waits. False if it calls for a [`Wire::flush`].
+    pub fn try_send(&self, bytes: &[u8]) -> bool {
+        self.io.output.write(bytes)
+    }
+
+    pub fn try_answer(&mut self) -> bool {
         let answers = std::mem::take(&mut self.io.answers);
-        if answers.is_empty() { Some(()) } else { self.send(&answers, stall).await }
+        answers.is_empty() || self.try_send(&answers)
+    }
+
+    /// Like [`Wire::try_send`], and also false if a broadcast has left bytes.
+    pub fn try_deliver(&self, deliveries: &[Delivery]) -> bool {
+        self.io.output.send(deliveries)
     }
 
     /// `None` if the client is gone, or has not taken the bytes within `stall`.
-    pub async fn send(&mut self, bytes: &[u8], stall: Duration) -> Option<()> {
-        if self.io.output.write(bytes) { Some(()) } else { self.flush(stall).await }
-    }
-
-    /// Like [`Wire::send`]. It also sends what a broadcast has left.
-    pub async fn deliver(&mut self, deliveries: &[Delivery], stall: Duration) -> Option<()> {
-        if self.io.output.send(deliveries) { Some(()) } else { self.flush(stall).await }
-    }
-
-    async fn flush(&self, stall: Duration) -> Option<()> {
+    pub async fn flush(&self, stall: Duration) -> Option<()> {
         Box::pin(timeout(stall, self.io.output.flush())).await.ok()?.ok()
     }
 
