@@ -67,6 +67,14 @@ enum Thread {
 
 type Job = Box<dyn FnOnce() + Send>;
 
+/// What a commit replaces can be freed two epochs later. sled's seven threads would do that, and
+/// the allocator would keep the blocks for them, where no later commit can use them.
+fn free_replaced_pages() {
+    for _ in 0..3 {
+        crossbeam_epoch::pin().flush();
+    }
+}
+
 impl Sled {
     /// Opens or creates the store in `folder`, and repairs it if need be. It blocks meanwhile.
     pub fn open(folder: &Path) -> Result<Sled> {
@@ -77,7 +85,12 @@ impl Sled {
         let database = Arc::new(Database::open(folder, auto_backups)?);
         let (writer, jobs) = mpsc::channel::<Job>();
         std::thread::spawn(move || {
-            jobs.into_iter().for_each(|job| drop(catch_unwind(AssertUnwindSafe(job))));
+            for job in jobs {
+                let _ = catch_unwind(AssertUnwindSafe(|| {
+                    job();
+                    free_replaced_pages();
+                }));
+            }
         });
         Ok(Sled { database, writer, rest: Thread::Pooled })
     }
