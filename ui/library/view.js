@@ -42,7 +42,7 @@ export const buildLibrary = () =>
       </div>
       <form class="stack" role="search">
         <div class="line search-bar">
-          <input type="search" name="search" maxlength="200" autocomplete="off" aria-label="${t("searchGames")}" placeholder="${t("searchGames")}">
+          <input type="search" name="search" maxlength="200" autocomplete="off" aria-label="${t("searchGames")}" title="${t("searchGames")}" placeholder="${t("searchPrompt")}">
           <button type="button" data-do="showFilters">${t("filters")}<span class="badge" data-part="filterCount"></span></button>
           ${textButton("select", "selectGames")}
         </div>

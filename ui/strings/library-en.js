@@ -3,6 +3,7 @@
 export const library = {
   // Library
   searchGames: "Search titles and notes",
+  searchPrompt: "Search",
   filters: "Filter",
   clearFilters: "Show all games",
   sort: "Order",

@@ -4,6 +4,7 @@
 export const library = {
   // Library
   searchGames: "搜索标题和笔记",
+  searchPrompt: "搜索",
   filters: "筛选",
   clearFilters: "显示全部对局",
   sort: "排序",
