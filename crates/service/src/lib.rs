@@ -33,7 +33,6 @@ mod room;
 mod rooms;
 mod saver;
 mod scrub;
-mod send_all;
 mod session;
 mod sink;
 mod standing;
@@ -52,7 +51,7 @@ use parking_lot::Mutex;
 pub use quota::DEFAULT_QUOTA_BYTES;
 pub use races::Spectator;
 pub use session::Session;
-pub use sink::{Offer, Sink};
+pub use sink::Sink;
 use tilefold_protocol::{Code, Id, Owner, Reason, Refusal};
 use tilefold_store::Store;
 use tokio::{

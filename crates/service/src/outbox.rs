@@ -270,6 +270,20 @@ mod tests {
     }
 
     #[test]
+    fn of_several_that_are_flushed_together_only_the_full_ones_are_woken() {
+        let (outboxes, lines): (Vec<_>, Vec<_>) =
+            (0..9).map(|n| idle(Line { is_full: n % 3 == 0, ..Line::default() })).unzip();
+        for (n, outbox) in outboxes.iter().enumerate() {
+            assert!(outbox.push_for_flush(delivery(n.to_string(), true)));
+        }
+        flush(outboxes);
+        for (n, line) in lines.iter().enumerate() {
+            assert_eq!(*line.sent.lock(), n.to_string().as_bytes());
+            assert_eq!(*line.wakes.lock(), usize::from(line.is_full));
+        }
+    }
+
+    #[test]
     fn a_reader_that_falls_behind_skips_frames_and_keeps_the_rest() {
         let outbox = Outbox::default();
         outbox.push(delivery("error".into(), false));

@@ -1,9 +1,6 @@
 //! A connection's writing side, as a broadcast sees it.
 
-use std::borrow::Cow;
-
-use parking_lot::MutexGuard;
-use socket2::SockRef;
+use std::any::Any;
 
 use crate::Delivery;
 
@@ -12,34 +9,14 @@ pub trait Sink: Send + Sync {
     /// Never waits. False if some of the bytes are kept for the connection's task to send.
     fn send(&self, deliveries: &[Delivery]) -> bool;
 
-    /// Leaves the write to the caller, who can then make many at once. With `None` the caller
-    /// uses [`Sink::send`].
-    fn offer<'a>(&'a self, _deliveries: &'a [Delivery]) -> Option<Offer<'a>> {
+    /// [`Sink::send`] for each of `sends`, of which this sink has the first. A kind of sink that
+    /// can write to many at once does that here.
+    fn send_together(&self, sends: &[(&dyn Sink, &[Delivery])]) -> Vec<bool> {
+        sends.iter().map(|(sink, deliveries)| sink.send(deliveries)).collect()
+    }
+
+    /// Lets [`Sink::send_together`] know others of its kind.
+    fn as_any(&self) -> Option<&dyn Any> {
         None
-    }
-}
-
-/// A write that is ready to be made.
-pub struct Offer<'a> {
-    pub(crate) socket: SockRef<'a>,
-    pub(crate) bytes: Cow<'a, [u8]>,
-    unsent: MutexGuard<'a, Vec<u8>>,
-}
-
-impl<'a> Offer<'a> {
-    /// `socket` must not block. `unsent` is what it has yet to take, and every writer holds that
-    /// lock. There is no offer while it has bytes, since these would overtake them.
-    pub fn new(
-        socket: SockRef<'a>,
-        bytes: Cow<'a, [u8]>,
-        unsent: MutexGuard<'a, Vec<u8>>,
-    ) -> Option<Offer<'a>> {
-        unsent.is_empty().then_some(Offer { socket, bytes, unsent })
-    }
-
-    /// Keeps all but the `sent` bytes for the connection's task. True if that is none.
-    pub(crate) fn keep_rest(mut self, sent: usize) -> bool {
-        self.unsent.extend_from_slice(&self.bytes[sent..]);
-        self.unsent.is_empty()
     }
 }

@@ -5,4 +5,5 @@ pub mod game;
 mod handshake;
 mod output;
 pub mod race;
+mod send_all;
 mod wire;

@@ -1,15 +1,17 @@
 //! The writing side of a websocket, which its own task and a game's broadcasts share.
 
-use std::{borrow::Cow, io};
+use std::{any::Any, borrow::Cow, io};
 
 use parking_lot::Mutex;
 use socket2::SockRef;
-use tilefold_service::{Delivery, Offer, Sink};
+use tilefold_service::{Delivery, Sink};
 use tokio::{io::Interest, net::TcpStream};
 use tungstenite::protocol::frame::{
     FrameHeader,
     coding::{Data, OpCode},
 };
+
+use super::send_all::send_all;
 
 /// Text messages as they go on the wire.
 pub fn encode(texts: &[&[u8]]) -> Vec<u8> {
@@ -63,12 +65,66 @@ fn joined(deliveries: &[Delivery]) -> Cow<'_, [u8]> {
     }
 }
 
+/// [`Output::write`] for each, in one go.
+fn write_all(writes: &[(&Output, Cow<[u8]>)]) -> Vec<bool> {
+    let mut unsent: Vec<_> = writes.iter().map(|(output, _)| output.unsent.lock()).collect();
+    let idle = writes.iter().zip(&unsent).filter(|(_, unsent)| unsent.is_empty());
+    let sends: Vec<_> =
+        idle.map(|((output, bytes), _)| (SockRef::from(&output.stream), &bytes[..])).collect();
+    let mut counts = send_all(&sends).into_iter();
+    for ((_, bytes), unsent) in writes.iter().zip(&mut unsent) {
+        let sent = if unsent.is_empty() { counts.next().unwrap_or(0) } else { 0 };
+        unsent.extend_from_slice(&bytes[sent..]);
+    }
+    unsent.iter().map(|unsent| unsent.is_empty()).collect()
+}
+
 impl Sink for Output {
     fn send(&self, deliveries: &[Delivery]) -> bool {
         self.write(&joined(deliveries))
     }
 
-    fn offer<'a>(&'a self, deliveries: &'a [Delivery]) -> Option<Offer<'a>> {
-        Offer::new(SockRef::from(&self.stream), joined(deliveries), self.unsent.lock())
+    fn send_together(&self, sends: &[(&dyn Sink, &[Delivery])]) -> Vec<bool> {
+        let writes = sends
+            .iter()
+            .map(|(sink, deliveries)| Some((sink.as_any()?.downcast_ref()?, joined(deliveries))));
+        match writes.collect::<Option<Vec<_>>>() {
+            Some(writes) => write_all(&writes),
+            None => sends.iter().map(|(sink, deliveries)| sink.send(deliveries)).collect(),
+        }
+    }
+
+    fn as_any(&self) -> Option<&dyn Any> {
+        Some(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{io::Read, net::Shutdown};
+
+    use super::*;
+    use crate::socket::send_all::tests::{FLOOD, connection};
+
+    #[tokio::test]
+    #[cfg_attr(windows, ignore = "Windows takes a write of any size whole")]
+    async fn what_a_socket_does_not_take_is_kept_behind_what_it_had_yet_to_take() {
+        let flood = "0123456".repeat(FLOOD / 7);
+        let cases = [("", "a"), ("old", "b"), ("", &flood), ("", "c")];
+        let ends = cases.map(|(before, _)| {
+            let (stream, reader) = connection();
+            let stream = TcpStream::from_std(stream).unwrap();
+            (Output { stream, unsent: Mutex::new(before.into()) }, reader)
+        });
+        let texts = cases.map(|(_, text)| Cow::from(text.as_bytes()));
+        let writes: Vec<_> = ends.iter().map(|(output, _)| output).zip(texts).collect();
+        assert_eq!(write_all(&writes), [true, false, false, true]);
+        for ((before, text), (output, mut reader)) in cases.into_iter().zip(ends) {
+            let mut arrived = vec![];
+            SockRef::from(&output.stream).shutdown(Shutdown::Write).unwrap();
+            reader.read_to_end(&mut arrived).unwrap();
+            arrived.extend(&*output.unsent.lock());
+            assert!(arrived == [before, text].concat().as_bytes());
+        }
     }
 }

@@ -3,17 +3,13 @@
 
 use socket2::SockRef;
 
-/// The most that one call takes. It is about half a millisecond of sends.
-pub const MAX_SENDS: usize = 64;
-
 /// A socket that does not block, and what is for it.
-pub type Pair<'a> = (&'a SockRef<'a>, &'a [u8]);
+pub type Pair<'a> = (SockRef<'a>, &'a [u8]);
 
 /// How many bytes each socket took at once. That is none after an error.
 pub fn send_all(sends: &[Pair]) -> Vec<usize> {
-    assert!(sends.len() <= MAX_SENDS);
     #[cfg(target_os = "linux")]
-    if let Some(sent) = (sends.len() > 1).then(|| ring::send_all(sends)).flatten() {
+    if let Some(sent) = ring::send_all(sends) {
         return sent;
     }
     one_by_one(sends)
@@ -30,15 +26,21 @@ mod ring {
 
     use io_uring::{IoUring, opcode::Send, types::Fd};
 
-    use super::{MAX_SENDS, Pair};
+    use super::Pair;
+
+    /// As many as a broadcast sends together.
+    const MAX_SENDS: usize = 64;
 
     thread_local! {
         /// `None` where the system allows none, as in most containers.
         static RING: Cell<Option<IoUring>> = Cell::new(IoUring::new(MAX_SENDS as u32).ok());
     }
 
-    /// `None`, with nothing sent, if this thread has no ring.
+    /// `None`, with nothing sent, if this thread has no ring, or a ring is of no use for so many.
     pub fn send_all(sends: &[Pair]) -> Option<Vec<usize>> {
+        if !(2..=MAX_SENDS).contains(&sends.len()) {
+            return None;
+        }
         let mut ring = RING.take()?;
         let mut submissions = ring.submission();
         for (index, (socket, bytes)) in (0..).zip(sends) {
@@ -88,20 +90,21 @@ pub mod tests {
     pub const FLOOD: usize = 16 << 20;
 
     #[test]
+    #[cfg_attr(windows, ignore = "Windows takes a write of any size whole")]
     fn a_full_or_closed_socket_holds_up_no_other_and_each_count_is_what_arrives() {
         let flood = vec![b'x'; FLOOD];
         for send in [send_all, one_by_one] {
             let (writers, readers): (Vec<_>, Vec<_>) = (0..4).map(|_| connection()).unzip();
             writers[2].shutdown(Shutdown::Write).unwrap();
-            let sockets: Vec<_> = writers.iter().map(SockRef::from).collect();
             let texts = [&b"first"[..], &flood, b"closed", b"last"];
-            let sends: Vec<_> = sockets.iter().zip(texts).collect();
+            let sends: Vec<_> = writers.iter().map(SockRef::from).zip(texts).collect();
             let mut totals = [0; 4];
             for _ in 0..50 {
                 totals.iter_mut().zip(send(&sends)).for_each(|(total, sent)| *total += sent);
             }
             assert_eq!((totals[0], totals[2], totals[3]), (250, 0, 200));
             assert!((1..FLOOD).contains(&totals[1]), "{totals:?}");
+            drop(sends);
             drop(writers);
             let arrived = readers.iter().map(|mut reader| reader.read_to_end(&mut vec![]).unwrap());
             assert_eq!(arrived.collect::<Vec<_>>(), totals);
