@@ -54,6 +54,8 @@ pub async fn run() -> Result<()> {
         let start = started.elapsed().as_millis();
         let mib = server.kib()? / 1024.0;
         drop(server);
+        // That was a kill, and the start after one has its own benchmark.
+        drop(Sled::open(folder.path())?);
         let (seconds, cpu) = timed(tilefold(folder.path())?.arg("check"))?;
         row(format_args!(
             "{games} | {start} ms | {mib:.0} MiB | {seconds:.1} s on {:.1} cores",

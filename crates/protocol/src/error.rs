@@ -48,7 +48,7 @@ pub struct Refusal {
     pub code: Code,
     pub message: String,
     // Also `None` for a reason from a newer server.
-    #[serde(flatten)]
+    #[serde(flatten, with = "crate::loose_reason")]
     #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Cause"))]
     pub reason: Option<Reason>,
 }

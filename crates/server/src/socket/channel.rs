@@ -9,13 +9,11 @@ use axum::{
 };
 use governor::RateLimiter;
 use tilefold_protocol::{ChannelMessage, Id, Refusal};
+use tilefold_wire::{RATE, Wire};
 use tokio::time::sleep;
 use tungstenite::{Message, protocol::frame::coding::CloseCode};
 
-use super::{
-    handshake,
-    wire::{RATE, Wire},
-};
+use super::handshake;
 use crate::{
     app::{App, Shared},
     extract::PathId,

@@ -12,13 +12,11 @@ use tilefold_protocol::{
     COMMANDS_PER_SECOND, ClientMessage, Code, Id, MAX_MESSAGE_BYTES, Reason, Refusal, ServerMessage,
 };
 use tilefold_service::{Deliveries, Session};
+use tilefold_wire::{LINGER, MAX_UNANSWERED_PINGS, PING, RATE, Wire};
 use tokio::time::{Instant, sleep, timeout};
 use tungstenite::{Message, protocol::frame::coding::CloseCode};
 
-use super::{
-    handshake,
-    wire::{self, LINGER, MAX_UNANSWERED_PINGS, RATE, Wire},
-};
+use super::handshake;
 use crate::{
     app::{App, Shared},
     extract::PathId,
@@ -148,7 +146,7 @@ impl Connection {
                 Event::Ping => {
                     unanswered += 1;
                     ping.as_mut().reset(Instant::now() + self.patience());
-                    (self.wire.try_send(wire::PING), false)
+                    (self.wire.try_send(PING), false)
                 }
             };
             if !is_sent {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use axum::{body::Body, extract::Request, response::Response};
 use hyper_util::rt::TokioIo;
 use tilefold_protocol::{Code, MAX_MESSAGE_BYTES};
+use tilefold_wire::Wire;
 use tokio::net::TcpStream;
 use tungstenite::handshake::server::create_response_with_body;
 
-use super::wire::Wire;
 use crate::{app::App, refused::Answer};
 
 /// `run` is called once the client has the response.

@@ -9,14 +9,11 @@ use axum::{
 };
 use governor::RateLimiter;
 use tilefold_protocol::{Code, Id, RaceClientMessage, RaceMessage, Refusal};
+use tilefold_wire::{RATE, Wire, encode};
 use tokio_util::sync::CancellationToken;
 use tungstenite::{Message, protocol::frame::coding::CloseCode};
 
-use super::{
-    handshake,
-    output::encode,
-    wire::{RATE, Wire},
-};
+use super::handshake;
 use crate::{
     app::{App, Shared},
     extract::RaceId,

@@ -1,6 +1,9 @@
 //! A websocket on a bare TCP stream. tungstenite reads it. Writes go around tungstenite, so that
 //! what a thousand watchers get is framed once, and a connection needs no write buffer.
 
+mod output;
+mod send_all;
+
 use std::{
     future::poll_fn,
     io::{self, Read, Write},
@@ -22,7 +25,8 @@ use tungstenite::{
     protocol::{Role, WebSocketConfig, WebSocketContext, frame::coding::CloseCode},
 };
 
-use super::output::{Output, encode};
+use crate::output::Output;
+pub use crate::output::encode;
 
 /// Every connection keeps tungstenite's read buffer, which by default takes 128 KiB. This holds a move.
 const READ_BUFFER_BYTES: usize = 64;

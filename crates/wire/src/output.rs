@@ -11,7 +11,7 @@ use tungstenite::protocol::frame::{
     coding::{Data, OpCode},
 };
 
-use super::send_all::send_all;
+use crate::send_all::send_all;
 
 /// Text messages as they go on the wire.
 pub fn encode(texts: &[&[u8]]) -> Vec<u8> {
@@ -104,7 +104,7 @@ mod tests {
     use std::{io::Read, net::Shutdown};
 
     use super::*;
-    use crate::socket::send_all::tests::{FLOOD, connection};
+    use crate::send_all::tests::{FLOOD, connection};
 
     #[tokio::test]
     #[cfg_attr(windows, ignore = "Windows takes a write of any size whole")]
