@@ -28,6 +28,9 @@ mod ring {
 
     use super::Pair;
 
+    /// For fewer, a ring saves nothing.
+    const MIN_SENDS: usize = 16;
+
     /// As many as a broadcast sends together.
     const MAX_SENDS: usize = 64;
 
@@ -38,7 +41,7 @@ mod ring {
 
     /// `None`, with nothing sent, if this thread has no ring, or a ring is of no use for so many.
     pub fn send_all(sends: &[Pair]) -> Option<Vec<usize>> {
-        if !(2..=MAX_SENDS).contains(&sends.len()) {
+        if !(MIN_SENDS..=MAX_SENDS).contains(&sends.len()) {
             return None;
         }
         let mut ring = RING.take()?;
@@ -72,6 +75,7 @@ mod ring {
 pub mod tests {
     use std::{
         io::Read,
+        iter::repeat,
         net::{Shutdown, TcpListener, TcpStream},
     };
 
@@ -94,15 +98,15 @@ pub mod tests {
     fn a_full_or_closed_socket_holds_up_no_other_and_each_count_is_what_arrives() {
         let flood = vec![b'x'; FLOOD];
         for send in [send_all, one_by_one] {
-            let (writers, readers): (Vec<_>, Vec<_>) = (0..4).map(|_| connection()).unzip();
+            let (writers, readers): (Vec<_>, Vec<_>) = (0..20).map(|_| connection()).unzip();
             writers[2].shutdown(Shutdown::Write).unwrap();
-            let texts = [&b"first"[..], &flood, b"closed", b"last"];
+            let texts = [&b"first"[..], &flood, b"closed"].into_iter().chain(repeat(&b"rest"[..]));
             let sends: Vec<_> = writers.iter().map(SockRef::from).zip(texts).collect();
-            let mut totals = [0; 4];
+            let mut totals = [0; 20];
             for _ in 0..50 {
                 totals.iter_mut().zip(send(&sends)).for_each(|(total, sent)| *total += sent);
             }
-            assert_eq!((totals[0], totals[2], totals[3]), (250, 0, 200));
+            assert_eq!((totals[0], totals[2], &totals[3..]), (250, 0, &[200; 17][..]));
             assert!((1..FLOOD).contains(&totals[1]), "{totals:?}");
             drop(sends);
             drop(writers);
