@@ -50,7 +50,7 @@ fn no_files_of_the_server_use_each_other_in_a_circle() {
     let mut files = BTreeMap::new();
     sources(&repository().join("crates/server/src"), &[], &mut files);
     let uses = |module: &Module, text: &str| -> Vec<Module> {
-        let code = text.split("#[cfg(test)]").next().unwrap();
+        let code = text.split("#[cfg(test)]\nmod tests").next().unwrap();
         let file_of = |path: Module| files.keys().rfind(|file| path.starts_with(file)).cloned();
         let children = files.keys().filter(|file| file.starts_with(module)).cloned();
         let used = paths(module, code).into_iter().filter_map(file_of).chain(children);

@@ -1,6 +1,7 @@
 //! The handlers, a file for each subject. `table.rs` says which route has which.
 
 mod analysis;
+mod boxed;
 mod clips;
 mod coach;
 mod created;
@@ -23,13 +24,10 @@ mod table;
 
 use std::sync::Arc;
 
-use axum::{
-    Router, extract::Request, handler::Handler, http::StatusCode, middleware, response::Response,
-    routing::get,
-};
-use futures_util::future::BoxFuture;
+use axum::{Router, http::StatusCode, middleware, routing::get};
 use tilefold_protocol::Code;
 
+use self::boxed::boxed;
 use crate::{app::App, guard::guard, layers, refused::Refused};
 
 pub fn router(app: &Arc<App>) -> Router {
@@ -44,20 +42,4 @@ pub fn router(app: &Arc<App>) -> Router {
         .fallback(boxed(page::file))
         .layer(middleware::from_fn_with_state(app.clone(), guard));
     layers::wrap(router.with_state(app.clone()))
-}
-
-/// Handlers as one type, so that axum's routing is compiled once and not for each.
-#[derive(Clone)]
-struct Boxed(Arc<dyn Fn(Request, Arc<App>) -> BoxFuture<'static, Response> + Send + Sync>);
-
-fn boxed<T>(handler: impl Handler<T, Arc<App>>) -> Boxed {
-    Boxed(Arc::new(move |request, app| Box::pin(handler.clone().call(request, app))))
-}
-
-impl Handler<(), Arc<App>> for Boxed {
-    type Future = BoxFuture<'static, Response>;
-
-    fn call(self, request: Request, app: Arc<App>) -> Self::Future {
-        self.0(request, app)
-    }
 }

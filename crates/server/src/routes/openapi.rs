@@ -1,7 +1,7 @@
 //! Makes `openapi.json`. aide reads the arguments and results off each handler's signature, so the
 //! description cannot differ from the code. Only a test does this, which spares every build the work.
 
-use std::{env, fs, path::Path, sync::Arc};
+use std::sync::Arc;
 
 use aide::{
     OperationInput, OperationOutput,
@@ -26,9 +26,7 @@ use super::{
     created::{Created, Ensured},
     download::Extension,
     notes::PathPly,
-    operations::DESCRIPTION,
     races::Entrant,
-    table,
 };
 use crate::{
     app::App,
@@ -41,20 +39,7 @@ use crate::{
 const SCHEMAS: &str = "#/components/schemas/";
 const KEY: &str = "key";
 
-#[test]
-fn the_description_is_that_of_the_routes() {
-    let text = serde_json::to_string_pretty(&describe(table::described)).unwrap() + "\n";
-    if env::var_os("TILEFOLD_UPDATE").is_some() {
-        return fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join("openapi.json"), text)
-            .unwrap();
-    }
-    assert!(
-        text == DESCRIPTION,
-        "run `TILEFOLD_UPDATE=1 cargo test -p tilefold-server description`"
-    );
-}
-
-fn describe(routes: fn() -> ApiRouter<Arc<App>>) -> OpenApi {
+pub fn describe(routes: fn() -> ApiRouter<Arc<App>>) -> OpenApi {
     let settings = SchemaSettings::draft2020_12().for_serialize();
     let settings = settings.with(|settings| settings.definitions_path = SCHEMAS.into());
     generate::in_context(|context| {

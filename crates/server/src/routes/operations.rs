@@ -13,7 +13,7 @@ use crate::{app::Shared, extract::Local, refused::Answer};
 
 pub const METRICS_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-/// A test in `openapi.rs` makes it from the routes.
+/// A test in `table.rs` makes it from the routes.
 pub const DESCRIPTION: &str = include_str!("../../openapi.json");
 
 pub async fn health(app: Shared) -> Answer<Json<Health>> {

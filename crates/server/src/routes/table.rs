@@ -5,8 +5,8 @@ use std::sync::Arc;
 use axum::{Router, routing};
 
 use super::{
-    analysis, boxed, clips, coach, games, key, library, links, notes, operations, player, races,
-    replays, study,
+    analysis, boxed::boxed, clips, coach, games, key, library, links, notes, operations, player,
+    races, replays, study,
 };
 use crate::{app::App, socket};
 
@@ -19,7 +19,7 @@ macro_rules! table {
         }
 
         #[cfg(test)]
-        pub fn described() -> aide::axum::ApiRouter<Arc<App>> {
+        fn described() -> aide::axum::ApiRouter<Arc<App>> {
             use aide::axum::{
                 ApiRouter,
                 routing::{
@@ -121,4 +121,25 @@ table! {
         gives::<Value>("application/json");
     get "/healthz" operations::health, "Check that the server runs";
     get "/metrics" operations::metrics, "Read the metrics", gives::<String>(operations::METRICS_TYPE);
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{env, fs, path::Path};
+
+    use super::described;
+    use crate::routes::{openapi::describe, operations::DESCRIPTION};
+
+    #[test]
+    fn the_description_is_that_of_the_routes() {
+        let text = serde_json::to_string_pretty(&describe(described)).unwrap() + "\n";
+        if env::var_os("TILEFOLD_UPDATE").is_some() {
+            return fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join("openapi.json"), text)
+                .unwrap();
+        }
+        assert!(
+            text == DESCRIPTION,
+            "run `TILEFOLD_UPDATE=1 cargo test -p tilefold-server description`"
+        );
+    }
 }
