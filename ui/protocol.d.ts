@@ -332,6 +332,7 @@ export type Reason =
   | "not_yours"
   | "still_in_play"
   | "local_only"
+  | "local_key_on_network"
   | "wrong_address"
   | "verse_rules"
   | "verse_start"

@@ -35,8 +35,12 @@ struct Args {
     files: Vec<PathBuf>,
 }
 
+/// glibc's allocator keeps the memory of large games long after they have been dropped.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> Result<()> {
-    tilefold_folder::give_memory_back();
     // A second launch runs this far too, so nothing here may touch the data folder.
     let args = Args::parse();
     let folder = Folder::new(args.data.map(std::path::absolute).transpose()?)?

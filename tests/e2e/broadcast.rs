@@ -22,7 +22,6 @@ async fn each_of_a_crowd_gets_every_frame_in_order_between_its_own_messages() {
     };
     let watch = join_all(watchers.iter_mut().map(async |watcher| {
         for n in 1..=100 {
-            // The answer comes from the watcher's own task, and the frames from another.
             watcher.0.send(Message::Ping("?".into())).await.unwrap();
             assert_eq!(watcher.next().await["n"], n);
         }

@@ -168,6 +168,48 @@ async fn foreign_origins_and_hosts_are_refused() {
     );
 }
 
+fn shared_port(share: &Value) -> Site {
+    Site::new(&format!("http://127.0.0.1:{}", Site::new(share["url"].as_str().unwrap()).port()))
+}
+
+#[tokio::test]
+async fn the_shared_port_takes_no_local_key_gives_no_backup_and_serves_no_metrics() {
+    let (site, _server) = embedded(Default::default()).await;
+    let phone = shared_port(&site.call("PUT /api/share", ME, json!({"on": true})).await.1);
+    let id = site.create(json!({"seed": "42"})).await;
+    let race = site.created("POST /api/races", ME, json!({})).await;
+    let mut player = site.play(&id, "a").await;
+
+    let game = format!("GET /api/games/{id}");
+    for route in [&*game, "GET /api/me", "POST /api/games", "PUT /api/share", "PUT /api/key"] {
+        let (status, error) = phone.call(route, ME, Value::Null).await;
+        assert_eq!((status, &error["reason"]), (403, &json!("local_key_on_network")), "{route}");
+        assert_has(&error["message"], "does not take the local key");
+    }
+    // No route reads a key from its query.
+    assert_eq!(phone.call(&format!("GET /api/me?key={ME}"), "", Value::Null).await.0, 401);
+    for path in [format!("games/{id}"), format!("races/{race}")] {
+        let mut socket = phone.listen(&path).await;
+        socket.send(json!({"t": "join", "key": ME, "client": "b"})).await;
+        assert_eq!(socket.error().await["reason"], "local_key_on_network", "{path}");
+        assert_eq!(socket.try_next().await, None);
+    }
+    assert_eq!(player.perform(1, "L").await[0]["t"], "frame", "the refused join took the seat");
+
+    for path in ["/api/backup", "/metrics"] {
+        for key in ["", OTHER, ME] {
+            let (status, error) = phone.call(&format!("GET {path}"), key, Value::Null).await;
+            assert_eq!(status, 403, "{path}");
+            assert_has(&error["message"], &format!("does not serve {path}"));
+        }
+        site.get(path, ME).await;
+    }
+
+    let own = phone.created("POST /api/games", OTHER, json!({"seed": "42"})).await;
+    let (mut guest, _) = phone.join(&own, json!({"t": "join", "key": OTHER, "client": "c"})).await;
+    assert_eq!(guest.perform(1, "L").await[0]["t"], "frame");
+}
+
 #[tokio::test]
 async fn sharing_opens_a_second_listener_and_switching_it_off_closes_its_connections() {
     let (site, _server) = embedded(Default::default()).await;
@@ -177,15 +219,12 @@ async fn sharing_opens_a_second_listener_and_switching_it_off_closes_its_connect
     assert_eq!(site.get("/api/me", ME).await["link_base"], share["url"]);
     assert_eq!(site.get("/api/me", OTHER).await["share"], Value::Null);
 
-    let phone = Site::new(&format!(
-        "http://127.0.0.1:{}",
-        Site::new(share["url"].as_str().unwrap()).port()
-    ));
+    let phone = shared_port(&share);
     assert_eq!(answer(phone.request("GET /", "").header("host", "evil.example")).await.0, 403);
-    let id = phone.create(json!({"seed": "42"})).await;
-    let (mut player, mut at_home) = (phone.play(&id, "a").await, site.watch(&id).await);
+    let id = site.create(json!({"seed": "42"})).await;
+    let (mut away, mut at_home) = (phone.watch(&id).await, site.watch(&id).await);
     site.call("PUT /api/share", ME, json!({"on": false})).await;
-    assert_eq!(player.try_next().await, None);
+    assert_eq!(away.try_next().await, None);
     assert!(phone.request("GET /", "").send().await.is_err());
     site.play(&id, "b").await.perform(1, "L").await;
     assert_eq!(at_home.next().await["t"], "frame");

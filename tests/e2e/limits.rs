@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::SinkExt;
 use tilefold_server::Limits;
-use tokio::net::TcpStream;
+use tokio::{io::AsyncReadExt, net::TcpStream};
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::support::*;
@@ -116,6 +116,45 @@ async fn a_game_goes_on_beside_heavy_work_and_leaving_cancels_that_work() {
     analyses.pop();
     until("the analysis has stopped", async || site.call(&route, ME, Value::Null).await.0 == 200)
         .await;
+}
+
+/// The test occupies the only blocking thread. So whatever is answered meanwhile was worked out on
+/// the async thread, which live games need.
+#[test]
+fn qr_codes_long_answers_pictures_and_compression_are_made_off_the_async_threads() {
+    let mut runtime = tokio::runtime::Builder::new_current_thread();
+    runtime.enable_all().max_blocking_threads(1).build().unwrap().block_on(async {
+        let (site, _server) = embedded(Limits { patience: PATIENCE, ..Limits::default() }).await;
+        let id = site.import(&long_replay(2000)).await;
+        let _keeps_it_loaded = site.watch(&id).await;
+        let (release, released) = std::sync::mpsc::channel::<()>();
+        let (occupy, occupied) = tokio::sync::oneshot::channel();
+        tokio::task::spawn_blocking(move || occupy.send(()).map(|()| released.recv()));
+        occupied.await.unwrap();
+
+        let mut waiting = Vec::new();
+        for (route, header) in [
+            ("GET /api/qr?text=hello".to_owned(), ""),
+            ("GET /api/openapi.json".to_owned(), "Accept-Encoding: gzip\r\n"),
+            (format!("GET /api/games/{id}/frames?from=0&count=500"), ""),
+            (format!("GET /api/games/{id}/card.png"), ""),
+        ] {
+            waiting.push((site.begin(&route, ME, 0, header).await, route));
+        }
+        // These arrive later, so the server has begun the others by the time that it answers them.
+        for _ in 0..3 {
+            site.get("/healthz", "").await;
+        }
+        for (stream, route) in &waiting {
+            assert!(stream.try_read(&mut [0]).is_err(), "{route} was answered");
+        }
+        drop(release);
+        for (mut stream, route) in waiting {
+            let mut status = [0; 12];
+            stream.read_exact(&mut status).await.unwrap();
+            assert_eq!(&status, b"HTTP/1.1 200", "{route}");
+        }
+    });
 }
 
 #[tokio::test]

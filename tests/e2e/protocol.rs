@@ -151,6 +151,36 @@ async fn a_malformed_message_names_its_fault_and_changes_nothing() {
 }
 
 #[tokio::test]
+async fn a_refused_websocket_version_is_answered_with_the_supported_one() {
+    let (site, _server) = embedded(Default::default()).await;
+    let id = site.create(json!({})).await;
+    let request = site.request(&format!("GET /api/games/{id}/live"), "");
+    let request = request.header("connection", "upgrade").header("upgrade", "websocket");
+    let response = request.header("sec-websocket-version", "8").send().await.unwrap();
+    assert_eq!(response.status(), 400);
+    assert_eq!(response.headers()["sec-websocket-version"], "13");
+}
+
+#[tokio::test]
+async fn commands_that_follow_the_join_in_one_packet_and_precede_a_close_all_count() {
+    let (site, _server) = embedded(Default::default()).await;
+    let id = site.create(json!({"seed": "42"})).await;
+    let (mut watcher, mut player) = (site.watch(&id).await, site.socket(&id).await);
+    for message in [
+        json!({"t": "join", "key": ME, "client": "a"}),
+        json!({"t": "move", "n": 1, "dir": "L"}),
+        json!({"t": "fly"}),
+        json!({"t": "move", "n": 2, "dir": "U"}),
+    ] {
+        player.0.feed(Message::text(message.to_string())).await.unwrap();
+    }
+    player.0.close(None).await.unwrap();
+    for n in 1..=2 {
+        assert_eq!(watcher.next().await["n"], n);
+    }
+}
+
+#[tokio::test]
 async fn a_bad_request_names_its_cause_and_stores_nothing() {
     let home = Home::new();
     let server = home.serve().await;

@@ -306,6 +306,8 @@ export const en = {
   reason_not_yours: "Only its player can do that.",
   reason_still_in_play: "Only its player can analyse a game in play.",
   reason_local_only: "Only the owner of this server can do that.",
+  reason_local_key_on_network:
+    "That is the sharing computer's own key, which is not accepted over the network.",
   reason_wrong_address: "The server does not answer at this address.",
   reason_verse_rules: "This format cannot hold the Double rules.",
   reason_verse_start: "This format only holds games with a usual start.",

@@ -299,6 +299,7 @@ export const zh = {
   reason_not_yours: "只有对局的玩家才能这样做。",
   reason_still_in_play: "未结束的对局只有玩家本人可以分析。",
   reason_local_only: "只有此服务器的主人才能这样做。",
+  reason_local_key_on_network: "这是共享电脑自己的密钥，不能通过网络使用。",
   reason_wrong_address: "服务器不接受通过此地址访问。",
   reason_verse_rules: "该格式不支持双倍规则。",
   reason_verse_start: "该格式只支持常规开局的对局。",

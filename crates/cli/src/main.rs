@@ -22,8 +22,12 @@ use clap::{CommandFactory, Parser};
 
 use crate::args::{Args, Command};
 
+/// glibc's allocator keeps the memory of large games long after they have been dropped.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
-    tilefold_folder::give_memory_back();
     let args = Args::parse();
     let runtime = tokio::runtime::Runtime::new();
     match runtime.map_err(Into::into).and_then(|runtime| {

@@ -23,7 +23,6 @@ pub use signal::stop_signal;
 use tilefold_client::{Api, Url};
 use tilefold_protocol::Key;
 use tilefold_server::{Config, Server};
-pub use tilefold_service::give_memory_back;
 use tilefold_store::{Sled, Store};
 use tokio::net::TcpListener;
 

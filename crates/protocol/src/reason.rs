@@ -131,6 +131,8 @@ pub enum Reason {
     StillInPlay,
     /// Only the local key may do that.
     LocalOnly,
+    /// The port for sharing on the network does not take the local key.
+    LocalKeyOnNetwork,
     /// The server does not answer at this address.
     WrongAddress,
 

@@ -9,7 +9,8 @@ use url::Url;
 
 use crate::{
     bots::Bots,
-    limits::{Limits, Quotas},
+    chores::Chores,
+    limits::{Limits, Pools},
     share::Sharing,
 };
 
@@ -25,7 +26,8 @@ pub struct Config {
 pub struct App {
     pub service: Arc<Service>,
     pub config: Config,
-    pub quotas: Quotas,
+    pub pools: Pools,
+    pub chores: Chores,
     pub bots: Bots,
     pub sharing: Sharing,
     pub instance: Id,

@@ -1,4 +1,4 @@
-//! Request bodies. One that is still arriving holds no permit for work.
+//! Request bodies. A body that is still arriving holds no permit for CPU work.
 
 use std::{
     io::{self, Read, Seek, Write},
@@ -22,7 +22,7 @@ use tower_http::timeout::{TimeoutBody, TimeoutError};
 use crate::{
     app::App,
     limits::{TRANSFER_MEMORY_BYTES, TRANSFER_UNIT_BYTES},
-    quota::{Caller, Permit},
+    permits::{Caller, Permit},
     refused::{Answer, Refused},
     stream::blocking,
 };
@@ -71,14 +71,14 @@ pub struct Upload {
 }
 
 impl Upload {
-    /// It may take any time, as long as it keeps moving.
+    /// An upload may take any time, as long as bytes keep arriving.
     pub async fn receive(app: &App, caller: Caller, body: Body) -> Answer<Upload> {
         let mib = MAX_FILE_BYTES >> 20;
         let too_large = Code::TooLarge.because(format!("the body is over the limit of {mib} MiB"));
         let too_large = too_large.with(Reason::FileTooLarge { mib });
         let mut chunks = pin!(chunks(app, body, MAX_FILE_BYTES, too_large)?);
         let file = SpooledTempFile::new(TRANSFER_MEMORY_BYTES);
-        let mut upload = Upload { file, length: 0, space: app.quotas.transfers.take(caller)? };
+        let mut upload = Upload { file, length: 0, space: app.pools.transfers.take(caller)? };
         while let Some(chunk) = chunks.try_next().await? {
             upload.length += chunk.len();
             upload.space.grow_to(upload.length.div_ceil(TRANSFER_UNIT_BYTES))?;
@@ -88,7 +88,7 @@ impl Upload {
         Ok(upload)
     }
 
-    /// Blocks.
+    /// Reads the file, so call it on a blocking thread.
     pub fn read(mut self) -> Result<Vec<u8>, Refusal> {
         let mut bytes = Vec::with_capacity(self.length);
         self.file.rewind().and_then(|()| self.file.read_to_end(&mut bytes)).map_err(cannot_keep)?;

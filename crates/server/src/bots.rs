@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use tilefold_protocol::{Id, Owner, Refusal};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use crate::quota::{Caller, Permit, Quota};
+use crate::permits::{Caller, Permit, Pool};
 
 /// Oldest first.
 #[derive(Default)]
@@ -24,16 +24,16 @@ impl Bots {
     /// A permit for one more bot. If there is none, the owner's oldest unwatched bot gives up its own.
     pub fn make_room(
         &self,
-        quota: &Arc<Quota>,
+        pool: &Arc<Pool>,
         caller: Caller,
         is_watched: impl Fn(Id) -> bool,
     ) -> Result<Permit, Refusal> {
         let mut running = self.0.lock();
-        quota.take(caller).or_else(|full| {
+        pool.take(caller).or_else(|full| {
             let spare = |bot: &Running| Some(bot.owner) == caller.owner && !is_watched(bot.game);
             let oldest = running.iter().position(spare).ok_or(full)?;
             running.remove(oldest);
-            quota.take(caller)
+            pool.take(caller)
         })
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::{
     extract::{FromRequestParts, RawPathParams},
-    http::{header, request::Parts},
+    http::{HeaderMap, header, request::Parts},
 };
 use serde::de::DeserializeOwned;
 use tilefold_protocol::{Code, Id, Key, Owner, Reason};
@@ -12,12 +12,12 @@ use tilefold_protocol::{Code, Id, Key, Owner, Reason};
 use crate::{
     app::App,
     peer::Peer,
-    quota::Caller,
+    permits::Caller,
     refused::{Answer, Refused},
 };
 
-fn key(parts: &Parts) -> Answer<Option<Key>> {
-    let Some(value) = parts.headers.get(header::AUTHORIZATION) else { return Ok(None) };
+pub fn bearer_key(headers: &HeaderMap) -> Answer<Option<Key>> {
+    let Some(value) = headers.get(header::AUTHORIZATION) else { return Ok(None) };
     match str::from_utf8(value.as_bytes()).ok().and_then(|value| value.split_once(' ')) {
         Some((scheme, key)) if scheme.eq_ignore_ascii_case("bearer") => Ok(Some(key.parse()?)),
         _ => Err(Code::NoKey.because("send the key as Authorization: Bearer KEY").into()),
@@ -57,7 +57,7 @@ impl FromRequestParts<Arc<App>> for Caller {
         let address = forwarded.or(parts.extensions.get::<Arc<Peer>>().map(|peer| peer.address));
         let address =
             address.ok_or_else(|| Code::Internal.because("the request has no address"))?;
-        let owner = key(parts).ok().flatten().map(|key| key.owner());
+        let owner = bearer_key(&parts.headers).ok().flatten().map(|key| key.owner());
         Ok(Caller::new(address, owner, owner.is_some() && owner == app.config.local))
     }
 }
@@ -66,7 +66,7 @@ impl FromRequestParts<Arc<App>> for Viewer {
     type Rejection = Refused;
 
     async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Answer<Viewer> {
-        Ok(Viewer(key(parts)?.map(|key| key.owner())))
+        Ok(Viewer(bearer_key(&parts.headers)?.map(|key| key.owner())))
     }
 }
 
@@ -75,7 +75,7 @@ impl FromRequestParts<Arc<App>> for Player {
 
     async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Answer<Player> {
         let missing = || Code::NoKey.because("this needs a key: send Authorization: Bearer KEY");
-        Ok(Player(key(parts)?.ok_or_else(missing)?))
+        Ok(Player(bearer_key(&parts.headers)?.ok_or_else(missing)?))
     }
 }
 
@@ -86,7 +86,7 @@ impl FromRequestParts<Arc<App>> for Maker {
         let Player(key) = Player::from_request_parts(parts, app).await?;
         let caller = Caller::from_request_parts(parts, app).await?;
         if app.config.limits.rates && !caller.trusted {
-            app.quotas.new_game(caller.address)?;
+            app.pools.new_game(caller.address)?;
         }
         Ok(Maker(key))
     }

@@ -1,4 +1,4 @@
-//! Keeps other web pages out, and counts refusals.
+//! Keeps other web pages out, keeps the owner's powers off the shared port, and counts refusals.
 
 use std::{net::IpAddr, sync::Arc};
 
@@ -8,14 +8,18 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Response},
 };
-use tilefold_protocol::{Code, Reason, Refusal};
+use tilefold_protocol::{Code, Key, Reason, Refusal};
 
 use crate::{
     app::{App, Shared},
+    extract::bearer_key,
     layers::WINDOW_ORIGINS,
-    peer::{Hosts, Peer},
+    peer::{Peer, Reach},
     refused::Refused,
 };
+
+/// Routes for whoever runs the server, which the shared port does not serve.
+const PRIVATE_PATHS: [&str; 2] = ["/metrics", "/api/backup"];
 
 pub async fn guard(
     app: Shared,
@@ -23,7 +27,7 @@ pub async fn guard(
     request: Request,
     next: Next,
 ) -> Response {
-    let mut response = match admit(&app, &peer, request.headers()) {
+    let mut response = match admit(&app, &peer, &request) {
         Err(why) => Refused(why).into_response(),
         Ok(()) => next.run(request).await,
     };
@@ -36,20 +40,45 @@ pub async fn guard(
     response
 }
 
-fn admit(app: &App, peer: &Peer, headers: &HeaderMap) -> Result<(), Refusal> {
+fn admit(app: &App, peer: &Peer, request: &Request) -> Result<(), Refusal> {
     peer.permit.as_ref().map_err(|why| Refusal::clone(why))?;
+    check_address(app, peer, request.headers())?;
+    let path = request.uri().path();
+    if peer.reach == Reach::Shared && PRIVATE_PATHS.contains(&path) {
+        let why = format!("the port for sharing on the network does not serve {path}");
+        return Err(Code::Forbidden.because(why).with(Reason::LocalOnly));
+    }
+    // A malformed key is refused by the routes that read one.
+    check_key(app, peer, bearer_key(request.headers()).ok().flatten().as_ref())
+}
+
+/// Refuses the local key on the shared port, where anyone on the network could read it. Every key
+/// passes through here, whether it comes in a header or in a websocket's join.
+pub fn check_key(app: &App, peer: &Peer, key: Option<&Key>) -> Result<(), Refusal> {
+    let is_local = |key: &Key| Some(key.owner()) == app.config.local;
+    if peer.reach == Reach::Shared && key.is_some_and(is_local) {
+        let why = "the port for sharing on the network does not take the local key: \
+            give this device a key of its own, and pair it";
+        return Err(Code::Forbidden.because(why).with(Reason::LocalKeyOnNetwork));
+    }
+    Ok(())
+}
+
+/// Checks `Host` and `Origin`.
+fn check_address(app: &App, peer: &Peer, headers: &HeaderMap) -> Result<(), Refusal> {
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let (host, public) = (text(header::HOST), app.config.public_url.as_ref());
 
-    // A foreign page can point its own name at this address, and would then be its own origin.
+    // Against DNS rebinding: a foreign site can point its name at this address, and so pass the
+    // check of the origin.
     if let Some(host) = host {
         let authority = host.parse::<Authority>().ok();
         let name = authority.as_ref().map_or("", Authority::host).to_ascii_lowercase();
         let address = name.trim_matches(['[', ']']).parse::<IpAddr>().ok();
-        let fits = match peer.hosts {
-            Hosts::Loopback => address.is_some_and(|address| address.is_loopback()),
-            Hosts::Addresses => address.is_some(),
-            Hosts::Any => true,
+        let fits = match peer.reach {
+            Reach::Loopback => address.is_some_and(|address| address.is_loopback()),
+            Reach::Shared => address.is_some(),
+            Reach::Public => true,
         };
         if !(fits || name == "localhost" || public.is_some_and(|url| url.host_str() == Some(&name)))
         {

@@ -1,17 +1,25 @@
 //! What every response passes through: security headers, CORS and compression.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use axum::{
     Router,
-    body::HttpBody,
+    body::{Body, HttpBody, to_bytes},
     http::{HeaderName, HeaderValue, Method, Response, header},
+    middleware::map_response_with_state,
 };
+use tilefold_protocol::Code;
+use tokio::runtime::Handle;
 use tower::ServiceBuilder;
 use tower_http::{
-    compression::{CompressionLayer, Predicate},
+    compression::{CompressionLayer, Predicate, predicate::NotForContentType},
     cors::CorsLayer,
     set_header::SetResponseHeaderLayer,
+};
+
+use crate::{
+    app::{App, Shared},
+    refused::Answer,
 };
 
 /// The desktop window's origin on Linux and macOS, and on Windows.
@@ -30,7 +38,7 @@ const PREFLIGHT_LIFE: Duration = Duration::from_secs(86_400);
 /// Below this, gzip saves less than its own headers and its time cost.
 const MIN_COMPRESSED_BYTES: u64 = 256;
 
-pub fn wrap(router: Router) -> Router {
+pub fn wrap(app: &Arc<App>, router: Router) -> Router {
     let set =
         |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
     let cors = CorsLayer::new()
@@ -39,19 +47,30 @@ pub fn wrap(router: Router) -> Router {
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE])
         .expose_headers([header::CONTENT_DISPOSITION, NOTE])
         .max_age(PREFLIGHT_LIFE);
-    router.layer(
+    let compression =
+        CompressionLayer::new().compress_when(WholeBodies.and(NotForContentType::IMAGES));
+    router.layer(cors).layer(compression).layer(
         ServiceBuilder::new()
             .layer(set(header::CACHE_CONTROL, "no-store"))
             .layer(set(header::CONTENT_SECURITY_POLICY, POLICY))
             .layer(set(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
             .layer(set(header::REFERRER_POLICY, "same-origin"))
-            .layer(CompressionLayer::new().compress_when(WholeBodies))
-            .layer(cors),
+            .layer(map_response_with_state(app.clone(), compress_as_a_chore)),
     )
 }
 
-/// Streams are left as they are. Compressing one would hold back its progress, and would be work
-/// without a permit, on the threads that serve live games.
+/// The compression layer does its work when the body is read, which would be on an async thread.
+/// So a chore reads the body here. All of its input is in memory, so the chore never waits.
+async fn compress_as_a_chore(app: Shared, response: Response<Body>) -> Answer<Response<Body>> {
+    if !response.headers().contains_key(header::CONTENT_ENCODING) {
+        return Ok(response);
+    }
+    let (head, body) = response.into_parts();
+    let bytes = app.chores.run(|| Handle::current().block_on(to_bytes(body, usize::MAX))).await?;
+    Ok(Response::from_parts(head, bytes.map_err(|why| Code::Internal.because(why))?.into()))
+}
+
+/// Streams are not compressed, since that would hold back their lines of progress.
 #[derive(Clone, Copy)]
 struct WholeBodies;
 

@@ -3,14 +3,15 @@
 mod app;
 mod body;
 mod bots;
+mod chores;
 mod extract;
 mod guard;
 mod layers;
 mod limits;
 mod listener;
 mod peer;
+mod permits;
 mod qr;
-mod quota;
 mod refused;
 mod routes;
 mod share;
@@ -35,7 +36,9 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 pub use ui::Page;
 use url::Url;
 
-use crate::{app::App, bots::Bots, limits::Quotas, listener::Acceptor, share::Sharing};
+use crate::{
+    app::App, bots::Bots, chores::Chores, limits::Pools, listener::Acceptor, share::Sharing,
+};
 
 /// How long connections get to finish when the server stops.
 const GRACE: Duration = Duration::from_secs(5);
@@ -53,7 +56,7 @@ impl Server {
     ) -> io::Result<Server> {
         let address = listener.local_addr()?;
         let mut listeners = vec![listener];
-        // The desktop window may connect only to 127.0.0.1, so there is always a way in there.
+        // The desktop window may connect only to 127.0.0.1, so the server always listens there too.
         if address.ip() != Ipv4Addr::LOCALHOST && address.ip() != Ipv4Addr::UNSPECIFIED {
             listeners.push(TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?);
         }
@@ -63,7 +66,8 @@ impl Server {
         service.exempt_from_quota(config.local);
         let app = Arc::new(App {
             service,
-            quotas: Quotas::new(&config.limits),
+            pools: Pools::new(&config.limits),
+            chores: Chores::default(),
             config,
             bots: Bots::default(),
             sharing: Sharing::default(),

@@ -5,20 +5,21 @@ use std::{net::IpAddr, num::NonZeroU32, sync::Arc, time::Duration};
 use governor::{DefaultKeyedRateLimiter, Quota as Rate, RateLimiter};
 use tilefold_protocol::{Code, Reason, Refusal};
 
-use crate::quota::Quota;
+use crate::permits::Pool;
 
-/// New games, forks and imports from one address: a burst that takes a folder of replays, and then
-/// more a second than anyone makes by hand.
+/// New games, forks and imports from one address: the burst has room for a folder of replays,
+/// and the rate is faster than anyone makes games by hand.
 const NEW_GAME_BURST: NonZeroU32 = NonZeroU32::new(300).unwrap();
 const NEW_GAMES_PER_SECOND: NonZeroU32 = NonZeroU32::new(5).unwrap();
 
 /// When this many addresses are remembered, those that have been quiet are forgotten.
 const MAX_ADDRESSES: usize = 10_000;
 
-/// The MiB of temporary files for uploads and downloads. One key's half holds four of the largest.
+/// The MiB of temporary files for uploads and downloads. One key may hold half, which is room
+/// for four of the largest replays.
 const TRANSFER_UNITS: usize = 1024;
 
-/// A transfer counts as at least one of these, which also bounds how many there are.
+/// Each transfer counts as at least one unit, which also bounds the number of transfers.
 pub const TRANSFER_UNIT_BYTES: usize = 1 << 20;
 
 /// What one transfer keeps in memory. Most replays fit, and so never touch the disk.
@@ -54,28 +55,29 @@ impl Default for Limits {
     }
 }
 
-pub struct Quotas {
-    pub connections: Arc<Quota>,
-    /// Space for files on their way in or out. The quotas below are for work, which never waits
-    /// for the network.
-    pub transfers: Arc<Quota>,
-    pub uploads: Arc<Quota>,
-    pub renders: Arc<Quota>,
-    pub downloads: Arc<Quota>,
-    pub bots: Arc<Quota>,
+/// A pool of permits for each of the [`Limits`].
+pub struct Pools {
+    pub connections: Arc<Pool>,
+    /// Space for files on their way in or out. The pools below are for CPU work, and their permits
+    /// are not held while the server waits for a client.
+    pub transfers: Arc<Pool>,
+    pub uploads: Arc<Pool>,
+    pub renders: Arc<Pool>,
+    pub downloads: Arc<Pool>,
+    pub bots: Arc<Pool>,
     new_games: DefaultKeyedRateLimiter<IpAddr>,
 }
 
-impl Quotas {
-    pub fn new(limits: &Limits) -> Quotas {
+impl Pools {
+    pub fn new(limits: &Limits) -> Pools {
         let new_games = Rate::per_second(NEW_GAMES_PER_SECOND).allow_burst(NEW_GAME_BURST);
-        Quotas {
-            connections: Quota::new(limits.connections, "connections"),
-            transfers: Quota::new(TRANSFER_UNITS, "MiB of files in transit"),
-            uploads: Quota::new(limits.uploads, "uploads"),
-            renders: Quota::new(limits.renders, "renders and analyses"),
-            downloads: Quota::new(limits.downloads, "downloads and hints"),
-            bots: Quota::new(limits.bots, "bots"),
+        Pools {
+            connections: Pool::new(limits.connections, "connections"),
+            transfers: Pool::new(TRANSFER_UNITS, "MiB of files in transit"),
+            uploads: Pool::new(limits.uploads, "uploads"),
+            renders: Pool::new(limits.renders, "renders and analyses"),
+            downloads: Pool::new(limits.downloads, "downloads and hints"),
+            bots: Pool::new(limits.bots, "bots"),
             new_games: RateLimiter::keyed(new_games),
         }
     }

@@ -1,5 +1,5 @@
-//! Accepts connections and serves HTTP on them. axum's own loop can neither limit them, nor time
-//! out a silent one, nor close one listener's connections.
+//! Accepts connections and serves HTTP on them. axum's own loop cannot limit connections, time
+//! out a silent one, or close those of a single listener.
 
 use std::{io, panic::AssertUnwindSafe, pin::pin, sync::Arc, time::Duration};
 
@@ -17,8 +17,8 @@ use tower::ServiceExt;
 
 use crate::{
     app::App,
-    peer::{Hosts, Peer},
-    quota::Caller,
+    peer::{Peer, Reach},
+    permits::Caller,
 };
 
 /// The system would let this grow to megabytes for a watcher that has stopped reading.
@@ -38,7 +38,8 @@ const HTTP_BUFFER_BYTES: usize = 64 << 10;
 #[cfg(target_os = "linux")]
 const STALL_TIMEOUTS: u32 = 3;
 
-/// Serves the routes on any number of listeners. Each request carries it, so a route can add one.
+/// Serves the routes on any number of listeners. Each request carries the acceptor, so that the
+/// route for sharing can add a listener.
 #[derive(Clone)]
 pub struct Acceptor {
     app: Arc<App>,
@@ -57,12 +58,12 @@ impl Acceptor {
         shared: bool,
         stopping: CancellationToken,
     ) -> io::Result<()> {
-        let hosts = match listener.local_addr()?.ip().is_loopback() {
-            true => Hosts::Loopback,
-            false if shared => Hosts::Addresses,
-            false => Hosts::Any,
+        let reach = match listener.local_addr()?.ip().is_loopback() {
+            _ if shared => Reach::Shared,
+            true => Reach::Loopback,
+            false => Reach::Public,
         };
-        let accepting = AssertUnwindSafe(self.clone().accept(listener, hosts, stopping));
+        let accepting = AssertUnwindSafe(self.clone().accept(listener, reach, stopping));
         let service = self.app.service.clone();
         self.app.tasks.spawn(async move {
             match accepting.catch_unwind().await {
@@ -77,22 +78,21 @@ impl Acceptor {
     async fn accept(
         self,
         listener: TcpListener,
-        hosts: Hosts,
+        reach: Reach,
         stopping: CancellationToken,
     ) -> io::Result<()> {
         while let Some(accepted) = stopping.run_until_cancelled(listener.accept()).await {
             match accepted {
                 Ok((stream, from)) => {
                     let address = from.ip().to_canonical();
-                    // A proxy makes everyone's connections, so its address may hold them all.
+                    // A proxy makes everyone's connections, so the limit for one address does not apply.
                     let proxy = address.is_loopback() || self.app.config.public_url.is_some();
-                    let permit =
-                        self.app.quotas.connections.take(Caller::new(address, None, proxy));
+                    let permit = self.app.pools.connections.take(Caller::new(address, None, proxy));
                     let (permit, stopping) = (permit.map_err(Box::new), stopping.child_token());
-                    let peer = Arc::new(Peer { address, hosts, permit, stopping });
+                    let peer = Arc::new(Peer { address, reach, permit, stopping });
                     self.app.tasks.spawn(serve(self.clone(), stream, peer));
                 }
-                // The socket no longer listens. Every other error concerns one connection, or passes.
+                // The socket no longer listens. Other errors are temporary, or concern one connection.
                 Err(error) if error.kind() == io::ErrorKind::InvalidInput => return Err(error),
                 Err(error) => {
                     tracing::warn!("cannot accept a connection: {error}");
@@ -106,7 +106,7 @@ impl Acceptor {
 
 async fn serve(acceptor: Acceptor, stream: TcpStream, peer: Arc<Peer>) {
     let silence = acceptor.app.config.limits.patience;
-    // If either fails the connection is gone already, and serving it finds that out.
+    // These fail only if the connection is gone already, which the first read will report.
     let _ = stream.set_nodelay(true);
     let _ = SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES);
     #[cfg(target_os = "linux")]

@@ -5,20 +5,23 @@ use std::net::IpAddr;
 use tilefold_protocol::Refusal;
 use tokio_util::sync::CancellationToken;
 
-use crate::quota::Permit;
+use crate::permits::Permit;
 
-/// Which `Host` headers a listener answers to, besides `localhost` and the public address.
-#[derive(Clone, Copy)]
-pub enum Hosts {
+/// Who can reach the listener that accepted a connection.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// Only this machine.
     Loopback,
-    Addresses,
-    Any,
+    /// Anyone on the local network, over plain HTTP, while sharing is switched on.
+    Shared,
+    /// Whoever can reach the address that `--listen` names.
+    Public,
 }
 
 pub struct Peer {
     pub address: IpAddr,
-    pub hosts: Hosts,
-    /// A connection without one is told why, and closed.
+    pub reach: Reach,
+    /// A connection over the limit has the refusal instead, which answers its first request.
     pub permit: Result<Permit, Box<Refusal>>,
     pub stopping: CancellationToken,
 }

@@ -39,7 +39,7 @@ impl IntoResponse for Refused {
         if matches!(code, Code::TooFast | Code::Busy) {
             response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from(1));
         }
-        // For the count of refusals.
+        // The guard counts refusals by this extension.
         response.extensions_mut().insert(code);
         response
     }

@@ -10,9 +10,9 @@ use tilefold_protocol::{Id, Share};
 use tokio::net::TcpListener;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use crate::qr;
+use crate::{chores::Chores, qr, refused::Answer};
 
-/// Tried first, so that a phone's bookmark, and the key that it keeps for it, go on working.
+/// Tried first, because a phone's bookmark and its stored key both belong to one port.
 /// Browsers refuse some low ports, 2049 among them.
 const SHARE_PORT: u16 = 20480;
 
@@ -40,16 +40,16 @@ impl Sharing {
         Ok(())
     }
 
-    /// Worked out each time, because a laptop changes networks.
-    pub fn url(&self) -> Option<String> {
-        let port = self.0.lock().as_ref()?.0;
-        Some(format!("http://{}:{port}/", network_address()))
-    }
-
-    pub fn describe(&self, channel: Id) -> Share {
-        let url = self.url();
-        let qr = url.as_ref().and_then(|url| qr::svg(&format!("{url}#/p/{channel}")).ok());
-        Share { on: url.is_some(), url, qr }
+    /// The address is looked up each time, because a laptop changes networks.
+    pub async fn describe(&self, chores: &Chores, channel: Id) -> Answer<Share> {
+        let Some(port) = self.0.lock().as_ref().map(|(port, _)| *port) else {
+            return Ok(Share { on: false, url: None, qr: None });
+        };
+        let describe = move || {
+            let url = format!("http://{}:{port}/", network_address());
+            Share { on: true, qr: qr::svg(&format!("{url}#/p/{channel}")).ok(), url: Some(url) }
+        };
+        chores.run(describe).await
     }
 }
 

@@ -1,7 +1,7 @@
 //! Heavy work on a thread of its own, with its output streamed to the client.
 //!
-//! What the client has not taken yet waits in a temporary file. So the work ends, and gives back
-//! its permit, at its own speed and not at the network's.
+//! What the client has not taken yet waits in a temporary file. So a slow client does not make
+//! the work hold its thread and its permit any longer.
 
 use std::{
     fs::File,
@@ -22,13 +22,14 @@ use tokio::{
 
 use crate::{
     limits::{TRANSFER_MEMORY_BYTES, TRANSFER_UNIT_BYTES},
-    quota::Permit,
+    permits::Permit,
     refused::Answer,
 };
 
 /// Large enough that passing one between threads costs little beside sending it.
 const CHUNK_BYTES: usize = 64 << 10;
 
+/// Runs `work` on a blocking thread. The caller bounds such work, with a permit.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
     Ok(tilefold_service::on_a_thread(work).await.map_err(|why| Code::Internal.because(why))?)
 }
@@ -140,7 +141,7 @@ impl Write for Pipe {
         Ok(bytes.len())
     }
 
-    /// Work that has nothing to write yet learns from this that its client has gone.
+    /// Fails once the client has gone, so that work with nothing to write yet can stop too.
     fn flush(&mut self) -> io::Result<()> {
         if self.sender.is_closed() { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
     }
@@ -153,14 +154,14 @@ mod tests {
     use tokio::sync::oneshot;
 
     use super::*;
-    use crate::quota::{Caller, Quota};
+    use crate::permits::{Caller, Pool};
 
     const WRITTEN: usize = 3 * TRANSFER_UNIT_BYTES;
 
     /// A body that nobody reads yet, what it should hold, and how its work ended.
     fn unread(units: usize, stall: Duration) -> (Body, Vec<u8>, oneshot::Receiver<bool>) {
         let caller = Caller::new(Ipv4Addr::LOCALHOST.into(), None, true);
-        let space = Quota::new(units, "MiB").take(caller).unwrap();
+        let space = Pool::new(units, "MiB").take(caller).unwrap();
         let bytes: Vec<u8> = (0..WRITTEN).map(|i| (i % 251) as u8).collect();
         let (copy, (tell, ended)) = (bytes.clone(), oneshot::channel());
         let work = move |out: &mut dyn Write| {

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::time::{Instant, sleep};
 
-use crate::{Service, allocator, quota::move_bytes};
+use crate::{Service, quota::move_bytes};
 
 const TICK: Duration = Duration::from_millis(250);
 
@@ -13,7 +13,6 @@ const IDLE: Duration = Duration::from_secs(30);
 
 impl Service {
     pub(crate) async fn keep_house(self: Arc<Self>) {
-        let mut last_trim = Instant::now();
         loop {
             sleep(TICK).await;
             let mut watchers = 0;
@@ -37,7 +36,6 @@ impl Service {
             }
             self.quota.lock().forget_idle();
             self.unload(if self.memory.is_tight() { Duration::ZERO } else { IDLE });
-            allocator::trim_if_due(&mut last_trim);
             self.metrics.watchers.set(watchers);
         }
     }

@@ -4,12 +4,10 @@
 //! then writes all changed rooms in one commit. If a commit fails, its rooms are thrown away: their
 //! players still hold every unsaved command, and send them again when they rejoin.
 
-mod allocator;
 mod analyses;
 mod catching_up;
 mod channels;
 mod deleted;
-mod fan_out;
 mod games;
 mod health;
 mod housekeeping;
@@ -34,24 +32,21 @@ mod rooms;
 mod saver;
 mod scrub;
 mod session;
-mod sink;
 mod standing;
 mod study;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-pub use allocator::give_memory_back;
 pub use channels::Following;
 use jiff::Timestamp;
 pub use memory::DEFAULT_MEMORY_BYTES;
 pub use metrics::Metrics;
 pub use offload::on_a_thread;
-pub use outbox::{Deliveries, Delivery};
+pub use outbox::Delivery;
 use parking_lot::Mutex;
 pub use quota::DEFAULT_QUOTA_BYTES;
 pub use races::Spectator;
 pub use session::Session;
-pub use sink::Sink;
 use tilefold_protocol::{Code, Id, Owner, Reason, Refusal};
 use tilefold_store::Store;
 use tokio::{

@@ -10,7 +10,7 @@ use tilefold_protocol::{Code, Reason};
 use tilefold_store::StoredGame;
 use tokio::{runtime::Handle, sync::Semaphore};
 
-use crate::{Result, allocator};
+use crate::Result;
 
 pub const DEFAULT_MEMORY_BYTES: usize = 768 << 20;
 
@@ -42,7 +42,6 @@ pub fn discard(stored: StoredGame) {
         && let Ok(runtime) = Handle::try_current()
     {
         runtime.spawn_blocking(move || drop(stored));
-        allocator::note_large_drop();
     }
 }
 

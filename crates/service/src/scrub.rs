@@ -9,6 +9,7 @@ use tokio::time::Instant;
 use crate::{
     Result, Service,
     games::position_at,
+    offload::is_brief,
     reading::{Reading, Steps, runs},
     room::{LONGEST_PAUSE, RoomState},
 };
@@ -30,9 +31,14 @@ impl Service {
             return Err(Code::BadRequest.because(format!("the limit is {most} frames a request")));
         }
         let room = self.room(id).await?;
-        let state = room.lock();
-        position_at(&state.stored.game, query.from)?;
-        Ok(walk(&state, query.from).take(query.count).collect())
+        let frames = move |state: &RoomState| {
+            position_at(&state.stored.game, query.from)?;
+            Ok(walk(state, query.from).take(query.count).collect())
+        };
+        if is_brief(query.count) {
+            return frames(&room.lock());
+        }
+        self.read(&room, move |reading: &mut Reading| Some(frames(&reading.state))).await
     }
 
     /// Evenly spaced frames from the start to the end, so that a drag need not ask for any.

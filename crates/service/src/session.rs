@@ -10,7 +10,7 @@ use tilefold_protocol::{
 };
 
 use crate::{
-    Deliveries, Result, Service, Sink,
+    Delivery, Result, Service,
     outbox::Outbox,
     rights::Act,
     room::{Room, RoomState, taken_over},
@@ -164,14 +164,8 @@ impl Session {
         self.room.saved(ticket).await;
     }
 
-    /// Lets the game's frames go straight to `sink` while [`Session::poll_take`] is pending. If the
-    /// sink keeps some bytes, that poll becomes ready, perhaps with no messages.
-    pub fn attach(&self, sink: Arc<dyn Sink>) {
-        self.outbox.attach(sink);
-    }
-
     /// The messages for this client; `None` when its connection should close.
-    pub fn poll_take(&self, cx: &mut Context) -> Poll<Option<Deliveries>> {
+    pub fn poll_take(&self, cx: &mut Context) -> Poll<Option<Vec<Delivery>>> {
         self.outbox.poll_take(cx)
     }
 }

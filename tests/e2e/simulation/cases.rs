@@ -19,9 +19,7 @@ pub fn play_as(client: &str) -> Join {
 /// The messages that wait for a session, end to end.
 pub fn heard(session: &Session) -> String {
     match session.poll_take(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(Some(all)) => {
-            all.iter().flat_map(Delivery::texts).map(String::from_utf8_lossy).collect()
-        }
+        Poll::Ready(Some(all)) => all.iter().flat_map(Delivery::texts).collect(),
         _ => String::new(),
     }
 }

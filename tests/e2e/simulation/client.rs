@@ -122,7 +122,7 @@ impl Client {
         let messages: Vec<ServerMessage> = deliveries
             .iter()
             .flat_map(|d| d.texts())
-            .map(|text| serde_json::from_slice(text).unwrap())
+            .map(|text| serde_json::from_str(text).unwrap())
             .collect();
         for (index, message) in messages.iter().enumerate() {
             // A player's state comes with its `saved`, and that of one who must watch does not.

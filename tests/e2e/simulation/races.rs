@@ -80,7 +80,7 @@ impl Entrant {
                 };
                 let mut texts = taken.iter().flatten().flat_map(|delivery| delivery.texts());
                 let stays = texts.all(|text| {
-                    self.rules.hear(&serde_json::from_slice(text).unwrap()) == Next::Stay
+                    self.rules.hear(&serde_json::from_str(text).unwrap()) == Next::Stay
                 });
                 if taken.is_none() || !stays {
                     self.link = Link::Down;
@@ -98,13 +98,13 @@ struct Watcher {
 impl Watcher {
     async fn new(service: &Service, race: Id) -> Option<Watcher> {
         let mut spectator = service.spectate(race).await.ok()?;
-        let shown = serde_json::from_slice(spectator.view_as(None).texts().next()?).unwrap();
+        let shown = serde_json::from_str(spectator.view_as(None).texts().next()?).unwrap();
         Some(Watcher { spectator, shown })
     }
 
     fn hear(&mut self) {
         let Some(delivery) = self.spectator.next().now_or_never() else { return };
-        match serde_json::from_slice(delivery.texts().next().unwrap()).unwrap() {
+        match serde_json::from_str(delivery.texts().next().unwrap()).unwrap() {
             RaceMessage::Race(race) => self.shown = *race,
             RaceMessage::Boards(boards) => self.shown.apply(boards),
             other => panic!("{other:?}"),

@@ -21,7 +21,7 @@ use super::mistakes::mistakes;
 use crate::{
     app::Shared,
     extract::{PathId, Viewer},
-    quota::Caller,
+    permits::Caller,
     refused::Answer,
     stream,
 };
@@ -60,11 +60,11 @@ async fn stored_line(
     id: Id,
     viewer: Option<Owner>,
 ) -> Answer<Option<Body>> {
-    let permit = app.quotas.downloads.take(caller)?;
+    let permit = app.pools.downloads.take(caller)?;
     let Some(json) = app.service.stored_analysis(id, viewer, VERSION).await? else {
         return Ok(None);
     };
-    let space = app.quotas.transfers.take(caller)?;
+    let space = app.pools.transfers.take(caller)?;
     Ok(Some(stream::body(space, app.config.limits.patience, move |out| {
         let _permit = permit;
         out.write_all(&json).and_then(|()| writeln!(out))
@@ -93,8 +93,8 @@ pub async fn analyse(
     if let Some(line) = stored_line(&app, caller, id, viewer).await? {
         return Ok((LINES, line).into_response());
     }
-    let permit = app.quotas.renders.take(caller)?;
-    let space = app.quotas.transfers.take(caller)?;
+    let permit = app.pools.renders.take(caller)?;
+    let space = app.pools.transfers.take(caller)?;
     let info = app.service.game(id, viewer, None).await?;
     if info.position.ply > MAX_ANALYSED_MOVES {
         let why = format!(

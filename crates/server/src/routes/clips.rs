@@ -22,7 +22,7 @@ use crate::{
     app::{App, Shared},
     extract::{PathId, Query, Viewer},
     layers::NOTE,
-    quota::Caller,
+    permits::Caller,
     refused::Answer,
     stream::{self, blocking},
 };
@@ -54,7 +54,7 @@ pub async fn exports(
     Viewer(viewer): Viewer,
     caller: Caller,
 ) -> Answer<Json<Exports>> {
-    let permit = app.quotas.downloads.take(caller)?;
+    let permit = app.pools.downloads.take(caller)?;
     let game = app.service.replay(id, viewer).await?.game;
     Ok(Json(blocking(move || (tilefold_export::exports(&game), permit).0).await?))
 }
@@ -69,7 +69,7 @@ pub async fn plan(
 ) -> Answer<Json<ClipPlan>> {
     let none = "a clip is an mp4, or a gif with slide, width, upright or name";
     let format = ClipFormat::of(&extension, &looks).ok_or_else(|| Code::NotFound.because(none))?;
-    let permit = app.quotas.downloads.take(caller)?;
+    let permit = app.pools.downloads.take(caller)?;
     let moves = app.service.game(id, None, None).await?.position.ply;
     let plan = move || ClipExport::new(moves, format, options, looks).map(|clip| clip.plan());
     Ok(Json(blocking(move || (plan(), permit).0).await??))
@@ -82,8 +82,8 @@ pub async fn export(
     caller: Caller,
     Order { format, extension, options, looks, theme, progress }: Order,
 ) -> Answer<Response> {
-    let permit = app.quotas.renders.take(caller)?;
-    let space = app.quotas.transfers.take(caller)?;
+    let permit = app.pools.renders.take(caller)?;
+    let space = app.pools.transfers.take(caller)?;
     let game = app.service.replay(id, viewer).await?.game;
     let moves = game.ply();
     let check = move || ClipExport::new(moves, format, options, looks).map(|it| (it.note(), it));

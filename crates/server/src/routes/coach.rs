@@ -16,7 +16,7 @@ use crate::{
     app::Shared,
     body::JsonBody,
     extract::{Maker, PathId, Player},
-    quota::{Caller, Permit},
+    permits::{Caller, Permit},
     refused::Answer,
     stream::blocking,
 };
@@ -39,7 +39,7 @@ pub async fn hint(
     PathId(id): PathId,
     Player(key): Player,
 ) -> Answer<Json<BoardHint>> {
-    let permit = app.quotas.downloads.take(caller)?;
+    let permit = app.pools.downloads.take(caller)?;
     let (rules, position) = app.service.take_hint(id, key.owner()).await?;
     advise(rules, position.cells, Vec::new(), permit).await
 }
@@ -50,7 +50,7 @@ pub async fn advice(
     JsonBody(HeldAdvice { position, held, .. }): JsonBody<HeldAdvice>,
 ) -> Answer<Json<BoardHint>> {
     let board = position.board()?;
-    advise(position.rules, board, held, app.quotas.downloads.take(caller)?).await
+    advise(position.rules, board, held, app.pools.downloads.take(caller)?).await
 }
 
 async fn advise(
@@ -93,7 +93,7 @@ pub async fn bot(
             .into());
     }
     let is_watched = |game| app.service.watchers(game) > 0;
-    let permit = app.bots.make_room(&app.quotas.bots, caller, is_watched)?;
+    let permit = app.bots.make_room(&app.pools.bots, caller, is_watched)?;
     let new =
         NewGame { rules: bot.rules, size: bot.size, public: true, bot: true, ..NewGame::default() };
     let game = app.service.create(key.owner(), new).await?;

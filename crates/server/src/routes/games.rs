@@ -9,7 +9,7 @@ use crate::{
     app::Shared,
     body::JsonBody,
     extract::{Maker, PathId, Player, Query, Viewer},
-    quota::Caller,
+    permits::Caller,
     refused::Answer,
 };
 
@@ -71,7 +71,7 @@ pub async fn delete(
     Query(query): Query<Deleting>,
 ) -> Answer<NoContent> {
     if query.undoable {
-        let _permit = app.quotas.downloads.wait(caller, app.config.limits.patience).await?;
+        let _permit = app.pools.downloads.wait(caller, app.config.limits.patience).await?;
         app.service.delete_undoably(id, key.owner()).await?;
     } else {
         app.service.delete(id, key.owner()).await?;
@@ -85,13 +85,13 @@ pub async fn undelete(
     Player(key): Player,
     caller: Caller,
 ) -> Answer<Json<GameInfo>> {
-    let _permit = app.quotas.downloads.wait(caller, app.config.limits.patience).await?;
+    let _permit = app.pools.downloads.wait(caller, app.config.limits.patience).await?;
     Ok(Json(app.service.undelete(id, key.owner()).await?))
 }
 
 pub async fn standing(app: Shared, caller: Caller, PathId(id): PathId) -> Answer<Json<Standing>> {
     // The first request for a large library folds many games. A crowd of watchers takes turns.
-    let _permit = app.quotas.downloads.wait(caller, app.config.limits.patience).await?;
+    let _permit = app.pools.downloads.wait(caller, app.config.limits.patience).await?;
     Ok(Json(app.service.standing(id).await?))
 }
 

@@ -25,8 +25,9 @@ use super::created::Created;
 use crate::{
     app::Shared,
     body::{JsonBody, Upload},
+    chores::LongJson,
     extract::{Maker, Player, Query},
-    quota::{Caller, Permit},
+    permits::{Caller, Permit},
     refused::Answer,
     stream::{self, blocking},
 };
@@ -34,7 +35,7 @@ use crate::{
 /// The replay in a request's body, and the permit for holding it in memory.
 async fn receive(app: &Shared, caller: Caller, request: Request) -> Answer<(Annotated, Permit)> {
     let upload = Upload::receive(app, caller, request.into_body()).await?;
-    let permit = app.quotas.uploads.wait(caller, app.config.limits.patience).await?;
+    let permit = app.pools.uploads.wait(caller, app.config.limits.patience).await?;
     let read = move || Ok::<_, Refusal>(examine_annotated(&upload.read()?)?);
     // The permit goes with the work, which does not stop if the client leaves.
     let (file, permit) = blocking(move || (read(), permit)).await?;
@@ -68,10 +69,10 @@ pub async fn progress(
     Player(key): Player,
     caller: Caller,
     Query(query): Query<ProgressQuery>,
-) -> Answer<Json<PlayerProgress>> {
+) -> Answer<LongJson<PlayerProgress>> {
     // The first request for a large library folds many games.
-    let _permit = app.quotas.downloads.wait(caller, app.config.limits.patience).await?;
-    Ok(Json(app.service.progress(key.owner(), query).await?))
+    let _permit = app.pools.downloads.wait(caller, app.config.limits.patience).await?;
+    app.chores.json(app.service.progress(key.owner(), query).await?).await
 }
 
 pub async fn archive(
@@ -84,7 +85,7 @@ pub async fn archive(
         let why = format!("an archive holds 1 to {} games", NewArchive::MAX_GAMES);
         return Err(Code::BadRequest.because(why).into());
     }
-    let (permit, space) = (app.quotas.downloads.take(caller)?, app.quotas.transfers.take(caller)?);
+    let (permit, space) = (app.pools.downloads.take(caller)?, app.pools.transfers.take(caller)?);
     let games = BTreeSet::from_iter(games);
     // Once the body has begun, a failure can only cut it off.
     for &id in &games {

@@ -14,7 +14,7 @@ use super::{download::Colours, page};
 use crate::{
     app::{App, Shared},
     extract::{PathId, Query, RaceId},
-    quota::Caller,
+    permits::Caller,
     refused::{Answer, Refused},
     stream::blocking,
     ui,
@@ -158,7 +158,7 @@ async fn card(
     Wording { lang }: Wording,
     colours: Colours,
 ) -> Answer<Response> {
-    let permit = app.quotas.downloads.take(caller)?;
+    let permit = app.pools.downloads.take(caller)?;
     let draw = move || {
         let (mut file, _permit) = (Vec::new(), permit);
         let summary = subject.summary(Language::of(&lang.unwrap_or_default()).drawable())?;

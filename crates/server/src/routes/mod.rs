@@ -1,7 +1,6 @@
 //! The handlers, a file for each subject. `table.rs` says which route has which.
 
 mod analysis;
-mod boxed;
 mod clips;
 mod coach;
 mod created;
@@ -27,7 +26,6 @@ use std::sync::Arc;
 use axum::{Router, http::StatusCode, middleware, routing::get};
 use tilefold_protocol::Code;
 
-use self::boxed::boxed;
 use crate::{app::App, guard::guard, layers, refused::Refused};
 
 pub fn router(app: &Arc<App>) -> Router {
@@ -36,10 +34,10 @@ pub fn router(app: &Arc<App>) -> Router {
         (StatusCode::METHOD_NOT_ALLOWED, Refused(why))
     };
     let router = table::routes()
-        .route("/g/{*rest}", get(boxed(links::page)))
-        .route("/r/{*rest}", get(boxed(links::page)))
-        .method_not_allowed_fallback(boxed(wrong_method))
-        .fallback(boxed(page::file))
+        .route("/g/{*rest}", get(links::page))
+        .route("/r/{*rest}", get(links::page))
+        .method_not_allowed_fallback(wrong_method)
+        .fallback(page::file)
         .layer(middleware::from_fn_with_state(app.clone(), guard));
-    layers::wrap(router.with_state(app.clone()))
+    layers::wrap(app, router.with_state(app.clone()))
 }

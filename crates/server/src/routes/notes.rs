@@ -10,6 +10,7 @@ use tilefold_protocol::{Code, MoveNote, NoteEdit, NoteList};
 use crate::{
     app::Shared,
     body::JsonBody,
+    chores::LongJson,
     extract::{PathId, Player},
     refused::{Answer, Refused},
 };
@@ -27,9 +28,9 @@ impl<S: Send + Sync> FromRequestParts<S> for PathPly {
     }
 }
 
-pub async fn list(app: Shared, PathId(id): PathId) -> Answer<Json<NoteList>> {
+pub async fn list(app: Shared, PathId(id): PathId) -> Answer<LongJson<NoteList>> {
     let notes = app.service.notes(id).await?.into_iter().map(MoveNote::from).collect();
-    Ok(Json(NoteList { notes }))
+    app.chores.json(NoteList { notes }).await
 }
 
 pub async fn edit(

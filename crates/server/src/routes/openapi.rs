@@ -31,8 +31,9 @@ use super::{
 use crate::{
     app::App,
     body::JsonBody,
+    chores::LongJson,
     extract::{Local, Maker, PathId, Player, Query, RaceId, Viewer},
-    quota::Caller,
+    permits::Caller,
     refused::Refused,
 };
 
@@ -118,7 +119,10 @@ pub fn gives_nothing(operation: TransformOperation) -> TransformOperation {
 
 pub fn websocket(messages: &str) -> impl FnOnce(TransformOperation) -> TransformOperation {
     let messages = format!("A websocket, whose messages are {messages}.");
-    move |operation| operation.response_with::<101, (), _>(|it| it.description(&messages))
+    move |operation| {
+        let operation = operation.default_response::<Json<Refusal>>();
+        operation.response_with::<101, (), _>(|it| it.description(&messages))
+    }
 }
 
 /// A string in the path.
@@ -126,6 +130,14 @@ fn path_parameter<T: JsonSchema>(context: &mut GenContext, operation: &mut Opera
     let schema = json_schema!({"properties": {name: input::<T>()}, "required": [name]});
     let parameters = parameters_from_schema(context, schema, ParamLocation::Path);
     add_parameters(context, operation, parameters);
+}
+
+impl<T: JsonSchema> OperationOutput for LongJson<T> {
+    type Inner = T;
+
+    fn inferred_responses(context: &mut GenContext, operation: &mut Operation) -> Responses {
+        <Json<T> as OperationOutput>::inferred_responses(context, operation)
+    }
 }
 
 macro_rules! needs_key {

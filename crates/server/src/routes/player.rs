@@ -13,10 +13,11 @@ use tilefold_protocol::{
 use crate::{
     app::Shared,
     body::JsonBody,
+    chores::LongJson,
     extract::{Local, Maker, Player, Query},
     listener::Acceptor,
+    permits::Caller,
     qr,
-    quota::Caller,
     refused::Answer,
 };
 
@@ -25,11 +26,12 @@ pub async fn me(app: Shared, Player(key): Player) -> Answer<Json<Me>> {
     let local = app.config.local == Some(owner);
     let public = app.config.public_url.as_ref().map(ToString::to_string);
     let channel = app.service.channel(owner).await?;
+    let share = if local { Some(app.sharing.describe(&app.chores, channel).await?) } else { None };
     Ok(Json(Me {
         channel,
         current: app.service.current(channel).await?,
-        link_base: app.sharing.url().filter(|_| local).or(public),
-        share: local.then(|| app.sharing.describe(channel)),
+        link_base: share.as_ref().and_then(|share| share.url.clone()).or(public),
+        share,
         repair: app.service.store().repair().filter(|_| local),
         read_only: app.service.store().is_read_only(),
     }))
@@ -52,13 +54,13 @@ pub async fn list(
     Player(key): Player,
     caller: Caller,
     Query(query): Query<ListQuery>,
-) -> Answer<Json<GameList>> {
+) -> Answer<LongJson<GameList>> {
     // A search reads every note.
     let _permit = match query.search {
-        Some(_) => Some(app.quotas.downloads.wait(caller, app.config.limits.patience).await?),
+        Some(_) => Some(app.pools.downloads.wait(caller, app.config.limits.patience).await?),
         None => None,
     };
-    Ok(Json(app.service.list(key.owner(), query).await?))
+    app.chores.json(app.service.list(key.owner(), query).await?).await
 }
 
 pub async fn stats(app: Shared, Player(key): Player) -> Answer<Json<Vec<Stats>>> {
@@ -82,7 +84,7 @@ pub async fn share(
     };
     let serve = |listener, stopping| acceptor.spawn(listener, true, stopping);
     app.sharing.switch(share.on, &app.stopping, serve).await.map_err(failed)?;
-    Ok(Json(app.sharing.describe(app.service.channel(owner).await?)))
+    Ok(Json(app.sharing.describe(&app.chores, app.service.channel(owner).await?).await?))
 }
 
 #[derive(Deserialize)]
@@ -92,6 +94,7 @@ pub struct QrQuery {
     text: String,
 }
 
-pub async fn qr(Query(query): Query<QrQuery>) -> Answer<Response> {
-    Ok(([(header::CONTENT_TYPE, "image/svg+xml")], qr::svg(&query.text)?).into_response())
+pub async fn qr(app: Shared, Query(query): Query<QrQuery>) -> Answer<Response> {
+    let svg = app.chores.run(move || qr::svg(&query.text)).await??;
+    Ok(([(header::CONTENT_TYPE, "image/svg+xml")], svg).into_response())
 }

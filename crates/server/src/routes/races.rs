@@ -16,8 +16,9 @@ use super::created::{Created, Ensured};
 use crate::{
     app::{App, Shared},
     body::JsonBody,
+    chores::LongJson,
     extract::{Maker, Player, Query, RaceId, Viewer},
-    quota::Caller,
+    permits::Caller,
     refused::{Answer, Refused},
     stream::blocking,
 };
@@ -63,8 +64,8 @@ pub async fn read(
     RaceId(id): RaceId,
     Viewer(viewer): Viewer,
     Query(page): Query<Page>,
-) -> Answer<Json<RaceInfo>> {
-    Ok(Json(app.service.race_info(id, viewer, page).await?))
+) -> Answer<LongJson<RaceInfo>> {
+    app.chores.json(app.service.race_info(id, viewer, page).await?).await
 }
 
 pub async fn daily(
@@ -72,15 +73,15 @@ pub async fn daily(
     Viewer(viewer): Viewer,
     Query(day): Query<Day>,
     Query(page): Query<Page>,
-) -> Answer<Json<Daily>> {
+) -> Answer<LongJson<Daily>> {
     let bad =
         |_| Code::BadRequest.because("date must be a day, as YYYY-MM-DD").with(Reason::BadDate);
     let date = day.date.map(|date| date.parse()).transpose().map_err(bad)?;
-    Ok(Json(app.service.daily(date, viewer, page).await?))
+    app.chores.json(app.service.daily(date, viewer, page).await?).await
 }
 
-pub async fn pace(app: Shared, RaceId(id): RaceId) -> Answer<Json<Pace>> {
-    Ok(Json(app.service.pace(id).await?))
+pub async fn pace(app: Shared, RaceId(id): RaceId) -> Answer<LongJson<Pace>> {
+    app.chores.json(app.service.pace(id).await?).await
 }
 
 pub async fn enter(
@@ -156,7 +157,7 @@ async fn add_bot(
     host: Owner,
     strength: Strength,
 ) -> Answer<RaceInfo> {
-    let permit = app.quotas.renders.wait(caller, app.config.limits.patience).await?;
+    let permit = app.pools.renders.wait(caller, app.config.limits.patience).await?;
     let (game, goal) = app.service.game_for_bot(race, host).await?;
     let played = match tilefold_bot::Rival::of(strength) {
         Some(rival) => blocking(move || (rival.play(game, goal), permit).0).await?,

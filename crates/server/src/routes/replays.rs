@@ -17,9 +17,10 @@ use super::{
 };
 use crate::{
     app::Shared,
+    chores::LongJson,
     extract::{PathId, Query, Viewer},
     layers::NOTE,
-    quota::Caller,
+    permits::Caller,
     refused::Answer,
     stream::{self, blocking},
 };
@@ -28,17 +29,17 @@ pub async fn frames(
     app: Shared,
     PathId(id): PathId,
     Query(query): Query<FramesQuery>,
-) -> Answer<Json<Vec<ReplayFrame>>> {
-    Ok(Json(app.service.frames(id, query).await?))
+) -> Answer<LongJson<Vec<ReplayFrame>>> {
+    app.chores.json(app.service.frames(id, query).await?).await
 }
 
 pub async fn storyboard(
     app: Shared,
     caller: Caller,
     PathId(id): PathId,
-) -> Answer<Json<Vec<ReplayFrame>>> {
-    let _permit = app.quotas.downloads.take(caller)?;
-    Ok(Json(app.service.storyboard(id).await?))
+) -> Answer<LongJson<Vec<ReplayFrame>>> {
+    let _permit = app.pools.downloads.take(caller)?;
+    app.chores.json(app.service.storyboard(id).await?).await
 }
 
 pub async fn timeline(app: Shared, PathId(id): PathId) -> Answer<Json<Timeline>> {
@@ -73,8 +74,8 @@ pub async fn export(
     }
     let format: Format = extension.parse()?;
     let heavy = matches!(format, Format::Gif | Format::Html);
-    let permit = if heavy { &app.quotas.renders } else { &app.quotas.downloads }.take(caller)?;
-    let space = app.quotas.transfers.take(caller)?;
+    let permit = if heavy { &app.pools.renders } else { &app.pools.downloads }.take(caller)?;
+    let space = app.pools.transfers.take(caller)?;
     let replay = app.service.replay(id, viewer).await?;
     let disposition = disposition(replay.game.score(), id, &extension);
     let annotated = Annotated { replay, annotations: app.service.annotations(id).await? };

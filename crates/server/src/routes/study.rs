@@ -15,7 +15,7 @@ use crate::{
     app::Shared,
     body::JsonBody,
     extract::{Maker, PathId, Player},
-    quota::Caller,
+    permits::Caller,
     refused::Answer,
     stream::blocking,
 };
@@ -65,7 +65,7 @@ pub async fn coach_rate(
     caller: Caller,
     JsonBody(drill): JsonBody<Drill>,
 ) -> Answer<Json<DrillRate>> {
-    let (drill, permit) = (drill.check()?, app.quotas.renders.take(caller)?);
+    let (drill, permit) = (drill.check()?, app.pools.renders.take(caller)?);
     let attempts = move || {
         let (_permit, mut rate, mut began) = (permit, DrillRate::default(), None);
         let attempt = |seed| coach_attempt(&drill, Seed(seed), &mut began);

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use axum::{Router, routing};
 
 use super::{
-    analysis, boxed::boxed, clips, coach, games, key, library, links, notes, operations, player,
-    races, replays, study,
+    analysis, clips, coach, games, key, library, links, notes, operations, player, races, replays,
+    study,
 };
 use crate::{app::App, socket};
 
@@ -15,7 +15,7 @@ use crate::{app::App, socket};
 macro_rules! table {
     ($($method:ident $path:literal $handler:path, $summary:literal $(, $more:expr)?;)*) => {
         pub fn routes() -> Router<Arc<App>> {
-            Router::new()$(.route($path, routing::$method(boxed($handler))))*
+            Router::new()$(.route($path, routing::$method($handler)))*
         }
 
         #[cfg(test)]

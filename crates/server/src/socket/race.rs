@@ -1,24 +1,22 @@
 //! A race's websocket: the standings and the boards, for entrants and spectators alike.
 
-use std::{pin::pin, sync::Arc};
+use std::sync::Arc;
 
 use axum::{
     Extension,
     extract::{Request, State},
     response::Response,
 };
-use governor::RateLimiter;
-use tilefold_protocol::{Code, Id, RaceClientMessage, RaceMessage, Refusal};
-use tilefold_wire::{RATE, Wire, encode};
-use tokio_util::sync::CancellationToken;
-use tungstenite::{Message, protocol::frame::coding::CloseCode};
+use tilefold_protocol::{Code, RaceClientMessage, Refusal};
+use tilefold_service::{Delivery, Spectator};
+use tokio_tungstenite::tungstenite::Message;
 
-use super::handshake;
+use super::{handshake, topic::Topic};
 use crate::{
     app::{App, Shared},
     extract::RaceId,
+    guard::check_key,
     peer::Peer,
-    refused::Answer,
 };
 
 pub async fn upgrade(
@@ -26,59 +24,38 @@ pub async fn upgrade(
     Extension(peer): Extension<Arc<Peer>>,
     RaceId(id): RaceId,
     request: Request,
-) -> Answer<Response> {
-    handshake::accept(app, request, move |app, mut wire| async move {
-        if let Err(why) = relay(&app, &mut wire, id, &peer.stopping).await {
-            app.service.metrics.refused(why.code);
-            wire.say(&RaceMessage::Error(why), app.config.limits.patience).await;
-        }
-        Box::pin(wire.close()).await;
+) -> Response {
+    handshake::accept(app.clone(), peer.clone(), request, async move {
+        let mut spectator = app.service.spectate(id).await?;
+        Ok(Race { app, peer, first: Some(spectator.view_as(None)), spectator, has_joined: false })
     })
 }
 
-/// Returns when the connection is to close, with the reason if the client is to be told one.
-async fn relay(
-    app: &App,
-    wire: &mut Wire,
-    id: Id,
-    stopping: &CancellationToken,
-) -> Result<(), Refusal> {
-    let mut spectator = Box::pin(app.service.spectate(id)).await?;
-    let (stall, rate) = (app.config.limits.patience, RateLimiter::direct(RATE));
-    let (mut next, mut has_joined) = (Some(spectator.view_as(None)), false);
-    let mut stopping = pin!(stopping.cancelled());
-    loop {
-        let sent = match next.take() {
-            Some(message) => wire.send(message.encoded(encode), stall).await,
-            None => wire.answer(stall).await,
-        };
-        if sent.is_none() {
-            return Ok(());
-        }
-        let received = tokio::select! {
-            biased;
-            message = spectator.next() => {
-                next = Some(message);
-                None
-            }
-            () = wire.readable() => wire.try_receive(),
-            () = &mut stopping => {
-                wire.will_close_with(CloseCode::Away);
-                return Ok(());
-            }
-        };
-        match received {
-            Some(Ok(Message::Close(_)) | Err(_)) => return Ok(()),
-            Some(Ok(_)) if rate.check().is_err() => {
-                wire.will_close_with(CloseCode::Policy);
-                return Ok(());
-            }
-            Some(Ok(Message::Text(text))) if !has_joined => {
-                let bad = |why| Code::BadMessage.because(format!("bad message: {why}"));
-                let RaceClientMessage::Join { key } = serde_json::from_str(&text).map_err(bad)?;
-                (next, has_joined) = (Some(spectator.view_as(key.map(|key| key.owner()))), true);
-            }
-            _ => {}
-        }
+struct Race {
+    app: Arc<App>,
+    peer: Arc<Peer>,
+    spectator: Spectator,
+    /// The whole race, until it has been sent.
+    first: Option<Delivery>,
+    has_joined: bool,
+}
+
+impl Topic for Race {
+    async fn next(&mut self) -> Result<Option<Vec<Delivery>>, Refusal> {
+        Ok(Some(vec![match self.first.take() {
+            Some(first) => first,
+            None => self.spectator.next().await,
+        }]))
+    }
+
+    /// The first text must be a join. Every other message is ignored.
+    async fn receive(&mut self, messages: Vec<Message>) -> Result<Vec<Delivery>, Refusal> {
+        let text = messages.iter().find(|message| message.is_text() && !self.has_joined);
+        let Some(Message::Text(text)) = text else { return Ok(Vec::new()) };
+        let RaceClientMessage::Join { key } = serde_json::from_str(text)
+            .map_err(|why| Code::BadMessage.because(format!("bad message: {why}")))?;
+        check_key(&self.app, &self.peer, key.as_ref())?;
+        self.has_joined = true;
+        Ok(vec![self.spectator.view_as(key.map(|key| key.owner()))])
     }
 }

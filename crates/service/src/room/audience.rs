@@ -7,10 +7,7 @@ use tilefold_store::{GamePresence, Head};
 use tokio::time::Instant;
 
 use super::taken_over;
-use crate::{
-    fan_out::fan_out,
-    outbox::{Delivery, Outbox},
-};
+use crate::outbox::{Delivery, Outbox};
 
 /// The presence is repeated this often, since a page cannot see pings and must notice a dead server.
 const HEARTBEAT: Duration = Duration::from_secs(3);
@@ -83,9 +80,10 @@ impl Audience {
             return;
         }
         let delivery = Delivery::new(messages);
-        self.player.iter().for_each(|player| player.push(delivery.clone()));
         let outboxes = self.members.values().map(|member| &member.outbox);
-        fan_out(&delivery, outboxes.filter(|outbox| !self.is_player(outbox)));
+        let watchers = outboxes.filter(|outbox| !self.is_player(outbox));
+        // The player comes first, so as not to wait behind a crowd.
+        self.player.iter().chain(watchers).for_each(|outbox| outbox.push(delivery.clone()));
     }
 
     pub fn tell_player(&self, message: &ServerMessage) {
@@ -125,7 +123,7 @@ impl Audience {
         if !self.announced.as_ref().is_some_and(fresh) {
             let delivery = Delivery::new(&[ServerMessage::Presence(presence.clone())]);
             let listeners = self.members.values().filter(|member| member.wants_presence);
-            fan_out(&delivery, listeners.map(|member| &member.outbox));
+            listeners.for_each(|member| member.outbox.push(delivery.clone()));
             self.announced = Some((presence, Instant::now()));
         }
     }

@@ -22,7 +22,7 @@ const SUBSCRIBER_MASK: u128 = u128::MAX << 64;
 pub struct Caller {
     pub address: IpAddr,
     pub owner: Option<Owner>,
-    /// May use the whole of a quota, where others get a share.
+    /// A trusted caller may use the whole pool. Others get a share.
     pub trusted: bool,
 }
 
@@ -51,32 +51,33 @@ enum Holder {
     Address(IpAddr),
 }
 
-pub struct Quota {
+/// A fixed number of units, such as connections or MiB. `what` names them in a refusal.
+pub struct Pool {
     limit: usize,
     what: &'static str,
     held: Mutex<HashMap<Holder, usize>>,
     freed: Notify,
 }
 
-/// Dropping it gives it back.
+/// Dropping a permit returns its units to the pool.
 pub struct Permit {
-    quota: Arc<Quota>,
+    pool: Arc<Pool>,
     caller: Caller,
     units: usize,
 }
 
-impl Quota {
-    pub fn new(limit: usize, what: &'static str) -> Arc<Quota> {
-        Arc::new(Quota { limit, what, held: Mutex::default(), freed: Notify::new() })
+impl Pool {
+    pub fn new(limit: usize, what: &'static str) -> Arc<Pool> {
+        Arc::new(Pool { limit, what, held: Mutex::default(), freed: Notify::new() })
     }
 
-    /// Never waits: a full server says so at once.
+    /// Refuses at once if the pool, or the caller's share of it, is used up.
     pub fn take(self: &Arc<Self>, caller: Caller) -> Result<Permit, Refusal> {
-        let mut permit = Permit { quota: self.clone(), caller, units: 0 };
+        let mut permit = Permit { pool: self.clone(), caller, units: 0 };
         permit.grow_to(1).map(|()| permit)
     }
 
-    /// For a caller who would lose much by being refused, such as a whole upload.
+    /// Waits up to `most` for a permit. It is for requests that are costly to repeat, such as uploads.
     pub async fn wait(self: &Arc<Self>, caller: Caller, most: Duration) -> Result<Permit, Refusal> {
         let deadline = Instant::now() + most;
         loop {
@@ -113,11 +114,11 @@ impl Quota {
 impl Permit {
     /// Makes this permit hold at least `units`.
     pub fn grow_to(&mut self, units: usize) -> Result<(), Refusal> {
-        let (quota, more) = (&self.quota, units.saturating_sub(self.units));
-        let mut held = quota.held.lock();
-        let full = |holder: &Holder| held.get(holder).unwrap_or(&0) + more > quota.share(*holder);
+        let (pool, more) = (&self.pool, units.saturating_sub(self.units));
+        let mut held = pool.held.lock();
+        let full = |holder: &Holder| held.get(holder).unwrap_or(&0) + more > pool.share(*holder);
         if let Some(holder) = self.caller.holders().find(full) {
-            return Err(quota.refusal(holder));
+            return Err(pool.refusal(holder));
         }
         self.caller.holders().for_each(|holder| *held.entry(holder).or_default() += more);
         self.units += more;
@@ -130,12 +131,12 @@ impl Drop for Permit {
         if self.units == 0 {
             return;
         }
-        let mut held = self.quota.held.lock();
+        let mut held = self.pool.held.lock();
         for holder in self.caller.holders() {
             let rest = held.remove(&holder).unwrap_or(0) - self.units;
             held.extend((rest > 0).then_some((holder, rest)));
         }
-        self.quota.freed.notify_waiters();
+        self.pool.freed.notify_waiters();
     }
 }
 
@@ -147,13 +148,13 @@ mod tests {
         Caller::new(address.parse().unwrap(), key.map(|key| Owner([key; 32])), false)
     }
 
-    fn all_of(quota: &Arc<Quota>, caller: Caller) -> Vec<Permit> {
-        std::iter::from_fn(|| quota.take(caller).ok()).collect()
+    fn all_of(pool: &Arc<Pool>, caller: Caller) -> Vec<Permit> {
+        std::iter::from_fn(|| pool.take(caller).ok()).collect()
     }
 
     #[test]
     fn neither_a_key_nor_an_address_can_hold_every_permit() {
-        let quota = Quota::new(8, "things");
+        let pool = Pool::new(8, "things");
         let held = [
             caller("2001:db8::1", Some(1)),
             caller("192.0.2.1", Some(1)),
@@ -161,20 +162,20 @@ mod tests {
             caller("2001:db8::3", Some(2)),
             caller("192.0.2.1", Some(2)),
         ]
-        .map(|caller| all_of(&quota, caller));
+        .map(|caller| all_of(&pool, caller));
         assert_eq!(held.each_ref().map(Vec::len), [4, 0, 2, 0, 2]);
         drop(held);
-        assert!(quota.held.lock().is_empty());
+        assert!(pool.held.lock().is_empty());
         let trusted = Caller { trusted: true, ..caller("127.0.0.1", None) };
-        assert_eq!(all_of(&quota, trusted).len(), 8);
+        assert_eq!(all_of(&pool, trusted).len(), 8);
     }
 
     #[test]
     fn a_permit_grows_only_within_its_share() {
-        let quota = Quota::new(8, "things");
-        let mut permit = quota.take(caller("192.0.2.1", Some(1))).unwrap();
+        let pool = Pool::new(8, "things");
+        let mut permit = pool.take(caller("192.0.2.1", Some(1))).unwrap();
         assert_eq!(permit.grow_to(4), Ok(()));
         assert_eq!(permit.grow_to(5).unwrap_err().reason, Some(Reason::TooManyAtOnce));
-        assert_eq!(all_of(&quota, caller("192.0.2.2", Some(2))).len(), 4);
+        assert_eq!(all_of(&pool, caller("192.0.2.2", Some(2))).len(), 4);
     }
 }
