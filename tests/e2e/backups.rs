@@ -69,7 +69,7 @@ async fn assert_golden(home: &Home, version: u32) {
 
 #[tokio::test]
 async fn the_folders_backups_and_databases_of_every_version_open_whole() {
-    let cluster = Cluster::start();
+    let cluster = Database::new();
     for version in 1..=FORMAT {
         let (unpacked, restored, migrated) = (golden_folder(version), Home::new(), Home::new());
         restored.write("backup", std::fs::read(golden(&format!("v{version}.backup"))).unwrap());

@@ -46,8 +46,8 @@ async fn a_link_follows_the_moves_until_it_is_withdrawn() {
 
 #[tokio::test]
 async fn a_link_follows_a_player_on_another_server() {
-    let (home, cluster) = (Home::new(), Cluster::start());
-    let args = ["--postgres", &cluster.url()];
+    let (home, database) = (Home::new(), Database::new());
+    let args = ["--postgres", &database.url()];
     let (a, b) = (home.serve_on(0, &args).await, home.serve_on(0, &args).await);
     follow_and_withdraw(&a, &b).await;
 }

@@ -13,7 +13,7 @@ use tokio::net::{TcpListener, TcpStream};
 use crate::support::*;
 
 /// They start together, so they also race to make the schema.
-async fn three(home: &Home, cluster: &Cluster) -> [Running; 3] {
+async fn three(home: &Home, cluster: &Database) -> [Running; 3] {
     let args = ["--postgres", &cluster.url()];
     join_all((0..3).map(|_| home.serve_on(0, &args))).await.try_into().ok().unwrap()
 }
@@ -58,7 +58,7 @@ async fn catch_up(watcher: &mut Live, model: &Model) {
 
 #[tokio::test]
 async fn watchers_the_lobby_and_every_route_work_across_servers() {
-    let (home, cluster) = (Home::new(), Cluster::start());
+    let (home, cluster) = (Home::new(), Database::new());
     let [a, b, c] = three(&home, &cluster).await;
     let id = c.create(json!({"size": "8x8", "seed": "1", "public": true})).await;
     let mut watchers = join_all([&b, &b, &b, &c].map(|server| server.watch(&id))).await;
@@ -98,7 +98,7 @@ async fn watchers_the_lobby_and_every_route_work_across_servers() {
 
 #[tokio::test]
 async fn a_player_and_a_watcher_carry_on_when_their_server_is_killed_or_hangs() {
-    let (home, cluster) = (Home::new(), Cluster::start());
+    let (home, cluster) = (Home::new(), Database::new());
     let [a, b, c] = three(&home, &cluster).await;
     let (site, target) = balancer(a.port()).await;
     let mut player = Player::start(&site, 1).await;
@@ -122,7 +122,7 @@ async fn a_player_and_a_watcher_carry_on_when_their_server_is_killed_or_hangs() 
 
 #[tokio::test]
 async fn a_paused_server_that_wakes_after_a_takeover_cannot_append() {
-    let (home, cluster) = (Home::new(), Cluster::start());
+    let (home, cluster) = (Home::new(), Database::new());
     let [a, b, c] = three(&home, &cluster).await;
     let id = a.create(json!({"seed": "42"})).await;
     let mut old = a.play(&id, "old").await;
@@ -140,7 +140,7 @@ async fn a_paused_server_that_wakes_after_a_takeover_cannot_append() {
 
 #[tokio::test]
 async fn a_takeover_succeeds_against_a_player_who_never_pauses() {
-    let (home, cluster) = (Home::new(), Cluster::start());
+    let (home, cluster) = (Home::new(), Database::new());
     let args = ["--postgres", &cluster.url(), "--no-rate-limits"];
     let (a, b) = (home.serve_on(0, &args).await, home.serve_on(0, &args).await);
     let mut player = Player::start(&a, 1).await;
@@ -185,7 +185,7 @@ async fn play_resumes_by_itself_when_the_database_returns() {
 
 #[tokio::test]
 async fn backups_go_from_sled_to_postgres_and_back() {
-    let (first, second, cluster) = (Home::new(), Home::new(), Cluster::start());
+    let (first, second, cluster) = (Home::new(), Home::new(), Database::new());
     let server = first.serve().await;
     server.created("POST /api/replays", &first.key(), json!("2001")).await;
     let mut player = Player::start(&server, 1).await;
@@ -206,13 +206,13 @@ async fn backups_go_from_sled_to_postgres_and_back() {
 
 #[tokio::test]
 async fn tls_is_verified_a_newer_schema_is_refused_and_no_error_shows_the_password() {
-    let (home, cluster) = (Home::new(), Cluster::start());
+    let (home, cluster) = (Home::new(), Database::new());
     let secure = format!("{}?sslmode=require", cluster.url());
     let mut command = home.command(program());
     command.env("SSL_CERT_FILE", cluster.authority()).env("TILEFOLD_POSTGRES", &secure);
     let server = Running::start(command, 0, &[]).await;
     server.create(json!({})).await;
-    let encrypted = "SELECT bool_and(ssl) FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE application_name = 'tilefold'";
+    let encrypted = "SELECT bool_and(ssl) FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE application_name = 'tilefold' AND datname = current_database()";
     assert_eq!(cluster.sql(encrypted), "t");
 
     cluster.sql("INSERT INTO tilefold_schema VALUES (99)");

@@ -78,7 +78,7 @@ async fn a_real_sync_comes_between_a_moves_write_and_its_saved() {
 #[tokio::test]
 async fn after_a_failed_sync_nothing_more_is_called_saved() {
     let home = Home::new();
-    let server = home.serve().await;
+    let server = home.serve_on(free_port(), &[]).await;
     let mut player = Player::start(&server, 1).await;
     player.press(50);
     player.settle().await;

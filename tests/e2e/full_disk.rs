@@ -61,7 +61,7 @@ const GAME: &str = r#"{"tilefold":1,"seed":"42","moves":"LURD"}"#;
 async fn on_a_full_disk_games_are_listed_watched_and_exported_and_all_is_well_afterwards() {
     let disk = SmallDisk::new().await;
     let home = &disk.home;
-    let server = home.serve_on(0, &["--no-rate-limits"]).await;
+    let server = home.serve_on(free_port(), &["--no-rate-limits"]).await;
     let mut player = Player::start(&server, 1).await;
     for _ in 0..12 {
         player.press(500);
@@ -97,7 +97,7 @@ async fn on_a_full_disk_games_are_listed_watched_and_exported_and_all_is_well_af
 async fn a_disk_that_fills_in_play_leaves_games_readable_through_a_crash_too() {
     let disk = SmallDisk::new().await;
     let home = &disk.home;
-    let server = home.serve_on(0, &["--no-rate-limits"]).await;
+    let server = home.serve_on(free_port(), &["--no-rate-limits"]).await;
     let mut player = Player::start(&server, 1).await;
     disk.fill();
     while !player.errors.contains(&Code::Storage) {

@@ -4,9 +4,9 @@ use crate::support::*;
 
 #[tokio::test]
 async fn the_documented_proxy_carries_a_bot_over_wss_and_lets_the_page_be_cached() {
-    let (home, cluster, port) = (Home::new(), Cluster::start(), free_port());
+    let (home, database, port) = (Home::new(), Database::new(), free_port());
     let public = format!("https://localhost:{port}");
-    let args = ["--postgres", &cluster.url(), "--public-url", &public];
+    let args = ["--postgres", &database.url(), "--public-url", &public];
     let (a, b) = (home.serve_on(0, &args).await, home.serve_on(0, &args).await);
     succeed(
         std::process::Command::new("sh").args(["-c", MAKE_CERTIFICATES]).current_dir(home.path("")),

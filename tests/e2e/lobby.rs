@@ -44,8 +44,8 @@ async fn games_in_play_come_first_and_a_preview_is_no_watcher() {
 
 #[tokio::test]
 async fn the_order_is_the_same_on_another_server() {
-    let (home, cluster) = (Home::new(), Cluster::start());
-    let args = ["--postgres", &cluster.url()];
+    let (home, database) = (Home::new(), Database::new());
+    let args = ["--postgres", &database.url()];
     let (a, b) = (home.serve_on(0, &args).await, home.serve_on(0, &args).await);
     order_games(&a, &b).await;
 }

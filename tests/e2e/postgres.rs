@@ -5,11 +5,12 @@ use tilefold_protocol::Code;
 
 use crate::support::*;
 
-const OURS: &str = "FROM pg_stat_activity WHERE application_name = 'tilefold'";
+const OURS: &str =
+    "FROM pg_stat_activity WHERE application_name = 'tilefold' AND datname = current_database()";
 
 #[tokio::test]
 async fn a_stalled_database_does_not_make_connections_pile_up() {
-    let (home, cluster) = (Home::new(), Cluster::start());
+    let (home, cluster) = (Home::new(), Database::new());
     let server = home.serve_on(0, &["--postgres", &cluster.url()]).await;
     let mut player = Player::start(&server, 1).await;
     let lock = cluster.hold("BEGIN; LOCK tilefold_games, tilefold_attendance");
@@ -29,11 +30,13 @@ async fn a_stalled_database_does_not_make_connections_pile_up() {
 
 #[tokio::test]
 async fn servers_start_together_whatever_isolation_is_the_default() {
-    let (home, cluster) = (Home::new(), Cluster::start());
-    cluster.sql("ALTER ROLE tilefold SET default_transaction_isolation = 'repeatable read'");
+    let (home, cluster) = (Home::new(), Database::new());
+    let default = "default_transaction_isolation = 'repeatable read'";
+    cluster.sql(&format!("ALTER DATABASE {} SET {default}", cluster.name));
     let turn = cluster.hold("SELECT pg_advisory_lock(hashtext('tilefold_schema'))");
     let locks = async |count| {
-        let sql = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'";
+        let sql = "SELECT count(*) FROM pg_locks JOIN pg_database ON oid = database \
+            WHERE locktype = 'advisory' AND datname = current_database()";
         until("they wait", async || cluster.sql(sql) == count).await
     };
     locks("1").await;
@@ -47,7 +50,7 @@ async fn servers_start_together_whatever_isolation_is_the_default() {
 
 #[tokio::test]
 async fn each_sslmode_verifies_what_it_says_and_an_unknown_option_is_named() {
-    let (home, cluster, stranger) = (Home::new(), Cluster::start(), Home::new());
+    let (home, cluster, stranger) = (Home::new(), Database::new(), Home::new());
     succeed(
         std::process::Command::new("sh")
             .args(["-c", MAKE_CERTIFICATES])
@@ -78,7 +81,7 @@ async fn each_sslmode_verifies_what_it_says_and_an_unknown_option_is_named() {
 
 #[tokio::test]
 async fn a_migration_that_is_killed_has_not_happened_and_version_1_cannot_write_after_one() {
-    let (home, cluster) = (Home::new(), Cluster::start());
+    let (home, cluster) = (Home::new(), Database::new());
     cluster.load_golden(1);
     // The last statement of the step waits for this.
     let lock = cluster.hold("BEGIN; LOCK tilefold_attendance");
@@ -104,7 +107,7 @@ async fn a_migration_that_is_killed_has_not_happened_and_version_1_cannot_write_
 
 #[tokio::test]
 async fn a_server_exits_when_a_newer_one_upgrades_the_database() {
-    let (home, cluster) = (Home::new(), Cluster::start());
+    let (home, cluster) = (Home::new(), Database::new());
     let mut server = home.serve_on(0, &["--postgres", &cluster.url()]).await;
     cluster.sql("INSERT INTO tilefold_schema VALUES (99)");
     let status = tokio::time::timeout(PATIENCE, server.child.wait()).await.unwrap().unwrap();

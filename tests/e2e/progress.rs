@@ -189,8 +189,8 @@ async fn lists_records_and_progress_match_a_plain_count_through_deletions_and_a_
 
 #[tokio::test]
 async fn each_server_lists_at_once_what_another_has_saved_or_a_restore_has_brought() {
-    let (home, cluster) = (Home::new(), Cluster::start());
-    let args = ["--postgres", &cluster.url()];
+    let (home, database) = (Home::new(), Database::new());
+    let args = ["--postgres", &database.url()];
     let (writer, reader) = tokio::join!(home.serve_on(0, &args), home.serve_on(0, &args));
     let list = async |query: &str| reader.get(&format!("/api/games?{query}"), ME).await;
     let call = async |route: String, body| assert!(writer.call(&route, ME, body).await.0 < 300);
@@ -210,15 +210,15 @@ async fn each_server_lists_at_once_what_another_has_saved_or_a_restore_has_broug
         assert_eq!(list("search=corner").await["total"], round);
         call(format!("POST /api/games/{last}/undelete"), Value::Null).await;
     }
-    home.ok(&format!("backup file --postgres {}", cluster.url())).await;
+    home.ok(&format!("backup file --postgres {}", database.url())).await;
     call(format!("DELETE /api/games/{last}"), Value::Null).await;
     assert_eq!(list("search=corner").await["total"], 14);
-    home.ok(&format!("restore file --postgres {}", cluster.url())).await;
+    home.ok(&format!("restore file --postgres {}", database.url())).await;
     assert_eq!(list("search=corner").await["total"], 15);
     assert_eq!(reader.metric("indexes_total").await, 1.0, "the library was read whole again");
 
     // No notification tells of this deletion.
-    cluster.sql(&format!(
+    database.sql(&format!(
         "DELETE FROM tilefold_games WHERE id = '{last}';
          SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'tilefold'"
     ));

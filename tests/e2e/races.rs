@@ -127,8 +127,8 @@ async fn a_live_race_runs_from_its_link_to_its_result_and_a_rematch() {
 
 #[tokio::test]
 async fn a_live_race_runs_across_two_servers() {
-    let (home, cluster) = (Home::new(), Cluster::start());
-    let args = ["--postgres", &cluster.url()];
+    let (home, database) = (Home::new(), Database::new());
+    let args = ["--postgres", &database.url()];
     let (a, b) = (home.serve_on(0, &args).await, home.serve_on(0, &args).await);
     run_a_live_race(&a, &b).await;
 }

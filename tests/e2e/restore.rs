@@ -153,7 +153,7 @@ async fn attachments_follow_a_game_to_its_new_id_and_replace_none() {
 }
 
 /// The database's URL, through a link that carries at most 100 Mbit/s to it.
-async fn over_a_slow_link(cluster: &Cluster) -> String {
+async fn over_a_slow_link(cluster: &Database) -> String {
     let mut url: reqwest::Url = cluster.url().parse().unwrap();
     let (port, listener) = (url.port().unwrap(), TcpListener::bind("127.0.0.1:0").await.unwrap());
     url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
@@ -181,7 +181,7 @@ async fn over_a_slow_link(cluster: &Cluster) -> String {
 #[tokio::test]
 async fn a_large_backup_is_restored_in_under_300_mb_into_either_store() {
     let (home, cluster, megabytes) =
-        (Home::new(), Cluster::start(), setting("TILEFOLD_RESTORE_MB", 60) as usize);
+        (Home::new(), Database::new(), setting("TILEFOLD_RESTORE_MB", 60) as usize);
     // The longest game that there can be takes 10 MB, and one of 50,000 moves a hundredth of that.
     let (longest, long) = (megabytes / 20, megabytes * 5);
     write_backup(

@@ -111,7 +111,7 @@ async fn sled_passes_and_keeps_every_page_out_of_its_unsynced_blobs() {
 
 #[tokio::test]
 async fn postgres_passes() {
-    let cluster = Cluster::start();
+    let cluster = Database::new();
     let store = Postgres::connect(&cluster.url()).await.unwrap();
     suite(&store).await;
     attachments(&store).await;

@@ -36,8 +36,17 @@ pub fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().expect(name))
 }
 
+/// A port that stays reserved until the tests end, so a server can start on it later, or again.
+///
+/// Linux gives no other socket a port that is bound. But as long as this socket does not listen,
+/// a server that names the port and sets `SO_REUSEADDR` may, and all servers here do.
 pub fn free_port() -> u16 {
-    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.set_reuseaddr(true).unwrap();
+    socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+    let port = socket.local_addr().unwrap().port();
+    std::mem::forget(socket);
+    port
 }
 
 #[track_caller]
