@@ -1,15 +1,14 @@
 //! What the replay targets check, besides that nothing panics.
 
-use tilefold_replay::{Annotated, examine_annotated, json, read, tfold, verse};
+use tilefold_replay::{json, read, tfold, verse};
 
 /// Whatever is read can be written, and reads back the same.
 pub fn replay(file: &[u8]) {
-    match examine_annotated(file) {
+    match read(file) {
         Err(error) => assert!(error.to_string().len() < 2000, "an error repeats the file"),
-        Ok(whole) => {
-            let Annotated { replay, annotations } = &whole;
-            for write in [json::write_annotated, tfold::write_annotated] {
-                assert_eq!(examine_annotated(&write(replay, annotations)).unwrap(), whole);
+        Ok(ref replay) => {
+            for write in [json::write, tfold::write] {
+                assert_eq!(&read(&write(replay)).unwrap(), replay);
             }
             if let Ok(file) = verse::write(replay) {
                 assert_eq!(read(&file).unwrap().game.moves(), replay.game.moves());

@@ -7,7 +7,7 @@ use std::{
 };
 
 use libtest_mimic::{Arguments, Trial};
-use tilefold_replay::{examine_annotated, read, verse};
+use tilefold_replay::{read, verse};
 use tilefold_rules::{Board, Dir, Size, Spawn};
 
 fn sample(name: &str) -> PathBuf {
@@ -39,10 +39,10 @@ fn bookmarks() {
         ("v1-concatenated", 4, "0022000000001000"),
     ] {
         let file = fs::read(sample(&format!("andstatus/{name}.game2048.json"))).unwrap();
-        let read = examine_annotated(&file).unwrap();
-        let marks: Vec<_> = read.annotations.notes.iter().map(|it| (it.ply, it.bookmark)).collect();
+        let replay = read(&file).unwrap();
+        let marks: Vec<_> = replay.notes.iter().map(|it| (it.ply, it.bookmark)).collect();
         assert_eq!(marks, [(ply, true)]);
-        assert_eq!(read.replay.game.position_at(ply).cells.to_string(), cells);
+        assert_eq!(replay.game.position_at(ply).cells.to_string(), cells);
     }
 }
 

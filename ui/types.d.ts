@@ -4,21 +4,21 @@
 type Advice = Api.BoardHint;
 /** Advice as the play screen shows it. */
 type Hint = { best: Dir; cells: string; card: Markup };
-type Analysis = Api.Review;
+type Analysis = Api.Analysis;
 type ChannelMessage = Api.ChannelMessage;
 type Dir = Api.Dir;
 type Frame = Api.Frame;
 type Game = Api.GameInfo;
 type GameList = Api.GameList;
 type Grade = Api.Grade;
-type Graded = Api.Reviewed;
+type Graded = Api.Graded;
 type LobbyGame = Api.LobbyGame;
 type Me = Api.Me;
 type Position = Api.Position;
 type Race = Api.RaceInfo;
 type RaceRow = Api.RaceRow;
-type Review = Api.Review;
-type Reviewed = Api.Reviewed;
+type Review = Api.Analysis;
+type Reviewed = Api.Graded;
 type Refusal = Api.Refusal;
 type ServerMessage = Api.ServerMessage;
 type Standing = Api.Standing;

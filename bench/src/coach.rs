@@ -6,7 +6,7 @@ use anyhow::Result;
 use rand_pcg::{Pcg64, rand_core::Rng};
 use rayon::prelude::*;
 use tilefold_coach::{
-    DEFAULT_DEPTH, Effort, Goal, Grade, Wait, advise, best_move, hint, play_out, review,
+    DEFAULT_DEPTH, Effort, Goal, Grade, Wait, advise, analyse, best_move, hint, play_out,
 };
 use tilefold_rules::{Board, Dir, Game, Rules, Seed, Setup, Size};
 
@@ -55,7 +55,7 @@ pub fn strength() -> Result<()> {
     let game = Game::new(long.setup().clone(), long.moves()[..4000].to_vec())?;
     for effort in [Effort::Draft, Effort::Full] {
         let started = Instant::now();
-        review(&game, effort, |_| ControlFlow::Continue(()));
+        analyse(&game, effort, |_| ControlFlow::Continue(()));
         row(format_args!("{effort:?} | {:.2} s", started.elapsed().as_secs_f64()));
     }
     Ok(())

@@ -36,7 +36,8 @@ async fn hints() -> Result<()> {
         let (mut millis, mut solving) = (Vec::new(), 0);
         for ply in spread.chain(end.saturating_sub(BOARDS)..end) {
             let cells = game.position_at(ply).cells.to_string();
-            let position = NewAdvice { cells, size: Some(size), rules: Rules::Classic };
+            let position =
+                NewAdvice { cells, size: Some(size), rules: Rules::Classic, held: vec![] };
             let started = Instant::now();
             let hint: Value = post(&api, "api/advice", &position).await?;
             millis.push(started.elapsed().as_secs_f64() * 1000.0);
@@ -51,8 +52,12 @@ async fn hints() -> Result<()> {
 
 /// The 3x3 table takes longer than a turn. Only stopping its server stops it, so each turn has its own.
 async fn beside_solving() -> Result<()> {
-    let position =
-        NewAdvice { cells: "110000000".into(), size: Some("3x3".parse()?), rules: Rules::Classic };
+    let position = NewAdvice {
+        cells: "110000000".into(),
+        size: Some("3x3".parse()?),
+        rules: Rules::Classic,
+        held: vec![],
+    };
     let mut delays = [Vec::new(), Vec::new()];
     for _ in 0..TURNS {
         let data = scratch()?;

@@ -99,7 +99,7 @@ async fn delays(files: &[Vec<u8>], moves: usize, url: &str) -> Result<()> {
         let folder = scratch()?;
         let start = || Server::tilefold(folder.path(), &[&usual, more].concat());
         let (server, rival) = (start()?, (!more.is_empty()).then(start).transpose()?);
-        let id = server.api()?.import(files[0].clone()).await?.id;
+        let id = server.api()?.import(files[0].clone(), &Default::default()).await?.game.id;
         let stage = Stage { server: &server, rival: rival.as_ref(), id, moves, file: &files[1] };
         let mut results = works.map(|_| Tally::default());
         for _ in 0..TURNS {
@@ -156,7 +156,10 @@ impl Stage<'_> {
             }
             Work::TakenOver => self.take_over(self.rival.context("there is no rival")?).await?,
             Work::Imported => {
-                let path = format!("api/games/{}", api.import(self.file.to_vec()).await?.id);
+                let path = format!(
+                    "api/games/{}",
+                    api.import(self.file.to_vec(), &Default::default()).await?.game.id
+                );
                 Api::send(api.request("DELETE".parse()?, &path)).await?;
             }
         }
@@ -205,7 +208,7 @@ async fn memory(files: &[Vec<u8>], moves: usize) -> Result<()> {
     let (api, mib) = (server.api()?, || server.kib().map(|kib| kib / 1024.0));
     let (start, mut ids) = (mib()?, Vec::new());
     for file in files {
-        ids.push(api.import(file.clone()).await?.id);
+        ids.push(api.import(file.clone(), &Default::default()).await?.game.id);
     }
     let study = async |&id: &Id| {
         let watcher = Socket::join(&server.url, id, false).await?;

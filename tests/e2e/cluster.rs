@@ -147,7 +147,7 @@ async fn a_takeover_succeeds_against_a_player_who_never_pauses() {
     let id = player.id.clone();
     let flood = async {
         while !player.errors.contains(&Code::TakenOver) {
-            player.press(20_usize.saturating_sub(player.live.ledger().unsaved()));
+            player.press(20_usize.saturating_sub(player.live.unsaved()));
             player.hear().await;
         }
     };

@@ -23,13 +23,13 @@ async fn no_saved_move_is_lost_and_none_is_applied_twice_when_the_server_is_kill
         join_all(players.iter_mut().map(Player::settle)).await;
         let play = join_all(players.iter_mut().map(async |player| {
             loop {
-                player.press(8_usize.saturating_sub(player.live.ledger().unsaved()));
+                player.press(8_usize.saturating_sub(player.live.unsaved()));
                 player.hear().await;
             }
         }));
         timeout(Duration::from_micros(dice.below(40_000)), play).await.unwrap_err();
         server.kill().await;
-        in_flight += players.iter().map(|player| player.live.ledger().unsaved()).sum::<usize>();
+        in_flight += players.iter().map(|player| player.live.unsaved()).sum::<usize>();
         server = start().await;
     }
     for player in &mut players {
@@ -136,10 +136,7 @@ async fn on_a_full_disk_players_are_told_and_play_resumes_when_there_is_room() {
     limit("0");
     player.press(2000);
     player.until("it is refused twice", |player| player.errors.len() >= 2).await;
-    assert_eq!(
-        (player.errors[0], player.saved, player.live.ledger().unsaved()),
-        (Code::Storage, 300, 500)
-    );
+    assert_eq!((player.errors[0], player.saved, player.live.unsaved()), (Code::Storage, 300, 500));
     assert_eq!(server.call("POST /api/games", ME, json!({})).await.1["code"], "storage");
 
     limit("unlimited");

@@ -299,12 +299,12 @@ async fn an_archive_holds_each_game_with_its_title_and_no_seed_that_is_secret() 
         let mut bytes = Vec::new();
         let mut file = zip.by_name(&format!("tilefold-{score}-{id}.tfold")).unwrap();
         std::io::copy(&mut file, &mut bytes).unwrap();
-        tilefold_replay::examine_annotated(&bytes).unwrap()
+        tilefold_replay::read(&bytes).unwrap()
     };
     let game = long_replay(600).game;
     let file = read(&mine, game.score());
-    assert_eq!((file.replay.game, &*file.annotations.title), (game, "../Mine"));
-    assert_eq!(read(&theirs, 0).replay.game.setup().seed(), None);
+    assert_eq!((file.game, &*file.title), (game, "../Mine"));
+    assert_eq!(read(&theirs, 0).game.setup().seed(), None);
     for (games, status) in [(json!([]), 400), (json!([mine, "0".repeat(20)]), 404)] {
         assert_eq!(site.call("POST /api/archives", ME, json!({"games": games})).await.0, status);
     }

@@ -80,9 +80,10 @@ async fn notes_count_against_the_quota_in_an_import_and_after_a_restart() {
     let text = "🀄".repeat(1000);
     let many =
         (0..240).map(|ply| tilefold_replay::Note { ply, text: text.clone(), bookmark: true });
-    let annotations = tilefold_replay::Annotations { notes: many.collect(), ..Default::default() };
+    let many: Vec<_> = many.collect();
     let import = async |moves| {
-        let file = tilefold_replay::tfold::write_annotated(&long_replay(moves), &annotations);
+        let replay = tilefold_replay::Replay { notes: many.clone(), ..long_replay(moves) };
+        let file = tilefold_replay::tfold::write(&replay);
         answer(server.request("POST /api/replays", ME).body(file)).await.1
     };
     let game = import(300).await;

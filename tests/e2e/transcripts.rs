@@ -39,7 +39,7 @@ fn take(client: &mut Rejoiner, step: &Value, place: &str) {
     let sent: Vec<_> = std::iter::from_fn(|| client.next_to_send()).collect();
     assert_eq!(&json!(sent), step.get("sends").unwrap_or(&json!([])), "{place}");
     if let Some(unsaved) = step.get("unsaved") {
-        assert_eq!(client.ledger().unsaved(), *unsaved, "{place}");
+        assert_eq!(client.unsaved(), *unsaved, "{place}");
     }
 }
 

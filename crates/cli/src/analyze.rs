@@ -5,7 +5,7 @@ use std::{ops::ControlFlow, path::Path, time::Duration};
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use tilefold_client::{Api, Error};
-use tilefold_coach::{Effort, Grade, Graded, Review};
+use tilefold_coach::{Analysis, Effort, Grade, Graded};
 use tilefold_folder::Folder;
 use tilefold_protocol::{Code, Id};
 use tilefold_rules::Game;
@@ -24,27 +24,27 @@ pub async fn run(
     json: bool,
 ) -> Result<()> {
     let id = name.to_str().and_then(|text| text.parse::<Id>().ok()).filter(|_| !name.exists());
-    let review = match id {
+    let analysis = match id {
         Some(id) => {
             games::visit(&folder()?, async |api: &Api| of_stored_game(api, id).await).await?
         }
         None => here(&files::read(name)?.game)?,
     };
-    Ok(if json { say_json(&review) } else { print_analysis(&review) }?)
+    Ok(if json { say_json(&analysis) } else { print_analysis(&analysis) }?)
 }
 
-fn here(game: &Game) -> Result<Review> {
+fn here(game: &Game) -> Result<Analysis> {
     let bar = terminal::progress("moves", game.ply());
     let progress = |done| {
         bar.set_position(done as u64);
         ControlFlow::Continue(())
     };
-    tilefold_coach::review(game, Effort::Full, progress).context(STOPPED)
+    tilefold_coach::analyse(game, Effort::Full, progress).context(STOPPED)
 }
 
 /// The server keeps its analysis for next time. It is not asked about a game in play, where that
 /// would count as a hint, and it refuses a very long one.
-async fn of_stored_game(api: &Api, id: Id) -> Result<Review> {
+async fn of_stored_game(api: &Api, id: Id) -> Result<Analysis> {
     let game = api.game(id).await?;
     if game.position.over {
         let spinner = ProgressBar::new_spinner().with_message("analysing");
@@ -75,7 +75,7 @@ fn print_move(graded: &Graded) -> std::io::Result<()> {
     say(line)
 }
 
-fn print_analysis(analysis: &Review) -> std::io::Result<()> {
+fn print_analysis(analysis: &Analysis) -> std::io::Result<()> {
     let Some(method) = analysis.method else { return say("no moves to grade") };
     let counts: Vec<_> =
         analysis.counts.iter().map(|(&grade, n)| format!("{} {n}", grade_name(grade))).collect();
@@ -91,12 +91,12 @@ fn print_analysis(analysis: &Review) -> std::io::Result<()> {
         None => {}
     }
     let mut mistakes: Vec<_> =
-        analysis.moves.iter().filter(|it| it.graded.grade >= Grade::Mistake).collect();
+        analysis.moves.iter().filter(|it| it.grade >= Grade::Mistake).collect();
     mistakes.sort_by(|a, b| b.cost.total_cmp(&a.cost));
     if !mistakes.is_empty() {
         say("mistakes, worst first:")?;
-        mistakes.into_iter().try_for_each(|it| print_move(&it.graded))?;
+        mistakes.into_iter().try_for_each(print_move)?;
     }
     say("every move:")?;
-    analysis.moves.iter().try_for_each(|it| print_move(&it.graded))
+    analysis.moves.iter().try_for_each(print_move)
 }

@@ -3,7 +3,7 @@
 use std::{net::SocketAddr, ops::RangeInclusive, path::PathBuf};
 
 use clap::{Parser, Subcommand, value_parser};
-use tilefold_bot::PACES;
+use tilefold_client::PACES;
 use tilefold_coach::MAX_DEPTH;
 use tilefold_rules::{Rules, Seed, Size};
 use url::Url;

@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use tilefold_client::{Api, Live, Url};
-use tilefold_coach::{DEFAULT_DEPTH, Progress, Wait};
+use tilefold_coach::{Progress, Wait};
 use tilefold_export::Visibility;
 use tilefold_folder::stop_signal;
 use tilefold_protocol::{Key, NewGame, Position, random_u64};
@@ -111,11 +111,6 @@ async fn play_live(args: &Bot, server: &Url, size: Size, start: Option<Board>) -
     } else {
         say(link)?
     }
-    let depth = args.depth.unwrap_or(DEFAULT_DEPTH);
-    let bot = tilefold_bot::Bot { depth, pace: args.pace, lonely_after: None };
-    let live = Live::play(server, game.id, key);
-    Ok(match args.depth {
-        Some(_) => bot.play(live, &game).await?,
-        None => bot.play_its_best(live, &game).await?,
-    })
+    let bot = tilefold_client::Bot { depth: args.depth, pace: args.pace, lonely_after: None };
+    Ok(bot.play(Live::play(server, game.id, key), &game).await?)
 }

@@ -68,7 +68,7 @@ pub fn hint(choice: &BoardChoice, json: bool) -> Result<()> {
         Goal::Survive { horizon } => {
             say(format_args!("estimated chance of surviving {horizon} moves:"))?
         }
-        _ => return Ok(say("on a board like this one, that is only a guess")?),
+        Goal::Guess => return Ok(say("on a board like this one, that is only a guess")?),
     }
     let chances = hint.moves.iter().filter_map(|(&dir, outlook)| Some((dir, outlook.chance?)));
     Ok(say_chances(chances)?)

@@ -7,18 +7,12 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use tilefold_replay::{Annotated, Replay};
+use tilefold_replay::Replay;
 
 use crate::terminal::{self, say, say_json};
 
 pub fn read(path: &Path) -> Result<Replay> {
-    Ok(read_annotated(path)?.replay)
-}
-
-pub fn read_annotated(path: &Path) -> Result<Annotated> {
-    let read = || {
-        anyhow::Ok(tilefold_replay::examine_annotated(&tilefold_folder::read_replay_file(path)?)?)
-    };
+    let read = || anyhow::Ok(tilefold_replay::read(&tilefold_folder::read_replay_file(path)?)?);
     read().with_context(|| path.display().to_string())
 }
 

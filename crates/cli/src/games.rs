@@ -85,5 +85,5 @@ fn row(game: &GameInfo) -> String {
 pub async fn export(folder: &Folder, id: &str, output: Output) -> Result<()> {
     let id = id.parse()?;
     let file = visit(folder, async |api| Ok(api.export(id, "tfold").await?)).await?;
-    output::export(tilefold_replay::examine_annotated(&file)?, output).await
+    output::export(tilefold_replay::read(&file)?, output).await
 }

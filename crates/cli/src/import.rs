@@ -54,5 +54,5 @@ async fn import_one(api: &Api, path: &Path) -> Result<Imported> {
     // A pipe's name would make a poor title.
     let file =
         path.file_name().filter(|_| path.is_file()).map(|name| name.to_string_lossy().into());
-    Ok(api.import_with(read_replay_file(path)?, &ImportOptions { file, by_tiles: true }).await?)
+    Ok(api.import(read_replay_file(path)?, &ImportOptions { file, by_tiles: true }).await?)
 }

@@ -63,9 +63,7 @@ async fn run(Args { data, no_auto_backups, command }: Args) -> Result<()> {
         Command::Serve(args) => serve::run(folder(), args).await,
         Command::Show { file, at, json } => files::show(&file, at, json),
         Command::Verify { files } => files::verify(&files),
-        Command::Convert { input, output } => {
-            output::export(files::read_annotated(&input)?, output).await
-        }
+        Command::Convert { input, output } => output::export(files::read(&input)?, output).await,
         Command::List { json } => games::list(&folder()?, json).await,
         Command::Import { files } => import::run(&folder()?, &files).await,
         Command::Export { id, output } => games::export(&folder()?, &id, output).await,

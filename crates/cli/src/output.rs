@@ -10,10 +10,10 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
-use tilefold_export::{ClipExport, ClipFormat, Draft, Export, Format, Visibility};
+use tilefold_export::{Draft, Export, Format, Visibility};
 use tilefold_folder::stop_signal;
-use tilefold_protocol::{ClipOptions, ExportOptions};
-use tilefold_replay::Annotated;
+use tilefold_protocol::ExportOptions;
+use tilefold_replay::Replay;
 
 use crate::{args::Output, terminal};
 
@@ -26,43 +26,25 @@ pub fn draft(path: &Path, force: bool, visibility: Visibility) -> Result<Draft> 
     })
 }
 
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().into()
+fn format_of(path: &Path) -> Result<Format> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    extension.parse().with_context(|| path.display().to_string())
 }
 
+/// Whether this computer can write the format that `path` ends in.
 pub fn check_format(path: &Path) -> Result<()> {
-    let checked = match ClipFormat::of(&extension(path), &ClipOptions::default()) {
-        Some(clip) => ClipExport::new(0, clip, Default::default(), Default::default()).map(drop),
-        None => extension(path).parse::<Format>().map(drop),
-    };
-    checked.with_context(|| path.display().to_string())
+    format_of(path)?.check_available().with_context(|| path.display().to_string())
 }
 
-pub async fn export(game: impl Into<Annotated>, output: Output) -> Result<()> {
-    let Output { path, force, from, to, speed, at, slide, upright, width, name } = output;
+/// Says what the file leaves out, and shows the progress of writing it.
+pub async fn export(replay: Replay, output: Output) -> Result<()> {
+    let Output { ref path, force, from, to, speed, at, slide, upright, width, name } = output;
     let named = || path.display().to_string();
-    let options = ExportOptions { from, to, speed, at };
     let [slide, upright] = [slide, upright].map(|flag| flag.then_some(true));
-    let looks = ClipOptions { slide, upright, width, name };
-    if let Some(format) = ClipFormat::of(&extension(&path), &looks) {
-        let game = game.into().replay.game;
-        let clip = ClipExport::new(game.ply(), format, options, looks).with_context(named)?;
-        return save(&path, force, clip.note(), |out, progress| clip.write(&game, out, progress));
-    }
-    let format = extension(&path).parse().with_context(named)?;
-    let export = Export::annotated(game.into(), format, options).with_context(named)?;
-    save(&path, force, export.note.clone(), |out, progress| export.write(out, progress))
-}
-
-/// Says what the file leaves out, and shows the progress of `write`.
-fn save(
-    path: &Path,
-    force: bool,
-    note: Option<String>,
-    write: impl FnOnce(&mut dyn Write, &mut dyn FnMut(usize, usize)) -> io::Result<()>,
-) -> Result<()> {
-    let named = || path.display().to_string();
-    note.iter().for_each(|note| terminal::note(format_args!("{}: {note}", named())));
+    let options =
+        ExportOptions { from, to, speed, at, slide, upright, width, name, ..Default::default() };
+    let export = Export::new(replay, format_of(path)?, &options).with_context(named)?;
+    export.note.iter().for_each(|note| terminal::note(format_args!("{}: {note}", named())));
     let (stop, cancelled) = (stop_signal()?, Arc::new(AtomicBool::new(false)));
     let mut out =
         Cancellable { draft: draft(path, force, Visibility::Usual)?, cancelled: cancelled.clone() };
@@ -72,7 +54,7 @@ fn save(
     });
     let bar = terminal::progress("frames", 0);
     let mut progress = |done, total| terminal::advance(&bar, done, total);
-    write(&mut out, &mut progress).and_then(|()| out.draft.finish()).with_context(named)
+    export.write(&mut out, &mut progress).and_then(|()| out.draft.finish()).with_context(named)
 }
 
 /// Fails once the user has pressed Ctrl-C, so that the draft is dropped and removed.

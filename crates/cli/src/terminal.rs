@@ -6,7 +6,7 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tilefold_protocol::Position;
+use tilefold_protocol::{Position, Theme};
 use tilefold_rules::Size;
 
 /// Spells out whatever could steer a terminal or reorder a line, so that text stays text.
@@ -66,7 +66,8 @@ pub fn board(size: Size, position: &Position, coloured: bool) -> String {
     let cell = |&tile: &u64| match tile {
         0 => format!(" {:>width$} ", "."),
         _ if coloured => {
-            let ([r, g, b], [ir, ig, ib]) = tilefold_render::tile_colours(tile.ilog2() as u8);
+            let ([r, g, b], [ir, ig, ib]) =
+                tilefold_export::tile_colours(Theme::Light, tile.ilog2() as u8);
             format!("\x1b[48;2;{r};{g};{b};38;2;{ir};{ig};{ib}m {tile:>width$} \x1b[0m")
         }
         _ => format!(" {tile:>width$} "),

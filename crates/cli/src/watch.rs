@@ -10,19 +10,20 @@ use tilefold_client::{Api, Event, Follow, Link, Live, Target};
 use tilefold_protocol::{Code, GameInfo, Id, Origin, Presence, ServerMessage};
 use tokio::time::sleep;
 
-use crate::terminal::{self, plain};
+use crate::{
+    terminal::{self, plain},
+    watch_race,
+};
 
 /// How long to wait before asking again for a game that the server could not give.
 const RETRY: Duration = Duration::from_secs(1);
 
 pub async fn run(url: &str) -> Result<()> {
-    if let Ok(race) = url.parse() {
-        return crate::watch_race::run(race, draw).await;
-    }
     let link: Link = url.parse()?;
     let api = Api::new(link.server, None)?;
     let channel = match link.target {
         Target::Game(id) => return follow(&api, id).await,
+        Target::Race(id) => return watch_race::run(&api, id, draw).await,
         Target::Channel(channel) => channel,
     };
     // Asked once by HTTP, so that a wrong address is an error and not an endless retry.

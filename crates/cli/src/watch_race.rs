@@ -1,8 +1,8 @@
 //! `watch` of a race: its standings, and the leader's board.
 
 use anyhow::Result;
-use tilefold_client::{Api, RaceLink, Spectate};
-use tilefold_protocol::{Goal, Position, RaceInfo, RaceRow, RaceState};
+use tilefold_client::{Api, Spectate};
+use tilefold_protocol::{Goal, Id, Position, RaceInfo, RaceRow, RaceState};
 
 use crate::terminal::{self, plain};
 
@@ -10,11 +10,10 @@ use crate::terminal::{self, plain};
 const ROWS: usize = 12;
 
 /// Goes on to each rematch.
-pub async fn run(link: RaceLink, draw: impl Fn(&str) -> std::io::Result<()>) -> Result<()> {
-    let api = Api::new(link.server, None)?;
+pub async fn run(api: &Api, id: Id, draw: impl Fn(&str) -> std::io::Result<()>) -> Result<()> {
     // Asked once by HTTP, so that a wrong address is an error and not an endless retry.
-    api.race(link.race).await?;
-    let (mut race, mut shown) = (Spectate::new(&api.server, link.race), String::new());
+    api.race(id).await?;
+    let (mut race, mut shown) = (Spectate::new(&api.server, id), String::new());
     loop {
         let now = race.next().await?;
         let (screen, rematch) =

@@ -10,7 +10,7 @@ use tilefold_protocol::{
 };
 use url::{Host, Url};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Enough for TLS across the world.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -100,11 +100,7 @@ impl Api {
         Api::json(self.request(Method::GET, "api/games").query(query)).await
     }
 
-    pub async fn import(&self, file: Vec<u8>) -> Result<GameInfo> {
-        Api::json(self.request(Method::POST, "api/replays").body(file)).await
-    }
-
-    pub async fn import_with(&self, file: Vec<u8>, options: &ImportOptions) -> Result<Imported> {
+    pub async fn import(&self, file: Vec<u8>, options: &ImportOptions) -> Result<Imported> {
         Api::json(self.request(Method::POST, "api/replays").query(options).body(file)).await
     }
 

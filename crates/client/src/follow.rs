@@ -5,7 +5,7 @@ use tokio_tungstenite::tungstenite::{Error as SocketError, http::StatusCode};
 use url::Url;
 
 use crate::{
-    Result,
+    error::Result,
     socket::{Lost, Socket},
 };
 

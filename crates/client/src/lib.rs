@@ -1,5 +1,6 @@
-//! A client for the command line, the bot, tests and load: [`Api`] for HTTP, and [`Live`] for a
-//! websocket that reconnects and resends by itself. With the default feature `tls`, both speak TLS.
+//! A client for the command line, tests and load: [`Api`] for HTTP, and [`Live`] for a websocket
+//! that reconnects and resends by itself. With the default feature `tls`, both speak TLS. The bots
+//! are here too: [`Bot`] plays live, and [`Rival`] plays a race.
 //!
 //! ```
 //! use tilefold_client::{Link, Target};
@@ -11,53 +12,23 @@
 //! ```
 
 mod api;
+mod bot;
+mod error;
 mod follow;
-mod ledger;
 mod link;
 mod live;
 mod rejoin;
+mod rival;
 mod socket;
 mod spectate;
 
 pub use api::Api;
+pub use bot::{Bot, PACES};
+pub use error::{Error, Result};
 pub use follow::Follow;
-pub use ledger::Ledger;
-pub use link::{Link, RaceLink, Target};
+pub use link::{Link, Target};
 pub use live::{Event, Live};
 pub use rejoin::{Next, Rejoiner};
+pub use rival::Rival;
 pub use spectate::Spectate;
-use tilefold_protocol::{Code, Refusal};
 pub use url::Url;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Refused(#[from] Refusal),
-    #[error("cannot reach the server: {0}")]
-    Unreachable(String),
-    #[error("not a Tilefold link: it should look like http://HOST:PORT/#/g/ID")]
-    Link,
-}
-
-impl Error {
-    /// The server's code, if it answered.
-    pub fn code(&self) -> Option<Code> {
-        match self {
-            Error::Refused(refusal) => Some(refusal.code),
-            _ => None,
-        }
-    }
-}
-
-impl From<reqwest::Error> for Error {
-    fn from(error: reqwest::Error) -> Error {
-        // The outer errors only say that a request failed.
-        let mut cause: &dyn std::error::Error = &error;
-        while let Some(deeper) = cause.source() {
-            cause = deeper;
-        }
-        Error::Unreachable(cause.to_string())
-    }
-}
-
-pub type Result<T> = std::result::Result<T, Error>;

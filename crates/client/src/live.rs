@@ -7,7 +7,8 @@ use tokio_tungstenite::tungstenite::Message;
 use url::Url;
 
 use crate::{
-    Ledger, Next, Rejoiner, Result,
+    error::Result,
+    rejoin::{Next, Rejoiner},
     socket::{Lost, SILENCE, Socket, Stream},
 };
 
@@ -33,7 +34,7 @@ pub enum Event {
 ///
 /// live.send(Action::Move("L".parse()?, None));
 /// // However often the connection is lost meanwhile, the move is played once.
-/// while live.ledger().unsaved() > 0 {
+/// while live.unsaved() > 0 {
 ///     live.next().await?;
 /// }
 /// # Ok(()) }
@@ -60,8 +61,14 @@ impl Live {
         }
     }
 
-    pub fn ledger(&self) -> &Ledger {
-        self.rejoiner.ledger()
+    /// The number of the last command.
+    pub fn n(&self) -> u64 {
+        self.rejoiner.n()
+    }
+
+    /// How many commands the server has yet to save.
+    pub fn unsaved(&self) -> usize {
+        self.rejoiner.unsaved()
     }
 
     /// Queues a command for the next call of [`Live::next`], as [`Rejoiner::push`] does.

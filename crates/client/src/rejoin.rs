@@ -1,9 +1,9 @@
-//! The rules of joining, rejoining and resending, with no I/O. [`Live`](crate::Live) and the
+//! The rules of joining, rejoining and resending, with no I/O. `Live` and the
 //! simulation both run this, and `tests/transcripts` holds the page's copy to it.
 
-use tilefold_protocol::{Action, ClientMessage, Code, Join, ServerMessage};
+use std::collections::VecDeque;
 
-use crate::Ledger;
+use tilefold_protocol::{Action, ClientMessage, Code, Join, MAX_UNSAVED, ServerMessage};
 
 /// One client's side of a game, across any number of connections.
 ///
@@ -34,7 +34,11 @@ use crate::Ledger;
 #[derive(Debug)]
 pub struct Rejoiner {
     join: Join,
-    ledger: Ledger,
+    /// The commands after number `saved`.
+    unsaved: VecDeque<Action>,
+    saved: u64,
+    /// The number of the last command that the present connection has been given.
+    sent: u64,
     /// Whether the present connection has had its `state`.
     joined: bool,
     /// Whether the last rejoin found that another client had played.
@@ -43,11 +47,10 @@ pub struct Rejoiner {
 
 /// What to do with the connection after a message.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Next {
     Stay,
-    /// Drop it with its unread messages, and connect again at once. Do not show the player this
-    /// message: the rejoin tells whether it is true.
+    /// Drop the connection with its unread messages, and connect again at once. Do not show the
+    /// player this error: the rejoin will tell whether another client has really taken over.
     Rejoin,
     /// There is no game to come back to.
     Stop,
@@ -56,7 +59,14 @@ pub enum Next {
 impl Rejoiner {
     /// `join` is the first join: with a key and a client's name to play, or without to watch.
     pub fn new(join: Join) -> Rejoiner {
-        Rejoiner { join, ledger: Ledger::default(), joined: false, displaced: false }
+        Rejoiner {
+            join,
+            unsaved: VecDeque::new(),
+            saved: 0,
+            sent: 0,
+            joined: false,
+            displaced: false,
+        }
     }
 
     /// Starts a new connection, and returns its first message.
@@ -70,30 +80,49 @@ impl Rejoiner {
         self.join.key.is_some()
     }
 
-    pub fn ledger(&self) -> &Ledger {
-        &self.ledger
+    /// The number of the last command.
+    pub fn n(&self) -> u64 {
+        self.saved + self.unsaved.len() as u64
+    }
+
+    /// How many commands the server has yet to save.
+    pub fn unsaved(&self) -> usize {
+        self.unsaved.len()
     }
 
     /// Keeps a command until it is saved, and returns its number. `None` for a client that does
     /// not play, before the first `state`, and while too many commands are unsaved.
     pub fn push(&mut self, action: Action) -> Option<u64> {
-        self.join.resume.then(|| self.ledger.push(action))?
+        (self.join.resume && self.unsaved.len() < MAX_UNSAVED).then(|| {
+            self.unsaved.push_back(action);
+            self.n()
+        })
     }
 
     /// The next command for the present connection, which counts as sent from now.
     pub fn next_to_send(&mut self) -> Option<ClientMessage> {
-        self.joined.then(|| self.ledger.next_to_send())?
+        let action =
+            *self.unsaved.get((self.sent - self.saved) as usize).filter(|_| self.joined)?;
+        self.sent += 1;
+        Some(ClientMessage::command(self.sent, action))
     }
 
     pub fn hear(&mut self, message: &ServerMessage) -> Next {
-        self.ledger.hear(message);
         match message {
             ServerMessage::State(state) => {
-                self.joined = true;
+                if !state.resumed || !(self.saved..=self.n()).contains(&state.n) {
+                    self.unsaved.clear();
+                    self.saved = state.n;
+                }
+                (self.sent, self.joined) = (state.n, true);
                 self.displaced = self.join.resume && !state.resumed;
                 if self.plays() {
                     (self.join.resume, self.join.turn) = (true, Some(state.turn));
                 }
+            }
+            &ServerMessage::Saved { n } if (self.saved..=self.sent).contains(&n) => {
+                self.unsaved.drain(..(n - self.saved) as usize);
+                self.saved = n;
             }
             ServerMessage::Error(why) => match why.code {
                 // It may be this client's own earlier join, arriving late. Rejoining tells which.
@@ -112,6 +141,7 @@ impl Rejoiner {
 
     fn only_watch(&mut self) {
         self.join = Join { key: None, client: None, resume: false, turn: None, ..self.join };
-        self.ledger.drop_unsaved();
+        self.unsaved.clear();
+        self.sent = self.saved;
     }
 }

@@ -4,7 +4,7 @@ use tilefold_protocol::{Code, Id, RaceInfo, RaceMessage};
 use url::Url;
 
 use crate::{
-    Result,
+    error::Result,
     socket::{Lost, Socket},
 };
 

@@ -14,7 +14,7 @@ use crate::{
     turning::Turning,
 };
 
-/// Raised whenever the coach would grade a game differently, so that stored reviews are made anew.
+/// Raised whenever the coach would grade a game differently, so that stored analyses are made anew.
 pub const VERSION: u32 = 3;
 
 /// The moves that are graded between two reports of progress, on every core.
@@ -24,6 +24,7 @@ const BATCH: usize = 50;
 /// moves does not count as all that could be lost.
 const LEAST_AT_STAKE: f64 = 0.25;
 
+/// A graded move, with what the coach saw in the position before it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Graded {
@@ -36,30 +37,6 @@ pub struct Graded {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "f64"))]
     pub lost: Option<f64>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Analysis {
-    /// `None` if there are no moves.
-    pub method: Option<Method>,
-    /// How much of the gap between the worst and the best moves the player won, in percent.
-    /// Moves at random give about 50.
-    pub accuracy: f64,
-    /// The worst mistake that the game never recovered from. A game that is lost and has none was
-    /// lost to bad luck. For a game that is not lost, it is then the worst of all.
-    pub turning_point: Option<usize>,
-    pub counts: BTreeMap<Grade, usize>,
-    pub moves: Vec<Graded>,
-}
-
-/// A graded move, with what the coach saw in the position before it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Reviewed {
-    #[serde(flatten)]
-    pub graded: Graded,
     /// The share that the move gave away, from 0 to 1.
     pub cost: f64,
     /// The share that the second best move would give away; 0 if there is only one move.
@@ -76,16 +53,20 @@ pub struct Reviewed {
     pub costs: BTreeMap<Dir, f64>,
 }
 
-impl Reviewed {
-    fn new(ply: usize, played: Dir, cost: f64, seen: Assessment) -> Reviewed {
+impl Graded {
+    fn new(ply: usize, played: Dir, cost: f64, seen: Assessment) -> Graded {
         let Assessment { choice: Choice { advice, exact }, costs, goal, chances, danger, .. } =
             seen;
         let (grade, lost) = (grade_of(cost), advice.expected.map(|_| advice.grade(played).1));
         let best = if grade == Grade::Best { played } else { advice.best };
         let others = Dir::ALL.into_iter().filter(|&dir| dir != best);
         let lead = others.filter_map(|dir| costs[dir as usize]).reduce(f64::min);
-        Reviewed {
-            graded: Graded { ply, played, best, grade, lost },
+        Graded {
+            ply,
+            played,
+            best,
+            grade,
+            lost,
             cost: rounded(cost),
             lead: rounded(lead.unwrap_or(0.0)),
             danger: rounded(danger),
@@ -97,48 +78,39 @@ impl Reviewed {
     }
 }
 
-/// An [`Analysis`], with all that the coach saw.
+/// Every move of a game, graded.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Review {
+pub struct Analysis {
     /// The coach's [`VERSION`].
     pub coach: u32,
     /// `None` if there are no moves.
     pub method: Option<Method>,
     /// How much of the gap between the worst and the best moves the player won, in percent.
+    /// Moves at random give about 50.
     pub accuracy: f64,
     /// The worst move that the game never recovered from; or, if it is not lost, the worst of all.
     pub turning_point: Option<usize>,
     /// Whether the game was lost with no mistake to blame. The coach does not say so where it only guesses.
     pub bad_luck: bool,
     pub counts: BTreeMap<Grade, usize>,
-    pub moves: Vec<Reviewed>,
+    pub moves: Vec<Graded>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Effort {
     /// A shallow search, which waits for no table and gives no chances.
     Draft,
     Full,
 }
 
-/// The grades of a [`review`] with full effort.
-pub fn analyse(game: &Game, progress: impl FnMut(usize) -> ControlFlow<()>) -> Option<Analysis> {
-    let Review { method, accuracy, turning_point, counts, moves, .. } =
-        review(game, Effort::Full, progress)?;
-    let moves = moves.into_iter().map(|reviewed| reviewed.graded).collect();
-    Some(Analysis { method, accuracy, turning_point, counts, moves })
-}
-
 /// `progress` hears how many moves are graded, and may cancel, which gives `None`. It is called
 /// again and again with one number while a table is solved.
-pub fn review(
+pub fn analyse(
     game: &Game,
     effort: Effort,
     mut progress: impl FnMut(usize) -> ControlFlow<()>,
-) -> Option<Review> {
+) -> Option<Analysis> {
     let (rules, mut before) = (game.setup().rules, game.position_at(0).cells);
     let (mut method, mut turning) = (None, Turning::default());
     let (mut counts, mut moves) = (BTreeMap::new(), Vec::with_capacity(game.ply()));
@@ -173,12 +145,12 @@ pub fn review(
             at_stake += highest(seen.costs);
             method.get_or_insert(seen.choice.advice.method);
             *counts.entry(grade_of(cost)).or_default() += 1;
-            moves.push(Reviewed::new(ply, played, cost, seen));
+            moves.push(Graded::new(ply, played, cost, seen));
         }
     }
     let is_lost = game.position().over && !(rules.ends_at_win() && game.position().won);
     let turning_point = turning.point(is_lost);
-    Some(Review {
+    Some(Analysis {
         coach: VERSION,
         method,
         accuracy: 100.0 - 100.0 * given_away / at_stake.max(LEAST_AT_STAKE),

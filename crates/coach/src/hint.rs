@@ -17,7 +17,6 @@ use crate::{
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "goal", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Goal {
     /// Of making `tile`, with every tile of at least half that held in its cell.
     Tile { tile: u64 },
@@ -29,7 +28,6 @@ pub enum Goal {
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Outlook {
     /// From 0 to 1.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,7 +43,6 @@ pub struct Outlook {
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub struct Hint {
     #[serde(flatten)]
     pub advice: Advice,

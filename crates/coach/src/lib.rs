@@ -29,9 +29,7 @@ mod train;
 mod tuples;
 mod turning;
 
-use std::time::Duration;
-
-pub use analysis::{Analysis, Effort, Graded, Review, Reviewed, VERSION, analyse, review};
+pub use analysis::{Analysis, Effort, Graded, VERSION, analyse};
 pub use grading::Grade;
 pub use hint::{Goal, Hint, Outlook, best_move, hint};
 use serde::{Deserialize, Serialize};
@@ -44,9 +42,6 @@ pub const DEFAULT_DEPTH: u8 = 3;
 
 /// Each level takes about ten times as long as the last.
 pub const MAX_DEPTH: u8 = 5;
-
-/// How long a hint waits for the exact solver. The smallest boards are solved within it.
-const SOLVER_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// What each of [`Dir::ALL`] is worth; `None` if it is blocked. Never negative, and 0 is death.
 type Values = [Option<f64>; 4];
@@ -82,12 +77,17 @@ pub struct Over;
 
 /// The best move, by the strongest method for the board. The first call for 2x4 takes seconds.
 pub fn advise(rules: Rules, board: &Board, depth: u8) -> Result<Advice, Over> {
-    advise_with(rules, board, depth, || Some(exact::solve(rules, board)))
-}
-
-/// Advice at once. While a small board is being solved in the background, it comes from the search.
-pub fn advise_now(rules: Rules, board: &Board) -> Result<Advice, Over> {
-    advise_with(rules, board, DEFAULT_DEPTH, || exact::solve_within(rules, board, SOLVER_TIMEOUT))
+    if rules.is_over(board) {
+        return Err(Over);
+    }
+    let depth = depth.clamp(1, MAX_DEPTH);
+    let solved = (board.size().cells() <= exact::MAX_CELLS).then(|| exact::solve(rules, board));
+    let (method, values) = match (solved, network::Position::of(rules, board)) {
+        (Some(values), _) => (Method::Exact, values),
+        (_, Some(position)) => (Method::Network, position.values(depth)),
+        _ => (Method::Search, search::values(rules, board, depth)),
+    };
+    Advice::new(method, values)
 }
 
 /// Plays a game to its end, or to the limit on its length. `on_move` sees it after each move.
@@ -98,25 +98,6 @@ pub fn play_out(game: &mut Game, depth: u8, mut on_move: impl FnMut(&Game)) {
         }
         on_move(game);
     }
-}
-
-fn advise_with(
-    rules: Rules,
-    board: &Board,
-    depth: u8,
-    solve: impl FnOnce() -> Option<Values>,
-) -> Result<Advice, Over> {
-    if rules.is_over(board) {
-        return Err(Over);
-    }
-    let depth = depth.clamp(1, MAX_DEPTH);
-    let solved = (board.size().cells() <= exact::MAX_CELLS).then(solve).flatten();
-    let (method, values) = match (solved, network::Position::of(rules, board)) {
-        (Some(values), _) => (Method::Exact, values),
-        (_, Some(position)) => (Method::Network, position.values(depth)),
-        _ => (Method::Search, search::values(rules, board, depth)),
-    };
-    Advice::new(method, values)
 }
 
 impl Advice {

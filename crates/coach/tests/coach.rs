@@ -83,8 +83,8 @@ fn every_method_plays_well() {
     }
 }
 
-fn reviewed(game: &Game, effort: Effort) -> Review {
-    review(game, effort, |_| ControlFlow::Continue(())).unwrap()
+fn analysed(game: &Game, effort: Effort) -> Analysis {
+    analyse(game, effort, |_| ControlFlow::Continue(())).unwrap()
 }
 
 fn played_from(cells: &str, seed: u64, moves: Vec<Dir>) -> Game {
@@ -93,7 +93,7 @@ fn played_from(cells: &str, seed: u64, moves: Vec<Dir>) -> Game {
 }
 
 #[test]
-fn a_draft_and_a_full_review_find_a_blunder_planted_in_a_bots_game() {
+fn a_draft_and_a_full_analysis_find_a_blunder_planted_in_a_bots_game() {
     let mut game = played_from("ba98000000000011", 7, vec![]);
     let mut planted = None;
     while planted.is_none_or(|ply| game.ply() < ply + 20) && !game.position().over {
@@ -110,14 +110,14 @@ fn a_draft_and_a_full_review_find_a_blunder_planted_in_a_bots_game() {
         game.play(blunder.unwrap_or(best)).unwrap();
         planted = planted.or(blunder.map(|_| game.ply()));
     }
-    let review = reviewed(&game, Effort::Full);
-    let found: Vec<_> = review.moves.iter().filter(|m| m.graded.grade != Grade::Best).collect();
-    let [Reviewed { graded, cost, costs, lead, .. }] = found[..] else { panic!("{found:?}") };
+    let analysis = analysed(&game, Effort::Full);
+    let found: Vec<_> = analysis.moves.iter().filter(|m| m.grade != Grade::Best).collect();
+    let [graded @ Graded { cost, costs, lead, .. }] = found[..] else { panic!("{found:?}") };
     assert_eq!((Some(graded.ply), graded.grade, graded.lost), (planted, Grade::Blunder, None));
     assert!(costs[&graded.played] == *cost && costs[&graded.best] == 0.0 && lead <= cost);
-    assert!(review.accuracy < 100.0 && !review.bad_luck);
+    assert!(analysis.accuracy < 100.0 && !analysis.bad_luck);
     assert_eq!(
-        (review.turning_point, reviewed(&game, Effort::Draft).turning_point),
+        (analysis.turning_point, analysed(&game, Effort::Draft).turning_point),
         (planted, planted)
     );
 }
@@ -134,10 +134,10 @@ fn a_game_that_was_lost_with_the_best_moves_was_lost_to_bad_luck_and_its_danger_
         game
     };
     let lost = (0..20).map(follow).find(|game| game.position().over).unwrap();
-    let review = reviewed(&lost, Effort::Full);
-    assert_eq!((review.bad_luck, review.turning_point, review.accuracy), (true, None, 100.0));
-    let calm = reviewed(&played_from("cba2000000000011", 1, vec![Dir::Left]), Effort::Full);
-    assert!(review.moves[0].danger > 0.45 && calm.moves[0].danger < 0.1 && !calm.bad_luck);
+    let analysis = analysed(&lost, Effort::Full);
+    assert_eq!((analysis.bad_luck, analysis.turning_point, analysis.accuracy), (true, None, 100.0));
+    let calm = analysed(&played_from("cba2000000000011", 1, vec![Dir::Left]), Effort::Full);
+    assert!(analysis.moves[0].danger > 0.45 && calm.moves[0].danger < 0.1 && !calm.bad_luck);
 }
 
 #[test]
@@ -149,22 +149,25 @@ fn luck_is_not_blamed_for_a_needless_risk_that_went_wrong() {
     for letter in moves.chars() {
         game.play(letter.to_string().parse().unwrap()).unwrap();
     }
-    let review = reviewed(&game, Effort::Full);
-    assert_eq!(review.moves[149].graded.grade, Grade::Inaccuracy);
-    assert_eq!((review.bad_luck, review.turning_point), (false, Some(150)));
+    let analysis = analysed(&game, Effort::Full);
+    assert_eq!(analysis.moves[149].grade, Grade::Inaccuracy);
+    assert_eq!((analysis.bad_luck, analysis.turning_point), (false, Some(150)));
 }
 
 #[test]
 fn luck_is_not_blamed_on_a_board_where_the_coach_only_guesses() {
     let mut game = new_game(Rules::Classic, "2x5", 1);
     play_out(&mut game, DEFAULT_DEPTH, |_| {});
-    let review = reviewed(&game, Effort::Full);
-    assert_eq!((game.position().over, review.turning_point, review.bad_luck), (true, None, false));
+    let analysis = analysed(&game, Effort::Full);
+    assert_eq!(
+        (game.position().over, analysis.turning_point, analysis.bad_luck),
+        (true, None, false)
+    );
 }
 
 #[test]
 fn accuracy_tells_a_weak_player_from_one_who_only_cycles_the_keys() {
-    let accuracy = |game: &Game| analyse(game, |_| ControlFlow::Continue(())).unwrap().accuracy;
+    let accuracy = |game: &Game| analysed(game, Effort::Full).accuracy;
     for seed in 0..3 {
         let [mut cycling, mut weak] = [(); 2].map(|()| new_game(Rules::Classic, "4x4", seed));
         for dir in Dir::ALL.into_iter().cycle().take(500) {
@@ -181,10 +184,10 @@ fn a_solved_board_shows_points_lost_and_analysis_can_be_cancelled() {
     for dir in Dir::ALL.into_iter().cycle().take(200) {
         let _ = game.play(dir);
     }
-    let analysis = analyse(&game, |_| ControlFlow::Continue(())).unwrap();
+    let analysis = analysed(&game, Effort::Full);
     assert!(analysis.moves.iter().map(|graded| graded.lost.unwrap()).sum::<f64>() > 100.0);
     let stop = |done| if done < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-    assert_eq!(analyse(&game, stop), None);
+    assert_eq!(analyse(&game, Effort::Full, stop), None);
 }
 
 #[test]
@@ -198,9 +201,8 @@ fn a_move_that_throws_away_the_chance_of_surviving_is_a_blunder() {
     );
     let setup =
         Setup { start: Some(position), ..Setup::seeded(Rules::Classic, Size::STANDARD, Seed(1)) };
-    let analysis =
-        analyse(&Game::new(setup, vec![Dir::Right]).unwrap(), |_| ControlFlow::Continue(()));
-    assert_eq!(analysis.unwrap().moves[0].grade, Grade::Blunder);
+    let analysis = analysed(&Game::new(setup, vec![Dir::Right]).unwrap(), Effort::Full);
+    assert_eq!(analysis.moves[0].grade, Grade::Blunder);
 }
 
 #[test]

@@ -152,8 +152,9 @@ fn a_hint_that_cannot_wait_says_so_and_is_exact_later() {
             start: Some(position),
             ..Setup::seeded(Rules::Classic, Size::STANDARD, Seed(1))
         };
-        let analysis =
-            analyse(&Game::new(setup, vec![dir]).unwrap(), |_| ControlFlow::Continue(()));
+        let analysis = analyse(&Game::new(setup, vec![dir]).unwrap(), Effort::Full, |_| {
+            ControlFlow::Continue(())
+        });
         assert_eq!(analysis.unwrap().moves[0].grade, grade);
     }
 }
@@ -170,7 +171,7 @@ fn following_the_coach_through_an_endgame_makes_32768_and_is_never_a_mistake() {
         {
             game.play(dir).unwrap();
         }
-        let analysis = analyse(&game, |_| ControlFlow::Continue(())).unwrap();
+        let analysis = analyse(&game, Effort::Full, |_| ControlFlow::Continue(())).unwrap();
         assert!(analysis.moves.iter().all(|graded| graded.grade < Grade::Mistake), "seed {seed}");
         assert_eq!(analysis.turning_point, None);
         game.position().cells.top() == 15
@@ -198,7 +199,7 @@ fn three_by_three_has_its_published_score_and_is_graded_by_it() {
     // The general search is far from perfect.
     let mut game = Game::new(Setup::seeded(Rules::Classic, size, Seed(1)), vec![]).unwrap();
     play_out(&mut game, DEFAULT_DEPTH, |_| {});
-    let analysis = analyse(&game, |_| ControlFlow::Continue(())).unwrap();
+    let analysis = analyse(&game, Effort::Full, |_| ControlFlow::Continue(())).unwrap();
     let lost: f64 = analysis.moves.iter().map(|graded| graded.lost.unwrap()).sum();
     assert!(
         analysis.method == Some(Method::Exact) && analysis.accuracy < 99.0 && lost > 500.0,

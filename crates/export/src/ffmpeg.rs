@@ -10,7 +10,8 @@ use std::{
 
 use tempfile::TempDir;
 use tilefold_protocol::{Code, Reason, Refusal};
-use tilefold_render::Clip;
+
+use crate::draw::Clip;
 
 /// The most bits a second, which keeps 20 seconds under 3 MB. [`ENCODING`] has it too.
 pub const MAX_BITRATE: f64 = 1_100_000.0;

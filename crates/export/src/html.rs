@@ -4,9 +4,8 @@ use std::io::{self, Write};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use sha2::{Digest, Sha256};
-use tilefold_protocol::{Code, Reason, Refusal, ReplayFrame};
-use tilefold_render::Theme;
-use tilefold_replay::{Annotations, Replay};
+use tilefold_protocol::{Code, Reason, Refusal, ReplayFrame, Theme};
+use tilefold_replay::Replay;
 
 /// The page knows no rules, so the file holds every frame, at about 200 bytes each.
 const MAX_MOVES: usize = 250_000;
@@ -42,7 +41,6 @@ pub fn without_imports(modules: &str) -> String {
 
 pub fn write(
     replay: &Replay,
-    Annotations { title, notes }: &Annotations,
     theme: Theme,
     mut out: impl Write,
     mut progress: impl FnMut(usize),
@@ -69,7 +67,7 @@ pub fn write(
     let theme = (theme == Theme::Original).then_some("original");
     let about = serde_json::json!({
         "name": replay.name, "rules": setup.rules, "size": setup.size, "theme": theme,
-        "title": title, "notes": notes,
+        "title": replay.title, "notes": replay.notes,
     });
     // With no `<` in it, a name or a note cannot end the script element.
     write!(out, "{before}{{\"about\":{},\"frames\":[", about.to_string().replace('<', "\\u003c"))?;

@@ -1,11 +1,10 @@
 //! What a game can be exported as, and which of its stretches make good clips.
 
 use tilefold_protocol::{Exports, Stretch};
-use tilefold_render::Clip;
 use tilefold_replay::verse;
 use tilefold_rules::Game;
 
-use crate::{ffmpeg, html};
+use crate::{draw::Clip, ffmpeg, html};
 
 /// Moves a second at which each can still be followed.
 const WATCHING_SPEED: f64 = 5.0;

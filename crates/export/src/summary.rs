@@ -3,12 +3,12 @@
 
 use std::io::{self, Write};
 
-use tilefold_protocol::{GameInfo, Goal, Origin, RaceInfo, RaceRow, RaceState, Refusal};
-use tilefold_render::{Card, Theme, can_draw, thousands};
+use tilefold_protocol::{GameInfo, Goal, Origin, RaceInfo, RaceRow, RaceState, Refusal, Theme};
 use tilefold_rules::{Board, Name, Rules, Size};
 
+use crate::draw::{Card, can_draw, thousands};
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Language {
     #[default]
     English,

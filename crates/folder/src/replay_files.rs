@@ -52,5 +52,6 @@ pub fn read_replay_file(path: &Path) -> io::Result<Vec<u8>> {
 /// Adds a replay file to the library. An error names the file.
 pub async fn import_file(api: &Api, path: &Path) -> Result<GameInfo, Error> {
     let bytes = read_replay_file(path).map_err(Error::file(path))?;
-    api.import(bytes).await.map_err(io::Error::other).map_err(Error::file(path))
+    let imported = api.import(bytes, &Default::default()).await;
+    imported.map(|imported| imported.game).map_err(io::Error::other).map_err(Error::file(path))
 }

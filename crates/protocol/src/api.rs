@@ -310,16 +310,7 @@ pub struct NewAdvice {
     pub size: Option<Size>,
     #[serde(default)]
     pub rules: Rules,
-}
-
-/// A [`NewAdvice`], and the tiles to hold.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct HeldAdvice {
-    #[serde(flatten)]
-    pub position: NewAdvice,
-    /// Cells, counted row by row from 0. With none, the coach chooses.
+    /// The cells whose tiles to hold, counted row by row from 0. With none, the coach chooses.
     #[serde(default)]
     pub held: Vec<usize>,
 }

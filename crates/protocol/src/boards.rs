@@ -1,13 +1,13 @@
 //! HTTP bodies about boards that belong to no game: reading one, and moving on one.
 
 use serde::{Deserialize, Serialize};
-use tilefold_replay::{Fault, Flaw, read_board};
+use tilefold_replay::{Error as ReplayError, read_board};
 use tilefold_rules::{Board, Dir, Game, Rules, Seed, Setup, Size, Step};
 
 use crate::{Code, Refusal, random_u64};
 
-fn bad_board(fault: Fault) -> Refusal {
-    Refusal { code: Code::BadRequest, ..fault.into() }
+fn bad_board(error: ReplayError) -> Refusal {
+    Refusal { code: Code::BadRequest, ..error.into() }
 }
 
 /// A board with at least one tile, as its cells or in any typed form.
@@ -44,13 +44,13 @@ impl TypedBoard {
         let read = |size| read_board(&self.text, size).map_err(bad_board);
         let boards = match read_board(&self.text, None) {
             Ok(board) => vec![board],
-            Err(Fault { flaw: Some(Flaw::Walls(inner)), .. }) => {
+            Err(ReplayError::Walls { inner, .. }) => {
                 vec![inner, read(Some(Size::STANDARD))?]
             }
-            Err(fault @ Fault { flaw: Some(Flaw::NotSquare(_)), .. }) => {
-                vec![read(self.size).map_err(|_| bad_board(fault))?]
+            Err(error @ ReplayError::NotSquare { .. }) => {
+                vec![read(self.size).map_err(|_| bad_board(error))?]
             }
-            Err(fault) => return Err(bad_board(fault)),
+            Err(error) => return Err(bad_board(error)),
         };
         let reading = |board: &Board| Reading { cells: board.to_string(), size: board.size() };
         Ok(Readings { boards: boards.iter().map(reading).collect() })

@@ -1,6 +1,6 @@
 //! The errors of the rules and of the replay readers, as refusals with a [`Reason`].
 
-use tilefold_replay::{Error as ReplayError, Fault, Flaw, MAX_FILE_BYTES};
+use tilefold_replay::{Error as ReplayError, MAX_FILE_BYTES};
 use tilefold_rules::{
     Error as RulesError, Illegal, MAX_MOVES, MAX_START_EXPONENT, MAX_START_SCORE, Name,
 };
@@ -16,28 +16,10 @@ impl From<RulesError> for Refusal {
 impl From<ReplayError> for Refusal {
     fn from(error: ReplayError) -> Refusal {
         let code = match error {
-            ReplayError::NotVerse(_) => Code::CannotExport,
+            ReplayError::VerseRules | ReplayError::VerseStart => Code::CannotExport,
             _ => Code::BadReplay,
         };
         code.because(&error).with(replay_reason(&error))
-    }
-}
-
-impl From<Fault> for Refusal {
-    fn from(Fault { error, flaw, .. }: Fault) -> Refusal {
-        let refusal = Refusal::from(error);
-        match flaw {
-            Some(Flaw::TooManyMoves) => refusal.with(Reason::TooManyMoves { limit: MAX_MOVES }),
-            Some(Flaw::Move(number)) => refusal.with(Reason::BadMove { number }),
-            Some(Flaw::OtherRules(number)) => refusal.with(Reason::OtherRules { number }),
-            Some(Flaw::NotSquare(cells)) => refusal.with(Reason::NotSquare { cells }),
-            Some(Flaw::Tile { row, column }) => refusal.with(Reason::BadTile { row, column }),
-            Some(Flaw::Walls(board)) => {
-                refusal.with(Reason::Walls { board: format!("{} {board}", board.size()) })
-            }
-            Some(Flaw::Comment) => refusal.with(Reason::StartsWithComment),
-            _ => refusal,
-        }
     }
 }
 
@@ -79,7 +61,7 @@ fn rules_reason(error: &RulesError) -> Reason {
 }
 
 fn replay_reason(error: &ReplayError) -> Reason {
-    match error {
+    match *error {
         ReplayError::Empty => Reason::FileEmpty,
         ReplayError::TooLarge => Reason::FileTooLarge { mib: MAX_FILE_BYTES >> 20 },
         ReplayError::Unknown => Reason::UnknownFormat,
@@ -88,9 +70,18 @@ fn replay_reason(error: &ReplayError) -> Reason {
         ReplayError::Json(_) | ReplayError::Malformed(_) | ReplayError::Times { .. } => {
             Reason::FileDamaged
         }
-        ReplayError::Game(error) => rules_reason(error),
+        ReplayError::Game(ref error) => rules_reason(error),
         ReplayError::Final { .. } => Reason::WrongEnding,
-        ReplayError::NotVerse(tilefold_replay::verse::ONE_SPAWN) => Reason::VerseRules,
-        ReplayError::NotVerse(_) => Reason::VerseStart,
+        ReplayError::TooManyMoves(_) => Reason::TooManyMoves { limit: MAX_MOVES },
+        ReplayError::Move { number, .. } => Reason::BadMove { number },
+        ReplayError::OtherRules { number, .. } => Reason::OtherRules { number },
+        ReplayError::NotSquare { cells, .. } => Reason::NotSquare { cells },
+        ReplayError::Tile { row, column, .. } => Reason::BadTile { row, column },
+        ReplayError::Walls { inner, .. } => {
+            Reason::Walls { board: format!("{} {inner}", inner.size()) }
+        }
+        ReplayError::Comment => Reason::StartsWithComment,
+        ReplayError::VerseRules => Reason::VerseRules,
+        ReplayError::VerseStart => Reason::VerseStart,
     }
 }

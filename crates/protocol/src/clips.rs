@@ -1,4 +1,4 @@
-//! HTTP bodies and queries for clips.
+//! HTTP bodies and queries for exports and clips.
 
 use std::collections::BTreeMap;
 
@@ -7,18 +7,43 @@ use tilefold_rules::Name;
 
 use crate::Refusal;
 
-/// How a clip looks. With any of these, a GIF is a clip too.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+/// Each format takes the options that apply to it. With `slide`, `upright`, `width` or `name`, a
+/// GIF is a clip.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct ClipOptions {
-    /// Whether the tiles slide and pop. By default they do in an MP4, and not in a GIF.
+pub struct ExportOptions {
+    /// The first ply of a GIF or a clip.
+    pub from: Option<usize>,
+    /// The last ply of a GIF or a clip.
+    pub to: Option<usize>,
+    /// Moves a second.
+    pub speed: Option<f64>,
+    /// The ply of a PNG.
+    pub at: Option<usize>,
+    /// Whether a clip's tiles slide and pop. By default they do in an MP4, and not in a GIF.
     pub slide: Option<bool>,
-    /// 9 by 16, and not square.
+    /// Makes a clip 9 by 16, and not square.
     pub upright: Option<bool>,
-    /// In pixels.
+    /// A clip's width in pixels.
     pub width: Option<usize>,
-    /// Written above the board.
+    /// Written above a clip's board.
     pub name: Option<Name>,
+    /// The colours of a clip, a picture or a web page.
+    #[serde(default)]
+    pub theme: Theme,
+    /// Puts lines of `ClipLine` before a clip.
+    #[serde(default)]
+    pub progress: bool,
+}
+
+/// Which of the page's themes a picture has. `original` is the colours of the first 2048.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline))]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    #[default]
+    Light,
+    Original,
 }
 
 /// What a clip would be, without making it.

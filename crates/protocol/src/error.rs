@@ -48,7 +48,7 @@ pub struct Refusal {
     pub code: Code,
     pub message: String,
     // Also `None` for a reason from a newer server.
-    #[serde(flatten, with = "crate::loose_reason")]
+    #[serde(flatten)]
     #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Cause"))]
     pub reason: Option<Reason>,
 }
@@ -83,6 +83,14 @@ mod tests {
             (&json!("too_many_moves"), &json!({"limit": 5}))
         );
         assert_eq!(from_value::<Refusal>(sent.clone()).unwrap(), exact);
+        let bare = plain.clone().with(Reason::BadSize);
+        assert_eq!(
+            json!(bare),
+            json!({"code": "too_large", "message": "no", "reason": "bad_size"})
+        );
+        for why in [&plain, &bare] {
+            assert_eq!(&from_value::<Refusal>(json!(why)).unwrap(), why);
+        }
         sent["reason"] = json!("from_the_future");
         assert_eq!(from_value::<Refusal>(sent).unwrap(), plain);
     }

@@ -9,7 +9,6 @@ mod drills;
 mod error;
 mod ids;
 mod library;
-mod loose_reason;
 mod notes;
 mod puzzles;
 mod races;

@@ -37,7 +37,6 @@ pub struct Mistake {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "goal", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ChanceOf {
     Tile { tile: u64 },
     Survive { horizon: u8 },

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "reason", content = "params", rename_all = "snake_case")]
 #[cfg_attr(feature = "schema", schemars(transform = crate::schema::names_only))]
-#[non_exhaustive]
 pub enum Reason {
     /// The rules are not classic, sprint or double.
     UnknownRules,

@@ -1,4 +1,4 @@
-//! HTTP bodies and queries for scrubbing and exporting.
+//! HTTP bodies and queries for scrubbing.
 
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Game, Seed, Step};
@@ -114,16 +114,4 @@ pub struct Split {
     pub ply: usize,
     pub score: u64,
     pub time: u64,
-}
-
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct ExportOptions {
-    /// The first and last ply of a GIF or a clip.
-    pub from: Option<usize>,
-    pub to: Option<usize>,
-    /// Its moves a second.
-    pub speed: Option<f64>,
-    /// The ply of a PNG.
-    pub at: Option<usize>,
 }

@@ -8,9 +8,9 @@ use serde_json::value::RawValue;
 use tilefold_rules::{Board, Dir, Game, Rules, Setup, Size, Spawn};
 
 use crate::{
-    Annotated, Annotations, Error, Fault, Flaw, Note, Replay,
-    error::{flawed, malformed},
+    error::{Error, bad_move, malformed},
     lists::{self, Bounded},
+    replay::{Note, Replay},
 };
 
 pub const TYPE: &str = "org.andstatus.game2048:GameRecord:";
@@ -111,7 +111,7 @@ struct Reader {
     seconds: u32,
 }
 
-pub fn read(text: &str) -> Result<Annotated, Fault> {
+pub fn read(text: &str) -> Result<Replay, Error> {
     let mut objects = serde_json::Deserializer::from_str(text);
     let header = Header::deserialize(&mut objects)?;
     let not_square = |count| malformed(format!("{count} pieces are no square board of 2x2 to 8x8"));
@@ -154,8 +154,9 @@ pub fn read(text: &str) -> Result<Annotated, Fault> {
         .ending_on(score, &end.to_string())?;
     let note = header.note.and_then(|note| serde_json::from_str::<String>(note.get()).ok());
     let bookmarks = header.bookmarks.map(|list| bookmarked(&replay.game, list)).unwrap_or_default();
-    let annotations = annotations(note.unwrap_or_default().trim(), bookmarks, replay.game.ply());
-    Ok(Annotated { replay, annotations })
+    let (title, notes) =
+        title_and_notes(note.unwrap_or_default().trim(), bookmarks, replay.game.ply());
+    Ok(Replay { title, notes, ..replay })
 }
 
 /// The plies of a list of bookmarks. Each is found by its board, which a game has only once, since
@@ -165,7 +166,7 @@ fn bookmarked(game: &Game, list: &RawValue) -> Vec<usize> {
     let _unreadable = lists::each(list, |bookmark: Bookmark| {
         let counted = bookmark.ply_number.map(|number| number / 2);
         wanted.extend(bookmark.pieces.whole().map(|pieces| (pieces, counted)));
-        wanted.len() < Annotations::MAX_NOTES
+        wanted.len() < Replay::MAX_NOTES
     });
     if wanted.is_empty() {
         return Vec::new();
@@ -180,12 +181,12 @@ fn bookmarked(game: &Game, list: &RawValue) -> Vec<usize> {
 
 /// The app's one note is the title if it fits. Otherwise it is a note on the start, which runs on
 /// over the first moves if it has to.
-fn annotations(note: &str, bookmarks: Vec<usize>, moves: usize) -> Annotations {
+fn title_and_notes(note: &str, bookmarks: Vec<usize>, moves: usize) -> (String, Vec<Note>) {
     let is_title =
-        note.chars().count() <= Annotations::MAX_TITLE_CHARS && !note.contains(char::is_control);
+        note.chars().count() <= Replay::MAX_TITLE_CHARS && !note.contains(char::is_control);
     let (title, mut rest) = if is_title { (note, "".chars()) } else { ("", note.chars()) };
     let mut notes = BTreeMap::new();
-    for ply in (0..=moves).take(Annotations::MAX_NOTES) {
+    for ply in (0..=moves).take(Replay::MAX_NOTES) {
         let text: String = rest.by_ref().take(Note::MAX_CHARS).collect();
         if text.is_empty() {
             break;
@@ -195,19 +196,19 @@ fn annotations(note: &str, bookmarks: Vec<usize>, moves: usize) -> Annotations {
     for ply in bookmarks {
         notes.entry(ply).or_insert(Note { ply, ..Note::default() }).bookmark = true;
     }
-    let notes = notes.into_values().take(Annotations::MAX_NOTES).collect();
-    Annotations { title: title.into(), notes }
+    let notes = notes.into_values().take(Replay::MAX_NOTES).collect();
+    (title.into(), notes)
 }
 
 impl Reader {
-    fn take(&mut self, ply: serde_json::Result<Ply>) -> Result<(), Fault> {
+    fn take(&mut self, ply: serde_json::Result<Ply>) -> Result<(), Error> {
         let number = self.moves.len() + 1;
         let ply = ply.or_else(|error| {
-            flawed(Flaw::Move(number), format!("after move {}: {}", number - 1, Error::from(error)))
+            bad_move(number, format!("after move {}: {}", number - 1, Error::from(error)))
         })?;
         let changes = ply.moves.whole().or_else(|count| {
             let why = format!("move {number} has {count} changes; the limit is {MAX_CHANGES}");
-            flawed(Flaw::Move(number), why)
+            bad_move(number, why)
         })?;
         let dir = match ply.ply {
             Kind::Place => return self.place(&changes),
@@ -227,9 +228,9 @@ impl Reader {
             slid.inspect(|&slid| guess.board = slid).is_some()
         });
         if self.guesses.is_empty() {
-            return flawed(
-                Flaw::OtherRules(number),
-                format!(
+            return Err(Error::OtherRules {
+                number,
+                message: format!(
                     "move {number} ({dir:?}) {}: the game may have been played with other rule options",
                     if before.slide(dir).is_none() {
                         "moves no tile"
@@ -237,7 +238,7 @@ impl Reader {
                         "differs from the standard rules"
                     },
                 ),
-            );
+            });
         }
         if self.guesses.len() == 1 {
             self.settle();
@@ -249,7 +250,7 @@ impl Reader {
         Ok(())
     }
 
-    fn guess_spawn(&mut self) -> Result<(), Fault> {
+    fn guess_spawn(&mut self) -> Result<(), Error> {
         let (place, mut guesses) = (self.spawns.len(), Vec::<Guess>::new());
         for Guess { board, filled_in } in &self.guesses {
             for spawn in board.empty_cells().flat_map(|cell| [Spawn(cell, 1), Spawn(cell, 2)]) {
@@ -260,7 +261,7 @@ impl Reader {
             }
             if guesses.len() > MAX_GUESSES || filled_in.len() > Size::MAX_CELLS {
                 let why = format!("too many new tiles are missing before move {}", place + 2);
-                return flawed(Flaw::Move(place + 2), why);
+                return bad_move(place + 2, why);
             }
         }
         self.guesses = guesses;
@@ -276,7 +277,7 @@ impl Reader {
         }
     }
 
-    fn place(&mut self, changes: &[Change]) -> Result<(), Fault> {
+    fn place(&mut self, changes: &[Change]) -> Result<(), Error> {
         let piece = changes.first().and_then(|change| change.first);
         let size = self.guesses[0].board.size();
         let spawn =
@@ -287,8 +288,8 @@ impl Reader {
         });
         let Some(spawn) = spawn.filter(|_| !self.guesses.is_empty()) else {
             let moves = self.moves.len();
-            return flawed(
-                Flaw::Move(moves.max(1)),
+            return bad_move(
+                moves.max(1),
                 format!("the tile after move {moves} is no 2 or 4 on an empty cell"),
             );
         };

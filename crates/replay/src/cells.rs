@@ -2,14 +2,14 @@
 
 use tilefold_rules::{Board, Size};
 
-use crate::{Fault, Flaw, error::flawed};
+use crate::error::Error;
 
 /// How 2048EndgameTablebase writes a small board, with `f` for a wall.
 const WALLED: [(&str, &str); 3] =
     [("3x3", "...f...f...fffff"), ("2x4", "ffff........ffff"), ("3x4", "............ffff")];
 
 /// `None` if the text does not look like cells.
-pub fn read(text: &str, size: Option<Size>) -> Option<Result<Board, Fault>> {
+pub fn read(text: &str, size: Option<Size>) -> Option<Result<Board, Error>> {
     let words: Vec<&str> = text.split_whitespace().take(3).collect();
     let (size, cells) = match words[..] {
         [cells] => (size, cells),
@@ -26,27 +26,26 @@ pub fn read(text: &str, size: Option<Size>) -> Option<Result<Board, Fault>> {
     plausible.then(|| match (size, Size::square(cells.len())) {
         (Some(size), _) => Ok(Board::parse(size, cells)?),
         (None, Some(square)) => refuse_walls(cells).and_then(|()| Ok(Board::parse(square, cells)?)),
-        (None, None) => flawed(
-            Flaw::NotSquare(cells.len()),
-            format!(
+        (None, None) => Err(Error::NotSquare {
+            cells: cells.len(),
+            message: format!(
                 "{} cells are no square board: put the size first, as in \"2x4 23451679\"",
                 cells.len()
             ),
-        ),
+        }),
     })
 }
 
-fn refuse_walls(cells: &str) -> Result<(), Fault> {
+fn refuse_walls(cells: &str) -> Result<(), Error> {
     for (size, pattern) in WALLED.into_iter().filter(|_| cells.len() == 16) {
         let pairs = || cells.chars().zip(pattern.chars());
         if pairs().all(|(cell, wanted)| wanted == '.' || cell.eq_ignore_ascii_case(&wanted)) {
             let inner: String =
                 pairs().filter_map(|(cell, wanted)| (wanted == '.').then_some(cell)).collect();
-            let why = format!(
-                "this looks like a {size} board with f for its walls: write \"{size} {inner}\" for that, \
-                 or \"4x4 {cells}\" if each f is a 32768"
-            );
-            return flawed(Flaw::Walls(Board::parse(size.parse()?, &inner)?), why);
+            return Err(Error::Walls {
+                inner: Board::parse(size.parse()?, &inner)?,
+                cells: cells.into(),
+            });
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use tilefold_rules::{Board, MAX_MOVES, Position};
 
-use crate::MAX_FILE_BYTES;
+use crate::limits::MAX_FILE_BYTES;
 
 /// How much of each end of a long message from the JSON parser is kept: about a line.
 const QUOTED_BYTES: usize = 120;
@@ -37,8 +37,38 @@ pub enum Error {
          move {} the board is \"{}\" with {} points", end.ply, end.cells, end.score
     )]
     Final { score: u64, cells: String, end: Box<Position> },
-    #[error(".vrs cannot hold this game: {0}. Use .tfold or JSON")]
-    NotVerse(&'static str),
+    /// Names the list that is too long, such as "6000000 moves".
+    #[error("{0} are over the limit of {MAX_MOVES} moves in a game")]
+    TooManyMoves(String),
+    /// The move with this number cannot be read.
+    #[error("{message}")]
+    Move { number: usize, message: String },
+    /// The move with this number follows other rules.
+    #[error("{message}")]
+    OtherRules { number: usize, message: String },
+    /// So many cells make no square board.
+    #[error("{message}")]
+    NotSquare { cells: usize, message: String },
+    /// This cell of a typed board, counted from 1, is missing or is no tile.
+    #[error("{message}")]
+    Tile { row: usize, column: usize, message: String },
+    #[error(
+        "this looks like a {size} board with f for its walls: write \"{size} {inner}\" for that, \
+         or \"4x4 {cells}\" if each f is a 32768", size = inner.size()
+    )]
+    Walls { inner: Board, cells: String },
+    #[error("the file starts with a comment: take that line out")]
+    Comment,
+    #[error(
+        ".vrs cannot hold this game: it holds one spawn a move, and the double rules make two. \
+         Use .tfold or JSON"
+    )]
+    VerseRules,
+    #[error(
+        ".vrs cannot hold this game: it holds only games that start from two new tiles. \
+         Use .tfold or JSON"
+    )]
+    VerseStart,
 }
 
 impl From<serde_json::Error> for Error {
@@ -57,50 +87,14 @@ impl From<serde_json::Error> for Error {
     }
 }
 
-/// An [`Error`], and what is known of it beyond its English text.
-#[derive(Debug, thiserror::Error)]
-#[error("{error}")]
-#[non_exhaustive]
-pub struct Fault {
-    pub error: Error,
-    pub flaw: Option<Flaw>,
+pub(crate) fn malformed<T>(message: impl Into<String>) -> Result<T, Error> {
+    Err(Error::Malformed(message.into()))
 }
 
-/// The kinds of [`Error::Malformed`] that a player can do something about.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Flaw {
-    /// More moves, times or spawns than a game can have.
-    TooManyMoves,
-    /// The move with this number cannot be read.
-    Move(usize),
-    /// The move with this number follows other rules.
-    OtherRules(usize),
-    /// So many cells make no square board.
-    NotSquare(usize),
-    /// This cell of a typed board, counted from 1, is missing or is no tile.
-    Tile { row: usize, column: usize },
-    /// The cells look like this smaller board, with `f` for its walls.
-    Walls(Board),
-    /// The file starts with a comment.
-    Comment,
+pub(crate) fn bad_move<T>(number: usize, message: String) -> Result<T, Error> {
+    Err(Error::Move { number, message })
 }
 
-impl<E: Into<Error>> From<E> for Fault {
-    fn from(error: E) -> Fault {
-        Fault { error: error.into(), flaw: None }
-    }
-}
-
-pub(crate) fn malformed<T>(message: impl Into<String>) -> Result<T, Fault> {
-    Err(Error::Malformed(message.into()).into())
-}
-
-pub(crate) fn flawed<T>(flaw: Flaw, message: String) -> Result<T, Fault> {
-    Err(Fault { error: Error::Malformed(message), flaw: Some(flaw) })
-}
-
-/// `what` names the list that is too long, such as "6000000 moves".
-pub(crate) fn too_many<T>(what: impl Display) -> Result<T, Fault> {
-    flawed(Flaw::TooManyMoves, format!("{what} are over the limit of {MAX_MOVES} moves in a game"))
+pub(crate) fn too_many<T>(what: impl Display) -> Result<T, Error> {
+    Err(Error::TooManyMoves(what.to_string()))
 }

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Dir, Game, MAX_MOVES, Setup, Size, Spawn, Spawns};
 
 use crate::{
-    Annotated, Annotations, Error, Fault, MAX_SPAWNS, Replay,
-    annotations::Listed,
-    error::{malformed, too_many},
+    error::{Error, malformed, too_many},
+    limits::MAX_SPAWNS,
     lists::Bounded,
+    replay::{NoteList, Replay},
 };
 
 /// A reader passes over fields that it does not know, so a title and notes need no other version.
@@ -43,7 +43,7 @@ struct File<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     title: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    notes: Option<Listed>,
+    notes: Option<NoteList>,
     #[serde(rename = "final")]
     end: Option<End<'a>>,
 }
@@ -68,9 +68,9 @@ fn parse<T: FromStr>(text: Option<Text>) -> Result<Option<T>, T::Err> {
     text.map(|text| text.0.parse()).transpose()
 }
 
-pub(crate) fn read(version: u64, text: &str) -> Result<Annotated, Fault> {
+pub(crate) fn read(version: u64, text: &str) -> Result<Replay, Error> {
     if version != VERSION {
-        return Err(Error::Version(version).into());
+        return Err(Error::Version(version));
     }
     let file: File = serde_json::from_str(text)?;
     let moves = file.moves.0.chars().filter(|letter| !letter.is_whitespace()).count();
@@ -107,14 +107,10 @@ pub(crate) fn read(version: u64, text: &str) -> Result<Annotated, Fault> {
         replay = replay.ending_on(end.score, &end.cells.0)?;
     }
     let (title, notes) = (file.title.unwrap_or_default(), file.notes.unwrap_or(Vec::new().into()));
-    Ok(Annotated { annotations: Annotations::checked(title, notes, replay.game.ply())?, replay })
+    replay.with_notes(title, notes)
 }
 
 pub fn write(replay: &Replay) -> Vec<u8> {
-    write_annotated(replay, &Annotations::default())
-}
-
-pub fn write_annotated(replay: &Replay, Annotations { title, notes }: &Annotations) -> Vec<u8> {
     let (setup, end) = (replay.game.setup(), replay.game.position());
     let file = File {
         tilefold: VERSION,
@@ -129,8 +125,8 @@ pub fn write_annotated(replay: &Replay, Annotations { title, notes }: &Annotatio
         undos: Some(replay.undos).filter(|&undos| undos > 0),
         name: (!replay.name.is_empty()).then(|| text(replay.name.clone())),
         played_at: replay.played_at,
-        title: (!title.is_empty()).then(|| title.clone()),
-        notes: (!notes.is_empty()).then(|| notes.clone().into()),
+        title: (!replay.title.is_empty()).then(|| replay.title.clone()),
+        notes: (!replay.notes.is_empty()).then(|| replay.notes.clone().into()),
         end: Some(End { score: end.score, cells: text(end.cells) }),
     };
     let mut bytes = serde_json::to_vec(&file).expect("a replay is plain data");

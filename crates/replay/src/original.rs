@@ -4,7 +4,10 @@ use serde::Deserialize;
 use serde_json::Value;
 use tilefold_rules::{Board, Size};
 
-use crate::{Fault, Replay, error::malformed};
+use crate::{
+    error::{Error, malformed},
+    replay::Replay,
+};
 
 /// Far more than a pretty-printed 8x8 state, and it bounds what parsing allocates.
 const MAX_BYTES: usize = 1 << 20;
@@ -27,7 +30,7 @@ struct Tile {
     value: u64,
 }
 
-pub fn read(text: &str) -> Result<Replay, Fault> {
+pub fn read(text: &str) -> Result<Replay, Error> {
     if text.len() > MAX_BYTES {
         return malformed("the file is too large to be a saved state of the original game");
     }

@@ -5,8 +5,8 @@ use jiff::Timestamp;
 use tilefold_rules::{Board, Dir, Game, MAX_MOVES, Rules, Setup, Size, Spawn};
 
 use crate::{
-    Error, Fault, Flaw, Replay,
-    error::{flawed, malformed, too_many},
+    error::{Error, bad_move, malformed, too_many},
+    replay::Replay,
 };
 
 const MAGIC: &[u8] = b"RPL1";
@@ -32,7 +32,7 @@ pub fn recognises(file: &[u8]) -> bool {
     file.starts_with(MAGIC)
 }
 
-pub fn read_text(encoded: &str) -> Result<Replay, Fault> {
+pub fn read_text(encoded: &str) -> Result<Replay, Error> {
     let encoded: String = encoded.split_whitespace().collect();
     match STANDARD_NO_PAD.decode(encoded.trim_end_matches('=')) {
         Ok(file) if recognises(&file) => read(&file),
@@ -52,7 +52,7 @@ struct Reader<'a> {
     undos: u64,
 }
 
-pub fn read(file: &[u8]) -> Result<Replay, Fault> {
+pub fn read(file: &[u8]) -> Result<Replay, Error> {
     let sound =
         file.split_last_chunk().filter(|(body, crc)| crc32fast::hash(body).to_le_bytes() == **crc);
     let Some(rest) = sound.and_then(|(body, _)| body.strip_prefix(MAGIC)) else {
@@ -91,7 +91,7 @@ fn spawn(cell: u64, is_four: bool) -> Spawn {
 }
 
 impl<'a> Reader<'a> {
-    fn record(&mut self, record: u8, size: Size) -> Result<(), Fault> {
+    fn record(&mut self, record: u8, size: Size) -> Result<(), Error> {
         match record {
             ..UNDO => self.play(record & 3, spawn((record >> 2 & 15).into(), record & 64 != 0)),
             WIDE_MOVE => {
@@ -113,15 +113,12 @@ impl<'a> Reader<'a> {
             }
             _ => {
                 let number = self.moves.len() + 1;
-                flawed(
-                    Flaw::Move(number),
-                    format!("move {number} has the unknown record {record:#x}"),
-                )
+                bad_move(number, format!("move {number} has the unknown record {record:#x}"))
             }
         }
     }
 
-    fn play(&mut self, dir: u8, spawn: Spawn) -> Result<(), Fault> {
+    fn play(&mut self, dir: u8, spawn: Spawn) -> Result<(), Error> {
         let Some(&dir) = DIRS.get(usize::from(dir)) else {
             return self.refuse_mode("diagonal moves");
         };
@@ -135,14 +132,11 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn undo(&mut self, count: u64) -> Result<(), Fault> {
+    fn undo(&mut self, count: u64) -> Result<(), Error> {
         let (_ms, moves) = (self.varint()?, self.moves.len());
         let Some(left) = usize::try_from(count).ok().and_then(|count| moves.checked_sub(count))
         else {
-            return flawed(
-                Flaw::Move(moves + 1),
-                format!("{count} moves are undone after move {moves}"),
-            );
+            return bad_move(moves + 1, format!("{count} moves are undone after move {moves}"));
         };
         self.undos += count;
         self.moves.truncate(left);
@@ -151,26 +145,26 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn refuse_mode(&self, mode: &str) -> Result<(), Fault> {
+    fn refuse_mode(&self, mode: &str) -> Result<(), Error> {
         let number = self.moves.len() + 1;
         let why = format!("from move {number} the game has {mode}, which Tilefold's rules lack");
-        flawed(Flaw::OtherRules(number), why)
+        Err(Error::OtherRules { number, message: why })
     }
 
-    fn cut_off(&self) -> Fault {
-        Error::CutOff(format!("after move {}", self.moves.len())).into()
+    fn cut_off(&self) -> Error {
+        Error::CutOff(format!("after move {}", self.moves.len()))
     }
 
-    fn take(&mut self, length: u64) -> Result<&'a [u8], Fault> {
+    fn take(&mut self, length: u64) -> Result<&'a [u8], Error> {
         let taken = usize::try_from(length).ok().and_then(|length| self.rest.split_off(..length));
         taken.ok_or_else(|| self.cut_off())
     }
 
-    fn byte(&mut self) -> Result<u8, Fault> {
+    fn byte(&mut self) -> Result<u8, Error> {
         Ok(self.take(1)?[0])
     }
 
-    fn varint(&mut self) -> Result<u64, Fault> {
+    fn varint(&mut self) -> Result<u64, Error> {
         leb128::read::unsigned(&mut self.rest).map_err(|_| self.cut_off())
     }
 }

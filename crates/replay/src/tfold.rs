@@ -7,16 +7,16 @@ use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Dir, Game, MAX_MOVES, Name, Rules, Seed, Setup, Size, Spawn, Spawns};
 
 use crate::{
-    Annotated, Annotations, Error, Fault, MAX_SPAWNS, Replay,
-    annotations::Listed,
-    error::{malformed, too_many},
+    error::{Error, malformed, too_many},
+    limits::MAX_SPAWNS,
+    replay::{NoteList, Replay},
 };
 
 /// The first byte is no text, so no other format can start like this.
 const MAGIC: &[u8] = b"\x89TFOLD";
 /// A game without a title or notes is written in the first version, which every release reads.
 const PLAIN: u8 = 1;
-const ANNOTATED: u8 = 2;
+const WITH_NOTES: u8 = 2;
 const HEADER_BYTES: usize = MAGIC.len() + 1 + 4;
 
 /// Bounds the strings, which bincode allocates before it reads them. Slices are borrowed.
@@ -47,17 +47,16 @@ pub(crate) fn recognises(file: &[u8]) -> bool {
     !file.is_empty() && (file.starts_with(MAGIC) || MAGIC.starts_with(file))
 }
 
-pub(crate) fn read(file: &[u8]) -> Result<Annotated, Fault> {
+pub(crate) fn read(file: &[u8]) -> Result<Replay, Error> {
     let (version, bytes) = unwrap(file)?;
-    let (body, title, notes): (Body, String, Listed) = match version {
+    let (body, title, notes): (Body, String, NoteList) = match version {
         PLAIN => (decode(bytes)?, String::new(), Vec::new().into()),
         _ => decode(bytes)?,
     };
-    let replay = read_body(body)?;
-    Ok(Annotated { annotations: Annotations::checked(title, notes, replay.game.ply())?, replay })
+    read_body(body)?.with_notes(title, notes)
 }
 
-fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Fault> {
+fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Error> {
     let config = bincode::config::standard().with_limit::<DECODE_LIMIT>();
     match bincode::serde::borrow_decode_from_slice(bytes, config) {
         Ok((contents, length)) if length == bytes.len() => Ok(contents),
@@ -65,7 +64,7 @@ fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Fault> {
     }
 }
 
-fn read_body(body: Body) -> Result<Replay, Fault> {
+fn read_body(body: Body) -> Result<Replay, Error> {
     let ply = body.ply as usize;
     if ply > MAX_MOVES {
         return too_many(format_args!("{ply} moves"));
@@ -100,17 +99,17 @@ fn read_body(body: Body) -> Result<Replay, Fault> {
 }
 
 /// The version and the body, once they, the length and the checksum are right.
-fn unwrap(file: &[u8]) -> Result<(u8, &[u8]), Fault> {
+fn unwrap(file: &[u8]) -> Result<(u8, &[u8]), Error> {
     let cut_off = || Error::CutOff(format!("after {} bytes", file.len()));
     let ([.., version, a, b, c, d], rest) =
         file.split_first_chunk::<HEADER_BYTES>().ok_or_else(cut_off)?;
-    if !matches!(*version, PLAIN | ANNOTATED) {
-        return Err(Error::Version((*version).into()).into());
+    if !matches!(*version, PLAIN | WITH_NOTES) {
+        return Err(Error::Version((*version).into()));
     }
     let length = u32::from_le_bytes([*a, *b, *c, *d]) as usize;
     let (body, checksum) = rest.split_at_checked(length).ok_or_else(cut_off)?;
     match checksum.len() {
-        ..4 => Err(cut_off().into()),
+        ..4 => Err(cut_off()),
         4 if checksum == crc32fast::hash(&file[..HEADER_BYTES + length]).to_le_bytes() => {
             Ok((*version, body))
         }
@@ -118,7 +117,7 @@ fn unwrap(file: &[u8]) -> Result<(u8, &[u8]), Fault> {
     }
 }
 
-fn read_times(mut bytes: &[u8], moves: usize) -> Result<Vec<Option<u32>>, Fault> {
+fn read_times(mut bytes: &[u8], moves: usize) -> Result<Vec<Option<u32>>, Error> {
     let mut times = Vec::with_capacity(moves);
     while !bytes.is_empty() && times.len() <= moves {
         let number = leb128::read::unsigned(&mut bytes).ok();
@@ -131,10 +130,6 @@ fn read_times(mut bytes: &[u8], moves: usize) -> Result<Vec<Option<u32>>, Fault>
 }
 
 pub fn write(replay: &Replay) -> Vec<u8> {
-    write_annotated(replay, &Annotations::default())
-}
-
-pub fn write_annotated(replay: &Replay, annotations: &Annotations) -> Vec<u8> {
     let (setup, end) = (replay.game.setup(), replay.game.position());
     let pack = |four: &[Dir]| four.iter().rev().fold(0, |byte, &dir| byte << 2 | dir as u8);
     let moves: Vec<u8> = replay.game.moves().chunks(4).map(pack).collect();
@@ -164,11 +159,11 @@ pub fn write_annotated(replay: &Replay, annotations: &Annotations) -> Vec<u8> {
         final_cells: &end.cells.to_string(),
     };
     let config = bincode::config::standard();
-    let (version, body) = if annotations.is_empty() {
+    let (version, body) = if replay.title.is_empty() && replay.notes.is_empty() {
         (PLAIN, bincode::serde::encode_to_vec(body, config))
     } else {
-        let contents = (body, &annotations.title, &annotations.notes);
-        (ANNOTATED, bincode::serde::encode_to_vec(contents, config))
+        let contents = (body, &replay.title, &replay.notes);
+        (WITH_NOTES, bincode::serde::encode_to_vec(contents, config))
     };
     let body = body.expect("a replay is plain data");
     let mut file = [MAGIC, &[version], &(body.len() as u32).to_le_bytes(), &body].concat();

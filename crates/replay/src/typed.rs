@@ -2,10 +2,7 @@
 
 use tilefold_rules::{Board, Size};
 
-use crate::{
-    Fault, Flaw,
-    error::{flawed, malformed},
-};
+use crate::error::{Error, malformed};
 
 /// An 8x8 board with a frame, a title and a score takes a tenth of this.
 const MAX_BYTES: usize = 32 << 10;
@@ -80,7 +77,7 @@ impl<'a> Row<'a> {
 }
 
 /// `None` if the text does not look like a board. Without a `size`, its shape gives one.
-pub fn read(text: &str, size: Option<Size>) -> Option<Result<Board, Fault>> {
+pub fn read(text: &str, size: Option<Size>) -> Option<Result<Board, Error>> {
     if text.len() > MAX_BYTES {
         return None;
     }
@@ -112,7 +109,7 @@ pub fn read(text: &str, size: Option<Size>) -> Option<Result<Board, Fault>> {
     })
 }
 
-fn flat(list: &Row, size: Option<Size>) -> Result<Board, Fault> {
+fn flat(list: &Row, size: Option<Size>) -> Result<Board, Error> {
     let fitting = |count| size.or(Size::square(count)).filter(|size| size.cells() == count);
     let count = list.filled();
     match (count..=list.words.len()).find_map(fitting) {
@@ -120,14 +117,14 @@ fn flat(list: &Row, size: Option<Size>) -> Result<Board, Fault> {
         None if size.is_some() => {
             malformed(format!("{count} values do not fill a board of that size"))
         }
-        None => flawed(
-            Flaw::NotSquare(count),
-            format!("{count} values are no square board: put each row on a line"),
-        ),
+        None => Err(Error::NotSquare {
+            cells: count,
+            message: format!("{count} values are no square board: put each row on a line"),
+        }),
     }
 }
 
-fn grid(rows: &[Row], width: usize, size: Option<Size>) -> Result<Board, Fault> {
+fn grid(rows: &[Row], width: usize, size: Option<Size>) -> Result<Board, Error> {
     // Where every row ends in a separator, that is no further column.
     let width = if width == rows.len() + 1 && rows.iter().all(|row| row.filled() < width) {
         rows.len()
@@ -137,7 +134,7 @@ fn grid(rows: &[Row], width: usize, size: Option<Size>) -> Result<Board, Fault> 
     if let Some((row, short)) = (1..).zip(rows).find(|(_, row)| row.words.len() < width) {
         let column = short.words.len() + 1;
         let why = format!("row {row} has no column {column}: write 0 for an empty cell");
-        return flawed(Flaw::Tile { row, column }, why);
+        return Err(Error::Tile { row, column, message: why });
     }
     let found = Size::new(rows.len(), width)?;
     if let Some(size) = size.filter(|&size| size != found) {
@@ -146,14 +143,14 @@ fn grid(rows: &[Row], width: usize, size: Option<Size>) -> Result<Board, Fault> 
     board(found, &Vec::from_iter(rows.iter().flat_map(|row| row.words[..width].iter().copied())))
 }
 
-fn board(size: Size, words: &[&str]) -> Result<Board, Fault> {
+fn board(size: Size, words: &[&str]) -> Result<Board, Error> {
     let tile = |(cell, word): (usize, &&str)| {
         exponent(word).map_or_else(
             || {
                 let (row, column) = (cell / size.cols() + 1, cell % size.cols() + 1);
                 let word: String = word.chars().take(20).collect();
                 let why = format!("row {row}, column {column} has {word:?}, which is no tile: use 0, 2, 4, 8 and so on");
-                flawed(Flaw::Tile { row, column }, why)
+                Err(Error::Tile { row, column, message: why })
             },
             Ok,
         )

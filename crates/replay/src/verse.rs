@@ -4,16 +4,13 @@ use encoding_rs::WINDOWS_1252;
 use tilefold_rules::{Board, Dir, Game, MAX_MOVES, Rules, Setup, Size, Spawn};
 
 use crate::{
-    Error, Fault, Flaw, Replay,
-    error::{flawed, malformed, too_many},
+    error::{Error, bad_move, malformed, too_many},
+    replay::Replay,
     text,
 };
 
 /// More than the longest game takes: three digits a move, of up to two bytes each, and line ends.
 pub(crate) const MAX_BYTES: usize = 8 * MAX_MOVES;
-
-/// The text of the [`Error::NotVerse`] for rules with two spawns a move.
-pub const ONE_SPAWN: &str = "it holds one spawn a move, and the double rules make two";
 
 const DIRS: [Dir; 4] = [Dir::Up, Dir::Down, Dir::Left, Dir::Right];
 const OLD_DIRS: [Dir; 4] = [Dir::Up, Dir::Right, Dir::Down, Dir::Left];
@@ -83,9 +80,9 @@ fn place(index: usize) -> String {
     if index < 2 { format!("start tile {}", index + 1) } else { format!("move {}", index - 1) }
 }
 
-fn bad_record<T>(index: usize, why: String) -> Result<T, Fault> {
+fn bad_record<T>(index: usize, why: String) -> Result<T, Error> {
     let message = format!("{} {why}", place(index));
-    if index < 2 { malformed(message) } else { flawed(Flaw::Move(index - 1), message) }
+    if index < 2 { malformed(message) } else { bad_move(index - 1, message) }
 }
 
 /// The size and the records of the newer form.
@@ -100,7 +97,7 @@ pub(crate) fn recognises(text: &str) -> bool {
 }
 
 /// `text` is `file` as Unicode. The site saves Latin-1, whose upper digits do not survive that.
-pub(crate) fn read(file: &[u8], text: &str) -> Result<Replay, Fault> {
+pub(crate) fn read(file: &[u8], text: &str) -> Result<Replay, Error> {
     if text.contains(char::REPLACEMENT_CHARACTER) {
         // The web's name for Latin-1.
         return read_text(&text::unquote(&WINDOWS_1252.decode(file).0));
@@ -108,7 +105,7 @@ pub(crate) fn read(file: &[u8], text: &str) -> Result<Replay, Fault> {
     read_text(text)
 }
 
-fn read_text(text: &str) -> Result<Replay, Fault> {
+fn read_text(text: &str) -> Result<Replay, Error> {
     if let Some(rest) = text.strip_prefix("replay") {
         return check_length(rest, 1).and_then(|()| read_old(rest));
     }
@@ -117,7 +114,7 @@ fn read_text(text: &str) -> Result<Replay, Fault> {
 }
 
 /// A record in memory is far larger than in the file, so too many are refused before any is read.
-fn check_length(body: &str, digits_per_record: usize) -> Result<(), Fault> {
+fn check_length(body: &str, digits_per_record: usize) -> Result<(), Error> {
     // The slack is for the header and the start tiles. The fold has the exact limit.
     if body.chars().filter(|c| !matches!(c, '\r' | '\n')).count() / digits_per_record
         > MAX_MOVES + 16
@@ -127,7 +124,7 @@ fn check_length(body: &str, digits_per_record: usize) -> Result<(), Fault> {
     Ok(())
 }
 
-fn records(body: &str) -> Result<Vec<Record>, Fault> {
+fn records(body: &str) -> Result<Vec<Record>, Error> {
     let mut values = [None; 256];
     digits().zip(0..).for_each(|(digit, value)| values[usize::from(digit)] = Some(value));
     let (mut records, mut bits, mut count) = (Vec::new(), 0, 0);
@@ -145,12 +142,12 @@ fn records(body: &str) -> Result<Vec<Record>, Fault> {
         }
     }
     if count > 0 {
-        return Err(Error::CutOff(format!("in {}", place(records.len()))).into());
+        return Err(Error::CutOff(format!("in {}", place(records.len()))));
     }
     Ok(records)
 }
 
-fn read_old(text: &str) -> Result<Replay, Fault> {
+fn read_old(text: &str) -> Result<Replay, Error> {
     let text = text.strip_prefix(['_', ':']).unwrap_or(text);
     let sized = text.split_at_checked(3).and_then(|(size, rest)| Some((size.parse().ok()?, rest)));
     let (size, body) = sized.unwrap_or((Size::STANDARD, text));
@@ -164,7 +161,7 @@ fn read_old(text: &str) -> Result<Replay, Fault> {
     read(&body[..body.len() - last_line_end.len()]).or_else(|_| read(body.trim_end()))
 }
 
-fn old_record((index, digit): (usize, char)) -> Result<Record, Fault> {
+fn old_record((index, digit): (usize, char)) -> Result<Record, Error> {
     // This is `ƒ` in a file that was converted from Windows-1252 as if it were Latin-1.
     let digit = if digit == '\u{83}' { 'ƒ' } else { digit };
     let Some(n) = (' '..='~').chain(OLD_HIGH_DIGITS.chars()).position(|d| d == digit) else {
@@ -174,7 +171,7 @@ fn old_record((index, digit): (usize, char)) -> Result<Record, Fault> {
     Ok(Record { dir: OLD_DIRS[n >> 5], exponent, x: n >> 2 & 3, y: n & 3, ms: None })
 }
 
-fn game(size: Size, records: &[Record]) -> Result<Replay, Fault> {
+fn game(size: Size, records: &[Record]) -> Result<Replay, Error> {
     let mut spawns = Vec::with_capacity(records.len());
     for (index, &Record { x, y, exponent, .. }) in records.iter().enumerate() {
         if x >= size.cols() || y >= size.rows() || exponent > 2 {
@@ -184,7 +181,7 @@ fn game(size: Size, records: &[Record]) -> Result<Replay, Fault> {
         spawns.push(Spawn((y * size.cols() + x) as u8, exponent));
     }
     let [first, second, ref spawns @ ..] = spawns[..] else {
-        return Err(Error::CutOff("before its two start tiles".into()).into());
+        return Err(Error::CutOff("before its two start tiles".into()));
     };
     if first.0 == second.0 {
         return malformed("the two start tiles are on the same cell");
@@ -200,10 +197,10 @@ pub fn check(game: &Game) -> Result<(), Error> {
     let start = game.position_at(0);
     let tiles = start.cells.exponents().iter().filter(|exponent| **exponent > 0).count();
     if game.setup().rules.spawns_per_move() != 1 {
-        return Err(Error::NotVerse(ONE_SPAWN));
+        return Err(Error::VerseRules);
     }
     if tiles != 2 || start.cells.top() > 2 || start.score > 0 {
-        return Err(Error::NotVerse("it holds only games that start from two new tiles"));
+        return Err(Error::VerseStart);
     }
     Ok(())
 }

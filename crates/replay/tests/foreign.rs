@@ -2,7 +2,7 @@
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::json;
-use tilefold_replay::{Flaw, examine, read, read_board};
+use tilefold_replay::{Error, read, read_board};
 
 /// 2x2 with a start time, and a 2 in each top cell.
 fn rpl1(records: &[u8]) -> Vec<u8> {
@@ -86,14 +86,14 @@ fn a_slip_in_a_typed_board_is_named_by_row_and_column() {
         ("2 4 8\n0 0 0\n0 l6 0", 3, 2),
         ("2,4,8,1", 2, 2),
     ] {
-        assert_eq!(
-            examine(text.as_bytes()).unwrap_err().flaw,
-            Some(Flaw::Tile { row, column }),
-            "{text}"
+        let why = read(text.as_bytes()).unwrap_err();
+        assert!(
+            matches!(why, Error::Tile { row: r, column: c, .. } if (r, c) == (row, column)),
+            "{text}: {why}"
         );
     }
-    assert_eq!(examine(b"2 4 8 16 32").unwrap_err().flaw, Some(Flaw::NotSquare(5)));
-    assert_eq!(examine(b"// my game\n{\"tilefold\": 1}").unwrap_err().flaw, Some(Flaw::Comment));
+    assert!(matches!(read(b"2 4 8 16 32"), Err(Error::NotSquare { cells: 5, .. })));
+    assert!(matches!(read(b"// my game\n{\"tilefold\": 1}"), Err(Error::Comment)));
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn replays() -> impl Strategy<Value = Replay> {
             let ms = played.map(|(_, ms)| ms).collect();
             let game = if recorded { game.recorded() } else { game };
             let played_at = jiff::Timestamp::from_millisecond((seed >> 24) as i64).ok();
-            Replay { game, ms, undos, name: name.parse().unwrap(), played_at }
+            Replay { ms, undos, name: name.parse().unwrap(), played_at, ..Replay::new(game) }
         },
     )
 }

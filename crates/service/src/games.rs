@@ -156,6 +156,8 @@ impl Service {
                 undos: head.undos,
                 name: head.name,
                 played_at: Timestamp::from_millisecond(head.played_at).ok(),
+                title: String::new(),
+                notes: Vec::new(),
             }
         };
         Ok(offload(size, replay).await)

@@ -7,7 +7,7 @@ use tilefold_protocol::{
     Code, GameInfo, Id, ImportOptions, Imported, MAX_TITLE_CHARS, Origin, Owner, random_u64,
     time_played,
 };
-use tilefold_replay::{Annotated, Replay, tfold};
+use tilefold_replay::{Replay, tfold};
 use tilefold_rules::{Game, Seed, Setup, Spawns};
 use tilefold_store::{StoredGame, Update};
 
@@ -26,20 +26,17 @@ use crate::{
 const MAX_COMPARED: usize = 8;
 
 impl Service {
-    pub async fn import(&self, owner: Owner, replay: Replay) -> Result<GameInfo> {
-        Ok(self.import_file(owner, replay.into(), ImportOptions::default()).await?.game)
-    }
-
     /// A game that is here already gets what it lacked: times, a title, notes.
-    pub async fn import_file(
+    pub async fn import(
         &self,
         owner: Owner,
-        Annotated { replay, annotations }: Annotated,
+        mut replay: Replay,
         options: ImportOptions,
     ) -> Result<Imported> {
-        let title = title_for(&annotations.title, options.file.as_deref());
+        let title = title_for(&replay.title, options.file.as_deref());
+        let file_notes = std::mem::take(&mut replay.notes);
         let new = Arc::new(offload(replay.game.ply(), move || prepare(owner, replay)).await?);
-        let noted = notes::bytes_of(&annotations.notes, &new.head.summary.cells);
+        let noted = notes::bytes_of(&file_notes, &new.head.summary.cells);
         let twin = if options.by_tiles { self.with_same_tiles(&new).await? } else { None };
         let (id, new, already_here) = match twin {
             Some(twin) => (twin, Arc::unwrap_or_clone(new), true),
@@ -53,7 +50,7 @@ impl Service {
             discard(new);
             game
         };
-        self.add_notes(id, owner, annotations.notes).await?;
+        self.add_notes(id, owner, file_notes).await?;
         Ok(Imported { game, already_here })
     }
 

@@ -4,7 +4,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use tilefold_protocol::{Code, Id, NoteEdit, Owner, Reason};
-use tilefold_replay::{Annotations, Note};
+use tilefold_replay::{Note, Replay};
 use tilefold_store::{Attachment, Edit, Parent, seal, unseal};
 
 use crate::{
@@ -81,12 +81,16 @@ impl Service {
         }
         let game = self.boards(&room, stored.keys().copied().collect()).await;
         let shown = stored.into_values().filter(|one| is_shown(&game, one));
-        Ok(shown.map(|(_, note)| note).take(Annotations::MAX_NOTES).collect())
+        Ok(shown.map(|(_, note)| note).take(Replay::MAX_NOTES).collect())
     }
 
-    /// What travels with the game in an export.
-    pub async fn annotations(&self, id: Id) -> Result<Annotations> {
-        Ok(Annotations { title: self.labels(id).await?.title, notes: self.notes(id).await? })
+    /// The game as `viewer` may export it, with its title and notes.
+    pub async fn export(&self, id: Id, viewer: Option<Owner>) -> Result<Replay> {
+        let mut replay = self.replay(id, viewer).await?;
+        (replay.title, replay.notes) = (self.labels(id).await?.title, self.notes(id).await?);
+        // The game may have been played on since it was copied.
+        replay.notes.retain(|note| note.ply <= replay.game.ply());
+        Ok(replay)
     }
 
     /// Returns the note as it now is.
@@ -152,16 +156,16 @@ impl Service {
         room.lock().access(Some(owner)).require(Act::Edit)?;
         let _turn = room.noting.lock().await;
         let before = self.stored_notes(id).await?;
-        if before.len() + plies.len() > Annotations::MAX_NOTES {
+        if before.len() + plies.len() > Replay::MAX_NOTES {
             plies.extend(before.keys());
         }
         let (game, mut after) = (self.boards(&room, plies).await, before.clone());
         let result = change(&game, &mut after)?;
-        if after.len() > Annotations::MAX_NOTES {
+        if after.len() > Replay::MAX_NOTES {
             after.retain(|_, one| is_shown(&game, one));
         }
-        if after.len() > Annotations::MAX_NOTES {
-            let limit = Annotations::MAX_NOTES;
+        if after.len() > Replay::MAX_NOTES {
+            let limit = Replay::MAX_NOTES;
             let why = format!("a game has at most {limit} notes and bookmarks");
             return Err(Code::TooLarge.because(why).with(Reason::TooManyNotes { limit }));
         }

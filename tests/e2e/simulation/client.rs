@@ -150,7 +150,7 @@ impl Client {
                 if !state.resumed && (!seated || self.first_joins > 1) {
                     self.line = None;
                 }
-                let ledger = self.rules.ledger();
+                let ledger = &self.rules;
                 match self.line {
                     Some(own) if seated => {
                         assert!(state.resumed, "a player who was not taken over lost its commands");

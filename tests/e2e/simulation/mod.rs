@@ -128,7 +128,7 @@ impl World {
             let clients = || self.clients.iter().filter(|client| client.game == game);
             assert!(clients().filter(|client| client.plays()).count() <= 1, "two clients play");
             for client in clients() {
-                assert!(matches!(client.link, Link::Up(_)) && client.rules.ledger().unsaved() == 0);
+                assert!(matches!(client.link, Link::Up(_)) && client.rules.unsaved() == 0);
                 assert_eq!(client.shown, Some(stored.head.position()));
             }
         }

@@ -159,7 +159,7 @@ impl Player {
     }
 
     pub async fn settle(&mut self) {
-        self.until("every command was saved", |player| player.live.ledger().unsaved() == 0).await;
+        self.until("every command was saved", |player| player.live.unsaved() == 0).await;
     }
 
     /// Waits for the rest to be saved, and compares the whole log with the model's.

@@ -24,7 +24,6 @@ const MAX_FILLINGS: f64 = 3e9;
 const BRIEF_TRY: usize = 1_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Unsolvable {
     #[error("endgames are solved on boards of up to 4x4")]
     Size,

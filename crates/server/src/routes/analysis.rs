@@ -12,7 +12,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use serde::Serialize;
-use tilefold_coach::{Effort, Review, VERSION};
+use tilefold_coach::{Analysis, Effort, VERSION};
 use tilefold_protocol::{Code, Id, Owner, Reason};
 use tilefold_rules::Game;
 use tokio::runtime::Handle;
@@ -47,10 +47,10 @@ pub enum AnalysisLine<'a> {
         total: usize,
         /// A quick analysis of the whole game, to show meanwhile. At most one line has it.
         #[serde(skip_serializing_if = "Option::is_none")]
-        #[cfg_attr(test, schemars(with = "Review"))]
-        draft: Option<&'a Review>,
+        #[cfg_attr(test, schemars(with = "Analysis"))]
+        draft: Option<&'a Analysis>,
     },
-    Done(&'a Review),
+    Done(&'a Analysis),
 }
 
 /// The stored analysis, as one line.
@@ -108,28 +108,28 @@ pub async fn analyse(
     let body = stream::body(space, app.config.limits.patience, move |out| {
         let _permit = permit;
         if game.ply() >= DRAFT_FROM_MOVES {
-            let draft = review(&game, Effort::Draft, out)?;
+            let draft = grade(&game, Effort::Draft, out)?;
             write(out, AnalysisLine::Progress { done: 0, total: game.ply(), draft: Some(&draft) })?;
         }
-        let review = review(&game, Effort::Full, out)?;
+        let analysis = grade(&game, Effort::Full, out)?;
         if let Some(owner) = owner {
-            runtime.block_on(on_analysed(&app, id, owner, &game, &review));
+            runtime.block_on(on_analysed(&app, id, owner, &game, &analysis));
         }
-        write(out, AnalysisLine::Done(&review))
+        write(out, AnalysisLine::Done(&analysis))
     });
     Ok((LINES, body).into_response())
 }
 
 /// Keeps what an owner's analysis found. The analysis is answered even if that fails.
-async fn on_analysed(app: &Shared, id: Id, owner: Owner, game: &Game, review: &Review) {
-    let json = serde_json::to_vec(review).expect("a review is plain data");
+async fn on_analysed(app: &Shared, id: Id, owner: Owner, game: &Game, analysis: &Analysis) {
+    let json = serde_json::to_vec(analysis).expect("an analysis is plain data");
     if let Err(why) = app.service.keep_analysis(id, owner, game, VERSION, &json).await {
         tracing::info!("an analysis was not stored: {why}");
     }
-    if let Err(why) = app.service.add_puzzles(id, mistakes(game, review)).await {
+    if let Err(why) = app.service.add_puzzles(id, mistakes(game, analysis)).await {
         tracing::info!("an analysis gave no puzzles: {why}");
     }
-    if let Err(why) = app.service.keep_accuracy(id, game.ply(), review.accuracy).await {
+    if let Err(why) = app.service.keep_accuracy(id, game.ply(), analysis.accuracy).await {
         tracing::info!("an accuracy was not stored: {why}");
     }
 }
@@ -140,7 +140,7 @@ fn write(out: &mut dyn Write, line: AnalysisLine) -> io::Result<()> {
 }
 
 /// Writes lines of progress meanwhile. A draft's all say 0, so that the count never goes back.
-fn review(game: &Game, effort: Effort, out: &mut dyn Write) -> io::Result<Review> {
+fn grade(game: &Game, effort: Effort, out: &mut dyn Write) -> io::Result<Analysis> {
     let (mut next, mut written) = (0, Instant::now());
     let progress = |done| {
         let done = if effort == Effort::Draft { 0 } else { done };
@@ -153,5 +153,5 @@ fn review(game: &Game, effort: Effort, out: &mut dyn Write) -> io::Result<Review
             Err(_) => ControlFlow::Break(()),
         }
     };
-    Ok(tilefold_coach::review(game, effort, progress).ok_or(io::ErrorKind::BrokenPipe)?)
+    Ok(tilefold_coach::analyse(game, effort, progress).ok_or(io::ErrorKind::BrokenPipe)?)
 }

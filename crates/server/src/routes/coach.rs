@@ -5,10 +5,9 @@ use std::{panic::AssertUnwindSafe, time::Duration};
 use axum::Json;
 use futures_util::FutureExt;
 use serde::Serialize;
-use tilefold_bot::{Bot, PACES};
-use tilefold_client::Live;
+use tilefold_client::{Bot, Live, PACES};
 use tilefold_coach::{DEFAULT_DEPTH, Endgame, Hint, Unsolvable, Wait};
-use tilefold_protocol::{Code, HeldAdvice, NewBot, NewGame, Reason, Refusal};
+use tilefold_protocol::{Code, NewAdvice, NewBot, NewGame, Reason, Refusal};
 use tilefold_rules::{Board, Rules};
 
 use super::created::Created;
@@ -47,10 +46,10 @@ pub async fn hint(
 pub async fn advice(
     app: Shared,
     caller: Caller,
-    JsonBody(HeldAdvice { position, held, .. }): JsonBody<HeldAdvice>,
+    JsonBody(position): JsonBody<NewAdvice>,
 ) -> Answer<Json<BoardHint>> {
     let board = position.board()?;
-    advise(position.rules, board, held, app.pools.downloads.take(caller)?).await
+    advise(position.rules, board, position.held, app.pools.downloads.take(caller)?).await
 }
 
 async fn advise(
@@ -97,8 +96,11 @@ pub async fn bot(
     let new =
         NewGame { rules: bot.rules, size: bot.size, public: true, bot: true, ..NewGame::default() };
     let game = app.service.create(key.owner(), new).await?;
-    let bot =
-        Bot { depth: DEFAULT_DEPTH, pace: bot.pace, lonely_after: Some(UNWATCHED_BOT_TIMEOUT) };
+    let bot = Bot {
+        depth: Some(DEFAULT_DEPTH),
+        pace: bot.pace,
+        lonely_after: Some(UNWATCHED_BOT_TIMEOUT),
+    };
     let stop = app.stopping.child_token();
     app.bots.add(game.id, key.owner(), permit, stop.clone());
     let (live, its_game) = (Live::play(&app.local_url, game.id, key), game.clone());

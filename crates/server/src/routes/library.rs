@@ -13,11 +13,9 @@ use axum::{
 };
 use jiff::{Timestamp, tz::TimeZone};
 use tilefold_protocol::{
-    Code, Id, ImportOptions, Imported, NewArchive, Owner, PlayerProgress, Preview, ProgressQuery,
-    Refusal,
+    Code, Id, ImportOptions, Imported, NewArchive, PlayerProgress, Preview, ProgressQuery, Refusal,
 };
-use tilefold_replay::{Annotated, examine_annotated, tfold};
-use tilefold_service::Service;
+use tilefold_replay::{Replay, tfold};
 use tokio::runtime::Handle;
 use zip::{CompressionMethod, DateTime, ZipWriter, write::SimpleFileOptions};
 
@@ -33,10 +31,10 @@ use crate::{
 };
 
 /// The replay in a request's body, and the permit for holding it in memory.
-async fn receive(app: &Shared, caller: Caller, request: Request) -> Answer<(Annotated, Permit)> {
+async fn receive(app: &Shared, caller: Caller, request: Request) -> Answer<(Replay, Permit)> {
     let upload = Upload::receive(app, caller, request.into_body()).await?;
     let permit = app.pools.uploads.wait(caller, app.config.limits.patience).await?;
-    let read = move || Ok::<_, Refusal>(examine_annotated(&upload.read()?)?);
+    let read = move || Ok::<_, Refusal>(tilefold_replay::read(&upload.read()?)?);
     // The permit goes with the work, which does not stop if the client leaves.
     let (file, permit) = blocking(move || (read(), permit)).await?;
     Ok((file?, permit))
@@ -50,7 +48,7 @@ pub async fn import(
     request: Request,
 ) -> Answer<Created<Imported>> {
     let (file, _permit) = receive(&app, caller, request).await?;
-    Ok(Created(app.service.import_file(key.owner(), file, options).await?))
+    Ok(Created(app.service.import(key.owner(), file, options).await?))
 }
 
 pub async fn preview(
@@ -59,9 +57,9 @@ pub async fn preview(
     caller: Caller,
     request: Request,
 ) -> Answer<Json<Preview>> {
-    let (Annotated { replay, annotations }, _permit) = receive(&app, caller, request).await?;
+    let (replay, _permit) = receive(&app, caller, request).await?;
     let (setup, position) = (replay.game.setup(), replay.game.position().into());
-    Ok(Json(Preview { rules: setup.rules, size: setup.size, title: annotations.title, position }))
+    Ok(Json(Preview { rules: setup.rules, size: setup.size, title: replay.title, position }))
 }
 
 pub async fn progress(
@@ -97,14 +95,14 @@ pub async fn archive(
         let _permit = permit;
         let mut zip = ZipWriter::new_stream(out);
         for id in games {
-            let file = runtime.block_on(annotated(&service, id, key.owner()));
-            let Annotated { replay, annotations } = file.map_err(io::Error::other)?;
+            let file = runtime.block_on(service.export(id, Some(key.owner())));
+            let replay = file.map_err(io::Error::other)?;
             // A `.tfold` is packed already.
             let options = SimpleFileOptions::default()
                 .compression_method(CompressionMethod::Stored)
                 .last_modified_time(replay.played_at.and_then(zip_time).unwrap_or_default());
             zip.start_file(format!("tilefold-{}-{id}.tfold", replay.game.score()), options)?;
-            zip.write_all(&tfold::write_annotated(&replay, &annotations))?;
+            zip.write_all(&tfold::write(&replay))?;
         }
         Ok(zip.finish().map(drop)?)
     });
@@ -113,11 +111,6 @@ pub async fn archive(
         (header::CONTENT_DISPOSITION, disposition),
     ];
     Ok((headers, body).into_response())
-}
-
-async fn annotated(service: &Service, id: Id, viewer: Owner) -> Result<Annotated, Refusal> {
-    let replay = service.replay(id, Some(viewer)).await?;
-    Ok(Annotated { replay, annotations: service.annotations(id).await? })
 }
 
 /// `None` before 1980.

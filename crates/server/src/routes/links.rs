@@ -8,9 +8,9 @@ use axum::{
 use html_escape::encode_quoted_attribute as escape;
 use serde::Deserialize;
 use tilefold_export::{Card, Language, Summary};
-use tilefold_protocol::{Code, GameInfo, Id, Page, RaceInfo, Refusal};
+use tilefold_protocol::{Code, GameInfo, Id, Page, RaceInfo, Refusal, Theme};
 
-use super::{download::Colours, page};
+use super::page;
 use crate::{
     app::{App, Shared},
     extract::{PathId, Query, RaceId},
@@ -22,16 +22,13 @@ use crate::{
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Wording {
+pub struct CardQuery {
+    /// The ply of a game; by default the last.
+    at: Option<usize>,
     /// `zh` for Chinese.
     lang: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Moment {
-    /// The ply; by default the last.
-    at: Option<usize>,
+    #[serde(default)]
+    theme: Theme,
 }
 
 enum Subject {
@@ -134,35 +131,31 @@ pub async fn game_card(
     app: Shared,
     PathId(id): PathId,
     caller: Caller,
-    Query(Moment { at }): Query<Moment>,
-    Query(wording): Query<Wording>,
-    Query(colours): Query<Colours>,
+    Query(query): Query<CardQuery>,
 ) -> Answer<Response> {
-    card(&app, caller, Subject::game(&app, id, at).await?, wording, colours).await
+    card(&app, caller, Subject::game(&app, id, query.at).await?, query).await
 }
 
 pub async fn race_card(
     app: Shared,
     RaceId(id): RaceId,
     caller: Caller,
-    Query(wording): Query<Wording>,
-    Query(colours): Query<Colours>,
+    Query(query): Query<CardQuery>,
 ) -> Answer<Response> {
-    card(&app, caller, Subject::race(&app, id).await?, wording, colours).await
+    card(&app, caller, Subject::race(&app, id).await?, query).await
 }
 
 async fn card(
     app: &App,
     caller: Caller,
     subject: Subject,
-    Wording { lang }: Wording,
-    colours: Colours,
+    CardQuery { lang, theme, .. }: CardQuery,
 ) -> Answer<Response> {
     let permit = app.pools.downloads.take(caller)?;
     let draw = move || {
         let (mut file, _permit) = (Vec::new(), permit);
         let summary = subject.summary(Language::of(&lang.unwrap_or_default()).drawable())?;
-        let written = summary.write_png(colours.theme(), &mut file);
+        let written = summary.write_png(theme, &mut file);
         written.map(|()| file).map_err(|why| Code::Internal.because(why))
     };
     Ok(([(header::CONTENT_TYPE, "image/png")], blocking(draw).await??).into_response())

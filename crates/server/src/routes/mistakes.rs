@@ -1,17 +1,17 @@
 //! An analysis's mistakes, as candidates for puzzles.
 
-use tilefold_coach::{Goal, Grade, Review, Reviewed};
+use tilefold_coach::{Analysis, Goal, Grade, Graded};
 use tilefold_protocol::{ChanceOf, Mistake};
 use tilefold_rules::Game;
 
 /// Leaves out those that the coach only guesses at.
-pub fn mistakes(game: &Game, review: &Review) -> Vec<Mistake> {
-    let mistake = |reviewed: &Reviewed| {
-        let Reviewed { ref graded, cost, lead, exact, .. } = *reviewed;
-        let goal = match reviewed.goal {
+pub fn mistakes(game: &Game, analysis: &Analysis) -> Vec<Mistake> {
+    let mistake = |graded: &Graded| {
+        let Graded { cost, lead, exact, .. } = *graded;
+        let goal = match graded.goal {
             Goal::Tile { tile } => ChanceOf::Tile { tile },
             Goal::Survive { horizon } => ChanceOf::Survive { horizon },
-            _ => return None,
+            Goal::Guess => return None,
         };
         Some(Mistake {
             ply: graded.ply,
@@ -22,12 +22,12 @@ pub fn mistakes(game: &Game, review: &Review) -> Vec<Mistake> {
             best: graded.best,
             cost,
             lead,
-            chances: reviewed.chances.clone(),
-            costs: reviewed.costs.clone(),
+            chances: graded.chances.clone(),
+            costs: graded.costs.clone(),
             goal,
             exact,
         })
     };
-    let poor = review.moves.iter().filter(|reviewed| reviewed.graded.grade >= Grade::Mistake);
+    let poor = analysis.moves.iter().filter(|graded| graded.grade >= Grade::Mistake);
     poor.filter_map(mistake).collect()
 }

@@ -159,7 +159,7 @@ async fn add_bot(
 ) -> Answer<RaceInfo> {
     let permit = app.pools.renders.wait(caller, app.config.limits.patience).await?;
     let (game, goal) = app.service.game_for_bot(race, host).await?;
-    let played = match tilefold_bot::Rival::of(strength) {
+    let played = match tilefold_client::Rival::of(strength) {
         Some(rival) => blocking(move || (rival.play(game, goal), permit).0).await?,
         None => app.service.ghost(race, host).await?,
     };

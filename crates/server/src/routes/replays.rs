@@ -5,15 +5,12 @@ use axum::{
     http::header,
     response::{AppendHeaders, IntoResponse, Response},
 };
-use tilefold_export::{ClipFormat, Export, Format};
-use tilefold_protocol::{
-    ClipOptions, ExportOptions, FramesQuery, LineQuery, ReplayFrame, Timeline,
-};
-use tilefold_replay::Annotated;
+use tilefold_export::{Export, Format};
+use tilefold_protocol::{ExportOptions, FramesQuery, LineQuery, ReplayFrame, Timeline};
 
 use super::{
-    clips::{self, Order, Reporting},
-    download::{Colours, Extension, disposition},
+    clips::write_after_progress,
+    download::{Extension, disposition},
 };
 use crate::{
     app::Shared,
@@ -55,7 +52,6 @@ pub async fn line(
     Ok(Json(app.service.line(id, viewer, query).await?))
 }
 
-#[expect(clippy::too_many_arguments, reason = "each is a part of the request")]
 pub async fn export(
     app: Shared,
     PathId(id): PathId,
@@ -63,33 +59,28 @@ pub async fn export(
     Viewer(viewer): Viewer,
     caller: Caller,
     Query(options): Query<ExportOptions>,
-    Query(looks): Query<ClipOptions>,
-    Query(colours): Query<Colours>,
-    Query(Reporting { progress }): Query<Reporting>,
 ) -> Answer<Response> {
-    let theme = colours.theme();
-    if let Some(format) = ClipFormat::of(&extension, &looks) {
-        let order = Order { format, extension, options, looks, theme, progress };
-        return clips::export(&app, id, viewer, caller, order).await;
-    }
     let format: Format = extension.parse()?;
-    let heavy = matches!(format, Format::Gif | Format::Html);
+    let heavy = matches!(format, Format::Mp4 | Format::Gif | Format::Html);
     let permit = if heavy { &app.pools.renders } else { &app.pools.downloads }.take(caller)?;
     let space = app.pools.transfers.take(caller)?;
-    let replay = app.service.replay(id, viewer).await?;
-    let disposition = disposition(replay.game.score(), id, &extension);
-    let annotated = Annotated { replay, annotations: app.service.annotations(id).await? };
-    let (export, permit) =
-        blocking(move || (Export::annotated(annotated, format, options), permit)).await?;
-    let export = export?.with_theme(theme);
+    let replay = app.service.export(id, viewer).await?;
+    let with_progress = options.progress && format.is_clip(&options);
+    let media_type = if with_progress { "application/octet-stream" } else { format.media_type() };
     let headers = [
-        (header::CONTENT_TYPE, format.media_type().to_owned()),
-        (header::CONTENT_DISPOSITION, disposition),
+        (header::CONTENT_TYPE, media_type.to_owned()),
+        (header::CONTENT_DISPOSITION, disposition(replay.game.score(), id, &extension)),
     ];
+    let (export, permit) =
+        blocking(move || (Export::new(replay, format, &options), permit)).await?;
+    let export = export?;
     let note = AppendHeaders(export.note.clone().map(|note| (NOTE, note)));
     let body = stream::body(space, app.config.limits.patience, move |out| {
         let _permit = permit;
-        export.write(out, |_, _| {})
+        match with_progress {
+            true => write_after_progress(&export, out),
+            false => export.write(out, &mut |_, _| {}),
+        }
     });
     Ok((headers, note, body).into_response())
 }

@@ -28,7 +28,7 @@ macro_rules! table {
                 },
             };
             use serde_json::Value;
-            use tilefold_coach::Review;
+            use tilefold_coach::Analysis;
 
             use super::openapi::{gives, gives_nothing, takes_file, websocket};
 
@@ -66,7 +66,7 @@ table! {
     post "/api/games/{id}/analysis" analysis::analyse, "Grade each move",
         gives::<analysis::AnalysisLine>("application/x-ndjson");
     get "/api/games/{id}/analysis/stored" analysis::stored, "Read the stored analysis",
-        gives::<Review>("application/json");
+        gives::<Analysis>("application/json");
     get "/api/games/{id}/replay.{extension}" replays::export, "Export a game", gives::<Value>("*/*");
     post "/api/replays" library::import, "Import a replay", takes_file;
     post "/api/replays/preview" library::preview, "Look into a replay", takes_file;

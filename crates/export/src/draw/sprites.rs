@@ -1,8 +1,9 @@
 //! Draws tiles and digits as small pictures in a shared palette.
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
+use tilefold_protocol::Theme;
 
-use crate::colours::{Rgb, Theme, mix};
+use super::colours::{self, Rgb, mix};
 
 /// The height of a digit, as a share of the font's size.
 const DIGIT_HEIGHT: f32 = 0.706;
@@ -43,7 +44,7 @@ impl Sprite {
 
 impl Painter {
     pub fn new(steps: usize, theme: Theme) -> Painter {
-        let font = FontRef::try_from_slice(include_bytes!("../../../ui/digits.ttf"));
+        let font = FontRef::try_from_slice(include_bytes!("../../../../ui/digits.ttf"));
         Painter {
             palette: vec![[255, 0, 255]],
             font: font.expect("digits.ttf is a font"),
@@ -86,11 +87,16 @@ impl Painter {
 
     /// Exponent 0 is an empty cell.
     pub fn tile(&mut self, exponent: u8, side: usize) -> Sprite {
-        let (board, length) = (self.theme.colour("--board"), side as f32);
+        let (board, length) = (colours::colour(self.theme, "--board"), side as f32);
         if exponent == 0 {
-            return self.rounded((side, side), length * 0.08, board, self.theme.colour("--cell"));
+            return self.rounded(
+                (side, side),
+                length * 0.08,
+                board,
+                colours::colour(self.theme, "--cell"),
+            );
         }
-        let (face, ink) = self.theme.tile_colours(exponent);
+        let (face, ink) = colours::tile_colours(self.theme, exponent);
         let mut tile = self.rounded((side, side), length * 0.08, board, face);
         let (fold, flap, gone) = (side / 6, self.index(mix(face, ink, 0.25)), self.index(board));
         for (x, y) in (0..fold).flat_map(|x| (0..fold).map(move |y| (x, y))) {

@@ -2,12 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use tilefold_protocol::Theme;
 use tilefold_rules::Game;
 
-use crate::{
+use super::{
     board::{BoardPainter, MOVE_SECONDS},
     canvas::{Area, Canvas},
-    colours::Theme,
+    colours,
     text::{Align, Line, Place, thousands},
 };
 
@@ -23,7 +24,6 @@ const LAYOUT_WIDTH: f32 = 720.0;
 
 /// What a clip shows, and how.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Clip {
     pub plies: RangeInclusive<usize>,
     /// Moves a second.
@@ -136,9 +136,9 @@ impl<'a> Projector<'a> {
                 place(Align::Right, [647.0, 85.0 + spare, 24.0, 300.0]),
             ]
         };
-        let mut ground = Canvas::new(clip.width, clip.height(), theme.colour("--page"));
+        let mut ground = Canvas::new(clip.width, clip.height(), colours::colour(theme, "--page"));
         board.draw_ground(&mut ground);
-        Line::new(&clip.name).draw(&mut ground, name, theme.colour("--accent"));
+        Line::new(&clip.name).draw(&mut ground, name, colours::colour(theme, "--accent"));
         let (numbered, picture) = (ground.clone(), ground.clone());
         Projector { game, clip, board, score, counter, ground, numbered, picture, shown: None }
     }
@@ -159,8 +159,12 @@ impl<'a> Projector<'a> {
             let canvas = &mut self.numbered;
             canvas.pixels.copy_from_slice(&self.ground.pixels);
             let counter = format!("{} / {}", thousands(ply as u64), thousands(game.ply() as u64));
-            Line::new(&thousands(position.score)).draw(canvas, self.score, theme.colour("--text"));
-            Line::new(&counter).draw(canvas, self.counter, theme.colour("--muted"));
+            Line::new(&thousands(position.score)).draw(
+                canvas,
+                self.score,
+                colours::colour(theme, "--text"),
+            );
+            Line::new(&counter).draw(canvas, self.counter, colours::colour(theme, "--muted"));
         }
         self.picture.pixels.copy_from_slice(&self.numbered.pixels);
         match (share < 1.0).then(|| game.walk(ply - 1).next()).flatten() {

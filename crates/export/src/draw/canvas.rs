@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::colours::{Rgb, mix};
+use super::colours::{Rgb, mix};
 
 /// A rectangle, in pixels.
 #[derive(Debug, Clone, Copy)]

@@ -1,7 +1,7 @@
 //! Titles, notes and bookmarks in files.
 
 use serde_json::{Value, json};
-use tilefold_replay::{Annotated, Annotations, Note, examine_annotated, json, tfold};
+use tilefold_replay::{Note, Replay, json, read, tfold};
 
 fn note(ply: usize, text: &str, bookmark: bool) -> Note {
     Note { ply, text: text.into(), bookmark }
@@ -11,15 +11,14 @@ fn note(ply: usize, text: &str, bookmark: bool) -> Note {
 fn annotated_files_keep_their_meaning_and_their_bytes() {
     let json_file = &include_bytes!("golden/v1-annotated.json")[..];
     let tfold_file = &include_bytes!("golden/v2-annotated.tfold")[..];
-    let read = examine_annotated(tfold_file).unwrap();
-    assert_eq!(examine_annotated(json_file).unwrap(), read);
-    let Annotated { replay, annotations } = &read;
+    let replay = read(tfold_file).unwrap();
+    assert_eq!(read(json_file).unwrap(), replay);
     let notes = vec![note(0, "", true), note(2, "Up?\n向上 <b>", false), note(4, "The end", true)];
-    assert_eq!(*annotations, Annotations { title: "First 局".into(), notes });
+    assert_eq!((&*replay.title, &replay.notes), ("First 局", &notes));
     assert_eq!(replay.game.position().cells.to_string(), "0001000000030011");
-    assert_eq!(json::write_annotated(replay, annotations), json_file);
-    assert_eq!(tfold::write_annotated(replay, annotations), tfold_file);
-    let plain = tfold::write_annotated(replay, &Annotations::default());
+    assert_eq!(json::write(&replay), json_file);
+    assert_eq!(tfold::write(&replay), tfold_file);
+    let plain = tfold::write(&Replay { title: String::new(), notes: vec![], ..replay });
     assert_eq!((plain[6], tfold_file[6]), (1, 2));
 }
 
@@ -34,13 +33,13 @@ fn a_bad_note_is_refused_with_its_cause() {
         ("title", json!("a".repeat(81)), "title is over the limit"),
     ] {
         let file = json!({"tilefold": 1, "seed": "42", "moves": "LURD", field: value}).to_string();
-        let why = examine_annotated(file.as_bytes()).unwrap_err().to_string();
+        let why = read(file.as_bytes()).unwrap_err().to_string();
         assert!(why.contains(cause), "{why}");
     }
 }
 
 /// A 2x2 game of two moves, with the boards `1000`, `1100` and `1011`.
-fn andstatus(note: Value, bookmarks: Value) -> Annotations {
+fn andstatus(note: Value, bookmarks: Value) -> (String, Vec<Note>) {
     let piece = |x, y| json!({"piece": 1, "square": {"x": x, "y": y}});
     let place = |x, y| json!({"moves": [{"first": piece(x, y)}]});
     let slide =
@@ -54,7 +53,8 @@ fn andstatus(note: Value, bookmarks: Value) -> Annotations {
             place(0, 0),
         ],
     });
-    examine_annotated(file.to_string().as_bytes()).unwrap().annotations
+    let replay = read(file.to_string().as_bytes()).unwrap();
+    (replay.title, replay.notes)
 }
 
 #[test]
@@ -66,10 +66,10 @@ fn an_andstatus_game_brings_its_note_and_bookmarks() {
         {"plyNumber": 9, "pieces": [3, 0, 0, 0]},
     ]);
     let notes = vec![note(1, "", true), note(2, "", true)];
-    assert_eq!(andstatus(json!(" Mine "), bookmarks), Annotations { title: "Mine".into(), notes });
+    assert_eq!(andstatus(json!(" Mine "), bookmarks), ("Mine".into(), notes));
 
     let long = andstatus(json!("é".repeat(1001)), json!([{"pieces": [1, 0, 0, 0]}]));
-    assert_eq!(long.notes, [note(0, &"é".repeat(1000), true), note(1, "é", false)]);
-    assert_eq!(andstatus(json!("a\nb"), json!(null)).notes, [note(0, "a\nb", false)]);
-    assert!(andstatus(json!(7), json!("none")).is_empty());
+    assert_eq!(long.1, [note(0, &"é".repeat(1000), true), note(1, "é", false)]);
+    assert_eq!(andstatus(json!("a\nb"), json!(null)).1, [note(0, "a\nb", false)]);
+    assert_eq!(andstatus(json!(7), json!("none")), Default::default());
 }

@@ -1,9 +1,10 @@
 //! The layout of a picture: the score and the move number above the board.
 
+use tilefold_protocol::Theme;
 use tilefold_rules::{Game, Position};
 
-use crate::{
-    colours::Theme,
+use super::{
+    colours,
     sprites::{Painter, Sprite},
 };
 
@@ -46,10 +47,10 @@ impl Scene {
         let board = (size.cols() * pitch + gap, size.rows() * pitch + gap);
         let left = (width - board.0) / 2;
 
-        let page = theme.colour("--page");
+        let page = colours::colour(theme, "--page");
         let mut background = Sprite::filled(width, header + board.1 + margin, painter.index(page));
         background.paste(
-            &painter.rounded(board, gap as f32 * 1.8, page, theme.colour("--board")),
+            &painter.rounded(board, gap as f32 * 1.8, page, colours::colour(theme, "--board")),
             left,
             header,
         );
@@ -73,7 +74,7 @@ impl Scene {
                     &glyph.to_string(),
                     pitch as f32 * 1.62,
                     page,
-                    theme.colour(ink),
+                    colours::colour(theme, ink),
                 );
                 glyphs.push(sprite);
             }

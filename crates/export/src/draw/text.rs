@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use ab_glyph::{Font, FontRef, GlyphId, Outline, OutlinedGlyph, PxScaleFactor, point};
 use fontdb::{Database, FaceInfo, Style, Weight};
 
-use crate::{canvas::Canvas, colours::Rgb};
+use super::{canvas::Canvas, colours::Rgb};
 
 /// The Latin letters of Outfit Bold: see LICENSE-FONT.
 static BUILT_IN: LazyLock<FontRef<'static>> = LazyLock::new(|| {
-    FontRef::try_from_slice(include_bytes!("../letters.ttf")).expect("letters.ttf is a font")
+    FontRef::try_from_slice(include_bytes!("../../letters.ttf")).expect("letters.ttf is a font")
 });
 
 static SYSTEM: LazyLock<Database> = LazyLock::new(|| {

@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 
+use tilefold_protocol::Theme;
 use tilefold_rules::Board;
 
-use crate::{
+use super::{
     board::BoardPainter,
     canvas::{Area, Canvas},
-    colours::Theme,
+    colours,
     text::{Align, Line, Place},
 };
 
@@ -15,7 +16,6 @@ const LEFT: f32 = 650.0;
 const RIGHT: f32 = 1150.0;
 
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Card {
     pub board: Board,
     pub title: String,
@@ -36,7 +36,7 @@ impl Card {
     }
 
     pub fn write_png(&self, theme: Theme, out: &mut dyn Write) -> io::Result<()> {
-        let mut canvas = Canvas::new(Card::WIDTH, Card::HEIGHT, theme.colour("--page"));
+        let mut canvas = Canvas::new(Card::WIDTH, Card::HEIGHT, colours::colour(theme, "--page"));
         let room = Area { x: 45.0, y: 40.0, width: 550.0, height: 550.0 };
         let mut painter = BoardPainter::new(theme, self.board.size(), room);
         painter.draw_ground(&mut canvas);
@@ -45,7 +45,7 @@ impl Card {
         let mut write = |text: &str, align, [baseline, size, room]: [f32; 3], ink| {
             let x = if let Align::Right = align { RIGHT } else { LEFT };
             let place = Place { x, baseline, align, size, room };
-            Line::new(text).draw(&mut canvas, place, theme.colour(ink));
+            Line::new(text).draw(&mut canvas, place, colours::colour(theme, ink));
         };
         write(&self.title, Align::Left, [92.0, 50.0, RIGHT - LEFT], "--text");
         write(&self.subtitle, Align::Left, [138.0, 28.0, RIGHT - LEFT], "--muted");

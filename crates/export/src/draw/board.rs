@@ -3,11 +3,12 @@
 
 use std::collections::HashMap;
 
+use tilefold_protocol::Theme;
 use tilefold_rules::{Board, Size, Spawn, Step};
 
-use crate::{
+use super::{
     canvas::{Area, Canvas},
-    colours::{Theme, mix},
+    colours::{self, mix},
     text::{Align, Line, Place},
 };
 
@@ -32,7 +33,7 @@ struct Tile {
 
 impl Tile {
     fn new(theme: Theme, exponent: u8, side: usize) -> Tile {
-        let ((colour, ink), length) = (theme.tile_colours(exponent), side as f32);
+        let ((colour, ink), length) = (colours::tile_colours(theme, exponent), side as f32);
         let (mut face, fold) = (Canvas::new(side, side, colour), length * 0.2);
         let flap = Area { x: length - fold, y: -fold, width: 2.0 * fold, height: 2.0 * fold };
         face.rounded(flap, fold * 0.35, mix(colour, ink, 0.25));
@@ -86,11 +87,11 @@ impl BoardPainter {
 
     /// The board with no tiles.
     pub fn draw_ground(&self, canvas: &mut Canvas) {
-        canvas.rounded(self.area, self.pitch * 0.17, self.theme.colour("--board"));
+        canvas.rounded(self.area, self.pitch * 0.17, colours::colour(self.theme, "--board"));
         for cell in 0..self.size.cells() as u8 {
             let (x, y, side) = self.square(self.centre(cell), 1.0);
             let area = Area { x, y, width: side, height: side };
-            canvas.rounded(area, side * 0.1, self.theme.colour("--cell"));
+            canvas.rounded(area, side * 0.1, colours::colour(self.theme, "--cell"));
         }
     }
 

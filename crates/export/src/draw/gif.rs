@@ -7,9 +7,10 @@ use std::{
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use rayon::prelude::*;
+use tilefold_protocol::Theme;
 use tilefold_rules::Game;
 
-use crate::{Theme, scene::Scene};
+use super::scene::Scene;
 
 /// The start and 5,000 moves. A longer film is thinned.
 pub const MAX_FRAMES: usize = 5001;
@@ -47,16 +48,6 @@ impl Film {
 
 /// `progress` hears how many frames are written.
 pub fn write_gif(
-    game: &Game,
-    film: &Film,
-    out: impl Write,
-    progress: impl FnMut(usize),
-) -> io::Result<()> {
-    write_gif_in(Theme::Light, game, film, out, progress)
-}
-
-/// [`write_gif`], in another theme.
-pub fn write_gif_in(
     theme: Theme,
     game: &Game,
     film: &Film,

@@ -6,11 +6,12 @@ use std::{
 };
 
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use tilefold_protocol::Theme;
 use tilefold_rules::Game;
 
-use crate::{
+use super::{
     clip::{Clip, Projector},
-    colours::{Rgb, Theme, mix},
+    colours::{self, Rgb, mix},
     gif::{hundredths, io_error},
 };
 
@@ -26,11 +27,14 @@ struct Palette {
 impl Palette {
     /// The theme's colours, and a few shades for each edge between two of them.
     fn new(theme: Theme) -> Palette {
-        let [page, board, cell] = ["--page", "--board", "--cell"].map(|name| theme.colour(name));
+        let [page, board, cell] =
+            ["--page", "--board", "--cell"].map(|name| colours::colour(theme, name));
         let words = ["--text", "--muted", "--accent", "--board"];
-        let mut edges = Vec::from(words.map(|name| (page, theme.colour(name), 4u8)));
+        let mut edges = Vec::from(words.map(|name| (page, colours::colour(theme, name), 4u8)));
         edges.push((board, cell, 1));
-        for (face, ink) in (1..=LAST_COLOURED).map(|exponent| theme.tile_colours(exponent)) {
+        for (face, ink) in
+            (1..=LAST_COLOURED).map(|exponent| colours::tile_colours(theme, exponent))
+        {
             edges.extend([(face, ink, 4), (face, board, 2)]);
         }
         let mut colours = vec![[255, 0, 255]];

@@ -1,14 +1,15 @@
 //! A bot that plays a live game through the ordinary client, as any program could.
 
-mod rival;
-
 use std::{ops::RangeInclusive, time::Duration};
 
-pub use rival::Rival;
-use tilefold_client::{Error, Event, Live, Result};
 use tilefold_protocol::{Action, Code, GameInfo, Position, ServerMessage};
 use tilefold_rules::{Board, Dir};
 use tokio::time::{Instant, sleep_until};
+
+use crate::{
+    error::{Error, Result},
+    live::{Event, Live},
+};
 
 /// Moves a second. The top is well within a connection's limit on commands.
 pub const PACES: RangeInclusive<f64> = 0.1..=500.0;
@@ -17,7 +18,8 @@ pub const PACES: RangeInclusive<f64> = 0.1..=500.0;
 const OFFLINE_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Bot {
-    pub depth: u8,
+    /// Moves to look ahead. `None` plays at the strength of a hint.
+    pub depth: Option<u8>,
     /// One of [`PACES`].
     pub pace: f64,
     /// Stops early once nobody has watched for this long.
@@ -26,21 +28,7 @@ pub struct Bot {
 
 impl Bot {
     /// Plays until the game is over and saved, and returns its last position.
-    pub async fn play(&self, live: Live, game: &GameInfo) -> Result<Position> {
-        self.play_at(Some(self.depth), live, game).await
-    }
-
-    /// [`Bot::play`] at the strength of a hint, whatever its `depth`.
-    pub async fn play_its_best(&self, live: Live, game: &GameInfo) -> Result<Position> {
-        self.play_at(None, live, game).await
-    }
-
-    async fn play_at(
-        &self,
-        depth: Option<u8>,
-        mut live: Live,
-        game: &GameInfo,
-    ) -> Result<Position> {
+    pub async fn play(&self, mut live: Live, game: &GameInfo) -> Result<Position> {
         let (mut position, mut my_turn, mut watchers) = (game.position.clone(), false, 0);
         let (mut due, mut watched, mut heard) = (Instant::now(), Instant::now(), Instant::now());
         loop {
@@ -49,17 +37,16 @@ impl Bot {
             }
             let stop =
                 position.over || self.lonely_after.is_some_and(|most| watched.elapsed() > most);
-            if stop && live.ledger().unsaved() == 0 {
+            if stop && live.unsaved() == 0 {
                 return Ok(position);
             }
-            let ready =
-                my_turn && !stop && live.ledger().unsaved() < tilefold_protocol::MAX_UNSAVED;
+            let ready = my_turn && !stop && live.unsaved() < tilefold_protocol::MAX_UNSAVED;
             let event = tokio::select! {
                 biased;
                 event = live.next() => event?,
                 () = sleep_until(due), if ready => {
                     due = Instant::now() + Duration::from_secs_f64(1.0 / self.pace);
-                    live.send(Action::Move(choose(depth, game, &position).await?, None));
+                    live.send(Action::Move(choose(self.depth, game, &position).await?, None));
                     my_turn = false;
                     continue;
                 }
@@ -74,10 +61,10 @@ impl Bot {
             heard = Instant::now();
             match message {
                 ServerMessage::State(now) => {
-                    (my_turn, position) = (now.n == live.ledger().n(), now.position)
+                    (my_turn, position) = (now.n == live.n(), now.position)
                 }
                 ServerMessage::Frame(now) => {
-                    (my_turn, position) = (now.n == live.ledger().n(), now.position)
+                    (my_turn, position) = (now.n == live.n(), now.position)
                 }
                 ServerMessage::Presence(presence) => watchers = presence.watchers,
                 ServerMessage::Error(why) if !matches!(why.code, Code::Storage | Code::TooFast) => {

@@ -20,20 +20,16 @@ use std::io::{self, Write};
 pub use card::Card;
 pub use clip::{Clip, Projector};
 pub use clip_gif::write_clip_gif;
-pub use colours::{Rgb, Theme, tile_colours};
+pub use colours::tile_colours;
 use scene::Scene;
 pub use text::{can_draw, thousands};
+use tilefold_protocol::Theme;
 use tilefold_rules::Game;
 
-pub use crate::gif::{Film, MAX_FRAMES, SPEEDS, write_gif, write_gif_in};
+pub use super::gif::{Film, MAX_FRAMES, SPEEDS, write_gif};
 
 /// The position after `ply` moves, at twice the size of a GIF.
-pub fn write_png(game: &Game, ply: usize, out: impl Write) -> io::Result<()> {
-    write_png_in(Theme::Light, game, ply, out)
-}
-
-/// [`write_png`], in another theme.
-pub fn write_png_in(theme: Theme, game: &Game, ply: usize, out: impl Write) -> io::Result<()> {
+pub fn write_png(theme: Theme, game: &Game, ply: usize, out: impl Write) -> io::Result<()> {
     let scene = Scene::new(game, 2, theme);
     let picture = scene.draw(&scene.show(&game.position_at(ply)), None);
     let mut encoder = png::Encoder::new(out, picture.width as u32, picture.height as u32);
