@@ -10,8 +10,9 @@ use crate::{
     Goal, Method, Wait,
     assessment::{Assessment, Choice, Depth, assess},
     fitting::{Solved, solved},
-    grading::{Grade, by_direction, grade_of, highest, rounded},
+    grading::{Grade, grade_of},
     turning::Turning,
+    values::{by_direction, highest, rounded},
 };
 
 /// Raised whenever the coach would grade a game differently, so that stored analyses are made anew.
@@ -20,8 +21,8 @@ pub const VERSION: u32 = 3;
 /// The moves that are graded between two reports of progress, on every core.
 const BATCH: usize = 50;
 
-/// Accuracy takes at least this much to have been at stake, so that a trifle in a game of a few
-/// moves does not count as all that could be lost.
+/// Accuracy is the share given away of all that was at stake. This floor under the stake keeps one
+/// small slip from ruining the accuracy of a very short game.
 const LEAST_AT_STAKE: f64 = 0.25;
 
 /// A graded move, with what the coach saw in the position before it.

@@ -3,15 +3,17 @@
 
 use std::array::from_fn;
 
+use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Dir, Rules};
 
 use crate::{
-    Advice, DEFAULT_DEPTH, Goal, Method, Over, Values, danger, deep,
+    Advice, DEFAULT_DEPTH, Method, Over, danger, deep,
     fitting::Solved,
-    grading::{Grade, below_best, grade_of, highest},
+    grading::{Grade, grade_of},
     grid::Grid,
     network::{OVERSTATEMENT, Position},
     search,
+    values::{Values, below_best, highest},
 };
 
 /// An exact chance that counts as certain.
@@ -23,6 +25,19 @@ const CALM: f64 = 0.15;
 
 /// A formation is given up if the network finds that safer than the table's move by this much.
 const WORTH_GIVING_UP: f64 = 0.03;
+
+/// What the moves' chances are chances of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(tag = "goal", rename_all = "snake_case")]
+pub enum Goal {
+    /// Of making `tile`, with every tile of at least half that held in its cell.
+    Tile { tile: u64 },
+    /// Of surviving this many moves.
+    Survive { horizon: u8 },
+    /// The board is too large for chances, and the advice is only a guess.
+    Guess,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
@@ -45,14 +60,14 @@ pub struct Assessment {
     pub costs: Values,
     pub goal: Goal,
     pub chances: Values,
-    /// Whether it is out of danger. Where nothing better is known, a roomy board is.
+    /// Whether the position is out of danger. Without chances, any roomy board counts as calm.
     pub is_calm: bool,
     /// How likely the position is to be lost soon.
     pub danger: f64,
 }
 
 impl Assessment {
-    /// Whether a move adds more risk than the best one runs. It cannot be told without chances.
+    /// Whether a move more than doubles the position's danger. Always false without chances.
     pub fn doubles_danger(&self, played: Dir) -> bool {
         self.chances[played as usize].is_some_and(|own| highest(self.chances) - own > self.danger)
     }
@@ -161,8 +176,8 @@ fn with_risks(costs: Values, best: Dir, survival: Option<Values>) -> Values {
     from_fn(|dir| Some(costs[dir]?.max(chance(best as usize) - chance(dir))))
 }
 
-/// For boards without a network. The quick search gives the board's worth, which counts for less the
-/// surer the loss is. The deep search has the last word.
+/// For boards without a network. A move costs what it gives away of the board's worth to the quick
+/// search, scaled by the chance of surviving. If a move looks poor, the deep search decides.
 fn by_rule_of_thumb(
     rules: Rules,
     board: &Board,

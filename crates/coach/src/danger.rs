@@ -2,17 +2,27 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Values, grid::Grid};
+use crate::{grid::Grid, values::Values};
 
 /// How many moves are to be survived, the first one included.
 pub const HORIZON: u8 = 12;
 
-/// A slide that leaves so many empty cells for each spawn is taken to have escaped, which makes the
-/// chance an estimate, and quick. Each pass is stricter, and the first that finds the move safer
-/// than its second number is the last.
-const PASSES: [(u32, f32); 3] = [(3, 0.998), (4, 0.98), (5, 0.0)];
+/// How thoroughly one search looks. Stopping at roomy boards makes the chance an estimate, and quick.
+#[derive(Clone, Copy)]
+struct Strictness {
+    /// A board with this many empty cells for each spawn counts as having survived.
+    roomy: u32,
+    /// A chance of at least this is accepted. A lower one is worked out again by a stricter search.
+    accepted: f32,
+}
 
-/// Beyond this many boards, a pass takes the rest to survive.
+const PASSES: [Strictness; 3] = [
+    Strictness { roomy: 3, accepted: 0.998 },
+    Strictness { roomy: 4, accepted: 0.98 },
+    Strictness { roomy: 5, accepted: 0.0 },
+];
+
+/// Once a pass has looked at this many boards, it counts every further board as surviving.
 const MOST_BOARDS: usize = 100_000;
 
 /// A move this safe is taken without trying the others.
@@ -20,18 +30,19 @@ const SAFE: f32 = 0.998;
 
 struct Pass {
     grid: Grid,
-    escaped: u32,
+    strictness: Strictness,
     known: FxHashMap<(u64, u8), f32>,
 }
 
 pub fn chances(grid: Grid, board: u64) -> Values {
     let mut passes =
-        PASSES.map(|(escaped, safe)| (Pass { grid, escaped, known: FxHashMap::default() }, safe));
+        PASSES.map(|strictness| Pass { grid, strictness, known: FxHashMap::default() });
     grid.slides(board).map(|slid| {
         let (slid, _) = slid?;
-        let mut chances =
-            passes.iter_mut().map(|(pass, safe)| (pass.expand(slid, HORIZON - 1), *safe));
-        chances.find(|(chance, safe)| chance >= safe).map(|(chance, _)| f64::from(chance).min(1.0))
+        passes.iter_mut().find_map(|pass| {
+            let chance = pass.expand(slid, HORIZON - 1);
+            (chance >= pass.strictness.accepted).then(|| f64::from(chance).min(1.0))
+        })
     })
 }
 
@@ -39,7 +50,7 @@ impl Pass {
     #[inline]
     fn after_slide(&mut self, slid: u64, moves: u8) -> f32 {
         let room = self.grid.empties(slid).count_ones() / self.grid.rules.spawns_per_move() as u32;
-        if moves == 0 || room >= self.escaped.min(u32::from(moves) + 1) {
+        if moves == 0 || room >= self.strictness.roomy.min(u32::from(moves) + 1) {
             return 1.0;
         }
         self.expand(slid, moves)

@@ -6,22 +6,22 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Values,
     bitboard::Bitboard,
     grid::{self, Grid},
+    values::Values,
 };
 
-/// The boards that a search may judge, by how many large tiles are in the way. Games are lost
-/// where those are many, so that is where the time goes.
+/// The boards that a search may judge, by the number of large tiles on the board. Games are
+/// lost on boards with many large tiles, so those boards get the most time.
 const BUDGETS: [usize; 8] = [8_000, 8_000, 15_000, 40_000, 120_000, 400_000, 900_000, 1_200_000];
 
-/// The budget for an answer that a table will soon replace, and whose solver is using the cores.
+/// The budget while a table is being solved: the solver needs the cores, and will soon answer better.
 pub const STOPGAP: usize = 40_000;
 
 /// A line of play that is less likely than this is judged where it stands.
 const UNLIKELY: f32 = 2e-5;
 
-/// A lead after which a deeper search will not change the move, if that is out of danger.
+/// The search stops once the best move leads by this much and is worth at least [`OUT_OF_DANGER`].
 const CLEAR_LEAD: f64 = 30_000.0;
 const OUT_OF_DANGER: f64 = ALIVE as f64 - 4000.0;
 
@@ -72,15 +72,15 @@ struct Search {
     judged: usize,
 }
 
-/// How many tiles are left once all have merged that can, without those that a crowded board of
-/// this size can still make with ease.
+/// How many large tiles would be left if all equal tiles merged. On 4x4, large means 128 or more. A
+/// smaller board counts smaller tiles too, and its missing cells.
 fn large_tiles(grid: Grid, board: u64) -> usize {
     let missing_cells = 16 - grid.size.cells();
     let smallest = 7 - missing_cells / 2;
     (grid::sum(board) >> smallest).count_ones() as usize + missing_cells / 2
 }
 
-/// No one depth judges many more boards than `most`.
+/// The search goes no deeper once the next level would judge more than about `most` boards.
 pub fn values(grid: Grid, board: u64, most: usize) -> Values {
     let (rows, columns) =
         (&**LINE_SCORES[grid.size.cols() - 2], &**LINE_SCORES[grid.size.rows() - 2]);

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use tilefold_rules::{Board, Dir, Rules, Size};
 
-use crate::{Values, odds};
+use crate::{odds, values::Values};
 
 pub const MAX_CELLS: usize = 8;
 

@@ -1,10 +1,13 @@
 //! Finds the table that fits a board, if one does, and chooses the tiles to hold.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use tilefold_rules::{Board, Rules};
 
-use crate::{Endgame, Unsolvable, Values, Wait, exact, grading::highest, solver};
+use crate::{
+    Endgame, Unsolvable, Wait, exact, solver,
+    values::{Values, highest},
+};
 
 /// The free cells of the endgames that are tried, in order. Eight are solved within a second.
 const FREE_CELLS: [usize; 2] = [8, 9];
@@ -15,7 +18,7 @@ const WORTH_HOLDING: f64 = 0.2;
 /// What the tables say of a board.
 pub enum Solved {
     Points(Values),
-    /// `insisted` is set if the player chose the held tiles, so that giving them up is no choice.
+    /// `insisted` is set if the player chose the held tiles. Moving one of them then counts as failing.
     Endgame {
         tile: u64,
         chances: Values,
@@ -29,19 +32,6 @@ pub enum Solved {
 impl Solved {
     pub fn endgame(endgame: &Endgame, chances: Values, insisted: bool) -> Solved {
         Solved::Endgame { tile: endgame.goal(), chances, held: endgame.held_cells(), insisted }
-    }
-}
-
-impl Wait<'_> {
-    /// For a player who is waiting: long enough for the smaller tables.
-    pub const BRIEFLY: Wait<'static> = Wait::For(Duration::from_millis(100));
-
-    /// What is left of a wait that began at `start`. All tables that a board tries share it.
-    fn left(&mut self, start: Instant) -> Wait<'_> {
-        match self {
-            Wait::Solved(report) => Wait::Solved(*report),
-            Wait::For(timeout) => Wait::For(timeout.saturating_sub(start.elapsed())),
-        }
     }
 }
 
@@ -81,9 +71,9 @@ pub fn solved(rules: Rules, board: &Board, mut wait: Wait) -> Solved {
     Solved::No
 }
 
-/// The ways to hold the largest tiles and leave `free` cells. There are none if two of those could
-/// merge, or if the smallest is so easily doubled that holding the others would only be in the way.
-/// There are two if it has a twin already, as either may be the one to stay.
+/// The endgames that hold the largest tiles and leave `free` cells. There are none if two held tiles
+/// are equal, or if the smallest held tile is too easy to double to be worth a table. If a free tile
+/// equals the smallest held tile, there are two endgames, since either tile may be the held one.
 fn endgames(rules: Rules, board: &Board, free: usize) -> Vec<Endgame> {
     let (cells, mut sorted) = (board.exponents(), board.exponents().to_vec());
     sorted.sort_unstable();

@@ -2,29 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tilefold_rules::{Board, Dir, Rules};
 
 use crate::{
-    Advice, Endgame, Grade, Over, Unsolvable, Wait,
+    Advice, Endgame, Goal, Grade, Over, Unsolvable, Wait,
     assessment::{Assessment, Choice, Depth, assess, choose},
     fitting::{Solved, solved},
-    grading::{grade_of, rounded},
+    grading::grade_of,
     solver,
+    values::rounded,
 };
-
-/// What the chances of a [`Hint`] are chances of.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(tag = "goal", rename_all = "snake_case")]
-pub enum Goal {
-    /// Of making `tile`, with every tile of at least half that held in its cell.
-    Tile { tile: u64 },
-    /// Of surviving this many moves.
-    Survive { horizon: u8 },
-    /// The board is too large for chances, and the advice is only a guess.
-    Guess,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use tilefold_rules::{Board, Rules};
 
 use crate::{
-    Values,
     bitboard::Bitboard,
     formation::Formations,
     grid::Grid,
     tuples::{self, DISCOUNT, FourByFour, Shape, ThreeByFour, WEIGHTS},
+    values::Values,
 };
 
 /// The network learnt its risks from play without search, which loses about twice as often as the coach.
@@ -22,11 +22,11 @@ const UNLIKELY: f32 = 1e-3;
 /// A move is searched further only if its risk is within this share of the least, plus this much.
 const DOUBT: (f32, f32) = (0.3, 0.005);
 
-/// The doubt about the first move starts wider, and narrows by this with each level.
+/// For the first move, [`DOUBT`] is multiplied by this at first, and by [`NARROWING`] at each level.
 const FIRST_DOUBT: f32 = 1.7;
 const NARROWING: f32 = 0.6;
 
-/// The boards that a search may judge, for a risk of 1. So the time goes where games are lost.
+/// A search may judge this many boards times the position's risk, so dangerous positions get the time.
 const BUDGET: f32 = 60_000.0;
 
 const DEEPEST: u8 = 10;
@@ -131,7 +131,7 @@ impl<const N: usize, S: Shape<N>> Search<N, S> {
                 break;
             }
             let deeper = slides.map(|slide| Some(self.after_slide(slide?.0, depth, 1.0)));
-            // A move that was left behind stays as far behind the best.
+            // A move that was not searched deeper keeps its distance from the best move.
             let shift = least(deeper) - best;
             risks = from_fn(|dir| deeper[dir].or(Some((risks[dir]? + shift).min(1.0))));
             width *= NARROWING;

@@ -2,7 +2,7 @@
 
 use tilefold_rules::{Board, Dir, Rules};
 
-use crate::{Values, odds};
+use crate::{odds, values::Values};
 
 /// Spawns are tried on at most this many cells. On an emptier board, the cell matters little.
 const MOST_CELLS: usize = 6;

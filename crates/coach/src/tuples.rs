@@ -142,7 +142,7 @@ fn square(bits: u64) -> u32 {
     bits as u32 & 0xff | (bits >> 8) as u32 & 0xff00
 }
 
-/// Fills in the first eight features. Each group has a table of its own.
+/// Fills in the first eight features. Each group has weights of its own.
 #[inline]
 fn index(features: &mut [u32], sixes: [[u32; 3]; 4], fours: [u32; 4]) {
     const PAIRS: u32 = SYMBOLS.pow(2) as u32;

@@ -48,8 +48,8 @@ impl Turning {
         }
     }
 
-    /// The worst slip since the last recovery, if those add up to a mistake. Otherwise it is a
-    /// gamble just before the end of a lost game, and the worst mistake of all in any other.
+    /// The worst slip since the last recovery, if those slips add up to a mistake. Failing that, a
+    /// lost game turned at a gamble just before its end, and any other game at its worst mistake.
     pub fn point(&self, is_lost: bool) -> Option<usize> {
         let is_mistake = |cost| grade_of(cost) >= Grade::Mistake;
         let last = self.since_recovery.worst.filter(|_| is_mistake(self.since_recovery.total));

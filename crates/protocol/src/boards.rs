@@ -6,6 +6,9 @@ use tilefold_rules::{Board, Dir, Game, Rules, Seed, Setup, Size, Step};
 
 use crate::{Code, Refusal, random_u64};
 
+/// A position as it travels, with its cells as text.
+pub type Position = tilefold_rules::Position<String>;
+
 fn bad_board(error: ReplayError) -> Refusal {
     Refusal { code: Code::BadRequest, ..error.into() }
 }

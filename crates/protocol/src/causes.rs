@@ -43,8 +43,8 @@ fn rules_reason(error: &RulesError) -> Reason {
         RulesError::Size(_) => Reason::BadSize,
         RulesError::Seed(_) => Reason::BadSeed,
         RulesError::Name(_) => Reason::NameTooLong { limit: Name::MAX_CHARS },
-        RulesError::CellCount { size, found } => {
-            Reason::CellCount { expected: size.cells(), found }
+        RulesError::CellCount { rows, cols, found } => {
+            Reason::CellCount { expected: rows * cols, found }
         }
         RulesError::CellDigit(cell) => Reason::BadCell { cell },
         RulesError::EmptyStart => Reason::EmptyStart,

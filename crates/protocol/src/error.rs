@@ -49,8 +49,32 @@ pub struct Refusal {
     pub message: String,
     // Also `None` for a reason from a newer server.
     #[serde(flatten)]
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Cause"))]
+    #[cfg_attr(feature = "schema", schemars(with = "Cause"))]
     pub reason: Option<Reason>,
+}
+
+// How a `Reason` looks among an error's fields.
+#[cfg(feature = "schema")]
+#[derive(schemars::JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+struct Cause {
+    #[schemars(with = "Reason", skip_serializing_if = "Option::is_none")]
+    reason: Option<Reason>,
+    /// The values that the reason names.
+    #[schemars(
+        with = "std::collections::BTreeMap<String, Param>",
+        skip_serializing_if = "Option::is_none"
+    )]
+    params: Option<std::collections::BTreeMap<String, Param>>,
+}
+
+#[cfg(feature = "schema")]
+#[derive(schemars::JsonSchema)]
+#[schemars(untagged, inline)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum Param {
+    Number(f64),
+    Text(String),
 }
 
 impl Code {

@@ -49,15 +49,6 @@ impl NewArchive {
     pub const MAX_GAMES: usize = 500;
 }
 
-/// The first note in which a search found one of its words.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct FoundNote {
-    pub game: Id,
-    pub ply: usize,
-    pub text: String,
-}
-
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Id;
+
 /// A text, a bookmark or both, on the position after `ply` moves.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -30,4 +32,13 @@ pub struct NoteList {
 pub struct NoteEdit {
     pub text: Option<String>,
     pub bookmark: Option<bool>,
+}
+
+/// The first note in which a search found one of its words.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct FoundNote {
+    pub game: Id,
+    pub ply: usize,
+    pub text: String,
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "reason", content = "params", rename_all = "snake_case")]
-#[cfg_attr(feature = "schema", schemars(transform = crate::schema::names_only))]
+#[cfg_attr(feature = "schema", schemars(transform = names_only))]
 pub enum Reason {
     /// The rules are not classic, sprint or double.
     UnknownRules,
@@ -181,4 +181,15 @@ pub enum Reason {
     Stopping,
     /// The server cannot listen on the local network.
     CannotShare,
+}
+
+/// Turns the schema of `{reason, params}` into that of `reason` alone.
+#[cfg(feature = "schema")]
+fn names_only(schema: &mut schemars::Schema) {
+    use serde_json::{Value, json};
+
+    for variant in schema.get_mut("oneOf").and_then(Value::as_array_mut).into_iter().flatten() {
+        let name = &variant["properties"]["reason"]["const"];
+        *variant = json!({"type": "string", "const": name, "description": variant["description"]});
+    }
 }

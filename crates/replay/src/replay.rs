@@ -15,6 +15,8 @@ pub struct Replay {
     /// For each move, the milliseconds before it, where they are known.
     pub ms: Vec<Option<u32>>,
     pub undos: u64,
+    /// Whether the file says that a program helped the player. Only RPL1 can say so.
+    pub aided: bool,
     /// The player's name.
     pub name: Name,
     pub played_at: Option<Timestamp>,
@@ -58,6 +60,7 @@ impl Replay {
             ms: vec![None; game.ply()],
             game,
             undos: 0,
+            aided: false,
             name: Name::default(),
             played_at: None,
             title: String::new(),

@@ -22,7 +22,7 @@ impl Board {
 
     pub fn new(size: Size, exponents: &[u8]) -> Result<Board, Error> {
         if exponents.len() != size.cells() {
-            return Err(Error::CellCount { size, found: exponents.len() });
+            return Err(size.wrong_count(exponents.len()));
         }
         if let Some(cell) = exponents.iter().position(|&exponent| exponent >= 36) {
             return Err(Error::CellDigit(cell + 1));
@@ -37,7 +37,7 @@ impl Board {
         let digits = cells.trim().chars();
         // Counted first, since the text may be most of a huge file.
         match digits.clone().count() {
-            found if found != size.cells() => Err(Error::CellCount { size, found }),
+            found if found != size.cells() => Err(size.wrong_count(found)),
             _ => Board::new(size, &digits.map(exponent).collect::<Vec<_>>()),
         }
     }

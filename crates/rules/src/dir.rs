@@ -30,6 +30,10 @@ impl Dir {
         b"LURD"[self as usize] as char
     }
 
+    pub const fn name(self) -> &'static str {
+        ["Left", "Up", "Right", "Down"][self as usize]
+    }
+
     pub fn from_letter(letter: char) -> Option<Dir> {
         Dir::ALL.into_iter().find(|dir| dir.letter() == letter.to_ascii_uppercase())
     }

@@ -1,6 +1,6 @@
 //! Why some text, a setup or a log is not a game.
 
-use crate::{Dir, MAX_MOVES, MAX_START_EXPONENT, MAX_START_SCORE, Name, Size};
+use crate::limits::{MAX_MOVES, MAX_NAME_CHARS, MAX_START_EXPONENT, MAX_START_SCORE};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
@@ -10,14 +10,14 @@ pub enum Error {
     Size(String),
     #[error("bad seed {0:?}: use a whole number from 0 to 18446744073709551615")]
     Seed(String),
-    #[error("the name has {0} characters; the limit is {max}", max = Name::MAX_CHARS)]
+    #[error("the name has {0} characters; the limit is {MAX_NAME_CHARS}")]
     Name(usize),
     #[error("{0:?} is not a move: use L, U, R or D")]
     Dir(String),
     #[error("move {number} is {found:?}, which is not L, U, R or D")]
     MoveLetter { number: usize, found: char },
-    #[error("a {size} board has {} cells, but {found} were given", size.cells())]
-    CellCount { size: Size, found: usize },
+    #[error("a {rows}x{cols} board has {} cells, but {found} were given", rows * cols)]
+    CellCount { rows: usize, cols: usize, found: usize },
     #[error("cell {0} is not a base-36 digit (0 to 9, a to z)")]
     CellDigit(usize),
     #[error("the start position has no tile")]
@@ -30,8 +30,8 @@ pub enum Error {
     NoStart,
     #[error("{0} recorded spawns are left over after the last move")]
     SpareSpawns(usize),
-    #[error("move {number} ({dir:?}) {why}")]
-    Move { number: usize, dir: Dir, why: Illegal },
+    #[error("move {number} ({dir}) {why}")]
+    Move { number: usize, dir: &'static str, why: Illegal },
 }
 
 /// Why one move cannot be played.

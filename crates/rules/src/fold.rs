@@ -30,7 +30,7 @@ impl Draw {
 }
 
 /// The state after a prefix of a log. It is small, so it also serves as a checkpoint.
-/// Most callers want [`Game`](crate::Game), which keeps the log too.
+/// Most callers want `Game`, which keeps the log too.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fold {
     pub(crate) board: Board,
@@ -70,19 +70,15 @@ impl Fold {
         }
     }
 
-    /// Plays `moves` with the fastest code that this processor runs.
-    pub fn run(&mut self, setup: &Setup, moves: &[Dir]) -> Result<(), Error> {
-        // The vector fold stops before any move that may be illegal, so every error comes from the plain one.
-        #[cfg(target_arch = "x86_64")]
-        let moves = &moves[crate::vector::run(self, setup, moves)..];
-        self.run_plain(setup, moves)
-    }
-
     /// Plays `moves` with plain loops: the reference that [`Fold::run`] must equal.
     pub fn run_plain(&mut self, setup: &Setup, moves: &[Dir]) -> Result<(), Error> {
         for &dir in moves {
             let number = self.ply + 1;
-            self.play(setup, dir, &mut ()).map_err(|why| Error::Move { number, dir, why })?;
+            self.play(setup, dir, &mut ()).map_err(|why| Error::Move {
+                number,
+                dir: dir.name(),
+                why,
+            })?;
         }
         Ok(())
     }

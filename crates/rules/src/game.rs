@@ -1,32 +1,11 @@
 //! A checked log of moves: play appends to it, undo pops it, and seeking folds a prefix.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Board, Dir, Error, Fold, Illegal, Setup, Step};
+use crate::{Dir, Error, Fold, Illegal, Position, Setup, Step};
 
 /// Moves between checkpoints. Seeking and undo fold at most this many, in some microseconds.
 const CHECKPOINT_EVERY: usize = 1024;
 
 const CHECKED: &str = "the log was checked when it was made";
-
-/// A game at one ply. Cells alone do not tell their size, so a `Position<String>` is what is read
-/// from JSON.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "schema", schemars(description = "A game at one ply."))]
-pub struct Position<Cells = Board> {
-    pub ply: usize,
-    pub score: u64,
-    pub cells: Cells,
-    pub won: bool,
-    pub over: bool,
-}
-
-impl From<Position> for Position<String> {
-    fn from(Position { ply, score, cells, won, over }: Position) -> Self {
-        Position { ply, score, cells: cells.to_string(), won, over }
-    }
-}
 
 /// A setup and a log in which every move is legal.
 ///
@@ -108,7 +87,7 @@ impl Game {
     }
 
     /// Pops the last move and returns what it had done. The generator goes back with it.
-    /// A recorded game is a fixed record, so it has no undo.
+    /// A game with recorded spawns cannot be played on, so it has no undo.
     pub fn undo(&mut self) -> Option<Step> {
         self.setup.seed()?;
         let ply = self.ply().checked_sub(1)?;

@@ -19,12 +19,16 @@ mod dir;
 mod error;
 mod fold;
 mod game;
+mod limits;
 mod name;
+mod position;
 mod rules;
+mod run;
 #[cfg(feature = "schema")]
 mod schema;
 mod setup;
 mod size;
+mod spawn;
 mod step;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
@@ -34,21 +38,12 @@ pub use board::Board;
 pub use dir::Dir;
 pub use error::{Error, Illegal};
 pub use fold::Fold;
-pub use game::{Game, Position};
+pub use game::Game;
+pub use limits::{MAX_MOVES, MAX_START_EXPONENT, MAX_START_SCORE, WINNING_EXPONENT};
 pub use name::Name;
+pub use position::Position;
 pub use rules::Rules;
-pub use setup::{Seed, Setup, Spawn, Spawns};
+pub use setup::{Seed, Setup, Spawns};
 pub use size::Size;
+pub use spawn::Spawn;
 pub use step::Step;
-
-/// The longest log. It bounds the memory and the time that one game can take.
-pub const MAX_MOVES: usize = 5_000_000;
-
-/// The largest exponent in a start position. No game from there outgrows one base-36 digit a cell.
-pub const MAX_START_EXPONENT: u8 = 24;
-
-/// The largest start score. Every later score is then still exact as a JavaScript number.
-pub const MAX_START_SCORE: u64 = 1 << 50;
-
-/// The exponent of 2048.
-pub const WINNING_EXPONENT: u8 = 11;

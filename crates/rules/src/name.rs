@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
-use crate::Error;
+use crate::{Error, limits::MAX_NAME_CHARS};
 
 /// A player's display name; empty if they gave none. It may hold any character, so whatever shows
 /// it must keep it text.
@@ -12,7 +12,7 @@ use crate::Error;
 pub struct Name(String);
 
 impl Name {
-    pub const MAX_CHARS: usize = 40;
+    pub const MAX_CHARS: usize = MAX_NAME_CHARS;
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

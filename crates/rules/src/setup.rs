@@ -2,10 +2,11 @@
 
 use std::{fmt, str::FromStr, sync::Arc};
 
-use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
-use crate::{Board, Error, MAX_START_EXPONENT, MAX_START_SCORE, Rules, Size, error::excerpt};
+use crate::{
+    Board, Error, MAX_START_EXPONENT, MAX_START_SCORE, Rules, Size, Spawn, error::excerpt,
+};
 
 /// Decides every spawn of a game. It is a decimal string in JSON, whose numbers cannot hold it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, SerializeDisplay, DeserializeFromStr)]
@@ -25,23 +26,6 @@ impl FromStr for Seed {
     }
 }
 
-/// A new tile: its cell, then its exponent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "schema", schemars(with = "[u8; 2]"))]
-pub struct Spawn(pub u8, pub u8);
-
-impl Spawn {
-    /// The byte that files hold for a legal spawn: the cell, and above it a bit for a 4.
-    pub const fn to_byte(self) -> u8 {
-        self.0 | (self.1 - 1) << 6
-    }
-
-    pub const fn from_byte(byte: u8) -> Spawn {
-        Spawn(byte & 63, (byte >> 6) + 1)
-    }
-}
-
 /// Where new tiles come from.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Spawns {
@@ -50,7 +34,7 @@ pub enum Spawns {
     Recorded(Arc<[Spawn]>),
 }
 
-/// Unchecked until [`Game::new`](crate::Game::new) takes it.
+/// Unchecked until `Game::new` takes it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Setup {
     pub rules: Rules,
@@ -92,7 +76,7 @@ impl Setup {
         match self.start {
             None if self.seed().is_none() => Err(Error::NoStart),
             Some(start) if start.size() != self.size => {
-                Err(Error::CellCount { size: self.size, found: start.size().cells() })
+                Err(self.size.wrong_count(start.size().cells()))
             }
             Some(start) if start.top() == 0 => Err(Error::EmptyStart),
             Some(start) if start.top() > MAX_START_EXPONENT => Err(Error::StartTile(start.top())),

@@ -45,6 +45,11 @@ impl Size {
         self.rows() * self.cols()
     }
 
+    /// The error for `found` cells on a board of this size.
+    pub(crate) fn wrong_count(self, found: usize) -> Error {
+        Error::CellCount { rows: self.rows(), cols: self.cols(), found }
+    }
+
     /// How many lines slide in this move, and how long each is.
     pub const fn lines(self, dir: Dir) -> (usize, usize) {
         if dir.is_horizontal() { (self.rows(), self.cols()) } else { (self.cols(), self.rows()) }

@@ -156,6 +156,7 @@ impl Service {
                 undos: head.undos,
                 name: head.name,
                 played_at: Timestamp::from_millisecond(head.played_at).ok(),
+                aided: false,
                 title: String::new(),
                 notes: Vec::new(),
             }

@@ -212,8 +212,9 @@ fn prepare(owner: Owner, replay: Replay) -> Result<StoredGame> {
     let mut stored = StoredGame::new(fingerprint, owner, Origin::Imported, game, replay.ms);
     stored.head.name = replay.name;
     stored.head.undos = replay.undos;
-    // A file does not say when the first undo was.
-    stored.head.unaided = (replay.undos > 0).then_some(0);
+    stored.head.hints = replay.aided.into();
+    // A file does not say when the first undo or hint was.
+    stored.head.unaided = (replay.undos > 0 || replay.aided).then_some(0);
     stored.head.played_at = replay.played_at.unwrap_or_else(Timestamp::now).as_millisecond();
     Ok(stored)
 }

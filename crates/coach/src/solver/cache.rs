@@ -1,5 +1,5 @@
 //! Finished tables on disk. A file is [`MAGIC`], the number of layers, and then each layer as its
-//! sum, its length, its CRC-32 and its records, all in little-endian.
+//! sum, its length, its CRC-32 and its entries, all in little-endian.
 
 use std::{
     fs::{self, File},
@@ -33,11 +33,11 @@ fn path(name: &str) -> io::Result<PathBuf> {
     Ok(folder.join(name).with_extension(EXTENSION))
 }
 
-/// It covers the table's name and its number of layers too, so that no part of a file can change
-/// unnoticed.
-fn checksum(name: &str, [layers, sum]: [u32; 2], records: &[u8]) -> u32 {
+/// A layer's checksum also covers the table's name and the number of layers, so that no part of a
+/// file can change unnoticed.
+fn checksum(name: &str, [layers, sum]: [u32; 2], entries: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
-    for part in [name.as_bytes(), &layers.to_le_bytes(), &sum.to_le_bytes(), records] {
+    for part in [name.as_bytes(), &layers.to_le_bytes(), &sum.to_le_bytes(), entries] {
         hasher.update(part);
     }
     hasher.finalize()
@@ -65,7 +65,7 @@ pub fn read(name: &str) -> io::Result<Table> {
         }
         table.0.insert(sum, bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect());
     }
-    // In a read-only folder it keeps its old time.
+    // Marks the file as recently used, for `trim`. That fails in a read-only folder, which is fine.
     let _ = file.get_ref().set_modified(SystemTime::now());
     Ok(table)
 }
@@ -76,9 +76,9 @@ pub fn write(name: &str, table: &Table) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let (mut file, layers) = (BufWriter::new(AtomicWriteFile::open(&path)?), table.0.len() as u32);
     file.write_all(&[&MAGIC[..], &layers.to_le_bytes()].concat())?;
-    for (&sum, records) in &table.0 {
-        let bytes: Vec<u8> = records.iter().flat_map(|record| record.to_le_bytes()).collect();
-        let header = [sum, records.len() as u32, checksum(name, [layers, sum], &bytes)];
+    for (&sum, entries) in &table.0 {
+        let bytes: Vec<u8> = entries.iter().flat_map(|entry| entry.to_le_bytes()).collect();
+        let header = [sum, entries.len() as u32, checksum(name, [layers, sum], &bytes)];
         file.write_all(header.map(u32::to_le_bytes).as_flattened())?;
         file.write_all(&bytes)?;
     }

@@ -5,14 +5,18 @@ use std::{collections::BTreeMap, sync::Arc};
 use parking_lot::Mutex;
 use tilefold_rules::{Board, Dir, Rules, Size};
 
-use super::{Move, Problem, Wait, tables};
+use super::{
+    problem::{Move, Problem},
+    tables,
+};
 use crate::{
-    Values,
+    Unsolvable, Wait,
     bitboard::Bitboard,
     grid::{self, Grid},
+    values::Values,
 };
 
-/// A table's record has room for this many cells.
+/// A table's entry has room for this many cells.
 const MAX_FREE: usize = 12;
 
 /// At 8 bytes each. Nine free cells need up to half of this.
@@ -22,30 +26,6 @@ const MAX_BOARDS: usize = 60_000_000;
 /// is only tried briefly, as it may be near its end.
 const MAX_FILLINGS: f64 = 3e9;
 const BRIEF_TRY: usize = 1_000_000;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum Unsolvable {
-    #[error("endgames are solved on boards of up to 4x4")]
-    Size,
-    #[error("no tile is large enough to be held")]
-    NothingHeld,
-    #[error("a held tile must be 8 or more, as a smaller one could spawn")]
-    HeldTooSmall,
-    #[error(
-        "this endgame is too large to solve: hold more tiles, so that at most 9 cells are free"
-    )]
-    TooLarge,
-    #[error("the solving was cancelled")]
-    Cancelled,
-    #[error("the endgame is still being solved")]
-    NotYet,
-    #[error("a held cell must be on the board, and have a tile")]
-    HeldEmpty,
-    #[error("a free tile is larger than a held one: hold it too")]
-    FreeTooLarge,
-    #[error("the game is over on this board")]
-    Over,
-}
 
 /// A position, and which of its tiles are held.
 ///

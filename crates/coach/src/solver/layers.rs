@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, ops::ControlFlow};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Move, Problem, Progress, Unsolvable};
-use crate::{Values, grid};
+use super::problem::{Move, Problem};
+use crate::{Progress, Unsolvable, grid, values::Values};
 
 /// The most that one move's spawns add to the sum of the tiles.
 const MOST_SPAWNED: u32 = 8;
@@ -14,7 +14,7 @@ const MOST_SPAWNED: u32 = 8;
 /// The boards of a layer that one core takes at a time.
 const CHUNK: usize = 8192;
 
-/// The values of boards before their spawn, by the sum of their tiles. A record is a board's cells
+/// The values of boards before their spawn, by the sum of their tiles. An entry is a board's cells
 /// above 16 bits of value, and each layer is in order.
 #[derive(Default)]
 pub struct Table(pub BTreeMap<u32, Vec<u64>>);
@@ -44,7 +44,7 @@ impl Table {
 
     fn find(&self, sum: u32, key: u64) -> Option<u16> {
         let layer = self.0.get(&sum)?;
-        layer.binary_search_by_key(&key, |record| record >> 16).ok().map(|at| layer[at] as u16)
+        layer.binary_search_by_key(&key, |entry| entry >> 16).ok().map(|at| layer[at] as u16)
     }
 
     /// What each move is worth. `None` if the table lacks one.
@@ -107,7 +107,7 @@ impl Table {
             above.retain(|&other, _| other <= sum + MOST_SPAWNED);
             let stored = |sum| {
                 let pair =
-                    |&record: &u64| (cells.board(record >> 16), f32::from(record as u16) * P::UNIT);
+                    |&entry: &u64| (cells.board(entry >> 16), f32::from(entry as u16) * P::UNIT);
                 self.0.get(&sum).into_iter().flatten().map(pair)
             };
             for next in (sum + 2..=sum + MOST_SPAWNED).step_by(2) {
@@ -121,13 +121,13 @@ impl Table {
                 .collect();
             let known = stored(sum).chain(layer.iter().copied().zip(values.iter().copied()));
             above.insert(sum, known.collect());
-            let record = |(&slid, value): (&u64, f32)| {
+            let entry = |(&slid, value): (&u64, f32)| {
                 cells.key(slid) << 16 | u64::from((value / P::UNIT).round() as u16)
             };
-            let records = self.0.entry(sum).or_default();
-            records.reserve_exact(layer.len());
-            records.extend(layer.iter().zip(values).map(record));
-            records.sort();
+            let entries = self.0.entry(sum).or_default();
+            entries.reserve_exact(layer.len());
+            entries.extend(layer.iter().zip(values).map(entry));
+            entries.sort();
             progress.valued += layer.len();
             report(progress)?;
         }

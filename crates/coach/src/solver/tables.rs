@@ -10,8 +10,8 @@ use std::{
 
 use parking_lot::{Mutex, RwLock};
 
-use super::{Problem, Progress, Unsolvable, Wait, cache, layers::Table};
-use crate::Values;
+use super::{cache, layers::Table, problem::Problem};
+use crate::{Progress, Unsolvable, Wait, values::Values};
 
 const IDLE: Duration = Duration::from_secs(60);
 

@@ -2,11 +2,15 @@
 
 use tilefold_rules::{Board, Rules};
 
-use super::{Move, Problem, Unsolvable, Wait, tables};
+use super::{
+    problem::{Move, Problem},
+    tables,
+};
 use crate::{
-    Values,
+    Unsolvable, Wait,
     bitboard::Bitboard,
     grid::{self, Grid},
+    values::Values,
 };
 
 /// The most that the tiles of a game can add up to. Only a board that was set up has more.

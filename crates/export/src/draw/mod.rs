@@ -26,7 +26,7 @@ pub use text::{can_draw, thousands};
 use tilefold_protocol::Theme;
 use tilefold_rules::Game;
 
-pub use super::gif::{Film, MAX_FRAMES, SPEEDS, write_gif};
+pub use self::gif::{Film, SPEEDS, write_gif};
 
 /// The position after `ply` moves, at twice the size of a GIF.
 pub fn write_png(theme: Theme, game: &Game, ply: usize, out: impl Write) -> io::Result<()> {

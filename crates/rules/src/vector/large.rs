@@ -3,7 +3,7 @@
 
 use std::{arch::x86_64::*, mem::transmute};
 
-use super::Packed;
+use super::packed::Packed;
 use crate::{Board, Dir, Size, WINNING_EXPONENT};
 
 type Rows = [__m256i; 2];

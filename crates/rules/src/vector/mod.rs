@@ -1,28 +1,13 @@
 //! The fast fold, for x86-64 processors with AVX2 and BMI2. A cell is a byte, so any tile fits.
 
 mod large;
+mod packed;
 mod small;
 
 use std::arch::x86_64::_pdep_u64;
 
+use self::packed::Packed;
 use crate::{Board, Dir, Fold, MAX_MOVES, Setup, Spawn, fold::Draw};
-
-/// A board held in registers. A *slot* is a cell's index there; slots are in cells order.
-///
-/// # Safety
-/// Every method needs AVX2 and BMI2.
-trait Packed: Copy {
-    unsafe fn pack(board: &Board) -> Self;
-    unsafe fn unpack(self, board: &mut Board);
-    /// `None` if the move is blocked.
-    unsafe fn slide(self, dir: Dir) -> Option<Self>;
-    /// A bit for the slot of each empty cell.
-    unsafe fn empties(self) -> u64;
-    unsafe fn with(self, slot: u32, exponent: u8) -> Self;
-    unsafe fn is_won(self) -> bool;
-    /// A bit for the slot of every cell.
-    fn slots(self) -> u64;
-}
 
 /// Plays as many of `moves` as are plainly legal, and returns how many that is.
 pub(crate) fn run(fold: &mut Fold, setup: &Setup, moves: &[Dir]) -> usize {

@@ -3,7 +3,7 @@
 
 use std::{arch::x86_64::*, mem::transmute, sync::LazyLock};
 
-use super::Packed;
+use super::packed::Packed;
 use crate::{Board, Dir, Size, WINNING_EXPONENT};
 
 /// In a shuffle, this index gives a zero byte.

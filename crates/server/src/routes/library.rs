@@ -13,7 +13,7 @@ use axum::{
 };
 use jiff::{Timestamp, tz::TimeZone};
 use tilefold_protocol::{
-    Code, Id, ImportOptions, Imported, NewArchive, PlayerProgress, Preview, ProgressQuery, Refusal,
+    Code, ImportOptions, Imported, NewArchive, PlayerProgress, Preview, ProgressQuery, Refusal,
 };
 use tilefold_replay::{Replay, tfold};
 use tokio::runtime::Handle;

@@ -1,0 +1,37 @@
+//! What the solver needs to know of a game.
+
+use crate::grid::Grid;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Move {
+    Blocked,
+    /// Play ends, and is worth this much.
+    Ends(f32),
+    /// The board before its spawn, and what the move itself is worth.
+    Leads(u64, f32),
+}
+
+/// A game with at most 12 cells that can change.
+pub trait Problem: Clone + Send + Sync + 'static {
+    /// What a table's step of 1 is worth. It has 65,535 of them.
+    const UNIT: f32;
+
+    /// Equal problems have equal names, and share a table. It is a file's name too.
+    fn name(&self) -> String;
+
+    fn grid(&self) -> Grid;
+
+    /// For each of `Dir::ALL`.
+    fn moves(&self, board: u64) -> [Move; 4];
+
+    /// The most boards that one solving may add.
+    fn limit(&self) -> usize;
+
+    /// Whether a solving in the background goes on when nobody asks for it any more.
+    const IS_ALWAYS_WANTED: bool = false;
+
+    /// Boards that are solved along with any other, so that one table serves every game.
+    fn starts(&self) -> Vec<u64> {
+        Vec::new()
+    }
+}
