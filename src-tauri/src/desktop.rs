@@ -10,10 +10,10 @@ use tilefold_client::Api;
 use tilefold_folder::{Backend, Folder, Restored, USUAL_PORT};
 use tilefold_protocol::Key;
 
-use crate::{
-    trouble::{Answer, Trouble},
-    windows,
-};
+use crate::trouble::{Answer, Trouble};
+
+/// The only window that capabilities/main.json gives any rights.
+pub const MAIN: &str = "main";
 
 pub struct Desktop {
     pub folder: Folder,
@@ -121,7 +121,7 @@ fn give_up(app: &AppHandle, why: &str) {
     eprintln!("tilefold-desktop: {why}");
     let text = format!("{}\n\n({why})", app.state::<Desktop>().failure_text.lock());
     let mut dialog = app.dialog().message(text).title("Tilefold").kind(MessageDialogKind::Error);
-    if let Some(window) = app.get_webview_window(windows::MAIN) {
+    if let Some(window) = app.get_webview_window(MAIN) {
         dialog = dialog.parent(&window);
     }
     let app = app.clone();

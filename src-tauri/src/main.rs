@@ -49,7 +49,7 @@ fn main() -> Result<()> {
     let window_state = tauri_plugin_window_state::Builder::new()
         .with_filename(window_file.to_string_lossy())
         .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
-        .with_filter(|label| label == windows::MAIN);
+        .with_filter(|label| label == desktop::MAIN);
     let mut context = tauri::generate_context!(assets = PageAssets);
     // There is one instance for each data folder. Instances are told apart by this name.
     let usual = folder.path() == Folder::new(None).as_ref().map_or(Path::new(""), Folder::path);

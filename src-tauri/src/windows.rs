@@ -9,12 +9,9 @@ use tauri::{
 use tilefold_protocol::Id;
 
 use crate::{
-    desktop::Desktop,
+    desktop::{Desktop, MAIN},
     trouble::{Answer, Trouble},
 };
-
-/// The only window that capabilities/main.json gives any rights.
-pub const MAIN: &str = "main";
 
 const SIZE: (f64, f64) = (1000.0, 700.0);
 

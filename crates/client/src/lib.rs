@@ -1,6 +1,6 @@
 //! A client for the command line, tests and load: [`Api`] for HTTP, and [`Live`] for a websocket
-//! that reconnects and resends by itself. With the default feature `tls`, both speak TLS. The bots
-//! are here too: [`Bot`] plays live, and [`Rival`] plays a race.
+//! that reconnects and resends by itself. With the default feature `tls`, both speak TLS. [`Bot`]
+//! plays a live game through them.
 //!
 //! ```
 //! use tilefold_client::{Link, Target};
@@ -18,7 +18,6 @@ mod follow;
 mod link;
 mod live;
 mod rejoin;
-mod rival;
 mod socket;
 mod spectate;
 
@@ -29,6 +28,5 @@ pub use follow::Follow;
 pub use link::{Link, Target};
 pub use live::{Event, Live};
 pub use rejoin::{Next, Rejoiner};
-pub use rival::Rival;
 pub use spectate::Spectate;
 pub use url::Url;

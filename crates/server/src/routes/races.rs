@@ -7,10 +7,13 @@ use axum::{
     response::NoContent,
 };
 use serde::Deserialize;
+use tilefold_coach::Rival;
 use tilefold_protocol::{
-    Code, Daily, GameInfo, Id, NewEntry, NewRace, NewRaceBot, Owner, Pace, Page, RaceInfo,
-    RaceList, Reason, Strength,
+    Code, Daily, GameInfo, Goal, Id, NewEntry, NewRace, NewRaceBot, Owner, Pace, Page, RaceInfo,
+    RaceList, Reason, Strength, random_u64,
 };
+use tilefold_replay::Replay;
+use tilefold_rules::Game;
 
 use super::created::{Created, Ensured};
 use crate::{
@@ -159,9 +162,24 @@ async fn add_bot(
 ) -> Answer<RaceInfo> {
     let permit = app.pools.renders.wait(caller, app.config.limits.patience).await?;
     let (game, goal) = app.service.game_for_bot(race, host).await?;
-    let played = match tilefold_client::Rival::of(strength) {
-        Some(rival) => blocking(move || (rival.play(game, goal), permit).0).await?,
+    let rival = match strength {
+        Strength::Easy => Some(Rival::EASY),
+        Strength::Medium => Some(Rival::MEDIUM),
+        Strength::Hard => Some(Rival::HARD),
+        Strength::Ghost => None,
+    };
+    let played = match rival {
+        Some(rival) => blocking(move || (play_rival(rival, game, goal), permit).0).await?,
         None => app.service.ghost(race, host).await?,
     };
     Ok(app.service.add_bot(race, host, strength, played).await?)
+}
+
+fn play_rival(rival: Rival, mut game: Game, goal: Option<Goal>) -> Replay {
+    let ms = rival.play(&mut game, random_u64(), |game, time| match goal {
+        Some(Goal::Tile(tile)) => 1 << game.position().cells.top() >= tile,
+        Some(Goal::Seconds(seconds)) => time >= seconds * 1000,
+        None => false,
+    });
+    Replay { ms, ..Replay::new(game) }
 }
