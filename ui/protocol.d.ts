@@ -3,6 +3,7 @@
 export as namespace Api;
 
 export type AnyBody =
+  | Analysis
   | AnalysisLine
   | BestSplit
   | BoardHint
@@ -33,8 +34,8 @@ export type AnyBody =
   | GameList
   | Goal
   | Grade
+  | Graded
   | Health
-  | HeldAdvice
   | Id
   | Imported
   | KeptKey
@@ -47,6 +48,7 @@ export type AnyBody =
   | MoveResult
   | Moved
   | Name
+  | NewAdvice
   | NewArchive
   | NewAttempt
   | NewBot
@@ -84,8 +86,6 @@ export type AnyBody =
   | Refusal
   | Repair
   | ReplayFrame
-  | Review1
-  | Reviewed
   | Rights3
   | Rules
   | Seed
@@ -104,18 +104,11 @@ export type AnyBody =
   | Timeline
   | ToBeat
   | TypedBoard;
-export type AnalysisLine =
-  | {
-      done: number;
-      draft?: Review;
-      total: number;
-    }
-  | Review1;
 export type Method = "exact" | "network" | "search";
 /**
  * A graded move, with what the coach saw in the position before it.
  */
-export type Reviewed = {
+export type Graded = {
   best: Dir;
   /**
    * Each legal move's chance of reaching the goal. Empty if that is a guess.
@@ -161,13 +154,13 @@ export type Reviewed = {
    * The move's number, from 1.
    */
   ply: number;
-} & Reviewed1;
+} & Graded1;
 /**
  * A move: left, up, right or down.
  */
 export type Dir = "L" | "U" | "R" | "D";
 export type Grade = "best" | "good" | "inaccuracy" | "mistake" | "blunder";
-export type Reviewed1 =
+export type Graded1 =
   | {
       goal: "tile";
       tile: number;
@@ -179,8 +172,15 @@ export type Reviewed1 =
   | {
       goal: "guess";
     };
+export type AnalysisLine =
+  | {
+      done: number;
+      draft?: Analysis1;
+      total: number;
+    }
+  | Analysis;
 /**
- * What the chances of a [`Hint`] are chances of.
+ * What the moves' chances are chances of.
  */
 export type BoardHint = {
   best: Dir;
@@ -593,11 +593,12 @@ export type ServerMessage =
     });
 
 /**
- * A quick analysis of the whole game, to show meanwhile. At most one line has it.
+ * Every move of a game, graded.
  */
-export interface Review {
+export interface Analysis {
   /**
    * How much of the gap between the worst and the best moves the player won, in percent.
+   * Moves at random give about 50.
    */
   accuracy: number;
   /**
@@ -619,18 +620,19 @@ export interface Review {
    * `None` if there are no moves.
    */
   method: Method | null;
-  moves: Reviewed[];
+  moves: Graded[];
   /**
    * The worst move that the game never recovered from; or, if it is not lost, the worst of all.
    */
   turning_point: number | null;
 }
 /**
- * An [`Analysis`], with all that the coach saw.
+ * Every move of a game, graded.
  */
-export interface Review1 {
+export interface Analysis1 {
   /**
    * How much of the gap between the worst and the best moves the player won, in percent.
+   * Moves at random give about 50.
    */
   accuracy: number;
   /**
@@ -652,7 +654,7 @@ export interface Review1 {
    * `None` if there are no moves.
    */
   method: Method | null;
-  moves: Reviewed[];
+  moves: Graded[];
   /**
    * The worst move that the game never recovered from; or, if it is not lost, the worst of all.
    */
@@ -1140,24 +1142,6 @@ export interface Health {
   version: string;
 }
 /**
- * A [`NewAdvice`], and the tiles to hold.
- */
-export interface HeldAdvice {
-  cells: string;
-  /**
-   * Cells, counted row by row from 0. With none, the coach chooses.
-   */
-  held?: number[];
-  /**
-   * A rule set.
-   */
-  rules?: "classic" | "sprint" | "double";
-  /**
-   * Without it, the square that the cells fill.
-   */
-  size?: string | null;
-}
-/**
  * A game at one ply.
  */
 export interface Imported {
@@ -1432,6 +1416,24 @@ export interface MoveResult {
    */
   step: Step | null;
   won: boolean;
+}
+/**
+ * A board to get a hint for, which belongs to no game.
+ */
+export interface NewAdvice {
+  cells: string;
+  /**
+   * The cells whose tiles to hold, counted row by row from 0. With none, the coach chooses.
+   */
+  held?: number[];
+  /**
+   * A rule set.
+   */
+  rules?: "classic" | "sprint" | "double";
+  /**
+   * Without it, the square that the cells fill.
+   */
+  size?: string | null;
 }
 /**
  * Games to export together.
