@@ -24,6 +24,7 @@ export type AnyBody =
   | DrillOutcome
   | DrillRate
   | DrillRecord
+  | EarlierKeys
   | Ending
   | Exports
   | ForkedFrom
@@ -943,6 +944,17 @@ export interface DrillRate {
   attempts: number;
   successes: number;
 }
+/**
+ * What a browser's cookie is to keep beside its present key.
+ */
+export interface EarlierKeys {
+  /**
+   * Newest first. The first 20 are kept.
+   *
+   * Items: A player's secret, of 16 to 128 characters.
+   */
+  earlier?: string[];
+}
 export interface Ending {
   games: number;
   second: number;
@@ -1236,6 +1248,10 @@ export interface Rights1 {
  * The key in a browser's cookie.
  */
 export interface KeptKey {
+  /**
+   * The keys that the browser used before, newest first.
+   */
+  earlier?: Key[];
   key: Key | null;
 }
 export interface KindCount {

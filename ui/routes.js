@@ -1,52 +1,50 @@
 // Which address is which screen. A screen's code and style are fetched when it is first shown.
 
-import { get } from "./api.js";
-import { createGame, lastKind } from "./game/start.js";
-import { takeNewKey } from "./key.js";
-import { load } from "./load.js";
-import { rename } from "./router.js";
+import { get } from "./core/api.js";
+import { takeNewKey } from "./core/key.js";
+import { load } from "./core/load.js";
+import { rename } from "./core/router.js";
+import { createGame, lastKind } from "./parts/start.js";
 
-const play = () => load(() => import("./play/screen.js"));
-const review = () => load(() => import("./review/screen.js"));
-const channel = () => load(() => import("./review/channel.js"));
-const overlay = () => load(() => import("./overlay/screen.js"));
-const lobby = () => load(() => import("./lobby/screen.js"));
-const race = () => load(() => import("./race/screen.js"));
-const races = () => load(() => import("./race/list.js"));
-const raceOverlay = () => load(() => import("./race/overlay.js"));
-const library = () => load(() => import("./library/screen.js"));
-const progress = () => load(() => import("./progress/screen.js"));
+const play = () => load(import("./screens/play/screen.js"));
+const review = () => load(import("./screens/review/screen.js"));
+const race = () => load(import("./screens/race/screen.js"));
 
 /** @type {Route[]} */
 export const ROUTES = [
   { path: /^$/, open: (visit) => playAt(visit, myGame(visit.signal)) },
   { path: /^new$/, open: (visit) => playAt(visit, challenge(visit)) },
   { path: /^g\/([^/]+)(?:\/(\d+))?$/, open: openGame },
-  { path: /^p\/([^/]+)$/, open: async (visit, id) => (await channel()).open(visit, id) },
-  {
-    path: /^([gp])\/([^/]+)\/overlay$/,
-    open: async (visit, kind, id) => (await overlay()).open(visit, kind, id),
-    onStream: true,
-  },
-  { path: /^r\/([^/]+)$/, open: async (visit, id) => (await race()).open(visit, id) },
-  {
-    path: /^r\/([^/]+)\/overlay$/,
-    open: async (visit, id) => (await raceOverlay()).open(visit, id),
-    onStream: true,
-  },
+  { path: /^p\/([^/]+)$/, open: async (visit, id) => (await review()).openChannel(visit, id) },
   {
     path: /^daily(?:\/([^/]+))?$/,
     open: async (visit, day) => (await race()).openDaily(visit, day),
   },
-  { path: /^races$/, open: async (visit) => (await races()).open(visit) },
-  { path: /^watch$/, open: async (visit) => (await lobby()).open(visit) },
-  {
-    path: /^(study|board|drill|puzzles)$/,
-    open: async (visit, name) => (await load(() => import(`./study/${name}.js`))).open(visit),
-  },
-  { path: /^library$/, open: async (visit) => (await library()).open(visit) },
-  { path: /^progress$/, open: async (visit) => (await progress()).open(visit) },
+  route(/^r\/([^/]+)$/, race),
+  route(/^races$/, () => import("./screens/race/list.js")),
+  route(/^watch$/, () => import("./screens/lobby/screen.js")),
+  route(/^study$/, () => import("./screens/study/list.js")),
+  route(/^board$/, () => import("./screens/study/board.js")),
+  route(/^drill$/, () => import("./screens/study/drill.js")),
+  route(/^puzzles$/, () => import("./screens/study/puzzles.js")),
+  route(/^library$/, () => import("./screens/library/screen.js")),
+  route(/^progress$/, () => import("./screens/progress/screen.js")),
+  streamRoute(/^([gp])\/([^/]+)\/overlay$/, () => import("./screens/overlay/screen.js")),
+  streamRoute(/^r\/([^/]+)\/overlay$/, () => import("./screens/race/overlay.js")),
 ];
+
+/** A route to the `open` of a screen's module. @param {RegExp} path @param {() => Promise<Pick<Route, "open">>} importer @returns {Route} */
+function route(path, importer) {
+  return {
+    path,
+    open: async (visit, ...groups) => (await load(importer(), visit.signal)).open(visit, ...groups),
+  };
+}
+
+/** The same, for a screen that streaming software shows. @param {Parameters<typeof route>} parts */
+function streamRoute(...parts) {
+  return { ...route(...parts), onStream: true };
+}
 
 /** @param {Visit} visit @param {string} id @param {string} [ply] */
 async function openGame(visit, id, ply) {
@@ -72,13 +70,13 @@ async function playAt(visit, coming) {
 
 /** The game that I left, or a new one. @param {AbortSignal} signal @returns {Promise<Game>} */
 async function myGame(signal) {
-  // A damaged game must not keep its player from playing another. The library names it.
+  // A damaged game must not keep its player from playing another. The library lists it as damaged.
   const unlessDamaged = (/** @type {{code?: string}} */ error) =>
     error.code === "damaged" ? undefined : Promise.reject(error);
   /** @type {Game | null | undefined} */
   const left = takeNewKey() ? null : await get("me/game", signal).catch(unlessDamaged);
   if (left && !left.race) return left;
-  // A race has its own screen, so Play leads to the game from before it.
+  // A race has its own screen, so Play leads to the game from before the race.
   /** @type {GameList | undefined} */
   const list = left ? await get("games?status=unfinished", signal) : undefined;
   return (

@@ -21,7 +21,8 @@ type Review = Api.Analysis;
 type Reviewed = Api.Graded;
 type Refusal = Api.Refusal;
 type ServerMessage = Api.ServerMessage;
-type Standing = Api.Standing;
+/** How a game compares with its player's others: its rank, and their best score and splits. */
+type Comparison = Api.Standing;
 type Stats = Api.Stats;
 type Step = Api.Step;
 type Timeline = Api.Timeline;
@@ -38,18 +39,20 @@ type ReplayFrame = Position &
 /** A command before it has its number. */
 type Command = { t: "move"; dir: Dir; ms: number } | { t: "undo" | "redo" };
 
-type Now = import("./game/live-board.js").Now;
-type Change = import("./game/live-board.js").Change;
-type Markup = import("./markup.js").Markup;
+type Action = import("./core/actions.js").Action;
+type Keys = import("./core/input.js").Keys;
+type Now = import("./parts/live-board.js").Now;
+type Change = import("./parts/live-board.js").Change;
+type Markup = import("./core/markup.js").Markup;
 
-type CommonWord = keyof typeof import("./strings/en.js").en;
-type RaceWord = keyof typeof import("./strings/races-en.js").races;
-type StudyWord = keyof typeof import("./strings/study-en.js").study;
-type ChancesWord = keyof typeof import("./strings/chances-en.js").chances;
-type LibraryWord = keyof typeof import("./strings/library-en.js").library;
-type ReviewWord = keyof typeof import("./strings/review-en.js").review;
-type AppWord = keyof typeof import("./strings/app-en.js").app;
-type ExportWord = keyof typeof import("./strings/export-en.js").exporting;
+type CommonWord = keyof typeof import("./strings/en/common.js").strings;
+type RaceWord = keyof typeof import("./strings/en/races.js").strings;
+type StudyWord = keyof typeof import("./strings/en/study.js").strings;
+type ChancesWord = keyof typeof import("./strings/en/chances.js").strings;
+type LibraryWord = keyof typeof import("./strings/en/library.js").strings;
+type ReviewWord = keyof typeof import("./strings/en/review.js").strings;
+type AppWord = keyof typeof import("./strings/en/app.js").strings;
+type ExportWord = keyof typeof import("./strings/en/export.js").strings;
 type Word =
   CommonWord | LibraryWord | AppWord | ReviewWord | RaceWord | ChancesWord | StudyWord | ExportWord;
 /** A string, or one for each of the language's plural forms. */
@@ -82,7 +85,7 @@ type Setting =
 interface Route {
   /** For the address after `#/`, without its query. `open` gets its groups. */
   path: RegExp;
-  open(visit: Visit, ...groups: string[]): Promise<unknown>;
+  open(visit: Visit, ...groups: string[]): unknown;
   /** The screen is for streaming software: it has no shell, no key and no errors. */
   onStream?: boolean;
 }
@@ -91,26 +94,26 @@ interface Route {
 interface Visit {
   signal: AbortSignal;
   query: URLSearchParams;
-  show(
-    screen: HTMLElement,
-    about?: {
-      tab?: "play" | "race" | "watch" | "study" | "library";
-      /** For the window, if not the screen's heading. */
-      title?: string;
-      actions?: import("./actions.js").Actions;
-    },
-  ): void;
+  show(screen: HTMLElement, about?: About): void;
+}
+
+/** What the top bar, the window and the app's menu need to know of a screen. */
+interface About {
+  tab?: "play" | "race" | "watch" | "study" | "library";
+  /** For the window, if not the screen's heading. */
+  title?: string;
+  actions?: import("./core/actions.js").Actions;
 }
 
 /** What playing and reviewing both have. */
 interface GameState {
   now: Now;
-  live: import("./live/live.js").Live;
-  splits: import("./game/splits.js").Splits;
+  live: import("./core/live/live.js").Live;
+  splits: import("./parts/splits.js").Splits;
 }
 
 interface PlayState extends GameState {
-  timing: import("./play/timing.js").Timing;
+  timing: import("./parts/timing.js").Timing;
   best: number;
   advice?: Hint;
   paused: boolean;
@@ -129,27 +132,29 @@ type ReviewList = "mistakes" | "notes" | "splits";
 interface ReviewState extends GameState {
   /** The game's position that is on the board, or that the line starts from. */
   shown: ReplayFrame;
+  /** The ply that the board is on its way to. */
+  wanted: number;
   /** The move that the game made from there, if that is known. */
   played?: Dir;
   /** Other moves, while they are being tried. */
-  line?: import("./review/line.js").Line;
+  line?: import("./screens/review/line.js").Line;
   /** Whether a move's number is being typed. */
   typing: boolean;
   /** The list that was chosen, if any was. */
   list?: ReviewList;
-  notes: import("./review/notes.js").Notes;
-  adviser: import("./review/analysis.js").Adviser;
+  notes: import("./screens/review/notes.js").Notes;
+  adviser: import("./screens/review/analysis.js").Adviser;
   /** Whether the board is at the end of the log, and moves with the game. */
   following: boolean;
   /** Whether the replay is playing by itself. */
   running: boolean;
   /** Whether the last thing that the player did was an undo. */
   undone: boolean;
-  clock: import("./game/clock.js").Clock;
+  clock: import("./parts/clock.js").Clock;
   /** My own clock, if this is the game that I am playing. */
-  timing?: import("./play/timing.js").Timing;
+  timing?: import("./parts/timing.js").Timing;
   progress?: { done: number; total: number };
-  findings?: import("./review/analysis.js").Findings;
+  findings?: import("./screens/review/analysis.js").Findings;
 }
 
 interface LibraryState {
@@ -162,14 +167,14 @@ interface LibraryState {
   showsFilters: boolean;
   /** The games that are ticked, on any page, while games are being selected. */
   selected?: Map<string, Game>;
-  /** How many games Undo would bring back. */
-  deleted: number;
+  /** The games that Undo would bring back. */
+  undoable: string[];
 }
 
 interface RaceState {
-  feed: import("./race/feed.js").Feed;
+  feed: import("./screens/race/feed.js").Feed;
   /** My own game, once I have entered. */
-  mine?: import("./game/live-board.js").LiveBoard;
+  mine?: import("./parts/live-board.js").LiveBoard;
   /** The entrant whose board was picked to be the large one. */
   picked?: string;
   /** A page of the standings other than the first, which is the one that is pushed. */
@@ -177,10 +182,12 @@ interface RaceState {
   /** Of a challenge: the score to beat after each move. */
   pace?: number[];
   streak?: number;
-  /** Where the slider of a finished race stands, unless it is at the end. */
-  scrub?: { by: "time" | "ply"; at: number };
+  /** What the slider of a finished race measures. */
+  scrubBy: "time" | "ply";
+  /** Where that slider stands, unless it is at the end. */
+  scrubAt?: number;
   /** Each entrant's positions, once the slider has been used. */
-  logs?: Map<string, import("./race/logs.js").Moment[]>;
+  logs?: Map<string, import("./screens/race/logs.js").Moment[]>;
 }
 
 type NativeItem = import("@tauri-apps/api/menu").MenuItem;

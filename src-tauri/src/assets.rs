@@ -1,4 +1,4 @@
-//! The window's files. They are the server's, whose shell loads the first screen in few steps.
+//! The window's files. They are the ones that the server embeds, so the app holds ui/ once.
 
 use std::{borrow::Cow, iter, sync::LazyLock};
 
@@ -17,12 +17,12 @@ impl Assets<Wry> for PageAssets {
         PAGE.file(key.as_ref())
     }
 
-    /// The app never lists them.
+    /// The app never lists its files.
     fn iter(&self) -> Box<AssetsIter<'_>> {
         Box::new(iter::empty())
     }
 
     fn csp_hashes(&self, _html_path: &AssetKey) -> Box<dyn Iterator<Item = CspHash<'_>> + '_> {
-        Box::new(PAGE.script_hashes().iter().map(|hash| CspHash::Script(hash)))
+        Box::new(iter::once(CspHash::Script(PAGE.script_hash())))
     }
 }

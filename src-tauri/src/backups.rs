@@ -1,4 +1,4 @@
-//! Back up and Restore. `ui/app/backups.js` is the other side.
+//! Back up and Restore. `ui/desktop/backups.js` is the other side.
 
 use std::path::PathBuf;
 

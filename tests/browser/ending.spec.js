@@ -54,7 +54,7 @@ test("a new top tile gets a flourish, which holds up no key", async ({ page, ser
   await expect(page.locator(".burst")).toHaveCount(1);
 });
 
-test("the ending sums the game up, ranks it among mine, and names its record", async ({
+test("the ending sums the game up, ranks it among mine, and names its new best", async ({
   page,
   server,
   play,
@@ -82,7 +82,7 @@ test("the ending sums the game up, ranks it among mine, and names its record", a
   await expect(page.locator(".summary").getByText("Last split")).toBeVisible();
   await expect(page.locator(".summary .splits .chip")).toHaveText(`${top}`);
   await expect(part(page, "rank")).toHaveText("No. 1 of your 2 games");
-  await expect(part(page, "record")).toContainText("New best");
+  await expect(part(page, "bests")).toContainText("New best");
   await expect(part(page, "bestLabel")).toHaveText("New best");
   await expect(page.locator(".game button").filter({ visible: true })).toHaveText([
     "Undo",
@@ -111,7 +111,7 @@ test("Game over and Success show on the board, cover no digit, and go with undo"
     await press(page, "L");
     await expect(page.locator(".board .banner")).toHaveText(banner);
     await expect(page.locator(".summary > p").first()).toHaveText(said);
-    await expect(part(page, "rank")).toHaveText("This game does not count for records");
+    await expect(part(page, "rank")).toHaveText("This game does not count for bests");
     expect(await coveredDigits(page, ".banner")).toEqual([]);
     await button(page, "Undo").click();
     await expectBoard(page, game.start);

@@ -108,6 +108,7 @@ test("several games are exported or deleted at once, and deletions are undone in
   expect(games.filter(({ id }) => zip.includes(`${id}.tfold`))).toEqual([games[0], games[24]]);
 
   await page.locator("[data-do=deleteSelected]").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
   await expect(part(page, "count")).toHaveText("1–23 of 23");
   await expect(part(page, "deleted")).toHaveText("Deleted 2 games.");
   expect(await total(server)).toBe(23);
@@ -155,7 +156,7 @@ test("pasted text is shown before it is stored, and a position is itself each ti
   expect(await total(server)).toBe(2);
 });
 
-test("on a phone, the games come before nine kinds of records, and there is a box to paste in", async ({
+test("on a phone, the games come before nine kinds of bests, and there is a box to paste in", async ({
   page,
   player,
   visit,

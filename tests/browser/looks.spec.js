@@ -67,7 +67,7 @@ for (const [colorScheme, locale, width, theme] of [
       await audit(".lobby .board");
       await visit("library");
       await audit(".history");
-      await page.locator("[data-do=delete0]").click();
+      await page.locator("[data-do=delete]").first().click();
       await page.locator("[data-do=showFilters]").click();
       await page.locator("[data-do=select]").click();
       await audit("[data-part=deletion]");

@@ -49,7 +49,12 @@ test("M analyses, and the worst mistake leads to a line that is stored only when
   const [worst] = mistakes.sort((a, b) => b.cost - a.cost);
   await expect(page.locator(".mistake-row b")).toHaveText(mistakes.map(({ ply }) => `${ply}`));
   await expect(page.locator(".timeline .danger")).toBeAttached();
-  for (const shown of [".timeline", ".chances", "[data-list=splits]", "[data-do=export]"])
+  for (const shown of [
+    ".timeline",
+    ".chances",
+    "[data-do=list][data-arg=splits]",
+    "[data-do=export]",
+  ])
     await expect(page.locator(shown)).toBeInViewport({ ratio: 1 });
   await button(page, `Turning point: ${turning_point}`).click();
   await expectMove(page, server, id, turning_point - 1);
@@ -62,7 +67,7 @@ test("M analyses, and the worst mistake leads to a line that is stored only when
 
   const tryBest = async () => {
     const answer = page.waitForResponse("**/line?*");
-    await page.locator(`[data-do=${worst.best}]`).click();
+    await page.locator(`[data-do=move][data-arg=${worst.best}]`).click();
     const { cells } = await (await answer).json();
     await expectBoard(page, cells);
     return cells;

@@ -1,6 +1,6 @@
 // The board to set up, drills and puzzles.
 
-import { SHIPPED } from "../../ui/study/shipped.js";
+import { SHIPPED } from "../../ui/screens/study/shipped.js";
 import { button, expect, expectBoard, part, press, tab, test } from "./support.js";
 
 const figure = (page, dir) => page.locator(`.chances [data-dir=${dir}] [data-part=figure]`);

@@ -3,7 +3,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Rejoiner } from "../../ui/live/rejoiner.js";
+import { Rejoiner } from "../../ui/core/live/rejoiner.js";
 import { expect, ROOT, test } from "./support.js";
 
 const FOLDER = join(ROOT, "tests/transcripts");

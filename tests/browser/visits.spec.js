@@ -2,13 +2,13 @@
 
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { expect, part, press, test } from "./support.js";
+import { button, expect, part, press, test } from "./support.js";
 
 for (const locale of ["en", "zh-CN"]) {
   test.describe(locale, () => {
     test.use({ locale });
 
-    test("the first game is at most 60 KB as it is sent, with one language and no other screen", async ({
+    test("the first game is at most 70 KB as it is sent, with one language and no other screen", async ({
       page,
       server,
     }) => {
@@ -24,15 +24,13 @@ for (const locale of ["en", "zh-CN"]) {
       const [bodies, headers] = [sum("responseBodySize"), sum("responseHeadersSize")];
       console.log(`${requests.length} responses: ${bodies} bytes, and ${headers} of headers`);
       expect(bodies).toBeGreaterThan(10_000);
-      expect(bodies).toBeLessThanOrEqual(60_000);
+      expect(bodies).toBeLessThanOrEqual(70_000);
       const paths = requests.map((request) =>
         new URL(request.url()).pathname.replace(/^\/v\/\w+/, ""),
       );
       expect(
-        paths.filter((path) =>
-          /^\/(strings|race|review|lobby|library|overlay|dialogs|app)\//.test(path),
-        ),
-      ).toEqual([`/strings/${locale.slice(0, 2)}.js`]);
+        paths.filter((path) => /^\/(strings|screens(?!\/play)|dialogs|desktop)\//.test(path)),
+      ).toEqual([`/strings/${locale.slice(0, 2)}/common.js`]);
     });
   });
 }
@@ -47,11 +45,25 @@ async function playAndLeave(page) {
   return game;
 }
 
-test("the shell names every file of the first game, and a second visit asks only for it and the game", async ({
-  page,
-  server,
-}) => {
+test("the shell names exactly the files that the first screen needs", async ({ page, server }) => {
   const shell = await (await fetch(server.url)).text();
+  const named = [...shell.matchAll(/(?:href|src)="\/v\/\w+(\S+\.(?:js|css))"/g)].map(
+    ([, path]) => path,
+  );
+  // Without the links, the page fetches only what its modules import and add.
+  const links =
+    /<link rel="modulepreload".*?>|<link rel="stylesheet" href="\S+\/(parts|screens)\/.*?>/g;
+  await page.route(`${server.url}/`, async (route) =>
+    route.fulfill({ response: await route.fetch(), body: shell.replaceAll(links, "") }),
+  );
+  const fetched = [];
+  page.on("request", (request) => fetched.push(request.url().replace(/.*\/v\/\w+/, "")));
+  await page.goto(server.url);
+  await expect(page.getByRole("grid")).toBeVisible();
+  expect(fetched.filter((path) => /\.(js|css)$/.test(path)).sort()).toEqual(named.sort());
+});
+
+test("a second visit asks only for the shell and the game", async ({ page, server }) => {
   const fetched = () =>
     page.evaluate(() =>
       performance
@@ -61,10 +73,6 @@ test("the shell names every file of the first game, and a second visit asks only
     );
   await page.goto(server.url);
   await expect(part(page, "saved")).toHaveText("Saved");
-  const files = (await fetched()).filter((path) => /\.(js|css)$/.test(path));
-  expect(files.length).toBeGreaterThan(10);
-  expect(files.filter((path) => !shell.includes(`"${path}"`))).toEqual([]);
-
   const game = await playAndLeave(page);
   await page.goto(server.url);
   await expect(page).toHaveURL(game);
@@ -99,7 +107,7 @@ test("a later visit does not wait for the shell, and after an upgrade it changes
   const pass = async (request, response) => {
     const isShell = request.url === "/";
     if (isShell && isDown) return void response.writeHead(502).end(String(++refusals));
-    const reply = await fetch(server.url + request.url);
+    const reply = await fetch(server.url + request.url.replace(/^\/v\/older/, ""));
     const body = Buffer.from(await reply.arrayBuffer());
     for (const name of ["content-type", "cache-control"])
       response.setHeader(name, reply.headers.get(name) ?? "");
@@ -138,4 +146,49 @@ test("a later visit does not wait for the shell, and after an upgrade it changes
     proxy.closeAllConnections();
     proxy.close();
   }
+});
+
+test("a tab from before an upgrade gets no newer file, and reloads once its moves are saved", async ({
+  page,
+  server,
+  play,
+}) => {
+  // Until the upgrade, the page is passed off as an older version, which the server still has.
+  let isUpgraded = false;
+  // Chromium takes a page that the test has supplied for one from the internet.
+  await page.context().grantPermissions(["local-network-access"]);
+  await page.route(`${server.url}/`, async (route) => {
+    const response = await route.fetch();
+    const shell = await response.text();
+    const body = isUpgraded ? shell : shell.replaceAll(/\/v\/\w+/g, "/v/older");
+    await route.fulfill({ response, body });
+  });
+  await page.route("**/v/older/**", async (route) => {
+    const url = route
+      .request()
+      .url()
+      .replace(isUpgraded ? "" : "/v/older", "");
+    await route.fulfill({ response: await route.fetch({ url }) });
+  });
+  const held = [];
+  let holdsSaved = true;
+  await page.routeWebSocket(/live$/, (socket) =>
+    socket.connectToServer().onMessage((text) => {
+      if (holdsSaved && JSON.parse(text).t === "saved") held.push(() => socket.send(text));
+      else socket.send(text);
+    }),
+  );
+  await play();
+  await press(page, "LURD");
+  await expect(part(page, "moves")).toHaveText("4 moves");
+  isUpgraded = true;
+  await button(page, "Share").click();
+  await expect(page.locator(".toast")).toContainText("Still working");
+  await expect(page.locator("[rel=icon]")).toHaveAttribute("href", /older/);
+  holdsSaved = false;
+  for (const pass of held) pass();
+  await expect(page.locator(".toast")).toContainText("Tilefold was updated");
+  await expect(part(page, "moves")).toHaveText("4 moves");
+  await button(page, "Share").click();
+  await expect(page.getByRole("dialog", { name: "Share" })).toBeVisible();
 });

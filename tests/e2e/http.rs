@@ -28,7 +28,6 @@ async fn only_the_shell_and_a_file_of_the_present_version_may_be_kept() {
     let main = page.as_str().unwrap().split('"').find(|it| it.ends_with("/main.js")).unwrap();
     for (path, keeping) in [
         (main, "max-age=31536000, immutable"),
-        ("/v/older/main.js", "no-cache"),
         ("/main.js", "no-cache"),
         ("/", "private, max-age=2592000"),
         (main.trim_end_matches("main.js"), "no-cache"),
@@ -37,6 +36,9 @@ async fn only_the_shell_and_a_file_of_the_present_version_may_be_kept() {
         assert_eq!(response.status(), 200, "{path}");
         assert_eq!(response.headers()["cache-control"], keeping, "{path}");
     }
+    let older = site.request("GET /v/older/main.js", "").send().await.unwrap();
+    assert_eq!(older.status(), 404);
+    assert_eq!(older.headers()["cache-control"], "no-store");
 }
 
 #[tokio::test]

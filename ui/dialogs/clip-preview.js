@@ -1,11 +1,11 @@
 // A clip as it will look, played over and over on the page's own board.
 
-import { retrying } from "../actions.js";
-import { Board } from "../board.js";
-import { button, child, fill, part, sleep } from "../dom.js";
-import { draw, html, icon, iconButton } from "../markup.js";
-import { Frames } from "../review/frames.js";
-import { number } from "../words.js";
+import { retrying } from "../core/actions.js";
+import { button, child, fill, part, sleep } from "../core/dom.js";
+import { draw, html, icon, iconButton } from "../core/markup.js";
+import { number } from "../core/words.js";
+import { Board } from "../parts/board.js";
+import { Frames } from "../parts/frames.js";
 
 /** How long the first board stands, and the last. */
 const LEAD_MS = 500;

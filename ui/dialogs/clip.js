@@ -1,14 +1,14 @@
 // Making a clip: its stretch on the timeline, its looks, and a preview with its length and size.
 
-import { inBackground, toast } from "../actions.js";
-import { explain, get, isTemporary, Refused } from "../api.js";
-import { button, field, fill, find, part, reveal, sleep } from "../dom.js";
-import { html, options, textButton } from "../markup.js";
-import { Timeline as Handles } from "../review/timeline.js";
-import { recall, remember } from "../storage.js";
-import { duration, joined, t } from "../words.js";
+import { inBackground, toast } from "../core/actions.js";
+import { explain, get, isTemporary, Refused } from "../core/api.js";
+import { button, field, fill, find, part, reveal, sleep } from "../core/dom.js";
+import { html, options, textButton } from "../core/markup.js";
+import { recall, remember } from "../core/storage.js";
+import { duration, joined, t } from "../core/words.js";
+import { frame, labelled, openDialog, tick } from "../parts/dialog.js";
+import { Timeline as Handles } from "../parts/timeline.js";
 import { Preview, previewMarkup } from "./clip-preview.js";
-import { frame, labelled, openDialog, tick } from "./dialog.js";
 import { nameOf, receiveClip, requestFile, save } from "./saving.js";
 
 const PICKS = /** @type {const} */ (["merge", "ending", "whole"]);

@@ -1,12 +1,12 @@
 // Saving a game as a file, copying a picture of it, and the way to a clip.
 
-import { inBackground, toast } from "../actions.js";
-import { explain, get, Problem, Refused } from "../api.js";
-import { field, fill, find, part, reveal } from "../dom.js";
-import { dialog as load } from "../load.js";
-import { html, textButton } from "../markup.js";
-import { t } from "../words.js";
-import { choice, frame, labelled, openDialog } from "./dialog.js";
+import { inBackground, toast } from "../core/actions.js";
+import { explain, get, Problem, Refused } from "../core/api.js";
+import { field, fill, find, part, reveal } from "../core/dom.js";
+import { load } from "../core/load.js";
+import { html, textButton } from "../core/markup.js";
+import { t } from "../core/words.js";
+import { choice, frame, labelled, openDialog } from "../parts/dialog.js";
 import { nameOf, receive, requestFile, save } from "./saving.js";
 
 const FORMATS = /** @type {const} */ (["tfold", "json", "vrs", "gif", "png", "html"]);
@@ -40,7 +40,7 @@ function markup(length, [from, to]) {
  * @param {{range?: number[]}} [shown] The stretch that is in view, if it is not the whole game.
  */
 export function open(game, ply, { range } = {}) {
-  /** It must run within the click. @param {string} file @param {Record<string, string>} query @param {AbortSignal} signal */
+  /** Browsers allow copying only during a click. @param {string} file @param {Record<string, string>} query @param {AbortSignal} signal */
   async function copyPicture(file, query, signal) {
     fill(dialog, { copied: "" });
     const picture = requestFile(`games/${game.id}/${file}`, query, signal).then(receive);
@@ -52,7 +52,7 @@ export function open(game, ply, { range } = {}) {
   const body = markup(game.ply, range ?? [0, game.ply]);
   const { dialog, values, close, signal } = openDialog(frame(t("export"), body, "save"), {
     async clip(signal) {
-      await (await load("clip", signal)).open(signal, game.id, ply, range);
+      await (await load(import("./clip.js"), signal)).open(signal, game.id, ply, range);
       close();
     },
     position: (signal) => copyPicture("replay.png", { at: String(ply) }, signal),
@@ -95,7 +95,7 @@ export function open(game, ply, { range } = {}) {
   })();
 }
 
-/** Says whether it could. A page on plain HTTP has no clipboard. @param {Promise<Blob>} picture */
+/** Says whether the picture was copied. A page on plain HTTP has no clipboard. @param {Promise<Blob>} picture */
 async function toClipboard(picture) {
   try {
     // WebKit allows the write only within the click, but lets its content come later.

@@ -1,10 +1,12 @@
 // The list of keys.
 
-import { html } from "../markup.js";
-import "../review/words.js";
-import "../study/words.js";
-import { t } from "../words.js";
-import { frame, openDialog } from "./dialog.js";
+import { addWords } from "../core/load.js";
+import { html } from "../core/markup.js";
+import { t } from "../core/words.js";
+import { frame, openDialog } from "../parts/dialog.js";
+
+addWords("review");
+addWords("study");
 
 const CONTROL = /Mac|iPhone|iPad/.test(navigator.platform) ? "⌘" : "Ctrl+";
 

@@ -1,11 +1,11 @@
 // Choosing a new game's rules, size and seed.
 
-import { Problem } from "../api.js";
-import { find } from "../dom.js";
-import { RULES, SIDES, startGame } from "../game/start.js";
-import { html, options } from "../markup.js";
-import { t } from "../words.js";
-import { choice, frame, labelled, openDialog } from "./dialog.js";
+import { Problem } from "../core/api.js";
+import { find } from "../core/dom.js";
+import { html, options } from "../core/markup.js";
+import { t } from "../core/words.js";
+import { choice, frame, labelled, openDialog } from "../parts/dialog.js";
+import { RULES, SIDES, startGame } from "../parts/start.js";
 
 /** The fields `rows` and `cols`. @param {string} size */
 export function sizeFields(size) {

@@ -1,14 +1,14 @@
 // Choosing a live race's rules, size and goal, and an opponent if it is against a bot.
 
-import { send } from "../api.js";
-import { find } from "../dom.js";
-import { lastKind, RULES } from "../game/start.js";
-import { html, options } from "../markup.js";
-import { botOptions, goalOf } from "../race/labels.js";
-import { go } from "../router.js";
-import { recall } from "../storage.js";
-import { t } from "../words.js";
-import { frame, labelled, openDialog } from "./dialog.js";
+import { send } from "../core/api.js";
+import { find } from "../core/dom.js";
+import { html, options } from "../core/markup.js";
+import { go } from "../core/router.js";
+import { recall } from "../core/storage.js";
+import { t } from "../core/words.js";
+import { frame, labelled, openDialog } from "../parts/dialog.js";
+import { botOptions, goalOf } from "../parts/race-labels.js";
+import { lastKind, RULES } from "../parts/start.js";
 import { sizeFields } from "./new-game.js";
 
 /** @type {(Api.Goal | undefined)[]} */

@@ -1,9 +1,9 @@
 // What a repair of the data folder brought back, and what it did not.
 
-import { request } from "../api.js";
-import { me, refreshMe } from "../me.js";
-import { date, t } from "../words.js";
-import { frame, openDialog, paragraphs } from "./dialog.js";
+import { request } from "../core/api.js";
+import { me, refreshMe } from "../core/me.js";
+import { date, t } from "../core/words.js";
+import { frame, openDialog, paragraphs } from "../parts/dialog.js";
 
 /** More ids than this are only counted. */
 const MOST_NAMED = 12;

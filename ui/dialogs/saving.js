@@ -1,18 +1,12 @@
 // What the dialogs that make files share: their words, their style, and receiving and saving a file.
 
-import { chunks, Refused, request } from "../api.js";
-import { desktop } from "../desktop.js";
-import { addNeed, addStyle } from "../load.js";
-import { recall } from "../storage.js";
-import { addStrings } from "../words.js";
+import { chunks, Refused, request } from "../core/api.js";
+import { desktop } from "../core/desktop.js";
+import { addStyle, addWords } from "../core/load.js";
+import { recall } from "../core/storage.js";
 
 addStyle("dialogs/saving.css");
-addNeed(
-  addStrings(async (chinese) => {
-    const file = chinese ? import("../strings/export-zh.js") : import("../strings/export-en.js");
-    return (await file).exporting;
-  }),
-);
+addWords("export");
 
 const NEW_LINE = 10;
 
@@ -38,7 +32,7 @@ export async function receive(response, progress) {
   return new Blob(parts, { type: response.headers.get("content-type") ?? "" });
 }
 
-/** The same for a clip, which comes after lines of progress. @param {Response} response @param {(share: number) => void} progress */
+/** Like `receive`, for a clip, whose bytes come after lines of progress. @param {Response} response @param {(share: number) => void} progress */
 export async function receiveClip(response, progress) {
   /** @type {Uint8Array<ArrayBuffer>[] | undefined} Set once the file has begun. */
   let parts;
@@ -60,9 +54,9 @@ export async function receiveClip(response, progress) {
   return new Blob(parts);
 }
 
-/** Says whether it was saved. @param {Blob} file @param {Word} format @param {string} [name] */
+/** Says whether the file was saved. @param {Blob} file @param {Word} format @param {string} [name] */
 export async function save(file, format, name = `tilefold.${format}`) {
-  if (desktop) return (await import("../app/files.js")).saveFile(file, name, format);
+  if (desktop) return (await import("../desktop/files.js")).saveFile(file, name, format);
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

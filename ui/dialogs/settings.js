@@ -1,18 +1,18 @@
 // Settings. Each takes effect as it is changed.
 
-import { attempt, toast } from "../actions.js";
-import { Problem, send, server } from "../api.js";
-import { desktop } from "../desktop.js";
-import { button, field, find } from "../dom.js";
-import { onEnter } from "../input.js";
-import { changeKey, earlierKeys, identify } from "../key.js";
-import { draw, html, options, textButton } from "../markup.js";
-import { refreshMe } from "../me.js";
-import { recall, remember } from "../storage.js";
-import { joined, t } from "../words.js";
-import { confirmed, copy, frame, labelled, openDialog, tick } from "./dialog.js";
+import { attempt, toast } from "../core/actions.js";
+import { Problem, send, server } from "../core/api.js";
+import { desktop } from "../core/desktop.js";
+import { button, field, find } from "../core/dom.js";
+import { onEnter } from "../core/input.js";
+import { changeKey, earlierKeys, identify } from "../core/key.js";
+import { draw, html, options, runs, textButton } from "../core/markup.js";
+import { refreshMe } from "../core/me.js";
+import { recall, remember } from "../core/storage.js";
+import { joined, t } from "../core/words.js";
+import { confirmed, copy, frame, labelled, openDialog, tick } from "../parts/dialog.js";
 
-/** @typedef {import("../key.js").Identity} Identity */
+/** @typedef {import("../core/key.js").Identity} Identity */
 
 /** @param {Setting} name @param {Word} word @param {[string, string][]} entries */
 const menu = (name, word, entries) =>
@@ -28,8 +28,8 @@ const otherKeys = () => html`
     ${textButton("useKey", "useKey")}
   </div>
   ${earlierKeys().map(
-    (identity, i) =>
-      html`<button type="button" data-do="earlier${i}">${t("backToKey", describe(identity))}</button>`,
+    (identity) =>
+      html`<button type="button" ${runs(["earlier", identity.key])}>${t("backToKey", describe(identity))}</button>`,
   )}`;
 
 const markup = () =>
@@ -87,12 +87,11 @@ export function open() {
     close();
     toast(t("keyChanged", describe(identity)));
   };
-  const returns = earlierKeys().map((identity, i) => [
-    `earlier${i}`,
-    (/** @type {AbortSignal} */ signal) => switchTo(identity, signal),
-  ]);
   const { dialog, form, actions, close, signal } = openDialog(markup(), {
-    ...Object.fromEntries(returns),
+    earlier(signal, key) {
+      const identity = earlierKeys().find((earlier) => earlier.key === key);
+      return identity && switchTo(identity, signal);
+    },
     copyKey: () => copy(field(form, "key"), button(form, "copyKey"), "keyCopy"),
     async useKey(signal) {
       const key = field(form, "otherKey").value.trim();

@@ -1,14 +1,14 @@
 // Sharing: one choice of what to share, its link and QR code, and who can open it.
 
-import { get, send, server } from "../api.js";
-import { button, child, field, fill, part, reveal } from "../dom.js";
-import { html, options, textButton } from "../markup.js";
-import { refreshMe } from "../me.js";
-import { EXTRAS, Overlay } from "../overlay/view.js";
-import { recall, remember } from "../storage.js";
-import { t } from "../words.js";
-import { choice, confirmed, copy, frame, labelled, openDialog, tick } from "./dialog.js";
-import { codeDrawer, reachOf, showLink } from "./link.js";
+import { get, send, server } from "../core/api.js";
+import { button, child, field, fill, part, reveal } from "../core/dom.js";
+import { html, options, textButton } from "../core/markup.js";
+import { refreshMe } from "../core/me.js";
+import { recall, remember } from "../core/storage.js";
+import { t } from "../core/words.js";
+import { choice, confirmed, copy, frame, labelled, openDialog, tick } from "../parts/dialog.js";
+import { codeDrawer, reachOf, showLink } from "../parts/link.js";
+import { EXTRAS, Overlay } from "../parts/overlay.js";
 import { switchSharing } from "./sharing.js";
 
 /** @typedef {"game" | "move" | "follow" | "overlay" | "challenge"} Shared */

@@ -1,9 +1,9 @@
 // Sharing on the local network, from its sign in the top bar.
 
-import { send } from "../api.js";
-import { me, refreshMe } from "../me.js";
-import { t } from "../words.js";
-import { frame, openDialog, paragraphs } from "./dialog.js";
+import { send } from "../core/api.js";
+import { me, refreshMe } from "../core/me.js";
+import { t } from "../core/words.js";
+import { frame, openDialog, paragraphs } from "../parts/dialog.js";
 
 /** @param {boolean} on @param {AbortSignal} signal */
 export async function switchSharing(on, signal) {

@@ -1,36 +1,38 @@
 // What is around every screen: the top bar, its signs, the theme, and files that come in.
 
-import { Actions, attempt } from "../actions.js";
-import { server } from "../api.js";
-import { motion } from "../board.js";
-import { every, find, reveal } from "../dom.js";
-import { onKey } from "../input.js";
-import { dialog, fileUrl, load } from "../load.js";
-import { draw, html, icon, iconButton } from "../markup.js";
-import { me, refreshMe } from "../me.js";
-import { onSetting, recall } from "../storage.js";
-import { t } from "../words.js";
+import { Actions, attempt, report } from "../core/actions.js";
+import { Problem, server } from "../core/api.js";
+import { every, find, reveal } from "../core/dom.js";
+import { bindInput, isElsewhere } from "../core/input.js";
+import { fileUrl, load } from "../core/load.js";
+import { draw, html, icon, iconButton } from "../core/markup.js";
+import { me, refreshMe } from "../core/me.js";
+import { onSetting, recall } from "../core/storage.js";
+import { t } from "../core/words.js";
+import { motion } from "../parts/board.js";
 
-/** While a sign is up, this is how often the page asks whether it still holds. */
+/** How often the page asks whether sharing or read-only, which have signs, still hold. */
 const SIGNS_MS = 5000;
 
-/** @type {Record<string, number>} How long animations take, beside their usual time. */
+/** @type {Record<string, number>} What the usual length of an animation is multiplied by. */
 const MOTIONS = { slow: 2, fast: 0.5, none: 0 };
+
+const KEYS = { "?": "help", "？": "help" };
 
 const root = document.documentElement;
 const header = find(document, "header");
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const onStream = () => root.classList.contains("on-stream");
-const imports = () => load(() => import("../import/dialog.js"));
+const imports = () => load(import("../dialogs/import/dialog.js"));
 
 /** @type {string | undefined} */
 let tab;
 
 export const shellActions = new Actions(header, undefined, {
-  help: async (signal) => (await dialog("help", signal)).open(),
-  settings: async (signal) => (await dialog("settings", signal)).open(),
-  sharing: async (signal) => (await dialog("sharing", signal)).open(),
-  repair: async (signal) => (await dialog("repair", signal)).open(),
+  help: async (signal) => (await load(import("../dialogs/help.js"), signal)).open(),
+  settings: async (signal) => (await load(import("../dialogs/settings.js"), signal)).open(),
+  sharing: async (signal) => (await load(import("../dialogs/sharing.js"), signal)).open(),
+  repair: async (signal) => (await load(import("../dialogs/repair.js"), signal)).open(),
 });
 
 const markup = () => html`
@@ -78,12 +80,18 @@ function acceptFiles() {
       if (onStream()) return;
       document.body.classList.toggle("dropping", type === "dragover");
       if (type !== "drop") return;
-      // Neither can be read once the event has ended.
+      // The files and entries cannot be read once the event has ended.
       const files = [...event.dataTransfer.files];
       const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry());
       attempt(async (signal) => (await imports()).importDropped([files, entries], signal));
     });
   }
+}
+
+/** A browser cuts text to a field's `maxlength` without a word. @param {Event} event */
+function showLimit({ target }) {
+  const { value, maxLength } = /** @type {HTMLInputElement} */ (target);
+  if (maxLength > 0 && value.length >= maxLength) report(new Problem("limitReached", maxLength));
 }
 
 export function startShell() {
@@ -104,9 +112,10 @@ export function startShell() {
     new AbortController().signal,
     () => (me?.read_only || me?.share?.on) && refreshMe(),
   );
-  onKey(undefined, (code, { key }) => {
-    // The board has the focus from the start, but a ring around it is only of use after Tab.
-    if (code === "Tab") document.body.classList.add("by-keyboard");
-    return (key === "?" || key === "？") && !onStream() && shellActions.run("help");
+  bindInput(shellActions, undefined, { keys: () => (onStream() ? {} : KEYS) });
+  // The board has the focus from the start, but a ring around it is only of use after Tab.
+  addEventListener("keydown", (event) => {
+    if (event.code === "Tab" && !isElsewhere(event)) document.body.classList.add("by-keyboard");
   });
+  addEventListener("input", showLimit);
 }

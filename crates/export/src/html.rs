@@ -25,19 +25,11 @@ macro_rules! ui {
 }
 
 const STYLE: &str = ui!("css/colours.css", "css/board.css", "offline/style.css");
-const MODULES: &str = ui!("board.js", "playback.js", "offline/main.js");
-
-/// Modules of the page as one, in which they share a scope. Only their imports have to go, and each of
-/// those runs from the start of a line to its semicolon.
-pub fn without_imports(modules: &str) -> String {
-    let mut importing = false;
-    let kept = modules.lines().filter(|line| {
-        let part_of_import = importing || line.starts_with("import ");
-        importing = part_of_import && !line.contains(';');
-        !part_of_import
-    });
-    kept.collect::<Vec<_>>().join("\n")
-}
+/// Three modules that import nothing, and the call that connects them.
+const SCRIPT: &str = concat!(
+    ui!("parts/board.js", "parts/playback.js", "offline/main.js"),
+    "start({ Board, Playback, PACES });"
+);
 
 pub fn write(
     replay: &Replay,
@@ -47,7 +39,8 @@ pub fn write(
 ) -> io::Result<()> {
     let font = BASE64_STANDARD.encode(include_bytes!("../../../ui/digits.ttf"));
     let style = STYLE.replace("../digits.ttf", &format!("data:font/ttf;base64,{font}"));
-    let (script, style) = (without_imports(MODULES), style.replace('\r', ""));
+    // A browser drops carriage returns before it compares a hash.
+    let [script, style] = [SCRIPT, &style].map(|text| text.replace('\r', ""));
     let hash = |text: &str| BASE64_STANDARD.encode(Sha256::digest(text));
     let policy = format!(
         "default-src 'none'; font-src data:; style-src 'sha256-{}'; script-src 'sha256-{}'",
@@ -77,13 +70,4 @@ pub fn write(
         progress(ply);
     }
     write!(out, "]}}</script>{after}")
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn an_import_goes_however_it_is_wrapped() {
-        let modules = "import { a } from \"a\";\nimport {\n  b,\n  c,\n} from \"b\";\nimportant();";
-        assert_eq!(super::without_imports(modules), "important();");
-    }
 }

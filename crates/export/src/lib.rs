@@ -15,7 +15,6 @@ pub use clip::plan;
 pub use draw::{Card, tile_colours};
 pub use export::Export;
 pub use format::Format;
-pub use html::without_imports;
 pub use picks::exports;
 pub use save::{Draft, Visibility};
 pub use summary::{Language, Summary};

@@ -272,6 +272,18 @@ pub struct ShareSwitch {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct KeptKey {
     pub key: Option<Key>,
+    /// The keys that the browser used before, newest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<Key>,
+}
+
+/// What a browser's cookie is to keep beside its present key.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct EarlierKeys {
+    /// Newest first. The first 20 are kept.
+    #[serde(default)]
+    pub earlier: Vec<Key>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

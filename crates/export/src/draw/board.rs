@@ -1,5 +1,5 @@
 //! A board in full colour, at rest or during a move. Its measures and its timing are those of
-//! `ui/css/board.css` and `ui/board.js`.
+//! `ui/css/board.css` and `ui/parts/board.js`.
 
 use std::collections::HashMap;
 

@@ -90,9 +90,8 @@ pub async fn page(app: Shared, uri: Uri, request: HeaderMap) -> Response {
         Ok(tags) => (StatusCode::OK, Some(tags)),
         Err(why) => (Refused(why).into_response().status(), None),
     };
-    let screen = if uri.path().starts_with("/r/") { "race/screen.js" } else { "review/screen.js" };
     let chinese = page::language(&request) == Language::Chinese;
-    let shell = ui::shell(screen, chinese, head.as_deref());
+    let shell = ui::shell(chinese, head.as_deref());
     let (policy, html) = (shell.policy(), shell.html);
     (status, [(header::CONTENT_SECURITY_POLICY, policy)], Html(html)).into_response()
 }

@@ -18,15 +18,18 @@ pub fn language(request: &HeaderMap) -> Language {
 }
 
 pub async fn file(method: Method, uri: Uri, request: HeaderMap) -> Answer<Response> {
-    // A page from before an upgrade asks for its own version, and gets today's file, but not to keep.
     let (version, path) = ui::split_version(uri.path());
+    if !version.is_empty() && version != ui::version() {
+        // Today's file would meet the other modules of an older page. That page reloads instead.
+        return Err(Code::NotFound.because("that version of the page is gone: reload").into());
+    }
     let is_shell = ui::is_shell(path);
     let (file, policy) = if is_shell {
-        let shell = ui::shell(ui::PLAY, language(&request) == Language::Chinese, None);
+        let shell = ui::shell(language(&request) == Language::Chinese, None);
         let policy = shell.policy();
         (Some(("text/html".into(), shell.html.into_bytes().into())), policy)
     } else {
-        // Only a document needs more, and this is sent with each of many small files.
+        // Only a document needs the whole policy, which would weigh on each of many small files.
         (ui::file(path), if path.ends_with(".html") { POLICY } else { "default-src 'none'" }.into())
     };
     let missing = || Code::NotFound.because("there is no such route");
@@ -34,7 +37,7 @@ pub async fn file(method: Method, uri: Uri, request: HeaderMap) -> Answer<Respon
     let keeping = match is_shell {
         // A kept shell saves a round trip. Its `early.js` finds out if there is a newer one.
         true if version.is_empty() => "private, max-age=2592000",
-        false if version == ui::version() => "max-age=31536000, immutable",
+        false if !version.is_empty() => "max-age=31536000, immutable",
         _ => "no-cache",
     };
     // Weak, because the file is the same whether it is compressed or not.

@@ -1,5 +1,0 @@
-// Tauri's API, for the modules of this folder. They are only loaded in the app.
-
-import { desktop } from "../desktop.js";
-
-export const { tauri, ask } = /** @type {NonNullable<typeof desktop>} */ (desktop);

@@ -1,0 +1,22 @@
+// The cards beside a board that playing and racing share.
+
+import { html, textButton } from "../core/markup.js";
+import { me } from "../core/me.js";
+import { t } from "../core/words.js";
+
+/** @param {"info" | "won" | "trouble"} kind @param {string} text @param {Markup} [button] */
+export const noticeCard = (kind, text, button) =>
+  html`<div class="notice" data-kind="${kind}"><p>${text}</p>${button}</div>`;
+
+/** A card that says why I cannot play. There is none during a pause. @param {{live: PlayState["live"], paused: boolean}} state */
+export function obstacle({ live, paused }) {
+  const { status, trouble, rejoiner } = live;
+  if (paused) return undefined;
+  if (status === "gone") return noticeCard("trouble", t("gone"));
+  if (!rejoiner.plays)
+    return noticeCard("trouble", t("takenOver"), textButton("takeBack", "takeBack"));
+  if (status !== "offline" && !rejoiner.isFull) return undefined;
+  const lost = status === "offline" && trouble?.code !== "storage";
+  const why = lost ? "connectionLost" : me?.read_only ? "pausedReadOnly" : "cannotSave";
+  return noticeCard("trouble", t(why));
+}

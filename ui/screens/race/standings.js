@@ -1,0 +1,76 @@
+// The standings, as a card for each entrant with their board.
+
+import { fill, find, part, reveal } from "../../core/dom.js";
+import { addStyle } from "../../core/load.js";
+import { build, html, icon, runs } from "../../core/markup.js";
+import { number, splitTime, t } from "../../core/words.js";
+import { Board } from "../../parts/board.js";
+import { nameOf } from "../../parts/race-labels.js";
+
+addStyle("screens/race/style.css");
+
+/** @param {RaceRow} row @param {boolean} pressable */
+function buildCard(row, pressable) {
+  const face = html`
+    <span class="stage" data-part="small"></span>
+    <span class="who"><span class="number" data-part="rank"></span><b data-part="name"></b></span>
+    <span class="points"><span class="number" data-part="points"></span><small data-part="note"></small></span>`;
+  const label = t("removeOne", nameOf(row));
+  return build(html`
+    <li data-entrant="${row.entrant}" class="${row.mine && "mine"}">
+      ${pressable ? html`<button type="button" class="entrant" ${runs(["pick", row.entrant])}>${face}</button>` : html`<div class="entrant">${face}</div>`}
+      <button type="button" class="quiet" ${runs(["remove", row.entrant])} aria-label="${label}" title="${label}">${icon("close")}</button>
+    </li>`);
+}
+
+export class Standings {
+  /** @type {Map<string, {node: HTMLElement, board?: Board, drawn?: string}>} */
+  #cards = new Map();
+  #list;
+  #pressable;
+
+  /** @param {HTMLElement} list @param {boolean} pressable */
+  constructor(list, pressable) {
+    this.#list = list;
+    this.#pressable = pressable;
+  }
+
+  /** @param {Race} race @param {RaceRow[]} rows @param {{large?: string, removable?: boolean}} [looks] */
+  render(race, rows, { large, removable } = {}) {
+    for (const [entrant, { node }] of this.#cards) {
+      if (!rows.some((row) => row.entrant === entrant) && this.#cards.delete(entrant))
+        node.remove();
+    }
+    const focused = document.activeElement;
+    const started = race.state !== "waiting" || rows.some((row) => row.ply > 0);
+    rows.forEach((row, i) => {
+      const card = this.#cards.get(row.entrant) ?? { node: buildCard(row, this.#pressable) };
+      const { node } = card;
+      this.#cards.set(row.entrant, card);
+      if (this.#list.children[i] !== node)
+        this.#list.insertBefore(node, this.#list.children[i] ?? null);
+      // With a hundred entrants, most cards are the same from one message to the next.
+      const drawn = JSON.stringify([row, started, removable, large === row.entrant]);
+      if (card.drawn === drawn) return;
+      card.drawn = drawn;
+      if (row.cells) card.board ??= new Board(part(node, "small"), race.size);
+      if (row.cells) card.board?.show(row.cells);
+      const isMe = row.mine && this.#pressable;
+      fill(node, {
+        rank: started ? String(row.rank) : "",
+        name: isMe ? t("me", nameOf(row)) : nameOf(row),
+        points: started ? number(row.score) : "",
+        note: row.reached
+          ? splitTime(row.time)
+          : row.done && race.state !== "finished"
+            ? t("done")
+            : "",
+      });
+      reveal(node, { small: row.cells && started, remove: removable && !row.mine });
+      if (this.#pressable) find(node, ".entrant").ariaPressed = String(large === row.entrant);
+    });
+    // A card that changes its place loses the focus.
+    if (focused instanceof HTMLElement && focused !== document.activeElement)
+      focused.focus({ preventScroll: true });
+  }
+}

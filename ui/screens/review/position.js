@@ -1,0 +1,153 @@
+// The card about the position on the board: its four moves, the line that is tried, and its note.
+
+import { button, field, fill, part, reveal } from "../../core/dom.js";
+import { draw, html, icon, iconButton, textButton } from "../../core/markup.js";
+import { joined, t } from "../../core/words.js";
+import { chances } from "../../parts/chances.js";
+import { BOOKMARK } from "../../parts/timeline-plot.js";
+import { lengthOf, MAX_NOTE_CHARS } from "./notes.js";
+
+/** A note's length shows from this share of its limit on. */
+const NEARLY_FULL = 0.9;
+
+/** How many of a line's last moves are shown. */
+const LINE_ARROWS = 8;
+
+/** @param {ReviewState} state */
+export const positionOf = ({ line, shown }) => line?.frame ?? shown;
+
+/** The analysis of the move that the game made from the position on the board. @param {ReviewState} state */
+export const gradedAt = ({ findings, shown, line }) =>
+  line?.dirs.length ? undefined : findings?.review.moves[shown.ply];
+
+/** Like `gradedAt`, but not from a draft whose analysis has stopped: a draft has no chances. @param {ReviewState} state */
+export const chancesAt = (state) =>
+  state.findings?.isDraft && !state.progress ? undefined : gradedAt(state);
+
+/** Advice would help a game that is in play, unless its analysis has been counted as a hint. @param {ReviewState} state */
+export const mayAdvise = ({ now: { rights }, findings }) =>
+  rights.analyse && (!rights.analysis_is_hint || Boolean(findings));
+
+/** @param {Reviewed | undefined} move */
+const isPoor = (move) => move && move.grade !== "best" && move.grade !== "good";
+
+/** Whether the move's cost shows within the horizon of its chances, and not only later. @param {Reviewed} move */
+const showsSoon = ({ goal, chances, best, played }) =>
+  goal !== "survive" || (chances[best] ?? 1) - (chances[played] ?? 0) >= 0.01;
+
+/** The move that the board points out. @param {ReviewState} state */
+export function arrowOf(state) {
+  const move = gradedAt(state);
+  if (state.line) return (move ?? state.adviser.advice)?.best;
+  return isPoor(move) ? move?.best : undefined;
+}
+
+/** @param {string} path */
+export const picture = (path) =>
+  html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="${path}"/></svg>`;
+
+export const positionCard = () => html`
+  <section class="card position" data-part="position" aria-label="${t("thisPosition")}">
+    <p class="verdict" data-part="verdict" aria-live="polite"></p>
+    <div class="tried" data-part="tried">
+      <p data-part="lineMoves"></p>
+      <div class="line deeds">
+        ${textButton("leave", "backToGame", "primary")}${iconButton("takeBack", "takeBackMove", "undo")}
+        ${iconButton("bestMove", "playBest", "hint")}
+      </div>
+    </div>
+    <div data-part="chances"></div>
+    <p class="muted" data-part="noChances"></p>
+    <div class="noting" data-part="noting">
+      <textarea name="note" rows="2" aria-label="${t("noteLabel")}" placeholder="${t("notePlaceholder")}"></textarea>
+      <button type="button" data-do="bookmark" aria-label="${t("bookmark")}" title="${t("bookmark")}">${picture(BOOKMARK)}</button>
+      <small data-part="noteState" role="status"></small>
+    </div>
+    <p class="written" data-part="written"></p>
+    <div class="line deeds" data-part="ways">
+      ${textButton("try", "tryMove")}${textButton("fork", "forkHere")}${textButton("keep", "keepLine")}
+      <a class="button" data-part="setUp">${t("setUpPosition")}</a>
+      <a class="button" data-part="drill">${t("drillPosition")}</a>
+    </div>
+  </section>`;
+
+/** @param {ReviewState} state */
+function verdictOf(state) {
+  const { shown, now, line, played, following, running } = state;
+  const move = gradedAt(state);
+  if (line) return t("tryingFrom", line.at);
+  if (move) {
+    const words = [t("verdict", move.ply, t(move.played), t(`grade_${move.grade}`))];
+    if (isPoor(move)) words.push(t(showsSoon(move) ? "better" : "betterLater", t(move.best)));
+    if (isPoor(move) && typeof move.lost === "number") words.push(t("lost", Math.round(move.lost)));
+    return words.join(" ");
+  }
+  if (running || (following && now.playing)) return "";
+  if (shown.ply >= now.ply) return t(now.over || now.recorded ? "noMoreMoves" : "latestPosition");
+  return played ? t("went", shown.ply + 1, t(played)) : "";
+}
+
+/** @param {HTMLElement} root @param {ReviewState} state */
+function renderNote(root, { notes, shown: { ply }, now, line }) {
+  const [note, box] = [notes.at(ply), field(root, "note")];
+  const text = note?.text ?? "";
+  // The server trims a text, which must not move the caret of whoever is typing it.
+  const isTyped = document.activeElement === box && box.value.trim() === text.trim();
+  if (box.value !== text && !isTyped) box.value = text;
+  box.readOnly = !notes.isLoaded;
+  box.dataset.ply = String(ply);
+  button(root, "bookmark").ariaPressed = String(Boolean(note?.bookmark));
+  const written = note && (note.text || t("bookmark"));
+  const length = lengthOf(text);
+  const refused = notes.refused.has(ply);
+  part(root, "noteState").classList.toggle("error", refused);
+  fill(root, {
+    written: written ?? "",
+    noteState: joined(
+      refused ? t("noteRefused") : notes.isUnsaved(ply) && t("saving"),
+      length >= NEARLY_FULL * MAX_NOTE_CHARS && t("noteLength", length, MAX_NOTE_CHARS),
+    ),
+  });
+  reveal(root, { noting: now.rights.edit && !line, written: !now.rights.edit && !line && written });
+}
+
+/** @param {HTMLElement} root @param {ReviewState} state */
+export function renderPositionCard(root, state) {
+  const { now, line, adviser, played, running, following } = state;
+  const [{ cells, over }, move, dirs] = [positionOf(state), gradedAt(state), line?.dirs ?? []];
+  const [advises, isLive] = [mayAdvise(state), following && now.playing && !now.over];
+  const verdict = part(root, "verdict");
+  verdict.ariaLive = running ? "off" : "polite";
+  verdict.dataset.grade = line ? "" : (move?.grade ?? "");
+  const withheld = now.rights.analyse ? "chancesAfterAnalysis" : "chancesAfterEnd";
+  fill(root, { verdict: verdictOf(state), noChances: t(isLive ? "chancesNotLive" : withheld) });
+  draw(
+    part(root, "lineMoves"),
+    dirs.length > 0
+      ? html`${dirs.length > LINE_ARROWS && "…"}${dirs.slice(-LINE_ARROWS).map(icon)} <span class="muted">${t("moves", dirs.length)}</span>`
+      : html`<span class="muted">${t("howToTry")}</span>`,
+  );
+  const source = chancesAt(state) ?? adviser.advice ?? move;
+  draw(part(root, "chances"), chances(source, { played: move?.played ?? played, press: true }));
+  const query = new URLSearchParams({ cells, size: now.size, rules: now.rules });
+  part(root, "setUp").setAttribute("href", `#/board?${query}`);
+  part(root, "drill").setAttribute("href", `#/drill?${query}`);
+  button(root, "fork").ariaDisabled = button(root, "try").ariaDisabled = String(over);
+  button(root, "fork").dataset.arg = String(state.shown.ply);
+  button(root, "takeBack").ariaDisabled = String(dirs.length === 0);
+  button(root, "bestMove").ariaDisabled = String(over);
+  reveal(root, {
+    position: now.rights.fork || now.rights.edit || state.notes.list.length > 0,
+    verdict: !isLive,
+    tried: line,
+    bestMove: advises,
+    chances: !over && !isLive && (advises || line),
+    noChances: isLive || (!advises && !over && now.ply > 0),
+    ways: now.rights.fork,
+    try: !line,
+    fork: !line,
+    keep: line,
+    drill: !over,
+  });
+  renderNote(root, state);
+}

@@ -1,0 +1,144 @@
+// The card about the whole game: its analysis, and lists of its mistakes, notes and splits.
+
+import { button, fill, find, part, reveal } from "../../core/dom.js";
+import { draw, html, icon, runs } from "../../core/markup.js";
+import { joined, number, splitTime, t } from "../../core/words.js";
+import { percent } from "../../parts/chances.js";
+import { BOOKMARK, NOTE } from "../../parts/timeline-plot.js";
+import { picture } from "./position.js";
+
+/** @type {Grade[]} */
+const GRADES = ["best", "good", "inaccuracy", "mistake", "blunder"];
+
+/** @type {ReviewList[]} */
+const LISTS = ["mistakes", "notes", "splits"];
+
+/** A game of random moves has thousands of mistakes. */
+const MOST_MISTAKES = 100;
+
+/** @typedef {import("./analysis.js").Findings} Findings */
+
+export const summaryCard = () => html`
+  <section class="card game-card" aria-label="${t("thisGame")}">
+    <div class="stack" data-part="analysis"></div>
+    <div class="lists">${LISTS.map(
+      (list) =>
+        html`<button type="button" class="quiet" ${runs(["list", list])}>${t(`list_${list}`)}<small data-part="${list}Count"></small></button>`,
+    )}</div>
+    <div class="listed" data-part="mistakes"></div>
+    <div class="listed" data-part="notes"></div>
+    <div class="listed laps" data-part="laps">
+      <table class="splits" data-part="splitsTable">
+        <thead><tr><th>${t("topTile")}</th><th>${t("move")}</th><th><span data-part="versusBest">${t("versusBest")}</span></th><th>${t("time")}</th></tr></thead>
+        <tbody data-part="splits"></tbody>
+      </table>
+      <p class="muted" data-part="aids"></p>
+    </div>
+  </section>`;
+
+/** @param {Findings} findings */
+function overview({ review: { accuracy, counts, method, turning_point, bad_luck }, isDraft }) {
+  const count = (/** @type {Grade} */ grade) =>
+    html`<div><dt>${t(`grade_${grade}`)}</dt><dd data-grade="${counts[grade] ? grade : ""}">${number(counts[grade] ?? 0)}</dd></div>`;
+  const figure = t("accuracy", accuracy.toFixed(1));
+  return html`
+    <div class="heading">
+      <h2 data-part="${isDraft ? "draft" : "accuracy"}">${figure}</h2>
+      <small>${isDraft ? t("draftAnalysis") : method && t(method)}</small>
+    </div>
+    <dl class="grades">${GRADES.map(count)}</dl>
+    ${Boolean(turning_point) && html`<button type="button" data-do="turn">${t("turned", turning_point ?? 0)}</button>`}
+    ${bad_luck && !isDraft && html`<p data-part="badLuck">${t("badLuck")}</p>`}`;
+}
+
+/** @param {Findings} findings */
+function mistakeRows({ worstFirst }) {
+  const row = (/** @type {Reviewed} */ { ply, played, best, grade, cost }) => {
+    const words = `${t("verdict", ply, t(played), t(`grade_${grade}`))} ${t("better", t(best))} ${t("gaveAway", percent(cost))}`;
+    return html`
+      <li><button type="button" class="quiet mistake-row" ${runs(["seek", ply - 1])} title="${words}">
+        <b>${number(ply)}</b><span data-grade="${grade}">${icon(`arrow${played}`)}${t(`grade_${grade}`)}</span>
+        <span>−${percent(cost)}</span>
+      </button></li>`;
+  };
+  const more = worstFirst.length - MOST_MISTAKES;
+  if (worstFirst.length === 0) return html`<p class="muted">${t("noMistakes")}</p>`;
+  return html`
+    <ol>${worstFirst.slice(0, MOST_MISTAKES).map(row)}</ol>
+    ${more > 0 && html`<p class="muted">${t("moreMistakes", more)}</p>`}`;
+}
+
+/** @param {Api.MoveNote[]} notes @param {boolean} mayWrite */
+function noteRows(notes, mayWrite) {
+  const row = (/** @type {Api.MoveNote} */ { ply, text, bookmark }) => html`
+    <li><button type="button" class="quiet note-row" ${runs(["seek", ply])}>
+      <b>${number(ply)}</b>${picture(bookmark ? BOOKMARK : NOTE)}<span>${text || t("bookmark")}</span>
+    </button></li>`;
+  if (notes.length === 0)
+    return html`<p class="muted">${t(mayWrite ? "howToNote" : "noNotes")}</p>`;
+  return html`<ol>${notes.map(row)}</ol>`;
+}
+
+/** @param {ReviewState} state */
+function splitRows({ splits, now }) {
+  const row = (/** @type {(typeof splits.list)[number]} */ split) => html`
+    <tr>
+      <td><button type="button" class="chip number" data-exp="${split.exponent}" ${runs(["seek", split.ply])} title="${t("goToMove", split.ply)}">${2 ** split.exponent}</button></td>
+      <td>${number(split.ply)}</td>
+      ${now.origin === "bot" ? html`<td></td>` : splits.gap(split)}
+      <td>${split.time ? splitTime(split.time) : "–"}</td>
+    </tr>`;
+  return splits.list.map(row).reverse();
+}
+
+/** The parts that cost much to draw, with what each was drawn from. @type {WeakMap<Element, unknown>} */
+const sources = new WeakMap();
+
+/** @template T @param {Element} node @param {T | undefined} source @param {(source: T) => Markup} markup */
+function drawIfChanged(node, source, markup) {
+  if (sources.get(node) === source) return;
+  sources.set(node, source);
+  draw(node, source && markup(source));
+}
+
+/** @param {HTMLElement} root @param {ReviewState} state */
+export function renderSummaryCard(root, state) {
+  const { now, findings, progress, notes, shown, splits } = state;
+  const chosen = state.list === "mistakes" && !findings ? undefined : state.list;
+  const list = chosen ?? (findings ? "mistakes" : "splits");
+  const bar = find(root, "progress");
+  if (progress?.done) Object.assign(bar, { max: progress.total, value: progress.done });
+  else bar.removeAttribute("value");
+
+  drawIfChanged(part(root, "analysis"), findings, overview);
+  drawIfChanged(part(root, "mistakes"), findings, mistakeRows);
+  drawIfChanged(part(root, "notes"), notes.list, (all) => noteRows(all, now.rights.edit));
+  if (list === "splits") draw(part(root, "splits"), splitRows(state));
+  for (const name of LISTS) button(root, "list", name).ariaPressed = String(name === list);
+  button(root, "list", "mistakes").hidden = !findings;
+  for (const row of root.querySelectorAll("li > [aria-current]")) row.ariaCurrent = null;
+  for (const row of root.querySelectorAll(`li > [data-arg="${shown.ply}"]`))
+    row.ariaCurrent = "true";
+
+  const count = (/** @type {unknown[] | undefined} */ all) =>
+    all?.length ? number(all.length) : "";
+  const aids = joined(now.undos && t("undos", now.undos), now.hints && t("hints", now.hints));
+  fill(root, {
+    mistakesCount: count(findings?.mistakes),
+    notesCount: count(notes.list),
+    aids: aids || t("noAids"),
+  });
+  const isWhole = findings && !findings.isDraft && findings.review.moves.length >= now.ply;
+  button(root, "analyse").classList.toggle("primary", !findings && !now.playing);
+  reveal(root, {
+    analysis: findings,
+    analyse: now.ply > 0 && now.rights.analyse && !progress && !isWhole,
+    working: progress,
+    mistake: findings?.mistakes.length && !progress,
+    mistakes: list === "mistakes",
+    notes: list === "notes",
+    laps: list === "splits",
+    splitsTable: splits.list.length > 0,
+    versusBest: splits.comparison?.best_splits.length,
+  });
+}

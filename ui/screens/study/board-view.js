@@ -1,0 +1,123 @@
+// The markup of the board to set up, and drawing its state.
+
+import { button, field, fill, part, reveal } from "../../core/dom.js";
+import { draw, html, icon, iconButton, options, runs, textButton } from "../../core/markup.js";
+import { kindOf, t } from "../../core/words.js";
+import { exponentOf } from "../../parts/board.js";
+import { chances } from "../../parts/chances.js";
+import { RULES, SIDES } from "../../parts/start.js";
+import { routeTo } from "./common.js";
+import { buildBench } from "./stage.js";
+
+export const MODES = /** @type {const} */ (["place", "hold", "follow"]);
+
+/** The exponents on offer: an empty cell, and 2 to 131072. */
+const PALETTE = Array.from({ length: 18 }, (_, exponent) => exponent);
+
+/**
+ * @typedef {import("./common.js").Setup & {owed?: number, placed?: number[]}} Edited While a game is
+ * followed, `owed` new tiles are still to be placed, and `placed` has the cells of those that were.
+ *
+ * @typedef {object} BoardState
+ * @property {Edited} setup
+ * @property {Edited[]} past
+ * @property {Edited[]} future
+ * @property {(typeof MODES)[number]} mode
+ * @property {number} cursor
+ * @property {Advice} [advice]
+ * @property {boolean} [over] The server has said that no move is left.
+ * @property {string} [trouble] Why there is no advice.
+ */
+
+const touches = matchMedia("(pointer: coarse)");
+
+/** @param {number} exponent */
+const tileButton = (exponent) =>
+  exponent
+    ? html`<button type="button" class="number" data-exp="${exponent}" ${runs(["tile", exponent])}>${2 ** exponent}</button>`
+    : iconButton(["tile", 0], "emptyCell", "close");
+
+/** @param {string} name @param {Word} word @param {[string, string][]} entries */
+const select = (name, word, entries) =>
+  html`<select name="${name}" aria-label="${t(word)}" title="${t(word)}">${options(entries)}</select>`;
+
+export function buildEditor() {
+  /** @type {[string, string][]} */
+  const sides = SIDES.map((side) => [side, side]);
+  return buildBench(
+    "editing",
+    html`
+      <div class="modes" role="group" aria-label="${t("boardModes")}">${MODES.map((mode) => textButton(["mode", mode], `mode_${mode}`))}</div>
+      <div class="palette" role="group" aria-label="${t("mode_place")}" data-part="palette">${PALETTE.map(tileButton)}</div>
+      <p class="advice" role="status" data-part="how"></p>
+      ${textButton("release", "releaseHeld")}
+      <div class="card"><div data-part="chances"></div><p class="verdict" role="status" data-part="trouble"></p></div>
+      <div class="row-of">
+        ${iconButton("undo", "undo", "undo")}${iconButton("redo", "redo", "redo")}
+        ${textButton("turn", "turnBoard")}${textButton("flip", "flipBoard")}${textButton("clear", "clearBoard")}
+      </div>
+      <div class="row-of">
+        ${select(
+          "rules",
+          "rules",
+          RULES.map((rules) => [rules, t(rules)]),
+        )}
+        ${select("rows", "rows", sides)}${icon("close")}${select("cols", "columns", sides)}
+      </div>
+      <div class="row-of">
+        ${textButton("type", "typeBoard")}${textButton("start", "playBoard")}
+        <a class="button primary" data-part="drill">${t("drillThis")}</a>
+      </div>`,
+  );
+}
+
+/** The held tiles: those that I chose, or else the coach's. @param {BoardState} state */
+export const heldOf = ({ setup, advice }) => setup.held ?? advice?.held;
+
+/** @param {BoardState} state @returns {Word} */
+function instruction({ mode, setup }) {
+  if (mode === "hold") return "howToHold";
+  if (mode === "place") return touches.matches ? "howToPlaceByTouch" : "howToPlace";
+  if (!setup.owed) return setup.placed?.length ? "howToFollowOn" : "howToFollow";
+  return touches.matches ? "howToSpawnByTouch" : "howToSpawn";
+}
+
+/** @param {ReturnType<typeof buildEditor>} view @param {Readonly<BoardState>} state @param {Step} [step] */
+export function render({ root, stage }, state, step) {
+  const { setup, mode, cursor, advice, trouble, over, past, future } = state;
+  const isEmpty = /^0+$/.test(setup.cells);
+  const isDead = isEmpty || Boolean(over);
+  const slides = mode === "follow" && !setup.owed;
+  stage.show(
+    { ...setup, held: heldOf(state) },
+    { step, best: advice?.best, cursor: slides ? undefined : cursor },
+  );
+  root.classList.toggle("swiped", mode === "follow");
+  fill(root, {
+    title: t("setUp"),
+    subtitle: kindOf(setup),
+    how: t(instruction(state), setup.owed ?? 0),
+    trouble: isDead ? t(over ? "boardIsOver" : "boardIsEmpty") : (trouble ?? ""),
+  });
+  draw(part(root, "chances"), chances(advice, { press: slides }));
+  reveal(root, { palette: mode === "place", release: mode === "hold" && setup.held });
+  for (const name of MODES) button(root, "mode", name).ariaPressed = String(name === mode);
+  for (const exponent of PALETTE)
+    button(root, "tile", exponent).ariaCurrent = String(
+      exponent === exponentOf(setup.cells[cursor]),
+    );
+  const [rows, cols] = setup.size.split("x");
+  for (const [name, value] of Object.entries({ rows, cols, rules: setup.rules }))
+    field(root, name).value = value;
+  const possible = { undo: past.length, redo: future.length, clear: !isEmpty, start: !isDead };
+  for (const [name, can] of Object.entries(possible))
+    button(root, name).ariaDisabled = String(!can);
+  const drill = part(root, "drill");
+  drill.ariaDisabled = String(isDead);
+  if (isDead) drill.removeAttribute("href");
+  else
+    drill.setAttribute(
+      "href",
+      `#/${routeTo("drill", trouble ? { ...setup, held: undefined } : setup)}`,
+    );
+}

@@ -1,0 +1,134 @@
+// The markup of a drill, and drawing its state.
+
+import { button, fill, part, reveal } from "../../core/dom.js";
+import { DIRS } from "../../core/input.js";
+import { draw, html, iconButton, textButton } from "../../core/markup.js";
+import { recall } from "../../core/storage.js";
+import { joined, t } from "../../core/words.js";
+import { chances, gauge, percent } from "../../parts/chances.js";
+import { tick } from "../../parts/dialog.js";
+import { routeTo } from "./common.js";
+import { drillRoute, goalText, setupOf } from "./goals.js";
+import { SHIPPED, shippedIndex } from "./shipped.js";
+import { buildBench, fillSmallBoards, smallBoard } from "./stage.js";
+
+/**
+ * @typedef {object} Attempt
+ * @property {string} cells
+ * @property {number} ply
+ * @property {Api.DrillOutcome | null} [outcome]
+ * @property {{cells: string, ply: number, dir: Dir, advice: Advice}} [slip] The last move that gave chance away.
+ *
+ * @typedef {object} DrillState
+ * @property {import("./shipped.js").Drill} drill
+ * @property {Attempt} attempt
+ * @property {Api.DrillRecord} [tally] My attempts so far.
+ * @property {{perfect: number} | {coach: Api.DrillRate}} [rival] The rate that mine is compared with.
+ */
+
+const touches = matchMedia("(pointer: coarse)");
+
+/** @param {DrillState["drill"]} drill */
+export function buildDrill(drill) {
+  const index = shippedIndex(drill);
+  const [name, next] = [SHIPPED[index]?.name, index < 0 ? undefined : SHIPPED[index + 1]];
+  const view = buildBench(
+    "swiped",
+    html`
+      <div class="row-of">
+        <p class="verdict grow" role="status" data-part="status"></p>
+        ${textButton("again", "tryAgain", "", "again")}
+      </div>
+      <div class="row-of" data-part="arrows">${DIRS.map((dir) => iconButton(["move", dir], dir, dir))}</div>
+      <div aria-live="polite" data-part="slip"></div>
+      <div class="card rates" data-part="rates"></div>
+      ${name && html`<p>${t(`drill_${name}About`)}</p>`}
+      ${tick("warns", "warnAtOnce", recall("drillWarns"))}
+      <div class="row-of">
+        ${textButton("goal", "changeGoal")}
+        <a class="button" data-part="onBoard">${t("onBoard")}</a>
+        ${next && html`<a class="button" href="#/${drillRoute(next.drill)}">${t("nextDrill")}</a>`}
+      </div>`,
+  );
+  fill(view.root, { title: name ? t(`drill_${name}`) : t("drill"), subtitle: goalText(drill) });
+  return view;
+}
+
+/** @param {Api.DrillRate} rate */
+export const rateOf = ({ attempts, successes }) => (attempts ? successes / attempts : undefined);
+
+/** @param {string} name @param {string} who @param {number | undefined} share @param {string} note */
+const rate = (name, who, share, note, digits = 0) => html`
+  <p data-part="${name}">
+    <span>${who} <small>${note}</small></span> <b>${share === undefined ? "–" : percent(share, digits)}</b>
+    ${gauge(share ?? 0)}
+  </p>`;
+
+/** @param {DrillState} state */
+function rates({ tally, rival }) {
+  const count = (/** @type {Api.DrillRate} */ { successes, attempts }) =>
+    t("outOf", successes, attempts);
+  const recent = tally?.recent ?? [];
+  const mark = (/** @type {boolean} */ success) =>
+    html`<i data-success="${String(success)}">${success ? "✓" : "✕"}</i>`;
+  return html`
+    ${rate("mine", t("myRate"), tally && rateOf(tally), tally ? count(tally) : t("notTried"))}
+    ${
+      rival && "coach" in rival
+        ? rate(
+            "rival",
+            t("coachRate"),
+            rateOf(rival.coach),
+            rival.coach.attempts ? count(rival.coach) : t("tooLongToTry"),
+          )
+        : rate("rival", t(rival ? "perfectRate" : "workingOut"), rival?.perfect, "", 1)
+    }
+    ${recent.length > 0 && html`<div class="recent" role="img" aria-label="${t("recentTries", recent.filter(Boolean).length, recent.length)}">${recent.map(mark)}</div>`}`;
+}
+
+/** What a move gives away in an endgame, or `undefined` elsewhere. @param {Advice} advice @param {Dir} dir */
+export function chanceLost({ goal, moves, best }, dir) {
+  return goal === "tile" ? (moves[best]?.chance ?? 0) - (moves[dir]?.chance ?? 0) : undefined;
+}
+
+/** @param {DrillState} state */
+function slipCard({ drill, attempt: { slip } }) {
+  if (!slip || !recall("drillWarns")) return undefined;
+  const { cells, ply, dir, advice } = slip;
+  const lost = chanceLost(advice, dir);
+  const words = lost
+    ? t("slipExact", ply, t(dir), t(advice.best), percent(lost))
+    : t("slip", ply, t(dir), t(advice.best));
+  return html`
+    <div class="card slip">
+      <p class="verdict" data-kind="bad">${words}</p>${smallBoard({ ...setupOf(drill), cells })}
+      ${chances(advice, { played: dir })}
+    </div>`;
+}
+
+/** @param {DrillState} state */
+function status({ drill: { goal }, attempt: { outcome, ply } }) {
+  if (outcome) return t(`outcome_${outcome}`, ply);
+  if (ply === 0) return t(touches.matches ? "swipeToStart" : "pressToStart");
+  return joined(t("moves", ply), "moves" in goal && t("toGo", goal.moves - ply));
+}
+
+/** @param {ReturnType<typeof buildDrill>} view @param {Readonly<DrillState>} state @param {Step} [step] */
+export function render({ root, stage }, state, step) {
+  const { cells, outcome, ply } = state.attempt;
+  const start = setupOf(state.drill);
+  const held = start.held?.filter((cell) => cells[cell] === start.cells[cell]);
+  stage.show({ ...start, cells, held }, { step });
+  fill(root, { status: status(state) });
+  const kind = !outcome ? "" : outcome === "success" ? "good" : "bad";
+  part(root, "status").dataset.kind = kind;
+  stage.node.dataset.kind = kind;
+  draw(part(root, "rates"), rates(state));
+  draw(part(root, "slip"), slipCard(state));
+  fillSmallBoards(root);
+  reveal(root, { arrows: recall("arrows") });
+  button(root, "again").classList.toggle("primary", Boolean(outcome));
+  button(root, "again").ariaDisabled = String(ply === 0);
+  const shown = outcome ? start : { ...start, cells };
+  part(root, "onBoard").setAttribute("href", `#/${routeTo("board", shown)}`);
+}

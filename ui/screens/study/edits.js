@@ -1,0 +1,97 @@
+// Changes to a board that is being set up. Each gives a new one, and held tiles stay held.
+
+import { exponentOf } from "../../parts/board.js";
+
+/** @typedef {import("./common.js").Setup} Setup */
+
+/** The exponent of the largest tile that a game can start with. */
+const LARGEST = 24;
+
+/** @param {string} size */
+export const sidesOf = (size) => size.split("x").map(Number);
+
+/** @param {number[] | undefined} held */
+const unlessNone = (held) => (held?.length ? held : undefined);
+
+/**
+ * @param {Setup} setup @param {number} rows @param {number} cols
+ * @param {(row: number, col: number) => number} from The cell that goes there, or -1 for none.
+ * @returns {Setup}
+ */
+function rearranged(setup, rows, cols, from) {
+  const sources = Array.from({ length: rows * cols }, (_, i) =>
+    from(Math.floor(i / cols), i % cols),
+  );
+  return {
+    ...setup,
+    size: `${rows}x${cols}`,
+    cells: sources.map((source) => setup.cells[source] ?? "0").join(""),
+    held: unlessNone(sources.flatMap((source, i) => (setup.held?.includes(source) ? i : []))),
+  };
+}
+
+/** A quarter turn, clockwise. @param {Setup} setup */
+export function turned(setup) {
+  const [rows, cols] = sidesOf(setup.size);
+  return rearranged(setup, cols, rows, (row, col) => (rows - 1 - col) * cols + row);
+}
+
+/** Left for right. @param {Setup} setup */
+export function flipped(setup) {
+  const [rows, cols] = sidesOf(setup.size);
+  return rearranged(setup, rows, cols, (row, col) => row * cols + cols - 1 - col);
+}
+
+/** The top left corner stays. @param {Setup} setup @param {string} size */
+export function resized(setup, size) {
+  const [[rows, cols], [, before]] = [sidesOf(size), sidesOf(setup.size)];
+  return rearranged(setup, rows, cols, (row, col) => (col < before ? row * before + col : -1));
+}
+
+/** @param {Setup} setup @returns {Setup} */
+export const cleared = ({ cells, size, rules }) => ({
+  cells: "0".repeat(cells.length),
+  size,
+  rules,
+});
+
+/** @param {Setup} setup @param {number} cell @param {number} exponent 0 empties the cell. @returns {Setup} */
+export function withTile(setup, cell, exponent) {
+  const tile = Math.max(0, Math.min(LARGEST, exponent)).toString(36);
+  return {
+    ...setup,
+    cells: setup.cells.slice(0, cell) + tile + setup.cells.slice(cell + 1),
+    held: unlessNone(setup.held?.filter((other) => other !== cell || exponentOf(tile) > 0)),
+  };
+}
+
+/** @param {Setup} setup @param {number} cell @returns {Setup} */
+export function withHeldSwitched(setup, cell) {
+  const others = setup.held?.filter((other) => other !== cell) ?? [];
+  const holds = !setup.held?.includes(cell) && setup.cells[cell] !== "0";
+  return { ...setup, held: unlessNone(holds ? [...others, cell].sort((a, b) => a - b) : others) };
+}
+
+/** The exponent of the smallest tile whose number starts with these digits. @param {string} digits */
+export function tileStarting(digits) {
+  if (digits === "0") return 0;
+  for (let exponent = 1; exponent <= LARGEST; exponent++)
+    if (String(2 ** exponent).startsWith(digits)) return exponent;
+  return undefined;
+}
+
+/** The next cell in a direction, round the edge. @param {string} size @param {number} cell @param {Dir} dir */
+export function beside(size, cell, dir) {
+  const [rows, cols] = sidesOf(size);
+  const [down, right] = { L: [0, -1], U: [-1, 0], R: [0, 1], D: [1, 0] }[dir];
+  return ((Math.floor(cell / cols) + down + rows) % rows) * cols + ((cell + right + cols) % cols);
+}
+
+/** The tiles' values in rows, as the board would be typed. @param {Setup} setup */
+export function asText({ cells, size }) {
+  const [, cols] = sidesOf(size);
+  const value = (/** @type {string} */ tile) => (tile === "0" ? 0 : 2 ** exponentOf(tile));
+  return Array.from(cells, (tile, i) => value(tile) + ((i + 1) % cols ? " " : "\n"))
+    .join("")
+    .trim();
+}

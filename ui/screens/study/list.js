@@ -1,0 +1,85 @@
+// Study: the way to my puzzles and to a board to set up, and the list of drills.
+
+import { get, request } from "../../core/api.js";
+import { build, draw, html, iconButton } from "../../core/markup.js";
+import { Screen } from "../../core/screen.js";
+import { joined, kindOf, t } from "../../core/words.js";
+import { percent } from "../../parts/chances.js";
+import { confirmed } from "../../parts/dialog.js";
+import { drillRoute, goalText, setupOf } from "./goals.js";
+import { nextPuzzleText } from "./schedule.js";
+import { isSameDrill, SHIPPED, shippedIndex } from "./shipped.js";
+import { fillSmallBoards, smallBoard } from "./stage.js";
+
+/** @typedef {import("./shipped.js").Drill} Drill */
+
+/** @param {Drill} drill @param {string} title @param {string} about @param {Api.DrillRecord | undefined} tally @param {number} [perfect] */
+function card(drill, title, about, tally, perfect) {
+  const mine = tally && t("myRateIs", percent(tally.successes / tally.attempts), tally.attempts);
+  return html`
+    <li class="card drill">
+      <a href="#/${drillRoute(drill)}">
+        ${smallBoard(setupOf(drill))}
+        <span><b>${title}</b><span class="muted">${about}</span><small>${joined(mine, perfect && t("perfectRateIs", percent(perfect, 1)))}</small></span>
+      </a>
+      ${tally && iconButton(["forget", tally.id], "forgetDrill", "bin", "quiet")}
+    </li>`;
+}
+
+/** @param {Api.PuzzleQueue} queue @param {Api.DrillRecord[]} tallies */
+function markup(queue, tallies) {
+  const shipped = SHIPPED.map((one) => {
+    const tally = tallies.find(({ drill }) => isSameDrill(drill, one.drill));
+    const perfect = "perfect" in one ? one.perfect : undefined;
+    return card(one.drill, t(`drill_${one.name}`), t(`drill_${one.name}About`), tally, perfect);
+  });
+  const own = tallies
+    .filter(({ drill }) => shippedIndex(drill) < 0)
+    .map((tally) => {
+      const drill = /** @type {Drill} */ (tally.drill);
+      return card(drill, goalText(drill), kindOf(drill), tally);
+    });
+  const puzzles = queue.due
+    ? html`<a class="button primary" href="#/puzzles">${t("solvePuzzles", queue.due)}</a>`
+    : html`<a class="button" href="#/library">${t("chooseGame")}</a>`;
+  return html`
+      <h1>${t("study")}</h1>
+      <div class="ways-to-study">
+        <section class="card">
+          <h2>${t("myPuzzles")}</h2>
+          <p class="muted">${queue.due ? t("puzzlesAbout") : nextPuzzleText(queue)}</p>
+          <div class="line">${puzzles}<small>${queue.solved > 0 && t("puzzlesSolved", queue.solved)}</small></div>
+        </section>
+        <section class="card">
+          <h2>${t("anyPosition")}</h2>
+          <p class="muted">${t("setUpAbout")}</p>
+          <div class="line"><a class="button primary" href="#/board">${t("setUp")}</a></div>
+        </section>
+      </div>
+      <h2>${t("drills")}</h2>
+      <ul class="cards">${shipped}</ul>
+      ${own.length > 0 && html`<h2>${t("myDrills")}</h2><ul class="cards" data-part="own">${own}</ul>`}`;
+}
+
+/** @param {{root: HTMLElement}} view @param {Readonly<{queue: Api.PuzzleQueue, drills: Api.DrillRecord[]}>} state */
+function render({ root }, { queue, drills }) {
+  draw(root, markup(queue, drills));
+  fillSmallBoards(root);
+}
+
+/** @param {Visit} visit */
+export async function open(visit) {
+  const { signal } = visit;
+  /** @type {[Api.PuzzleQueue, Api.DrillList]} */
+  const [queue, { drills }] = await Promise.all([get("puzzles", signal), get("drills", signal)]);
+  const root = build(html`<div class="screen stack"></div>`);
+  const screen = new Screen(visit, { root }, { queue, drills }, render);
+  /** @type {Action} */
+  const forget = async (signal, id) => {
+    const attempts = drills.find((tally) => tally.id === id)?.attempts ?? 0;
+    if (!(await confirmed(t("forgetAttempts", attempts), "forget"))) return;
+    await request(`drills/${id}`, { method: "DELETE", signal });
+    screen.update({ drills: screen.state.drills.filter((tally) => tally.id !== id) });
+  };
+  screen.show({ tab: "study" }, { forget });
+}

@@ -1,0 +1,16 @@
+// The four moves and their chances, in Simplified Chinese.
+
+/** @type {Record<ChancesWord, Phrase>} */
+export const strings = {
+  chancesTile: "合成 {0} 的概率",
+  chancesSurvive: "再走 {0} 步不死的概率",
+  chancesPoints: "还能得到的分数",
+  chancesGuess: "仅为猜测，没有概率",
+  chancesCost: "负数是这一步在之后的损失",
+  chancesExact: "精确值",
+  chancesEstimate: "估计值",
+  chancesBestExact: "估计值，最佳走法是精确的",
+  chancesSolving: "求解中…",
+  chancesBlocked: "走不动",
+  chancesPlayed: "所走",
+};
