@@ -4,6 +4,7 @@ fn main() {
     // Naming the commands puts them under capabilities/, so that no other window may call them.
     let commands = AppManifest::new().commands(&[
         "back_up",
+        "backup_has_other_key",
         "choose_backup",
         "choose_files",
         "choose_folder",
@@ -11,6 +12,7 @@ fn main() {
         "offered_files",
         "open_link",
         "read_file",
+        "replace_key",
         "restore",
         "save_file",
         "set_failure_text",

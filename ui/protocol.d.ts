@@ -15,6 +15,10 @@ export type AnyBody =
   | ClipPlan
   | Code
   | Daily
+  | DeletedGame
+  | DeletedGames
+  | DeviceInfo
+  | DeviceList
   | Dir
   | Drill
   | DrillGoal
@@ -27,12 +31,13 @@ export type AnyBody =
   | EarlierKeys
   | Ending
   | Exports
-  | ForkedFrom
+  | ForkedFrom1
   | FoundNote
   | Frame
   | GameEdit
   | GameInfo
   | GameList
+  | GameRank
   | Goal
   | Grade
   | Graded
@@ -54,17 +59,21 @@ export type AnyBody =
   | NewAttempt
   | NewBot
   | NewChannel
+  | NewDevice
   | NewEntry
   | NewFork
   | NewGame
   | NewMove
   | NewRace
   | NewRaceBot
+  | NoteConflict
   | NoteEdit
   | NoteList
   | Origin
   | Outlook
   | Pace
+  | Pairing
+  | PairingOffer
   | Period
   | PlayerProgress
   | Position
@@ -87,7 +96,7 @@ export type AnyBody =
   | Refusal
   | Repair
   | ReplayFrame
-  | Rights3
+  | Rights4
   | Rules
   | Seed
   | ServerMessage
@@ -96,7 +105,6 @@ export type AnyBody =
   | Size
   | Spawn
   | Split
-  | Standing
   | State
   | Stats
   | Step
@@ -269,7 +277,8 @@ export type Code =
   | "forbidden"
   | "recorded"
   | "over"
-  | "in_race";
+  | "in_race"
+  | "conflict";
 /**
  * Travels as an error's `reason`, with its fields as `params`. Errors that only a program can
  * meet, such as a malformed message, have none. `number` is a move's, counted from 1.
@@ -302,9 +311,11 @@ export type Reason =
   | "game_deleted"
   | "gone_for_good"
   | "game_damaged"
+  | "record_damaged"
   | "no_such_move"
   | "note_too_long"
   | "too_many_notes"
+  | "note_changed"
   | "line_too_long"
   | "game_over"
   | "recorded"
@@ -328,10 +339,16 @@ export type Reason =
   | "not_entered"
   | "removed_from_race"
   | "attempt_deleted"
+  | "race_has_entrants"
   | "no_best_game"
   | "bad_key"
   | "not_yours"
   | "still_in_play"
+  | "no_pairing"
+  | "no_device"
+  | "last_device"
+  | "local_device"
+  | "too_many_devices"
   | "local_only"
   | "local_key_on_network"
   | "wrong_address"
@@ -447,6 +464,11 @@ export type Strength = ("easy" | "medium" | "hard") | "ghost";
  */
 export type Name = string;
 export type RaceState = ("running" | "finished") | "waiting";
+/**
+ * How a game came to be. Only `Standard` games count towards best scores.
+ * The store keeps a variant's index in this list, so new ones go last.
+ */
+export type Origin = "standard" | "chosen_seed" | "fork" | "imported" | "bot";
 export type DrillGoal =
   | {
       held: number[];
@@ -468,11 +490,6 @@ export type DrillOutcome = "success" | "stuck" | "unheld" | "outgrown";
  * @maxItems 2
  */
 export type Spawn = [number, number];
-/**
- * How a game came to be. Only `Standard` games count towards best scores.
- * The store keeps a variant's index in this list, so new ones go last.
- */
-export type Origin = "standard" | "chosen_seed" | "fork" | "imported" | "bot";
 /**
  * A player's secret, of 16 to 128 characters.
  */
@@ -754,6 +771,10 @@ export interface Daily {
    */
   date: string | null;
   /**
+   * Whether that key may delete the race: it is the host, and no other person has entered.
+   */
+  deletable: boolean;
+  /**
    * When it finishes at the latest, if that is known.
    */
   ends_at: number | null;
@@ -833,6 +854,133 @@ export interface RaceRow {
 export interface ToBeat {
   name: Name;
   score: number;
+}
+/**
+ * A game whose deletion can still be undone.
+ */
+export interface DeletedGame {
+  cells: string;
+  deleted_at: string;
+  expires_at: string;
+  hints: number;
+  id: Id;
+  mine: boolean;
+  name: Name;
+  origin: Origin;
+  over: boolean;
+  parent?: ForkedFrom;
+  played_at: string;
+  ply: number;
+  public: boolean;
+  /**
+   * The race that it is an entrant's game in.
+   */
+  race: Id | null;
+  /**
+   * The spawns are recorded, so the game cannot be played on.
+   */
+  recorded: boolean;
+  rights: Rights;
+  rules: Rules;
+  score: number;
+  /**
+   * Only for the owner, until the game is over.
+   */
+  seed?: string;
+  /**
+   * Whether others may read its title and its notes.
+   */
+  share_notes: boolean;
+  size: Size;
+  start?: string;
+  start_score: number;
+  /**
+   * Milliseconds played.
+   */
+  time: number;
+  /**
+   * Empty if it has none, or if the viewer may not read it. Like a name, it may hold any character.
+   */
+  title: string;
+  /**
+   * The score before the first undo or hint.
+   */
+  unaided: number;
+  undos: number;
+  won: boolean;
+}
+/**
+ * For its owner: where it was forked. That game may have been deleted since.
+ */
+export interface ForkedFrom {
+  game: Id;
+  ply: number;
+}
+/**
+ * What the key that asks may do with a game, as it stands.
+ */
+export interface Rights {
+  analyse: boolean;
+  /**
+   * Whether an analysis would count as a hint.
+   */
+  analysis_is_hint: boolean;
+  /**
+   * Whether it counts towards its owner's bests.
+   */
+  counts: boolean;
+  /**
+   * Rename it, make it public, or delete it.
+   */
+  edit: boolean;
+  fork: boolean;
+  hint: boolean;
+  /**
+   * Play it as a person. A bot's game is played by the bot.
+   */
+  play: boolean;
+  /**
+   * See its seed.
+   */
+  seed: boolean;
+  /**
+   * Undo and redo.
+   */
+  undo: boolean;
+}
+export interface DeletedGames {
+  /**
+   * The latest first.
+   */
+  games: DeletedGame[];
+}
+export interface DeviceInfo {
+  /**
+   * Names a game or a channel: 20 letters and digits.
+   */
+  id: string;
+  /**
+   * To within ten minutes.
+   */
+  last_seen: string;
+  /**
+   * Whether it is the local key, which no device can remove.
+   */
+  local: boolean;
+  /**
+   * Such as "Firefox on Android". It may hold any character.
+   */
+  name: string;
+  /**
+   * Whether it is the device that asks.
+   */
+  this: boolean;
+}
+export interface DeviceList {
+  /**
+   * The one that asks, and then the others by their last visit.
+   */
+  devices: DeviceInfo[];
 }
 export interface Drill {
   cells: string;
@@ -1002,7 +1150,7 @@ export interface Stretch1 {
   speed: number;
   to: number;
 }
-export interface ForkedFrom {
+export interface ForkedFrom1 {
   game: Id;
   ply: number;
 }
@@ -1045,6 +1193,7 @@ export interface GameEdit {
    */
   name?: string | null;
   public?: boolean | null;
+  share_notes?: boolean | null;
   /**
    * An empty one removes it.
    */
@@ -1061,7 +1210,7 @@ export interface GameInfo {
   name: Name;
   origin: Origin;
   over: boolean;
-  parent?: ForkedFrom1;
+  parent?: ForkedFrom2;
   played_at: string;
   ply: number;
   public: boolean;
@@ -1073,13 +1222,17 @@ export interface GameInfo {
    * The spawns are recorded, so the game cannot be played on.
    */
   recorded: boolean;
-  rights: Rights;
+  rights: Rights1;
   rules: Rules;
   score: number;
   /**
    * Only for the owner, until the game is over.
    */
   seed?: string;
+  /**
+   * Whether others may read its title and its notes.
+   */
+  share_notes: boolean;
   size: Size;
   start?: string;
   start_score: number;
@@ -1088,7 +1241,7 @@ export interface GameInfo {
    */
   time: number;
   /**
-   * Empty if it has none. Like a name, it may hold any character.
+   * Empty if it has none, or if the viewer may not read it. Like a name, it may hold any character.
    */
   title: string;
   /**
@@ -1101,21 +1254,21 @@ export interface GameInfo {
 /**
  * For its owner: where it was forked. That game may have been deleted since.
  */
-export interface ForkedFrom1 {
+export interface ForkedFrom2 {
   game: Id;
   ply: number;
 }
 /**
  * What the key that asks may do with a game, as it stands.
  */
-export interface Rights {
+export interface Rights1 {
   analyse: boolean;
   /**
    * Whether an analysis would count as a hint.
    */
   analysis_is_hint: boolean;
   /**
-   * Whether it counts towards its owner's records.
+   * Whether it counts towards its owner's bests.
    */
   counts: boolean;
   /**
@@ -1146,6 +1299,24 @@ export interface GameList {
    */
   total: number;
 }
+/**
+ * A game among its owner's games that count, with the same rules and size.
+ */
+export interface GameRank {
+  /**
+   * The best score of the others; 0 if there are none.
+   */
+  best: number;
+  /**
+   * The others' shortest time to each top tile.
+   */
+  best_splits: BestSplit[];
+  of: number;
+  /**
+   * Its place by score, if it counts. Equal scores share a place.
+   */
+  rank: number | null;
+}
 export interface Health {
   /**
    * Names a game or a channel: 20 letters and digits.
@@ -1168,7 +1339,7 @@ export interface Imported {
   name: Name;
   origin: Origin;
   over: boolean;
-  parent?: ForkedFrom2;
+  parent?: ForkedFrom3;
   played_at: string;
   ply: number;
   public: boolean;
@@ -1180,13 +1351,17 @@ export interface Imported {
    * The spawns are recorded, so the game cannot be played on.
    */
   recorded: boolean;
-  rights: Rights1;
+  rights: Rights2;
   rules: Rules;
   score: number;
   /**
    * Only for the owner, until the game is over.
    */
   seed?: string;
+  /**
+   * Whether others may read its title and its notes.
+   */
+  share_notes: boolean;
   size: Size;
   start?: string;
   start_score: number;
@@ -1195,7 +1370,7 @@ export interface Imported {
    */
   time: number;
   /**
-   * Empty if it has none. Like a name, it may hold any character.
+   * Empty if it has none, or if the viewer may not read it. Like a name, it may hold any character.
    */
   title: string;
   /**
@@ -1208,21 +1383,21 @@ export interface Imported {
 /**
  * For its owner: where it was forked. That game may have been deleted since.
  */
-export interface ForkedFrom2 {
+export interface ForkedFrom3 {
   game: Id;
   ply: number;
 }
 /**
  * What the key that asks may do with a game, as it stands.
  */
-export interface Rights1 {
+export interface Rights2 {
   analyse: boolean;
   /**
    * Whether an analysis would count as a hint.
    */
   analysis_is_hint: boolean;
   /**
-   * Whether it counts towards its owner's records.
+   * Whether it counts towards its owner's bests.
    */
   counts: boolean;
   /**
@@ -1274,7 +1449,7 @@ export interface LobbyGame {
   name: Name;
   origin: Origin;
   over: boolean;
-  parent?: ForkedFrom3;
+  parent?: ForkedFrom4;
   played_at: string;
   /**
    * Whether its player is connected.
@@ -1290,13 +1465,17 @@ export interface LobbyGame {
    * The spawns are recorded, so the game cannot be played on.
    */
   recorded: boolean;
-  rights: Rights2;
+  rights: Rights3;
   rules: Rules;
   score: number;
   /**
    * Only for the owner, until the game is over.
    */
   seed?: string;
+  /**
+   * Whether others may read its title and its notes.
+   */
+  share_notes: boolean;
   size: Size;
   start?: string;
   start_score: number;
@@ -1305,7 +1484,7 @@ export interface LobbyGame {
    */
   time: number;
   /**
-   * Empty if it has none. Like a name, it may hold any character.
+   * Empty if it has none, or if the viewer may not read it. Like a name, it may hold any character.
    */
   title: string;
   /**
@@ -1319,21 +1498,21 @@ export interface LobbyGame {
 /**
  * For its owner: where it was forked. That game may have been deleted since.
  */
-export interface ForkedFrom3 {
+export interface ForkedFrom4 {
   game: Id;
   ply: number;
 }
 /**
  * What the key that asks may do with a game, as it stands.
  */
-export interface Rights2 {
+export interface Rights3 {
   analyse: boolean;
   /**
    * Whether an analysis would count as a hint.
    */
   analysis_is_hint: boolean;
   /**
-   * Whether it counts towards its owner's records.
+   * Whether it counts towards its owner's bests.
    */
   counts: boolean;
   /**
@@ -1419,6 +1598,10 @@ export interface MoveNote {
   bookmark: boolean;
   ply: number;
   text: string;
+  /**
+   * It rises with each change, by any amount. It is 0 where there is no note.
+   */
+  version: number;
 }
 export interface MoveResult {
   cells: string;
@@ -1510,6 +1693,12 @@ export interface NewBot {
  */
 export interface NewChannel {
   channel: Id;
+}
+export interface NewDevice {
+  /**
+   * Without it, the device is named after its browser and system.
+   */
+  name?: string | null;
 }
 export interface NewEntry {
   /**
@@ -1613,11 +1802,30 @@ export interface NewRaceBot {
   strength: ("easy" | "medium" | "hard") | "ghost";
 }
 /**
+ * The answer to an edit that names another version than the stored note's.
+ */
+export interface NoteConflict {
+  code: Code;
+  message: string;
+  note: MoveNote;
+  /**
+   * The values that the reason names.
+   */
+  params?: {
+    [k: string]: number | string;
+  };
+  reason?: Reason;
+}
+/**
  * What is left out stays as it is. A note with no text and no bookmark is removed.
  */
 export interface NoteEdit {
   bookmark?: boolean | null;
   text?: string | null;
+  /**
+   * The edit is refused unless this is the version of the stored note.
+   */
+  version?: number | null;
 }
 export interface NoteList {
   /**
@@ -1630,6 +1838,28 @@ export interface NoteList {
  */
 export interface Pace {
   scores: number[];
+}
+/**
+ * A code that works once, and is no key.
+ */
+export interface Pairing {
+  code: Id;
+  expires_at: string;
+  /**
+   * The page that uses the code, for the new device to open.
+   */
+  link: string;
+}
+/**
+ * Whose library a code leads to.
+ */
+export interface PairingOffer {
+  /**
+   * The name of the device that made the code.
+   */
+  device: string;
+  expires_at: string;
+  games: number;
 }
 /**
  * Games in a row, as one point of a plot.
@@ -1789,6 +2019,10 @@ export interface RaceInfo {
    */
   date: string | null;
   /**
+   * Whether that key may delete the race: it is the host, and no other person has entered.
+   */
+  deletable: boolean;
+  /**
    * When it finishes at the latest, if that is known.
    */
   ends_at: number | null;
@@ -1871,14 +2105,14 @@ export interface ReplayFrame {
 /**
  * What the key that asks may do with a game, as it stands.
  */
-export interface Rights3 {
+export interface Rights4 {
   analyse: boolean;
   /**
    * Whether an analysis would count as a hint.
    */
   analysis_is_hint: boolean;
   /**
-   * Whether it counts towards its owner's records.
+   * Whether it counts towards its owner's bests.
    */
   counts: boolean;
   /**
@@ -1952,24 +2186,6 @@ export interface Split {
   ply: number;
   score: number;
   time: number;
-}
-/**
- * A game among its owner's games that count, with the same rules and size.
- */
-export interface Standing {
-  /**
-   * The best score of the others; 0 if there are none.
-   */
-  best: number;
-  /**
-   * The others' shortest time to each top tile.
-   */
-  best_splits: BestSplit[];
-  of: number;
-  /**
-   * Its place by score, if it counts. Equal scores share a place.
-   */
-  rank: number | null;
 }
 /**
  * A player's standard games with one rule set and size.

@@ -22,7 +22,7 @@ type Reviewed = Api.Graded;
 type Refusal = Api.Refusal;
 type ServerMessage = Api.ServerMessage;
 /** How a game compares with its player's others: its rank, and their best score and splits. */
-type Comparison = Api.Standing;
+type Comparison = Api.GameRank;
 type Stats = Api.Stats;
 type Step = Api.Step;
 type Timeline = Api.Timeline;

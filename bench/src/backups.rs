@@ -28,7 +28,7 @@ async fn save_until(store: &Sled, id: Id, done: impl Fn() -> bool) -> Result<[f6
     while !done() {
         tokio::time::sleep(Duration::from_millis(10)).await;
         let started = Instant::now();
-        store.commit(vec![game.write(999..1000, false, None)]).await?;
+        store.commit(vec![game.write(999..1000, None).into()]).await?;
         waits.push(started.elapsed().as_secs_f64() * 1000.0);
         game.version += 1;
     }
@@ -47,11 +47,11 @@ pub async fn run() -> Result<()> {
     let id = fill(folder, thousand_moves()?, 100_000).await?;
     std::fs::remove_dir_all(folder.join("backups"))?;
 
-    let store = Arc::new(Sled::open_with(folder, AutoBackups::Every(Duration::ZERO))?);
+    let store = Arc::new(Sled::open(folder, AutoBackups::Every(Duration::ZERO))?);
     let started = Instant::now();
     let quiet = save_until(&store, id, || started.elapsed().as_secs() >= 5).await?;
     let maintained = store.clone();
-    let backing_up = tokio::spawn(async move { maintained.maintain().await });
+    let backing_up = tokio::spawn(async move { maintained.keep_backing_up().await });
     let (busy, full) = millis(save_until(&store, id, || has_backup(folder))).await?;
     backing_up.abort();
     table("A save, with 100,000 games | p50 | p99 | Longest");
@@ -67,7 +67,7 @@ pub async fn run() -> Result<()> {
     let start = async || millis(async { Server::tilefold(folder, &[]) }).await.map(|(_, ms)| ms);
     // Dropping a server kills it.
     let (clean, crashed) = (start().await?, start().await?);
-    drop(Sled::open(folder)?);
+    drop(Sled::open(folder, AutoBackups::default())?);
     std::fs::write(folder.join("games/db"), "")?;
     let repair = start().await?;
     table("With 100,000 games | Takes");

@@ -35,7 +35,7 @@ async fn folder_of(games: usize) -> Result<TempDir> {
         anyhow::Ok((stored.write_whole(), stored.head))
     };
     let models = (1..=200).map(|n| of_length(n * 5)).collect::<Result<Vec<_>>>()?;
-    let (store, mut dice) = (Sled::open_with(folder.path(), AutoBackups::Off)?, Pcg64::new(1, 0));
+    let (store, mut dice) = (Sled::open(folder.path(), AutoBackups::Off)?, Pcg64::new(1, 0));
     for first in (0..games).step_by(1000) {
         let copy = |_| {
             let (mut write, mut head) = models[dice.next_u32() as usize % models.len()].clone();
@@ -44,14 +44,14 @@ async fn folder_of(games: usize) -> Result<TempDir> {
                 .get(dice.next_u32() as usize % 10)
                 .map_or(Origin::Standard, |&origin| origin);
             write.id = Id::random();
-            write.contents.iter_mut().for_each(|new| new.head = seal(&head));
+            write.head = seal(&head);
             write
         };
-        store.commit((first..games.min(first + 1000)).map(copy).collect()).await?;
+        store.commit((first..games.min(first + 1000)).map(copy).map(Into::into).collect()).await?;
     }
     drop(store);
     // sled reads what the last run wrote when it next starts, so that start is not counted.
-    drop(Sled::open_with(folder.path(), AutoBackups::Off)?);
+    drop(Sled::open(folder.path(), AutoBackups::Off)?);
     Ok(folder)
 }
 

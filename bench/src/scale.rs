@@ -5,7 +5,7 @@ use std::{path::Path, time::Instant};
 use anyhow::Result;
 use tilefold_protocol::{Id, Origin};
 use tilefold_rules::Game;
-use tilefold_store::{Sled, Store, StoredGame};
+use tilefold_store::{AutoBackups, Sled, Store, StoredGame};
 
 use crate::{
     broadcast::Stage,
@@ -19,7 +19,7 @@ use crate::{
 pub async fn fill(folder: &Path, game: Game, count: usize) -> Result<Id> {
     let times = (0..game.ply()).map(|n| Some(ms(n))).collect();
     let (store, mut stored) = (
-        Sled::open(folder)?,
+        Sled::open(folder, AutoBackups::default())?,
         StoredGame::new(Id::random(), key().owner(), Origin::Standard, game, times),
     );
     for first in (0..count).step_by(1000) {
@@ -27,7 +27,7 @@ pub async fn fill(folder: &Path, game: Game, count: usize) -> Result<Id> {
             stored.id = Id::random();
             stored.write_whole()
         };
-        store.commit((first..count.min(first + 1000)).map(copy).collect()).await?;
+        store.commit((first..count.min(first + 1000)).map(copy).map(Into::into).collect()).await?;
     }
     Ok(stored.id)
 }
@@ -48,14 +48,14 @@ pub async fn run() -> Result<()> {
         let folder = scratch()?;
         fill(folder.path(), thousand_moves()?, games).await?;
         // sled reads what the last run wrote when it next starts, so that start is not counted.
-        drop(Sled::open(folder.path())?);
+        drop(Sled::open(folder.path(), AutoBackups::default())?);
         let started = Instant::now();
         let server = Server::tilefold(folder.path(), &[])?;
         let start = started.elapsed().as_millis();
         let mib = server.kib()? / 1024.0;
         drop(server);
         // That was a kill, and the start after one has its own benchmark.
-        drop(Sled::open(folder.path())?);
+        drop(Sled::open(folder.path(), AutoBackups::default())?);
         let (seconds, cpu) = timed(tilefold(folder.path())?.arg("check"))?;
         row(format_args!(
             "{games} | {start} ms | {mib:.0} MiB | {seconds:.1} s on {:.1} cores",

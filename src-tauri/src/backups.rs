@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use tauri::{Manager, State, WebviewWindow, ipc::Channel};
 use tauri_plugin_dialog::FileDialogBuilder;
+use tilefold_local::OtherKey;
 
 use crate::{
     desktop::Desktop,
@@ -24,7 +25,7 @@ pub async fn back_up(
     };
     let api = desktop.api(window.app_handle()).await?;
     // The dialog has asked about overwriting.
-    let games = tilefold_folder::back_up(&api, &desktop.folder, &path, true).await;
+    let games = tilefold_local::back_up(&api, &desktop.folder, &path, true).await;
     games.map(Some).map_err(Trouble::backing_up)
 }
 
@@ -45,6 +46,14 @@ pub fn unfinished_restore(desktop: State<'_, Desktop>) -> Option<String> {
     desktop.folder.unfinished_restore().inspect(|path| desktop.picked.lock().push(path.into()))
 }
 
+/// Whether to ask the player before restoring it. The pick is not used up.
+#[tauri::command]
+pub async fn backup_has_other_key(desktop: State<'_, Desktop>, path: PathBuf) -> Answer<bool> {
+    let path = desktop.take_picked(&path)?;
+    desktop.picked.lock().push(path.clone());
+    tilefold_local::has_other_key(&desktop.folder, &path).map_err(Trouble::restoring)
+}
+
 /// Each game of the backup is counted once.
 #[derive(Serialize)]
 pub struct Outcome {
@@ -59,6 +68,7 @@ pub struct Outcome {
 pub async fn restore(
     desktop: State<'_, Desktop>,
     path: PathBuf,
+    games_only: Option<bool>,
     progress: Channel<(usize, usize)>,
 ) -> Answer<Outcome> {
     let mut told = 0;
@@ -69,7 +79,10 @@ pub async fn restore(
             let _ = progress.send((done, total));
         }
     };
-    let done = desktop.restore(&desktop.take_picked(&path)?, tell).await?;
+    let other_key = if games_only == Some(true) { OtherKey::TakeGamesOnly } else { OtherKey::Join };
+    let path = desktop.take_picked(&path)?;
+    let done =
+        desktop.alone(tilefold_local::restore(&desktop.folder, &path, other_key, tell)).await?;
     let (extended, forked, kept) = (done.extended, done.forked, done.kept);
     Ok(Outcome { added: done.restored - extended - forked, extended, forked, kept })
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use tauri::{AppHandle, Manager, State, Url, async_runtime};
 use tauri_plugin_dialog::{DialogExt, MessageDialogKind};
 use tilefold_client::Api;
-use tilefold_folder::{Backend, Folder, Restored, USUAL_PORT};
+use tilefold_local::{Backend, DataFolder, USUAL_PORT};
 use tilefold_protocol::Key;
 
 use crate::trouble::{Answer, Trouble};
@@ -16,7 +16,7 @@ use crate::trouble::{Answer, Trouble};
 pub const MAIN: &str = "main";
 
 pub struct Desktop {
-    pub folder: Folder,
+    pub folder: DataFolder,
     /// Opened with the app, or dropped on it, and not handed to the page yet.
     pub offered: Mutex<Vec<PathBuf>>,
     /// The files that the user has picked. The page may name no others.
@@ -50,7 +50,7 @@ impl Held {
 }
 
 impl Desktop {
-    pub fn new(folder: Folder, files: Vec<PathBuf>) -> Desktop {
+    pub fn new(folder: DataFolder, files: Vec<PathBuf>) -> Desktop {
         Desktop {
             folder,
             offered: files.into(),
@@ -80,16 +80,15 @@ impl Desktop {
         Ok(api)
     }
 
-    /// Closes the backend, since a restore needs the folder to itself. The next `api` reopens it.
-    pub async fn restore(
+    /// Closes the backend for work that needs the folder to itself. The next `api` reopens it.
+    pub async fn alone<T>(
         &self,
-        path: &Path,
-        progress: impl FnMut(usize, usize),
-    ) -> Answer<Restored> {
+        work: impl Future<Output = tilefold_local::Result<T>>,
+    ) -> Answer<T> {
         let mut held = self.backend.lock().await;
         let port = held.port()?;
         held.close(Held::NotYet(port)).await;
-        tilefold_folder::restore(&self.folder, path, progress).await.map_err(Trouble::restoring)
+        work.await.map_err(Trouble::restoring)
     }
 
     /// A path from the page, if the user has picked it. Each pick serves once.
@@ -110,7 +109,9 @@ impl Desktop {
         use tokio::signal::unix::{SignalKind, signal};
         signal(SignalKind::user_defined2())?.recv().await;
         if let Held::Open(backend) = &*self.backend.lock().await {
-            backend.server().inspect(|server| server.service().fail("a signal asked for it"));
+            backend
+                .server()
+                .inspect(|server| server.service().live.health.fail("a signal asked for it"));
         }
         Ok(())
     }
@@ -139,6 +140,12 @@ pub struct Connection {
 pub async fn connect(app: AppHandle, desktop: State<'_, Desktop>) -> Answer<Connection> {
     let api = desktop.api(&app).await?;
     Ok(Connection { url: api.server, key: api.key })
+}
+
+/// The page then has to `connect` again, for the new key.
+#[tauri::command]
+pub async fn replace_key(desktop: State<'_, Desktop>) -> Answer<()> {
+    desktop.alone(tilefold_local::replace_key(&desktop.folder)).await
 }
 
 #[tauri::command]

@@ -9,7 +9,7 @@ use tauri::{
 };
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
 use tilefold_export::{Draft, Visibility};
-use tilefold_folder::{read_replay_file, replay_files};
+use tilefold_local::{read_replay_file, replay_files};
 
 use crate::{
     desktop::Desktop,

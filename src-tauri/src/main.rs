@@ -17,7 +17,7 @@ use anyhow::Result;
 use clap::Parser;
 use tauri::{Manager, RunEvent, async_runtime};
 use tauri_plugin_window_state::StateFlags;
-use tilefold_folder::{Folder, stop_signal};
+use tilefold_local::{AutoBackups, DataFolder, stop_signal};
 
 use crate::{assets::PageAssets, desktop::Desktop};
 
@@ -43,8 +43,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> Result<()> {
     // A second launch runs this far too, so nothing here may touch the data folder.
     let args = Args::parse();
-    let folder = Folder::new(args.data.map(std::path::absolute).transpose()?)?
-        .with_auto_backups(!args.no_auto_backups);
+    let auto_backups = if args.no_auto_backups { AutoBackups::Off } else { AutoBackups::default() };
+    let folder = DataFolder::new(args.data.map(std::path::absolute).transpose()?, auto_backups)?;
     let window_file = folder.path().join("window.json");
     let window_state = tauri_plugin_window_state::Builder::new()
         .with_filename(window_file.to_string_lossy())
@@ -52,7 +52,8 @@ fn main() -> Result<()> {
         .with_filter(|label| label == desktop::MAIN);
     let mut context = tauri::generate_context!(assets = PageAssets);
     // There is one instance for each data folder. Instances are told apart by this name.
-    let usual = folder.path() == Folder::new(None).as_ref().map_or(Path::new(""), Folder::path);
+    let usual = folder.path()
+        == DataFolder::new(None, auto_backups).as_ref().map_or(Path::new(""), DataFolder::path);
     if !usual {
         let hash = crc32fast::hash(folder.path().as_os_str().as_encoded_bytes());
         context.config_mut().identifier += &format!(".library{hash:08x}");
@@ -66,10 +67,12 @@ fn main() -> Result<()> {
         .manage(Desktop::new(folder, args.files.clone()))
         .invoke_handler(tauri::generate_handler![
             backups::back_up,
+            backups::backup_has_other_key,
             backups::choose_backup,
             backups::restore,
             backups::unfinished_restore,
             desktop::connect,
+            desktop::replace_key,
             desktop::set_failure_text,
             files::choose_files,
             files::choose_folder,

@@ -4,7 +4,7 @@ use std::{fmt::Display, io};
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use tilefold_folder::{Error, MAX_FOLDER_FILES, TooManyFiles};
+use tilefold_local::{Error, MAX_FOLDER_FILES, TooManyFiles};
 
 pub type Answer<T> = Result<T, Trouble>;
 

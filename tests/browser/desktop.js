@@ -28,6 +28,7 @@ export class Desktop {
       HOME: folder,
       TILEFOLD_DATA: this.data,
       LANG: "C.UTF-8",
+      TILEFOLD_TEST_DEALS: "1",
       NO_AT_BRIDGE: "1",
       GTK_USE_PORTAL: "0",
     };

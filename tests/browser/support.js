@@ -37,7 +37,10 @@ export class Server {
     const args = ["serve", "--listen", `127.0.0.1:${this.port}`, "--data", this.data];
     // With that signal ignored, `limitFiles` makes writes fail and does not kill the server.
     const command = ["-c", `trap '' XFSZ; exec "$@"`, "sh", program("tilefold"), ...args];
-    this.process = spawn("sh", command, { stdio: ["ignore", "pipe", "ignore"] });
+    this.process = spawn("sh", command, {
+      env: { ...process.env, TILEFOLD_TEST_DEALS: "1" },
+      stdio: ["ignore", "pipe", "ignore"],
+    });
     this.url = String(await once(this.process.stdout, "data"))
       .trim()
       .split(" ")

@@ -43,6 +43,7 @@ fn heavy_libraries_stay_where_they_belong() {
         ("tilefold", "postgres", "gtk"),
         ("tilefold-rules", "rand_pcg", "tokio"),
         ("tilefold-service", "tokio", "hyper"),
+        ("tilefold-live", "tokio", "tilefold-coach"),
     ] {
         let tree = cargo(&format!("tree --locked -e normal --prefix none -p {package}"));
         assert!(tree.contains(needed) && !tree.contains(barred), "{package}:\n{tree}");

@@ -1,9 +1,10 @@
 //! Backups, and that what every version stored stays readable.
 
-use std::os::unix::fs::PermissionsExt;
+use std::{os::unix::fs::PermissionsExt, sync::Arc};
 
 use tilefold_protocol::Key;
-use tilefold_store::{FORMAT, Parent, Sled, Store};
+use tilefold_service::{Config, Service};
+use tilefold_store::{AutoBackups, FORMAT, Parent, Sled, Store, seal};
 
 use crate::support::*;
 
@@ -29,7 +30,7 @@ async fn a_backup_of_a_running_server_brings_back_every_game_owner_and_the_key()
     let before = new.ok("import position").await[..20].to_owned();
     new.write("all", backup);
     new.ok("restore all").await;
-    assert_eq!(new.key(), old.key());
+    assert_ne!(new.key(), old.key());
     let list = new.ok("list").await;
     assert!(list.contains(&mine) && list.contains(&before) && !list.contains(&player.id), "{list}");
     let restored = new.serve().await;
@@ -38,7 +39,7 @@ async fn a_backup_of_a_running_server_brings_back_every_game_owner_and_the_key()
 }
 
 /// Every version's files hold the same three games: one with undone moves, one of 600 moves, and a
-/// recording. From version 2 on, the first has an attachment, and so has its player.
+/// recording. From version 2 on, the first has a record, and so has its player.
 async fn assert_golden(home: &Home, version: u32) {
     let listed = std::fs::read_to_string(golden("v1-list.jsonl")).unwrap();
     let list = home.run("list --json").await;
@@ -59,40 +60,105 @@ async fn assert_golden(home: &Home, version: u32) {
     assert_eq!((&redone["cells"], &redone["time"]), (&json!("0001000000030011"), &json!(10)));
     server.stop("TERM").await;
 
-    let store: &dyn Store = &Sled::open(&home.path("data")).unwrap();
+    let store: &dyn Store = &Sled::open(&home.path("data"), AutoBackups::default()).unwrap();
     let channel = home.key().parse::<Key>().unwrap().owner().channel();
     for parent in [Parent::Game(current.parse().unwrap()), Parent::Group(channel)] {
-        let value = store.attachment(parent, b"golden").await.unwrap();
-        assert_eq!(value, (version > 1).then(|| "附注".into()));
+        let record = store.raw_record(parent, "golden").await.unwrap();
+        assert_eq!(record.and_then(|it| it.value), (version > 1).then(|| seal(&"附注")));
     }
 }
 
-#[tokio::test]
-async fn the_folders_backups_and_databases_of_every_version_open_whole() {
-    let cluster = Database::new();
-    for version in 1..=FORMAT {
-        let (unpacked, restored, migrated) = (golden_folder(version), Home::new(), Home::new());
-        restored.write("backup", std::fs::read(golden(&format!("v{version}.backup"))).unwrap());
-        restored.ok("restore backup").await;
+/// The golden folder of this name, and folders that its backup and its database were restored into.
+async fn opened_in_each_way(name: &str) -> [Home; 3] {
+    let (unpacked, restored, migrated) = (golden_folder(name), Home::new(), Home::new());
+    restored.ok(&format!("restore {}", golden(&format!("{name}.backup")).display())).await;
 
-        cluster.load_golden(version);
-        std::fs::create_dir(migrated.path("data")).unwrap();
-        migrated.write("data/key", unpacked.key());
-        migrated.ok(&format!("backup backup --postgres {}", cluster.url())).await;
-        migrated.ok("restore backup").await;
-        for home in [unpacked, restored, migrated] {
+    let database = Database::new();
+    database.load_golden(name);
+    std::fs::create_dir(migrated.path("data")).unwrap();
+    migrated.write("data/key", unpacked.key());
+    migrated.ok(&format!("backup backup --postgres {}", database.url())).await;
+    migrated.ok("restore backup").await;
+    [unpacked, restored, migrated]
+}
+
+#[tokio::test]
+async fn the_games_in_the_folders_backups_and_databases_of_versions_1_and_2_open_whole() {
+    for version in [1, 2] {
+        for home in opened_in_each_way(&format!("v{version}")).await {
             assert_golden(&home, version).await;
             assert_eq!(home.read("data/format"), format!("{FORMAT}\n").as_bytes());
         }
     }
 }
 
+/// Later versions may add fields.
+fn has_all_of(found: &Value, expected: &Value) -> bool {
+    match (found, expected) {
+        (_, Value::Object(fields)) => fields.iter().all(|(name, it)| has_all_of(&found[name], it)),
+        (Value::Array(found), Value::Array(expected)) => {
+            found.len() == expected.len()
+                && found.iter().zip(expected).all(|(a, b)| has_all_of(a, b))
+        }
+        _ => found == expected,
+    }
+}
+
+/// These golden files hold every kind of record. Beside them is what their release answered.
+async fn assert_golden_records(home: &Home, version: u32) {
+    assert_has(home.ok("check").await, "ok: 10 games");
+    let answers = std::fs::read_to_string(golden(&format!("v{version}-records.jsonl"))).unwrap();
+    let server = home.serve().await;
+    for line in answers.lines() {
+        let (path, expected): (String, Value) = serde_json::from_str(line).unwrap();
+        let found = server.call(&format!("GET {path}"), &home.key(), Value::Null).await.1;
+        assert!(has_all_of(&found, &expected), "{path}: {found}\nlacks some of {expected}");
+    }
+}
+
+#[tokio::test]
+async fn every_kind_of_record_of_every_version_opens_whole() {
+    for version in 2..=FORMAT {
+        for home in opened_in_each_way(&format!("v{version}-records")).await {
+            assert_golden_records(&home, version).await;
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_game_that_was_deleted_just_before_an_upgrade_can_be_brought_back_after_it() {
+    for version in 2..=FORMAT {
+        let home = golden_folder(&format!("v{version}-records"));
+        let store = Arc::new(Sled::open(&home.path("data"), AutoBackups::Off).unwrap());
+        let clock = Arc::new(|| "2026-12-31T08:00Z".parse().unwrap());
+        let service = Service::start(store, Config { clock, ..Config::default() });
+        let me = &service.players.of_key(home.key().parse::<Key>().unwrap().owner()).await.unwrap();
+        let id = service.trash.list(me).await.unwrap().games[0].game.id;
+        service.trash.undelete(id, me).await.unwrap();
+        assert_eq!(service.notes.list(id, Some(me)).await.unwrap()[0].text, "undone");
+    }
+}
+
 #[tokio::test]
 async fn a_kill_at_any_step_of_migrating_a_folder_loses_nothing() {
-    let kills = kill_at_each_step(
+    let games = kill_at_each_step(
         "list",
-        async || golden_folder(1),
+        async || golden_folder("v1"),
         async |home| assert_golden(home, 1).await,
     );
-    assert!(kills.await > 10);
+    assert!(games.await > 10);
+}
+
+#[tokio::test]
+async fn a_kill_at_any_step_of_migrating_records_loses_none() {
+    let check = async |home: &Home| assert_golden_records(home, 2).await;
+    assert!(kill_at_each_step("list", async || golden_folder("v2-records"), check).await > 10);
+}
+
+#[tokio::test]
+async fn a_folder_of_version_2_that_is_damaged_is_rebuilt_from_its_old_backup() {
+    let home = golden_folder("v2-records");
+    damage(&home, &mut dice());
+    assert_has(home.run("list").await.err, "10 games came back, and nothing was lost");
+    assert_golden_records(&home, 2).await;
 }

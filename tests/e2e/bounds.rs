@@ -1,13 +1,12 @@
 //! The bounds on memory and disk, and a server that can no longer save.
 
-use std::sync::Arc;
+use tilefold_local::Backend;
+use tilefold_protocol::Code;
 
-use async_trait::async_trait;
-use tilefold_folder::Backend;
-use tilefold_protocol::{Code, Id, Owner};
-use tilefold_store::{Record, Result, Store, Write};
-
-use crate::support::*;
+use crate::{
+    simulation::disk::{Disk, Handle},
+    support::*,
+};
 
 async fn import(site: &Site, key: &str, moves: usize) -> (u16, Value) {
     let file = tilefold_replay::tfold::write(&long_replay(moves));
@@ -56,43 +55,11 @@ async fn a_key_that_fills_its_quota_is_refused_alone_until_it_deletes() {
     player.verify(&server).await;
 }
 
-/// An empty store with a bug.
-struct Panics;
-
-#[async_trait]
-impl Store for Panics {
-    async fn commit(&self, _: Vec<Write>) -> Result<Vec<bool>> {
-        panic!("this ends the saver")
-    }
-
-    async fn fence(&self, _: Id) -> Result<()> {
-        Ok(())
-    }
-
-    async fn version(&self, _: Id) -> Result<Option<u64>> {
-        Ok(None)
-    }
-
-    async fn load(&self, _: Id) -> Result<Option<Record>> {
-        Ok(None)
-    }
-
-    async fn heads(&self, _: Owner) -> Result<Vec<(Id, Vec<u8>)>> {
-        Ok(vec![])
-    }
-
-    async fn ids(&self, _: Option<Id>, _: usize) -> Result<Vec<Id>> {
-        Ok(vec![])
-    }
-
-    async fn current(&self, _: Id) -> Result<Option<Id>> {
-        Ok(None)
-    }
-}
-
 #[tokio::test]
 async fn when_the_saver_dies_the_health_check_fails_and_the_program_is_told() {
-    let backend = Backend::over(Arc::new(Panics), ME.parse().unwrap()).await.unwrap();
+    let disk = Disk::new(1, 0);
+    disk.lock().panics = true;
+    let backend = Backend::over(Handle::new(&disk), ME.parse().unwrap()).await.unwrap();
     let site = Site::new(backend.api.server.as_str());
     site.get("/healthz", "").await;
     assert_eq!(site.call("POST /api/games", ME, json!({})).await.0, 503);

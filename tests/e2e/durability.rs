@@ -214,11 +214,11 @@ async fn a_late_join_of_a_players_own_costs_it_nothing() {
     home.ok("backup copy").await;
     let backup = home.read("copy");
     let entry = tilefold_store::backup::Reader::new(&backup[..])
-        .map(|mut reader| [reader.entry(), reader.entry()]);
-    let Ok([_, Ok(Some(tilefold_store::backup::Entry::Game { record, .. }))]) = entry else {
+        .map(|mut reader| [reader.item(), reader.item()]);
+    let Ok([_, Ok(Some(tilefold_store::backup::Item::Game(game)))]) = entry else {
         panic!("the backup holds the key and then the game");
     };
-    let client = record.decode().unwrap().head.client;
+    let client = game.decode().unwrap().head.client;
     server
         .join(&player.id, json!({"t": "join", "key": ME, "client": client, "resume": true}))
         .await;

@@ -7,7 +7,7 @@ use std::{
 };
 
 use tilefold_server::{Config, Limits, Server};
-use tilefold_store::Sled;
+use tilefold_store::{AutoBackups, Sled};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpListener,
@@ -135,13 +135,13 @@ async fn a_new_bot_takes_the_place_of_its_keys_oldest_unwatched_one() {
 #[tokio::test]
 async fn a_server_that_can_accept_no_more_connections_reports_itself_failed() {
     let folder = tempfile::TempDir::new().unwrap();
-    let store = Arc::new(Sled::open(folder.path()).unwrap());
+    let store = Arc::new(Sled::open(folder.path(), AutoBackups::default()).unwrap());
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let same_socket = TcpStream::from(listener.as_fd().try_clone_to_owned().unwrap());
     let server = Server::start(listener, store, Config::default()).await.unwrap();
     Site::new(server.local_url().as_str()).get("/healthz", "").await;
     same_socket.shutdown(Shutdown::Read).unwrap();
-    let failure = timeout(PATIENCE, server.service().failed()).await.unwrap();
+    let failure = timeout(PATIENCE, server.service().live.health.failed()).await.unwrap();
     assert_has(failure, "accept no connections");
 }
 

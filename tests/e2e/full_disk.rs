@@ -3,6 +3,7 @@
 use std::{fs, os::unix::fs::symlink, path::PathBuf, process::Stdio};
 
 use tilefold_protocol::Code;
+use tilefold_replay::{Note, Replay, tfold};
 
 use crate::support::*;
 
@@ -118,7 +119,7 @@ async fn a_disk_that_fills_in_play_leaves_games_readable_through_a_crash_too() {
 #[cfg_attr(not(has_namespaces), ignore = "this machine allows no mount namespace")]
 async fn a_read_only_copy_is_listed_checked_and_backed_up_even_if_old_or_damaged() {
     for (version, damaged) in [(1, false), (2, false), (2, true)] {
-        let (disk, source) = (SmallDisk::new().await, golden_folder(version));
+        let (disk, source) = (SmallDisk::new().await, golden_folder(&format!("v{version}")));
         let home = &disk.home;
         succeed(
             std::process::Command::new("cp")
@@ -135,5 +136,30 @@ async fn a_read_only_copy_is_listed_checked_and_backed_up_even_if_old_or_damaged
         assert_eq!(home.ok("list").await, source.ok("list").await);
         assert_eq!(home.ok("check").await, "ok: 3 games, 603 moves\n");
         assert_has(home.ok("backup all").await, "3 games");
+    }
+}
+
+#[tokio::test]
+#[cfg_attr(not(has_namespaces), ignore = "this machine allows no mount namespace")]
+async fn an_import_that_fills_the_disk_leaves_the_game_with_all_its_notes_or_nothing() {
+    let disk = SmallDisk::new().await;
+    let server = disk.home.serve_on(free_port(), &["--no-rate-limits"]).await;
+    server.create(json!({})).await;
+    disk.fill();
+    let import = async |moves| {
+        let note = |ply| Note { ply, text: "n".repeat(1000), bookmark: false };
+        let replay = Replay { notes: (0..50).map(note).collect(), ..long_replay(moves) };
+        answer(server.request("POST /api/replays", ME).body(tfold::write(&replay))).await.0
+    };
+    let mut taken = 0;
+    while import(50 + taken).await == 201 {
+        taken += 1;
+    }
+    disk.free();
+    let games = server.get("/api/games?origin=imported", ME).await["games"].take();
+    assert_eq!(games.as_array().unwrap().len(), taken);
+    for game in games.as_array().unwrap() {
+        let notes = format!("/api/games/{}/notes", game["id"].as_str().unwrap());
+        assert_eq!(server.get(&notes, ME).await["notes"].as_array().unwrap().len(), 50);
     }
 }

@@ -118,6 +118,6 @@ async fn the_command_imports_a_folder_and_says_what_became_of_each_file() {
     assert_has(home.ok("list").await, "imported, first win");
     assert_has(home.fails("import empty").await, "holds no files");
 
-    (0..=tilefold_folder::MAX_FOLDER_FILES).for_each(|n| home.write(&format!("empty/{n}"), ""));
+    (0..=tilefold_local::MAX_FOLDER_FILES).for_each(|n| home.write(&format!("empty/{n}"), ""));
     assert_has(home.fails("import empty").await, "more than 10000 files");
 }

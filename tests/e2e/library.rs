@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use tilefold_protocol::Owner;
-use tilefold_service::Service;
-use tilefold_store::{Sled, Store};
+use tilefold_service::{Config, NamedKey, Service};
+use tilefold_store::{AutoBackups, NameRange, Parent, Sled, Store};
 
 use crate::support::*;
 
@@ -264,25 +264,37 @@ async fn a_deletion_is_undone_whole_by_its_owner_alone_and_after_a_crash() {
 #[tokio::test]
 async fn the_copy_of_a_deleted_game_goes_after_an_hour_and_copies_have_a_quota() {
     let (home, now) = (Home::new(), Arc::new(parking_lot::Mutex::new(jiff::Timestamp::now())));
-    let (store, clock) = (Arc::new(Sled::open(&home.path("data")).unwrap()), now.clone());
-    let service = Service::start_with_clock(store.clone(), Arc::new(move || *clock.lock()));
-    service.set_quota(Some(3 * 1024));
-    let (owner, mut ids) = (Owner([1; 32]), Vec::new());
+    let (store, clock) =
+        (Arc::new(Sled::open(&home.path("data"), AutoBackups::default()).unwrap()), now.clone());
+    let clock = Arc::new(move || *clock.lock());
+    let service = Service::start(
+        store.clone(),
+        Config { clock, quota_bytes: Some(3 * 1024), ..Config::default() },
+    );
+    let (player, mut ids) = (&tilefold_service::Player::alone(Owner([1; 32])), Vec::new());
+    let host = NamedKey { key: player.key, name: "" };
+    let (code, _) = service.pairings.create(host).await.unwrap();
     let after = async |minutes| {
         *now.lock() += jiff::SignedDuration::from_mins(minutes);
-        service.sweep_deleted().await.unwrap();
+        service.sweep().await.unwrap();
     };
     for minutes in [2, 0, 0, 59] {
-        ids.push(service.create(owner, Default::default()).await.unwrap().id);
-        service.delete_undoably(ids[ids.len() - 1], owner).await.unwrap();
+        assert!(service.pairings.offer(code.as_str()).await.is_ok());
+        ids.push(service.games.create(player, Default::default()).await.unwrap().id);
+        service.trash.delete(ids[ids.len() - 1], player, true).await.unwrap();
         after(minutes).await;
     }
+    assert!(service.pairings.offer(code.as_str()).await.is_err(), "a code lasts ten minutes");
     for (game, comes_back) in [(0, false), (1, true), (3, false)] {
-        assert_eq!(service.undelete(ids[game], owner).await.is_ok(), comes_back, "game {game}");
+        assert_eq!(
+            service.trash.undelete(ids[game], player).await.is_ok(),
+            comes_back,
+            "game {game}"
+        );
     }
     after(1).await;
-    assert_eq!(store.groups(None, 1).await.unwrap(), []);
-    service.stop().await;
+    assert_eq!(store.records(Parent::Temporary, NameRange::first("", 1)).await.unwrap(), []);
+    service.live.stop().await;
 }
 
 #[tokio::test]

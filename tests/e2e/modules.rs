@@ -100,13 +100,9 @@ fn a_circle_is_found_even_through_a_re_export() {
 
 #[test]
 fn no_files_of_a_crate_use_each_other_in_a_circle() {
-    const BEING_REWRITTEN: [&str; 4] = ["service", "store", "postgres", "folder"];
     let crates = repository().join("crates").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let mut circles = BTreeMap::new();
     for folder in crates.chain([repository().join("src-tauri")]) {
-        if BEING_REWRITTEN.iter().any(|name| folder.ends_with(name)) {
-            continue;
-        }
         let mut files = BTreeMap::new();
         sources(&folder.join("src"), &[], &mut files);
         circles.insert(folder, in_circles(&files));

@@ -7,7 +7,7 @@ async fn put(site: &Site, id: &str, ply: usize, note: Value) -> (u16, Value) {
 }
 
 async fn notes(site: &Site, id: &str) -> Value {
-    site.get(&format!("/api/games/{id}/notes"), "").await["notes"].take()
+    site.get(&format!("/api/games/{id}/notes"), ME).await["notes"].take()
 }
 
 fn note(ply: usize, text: &str, bookmark: bool) -> Value {
@@ -60,7 +60,7 @@ async fn a_title_and_notes_travel_in_exports_and_backups() {
     assert_ne!(copy, id);
     assert_eq!(server.game(&copy).await["title"], "好");
     assert_eq!(notes(&server, &copy).await, written);
-    let page = server.get(&format!("/api/games/{id}/replay.html"), "").await;
+    let page = server.get(&format!("/api/games/{id}/replay.html"), ME).await;
     assert_has(page.as_str().unwrap(), r#""text":"\u003c/script>""#);
 
     // The file again does not undo what was written since.

@@ -1,5 +1,7 @@
 //! A PostgreSQL that stalls, has other defaults, is reached over TLS, or is being upgraded.
 
+use std::{fs, os::unix::fs::PermissionsExt};
+
 use futures_util::future::join_all;
 use tilefold_protocol::Code;
 
@@ -82,7 +84,7 @@ async fn each_sslmode_verifies_what_it_says_and_an_unknown_option_is_named() {
 #[tokio::test]
 async fn a_migration_that_is_killed_has_not_happened_and_version_1_cannot_write_after_one() {
     let (home, cluster) = (Home::new(), Database::new());
-    cluster.load_golden(1);
+    cluster.load_golden("v1");
     // The last statement of the step waits for this.
     let lock = cluster.hold("BEGIN; LOCK tilefold_attendance");
     let locked = "SELECT count(*) FROM pg_locks WHERE relation = 'tilefold_attendance'::regclass";
@@ -112,4 +114,44 @@ async fn a_server_exits_when_a_newer_one_upgrades_the_database() {
     cluster.sql("INSERT INTO tilefold_schema VALUES (99)");
     let status = tokio::time::timeout(PATIENCE, server.child.wait()).await.unwrap().unwrap();
     assert_eq!(status.code(), Some(1));
+}
+
+#[tokio::test]
+async fn behind_a_pooler_that_drops_notifications_a_server_refuses_to_start_and_says_why() {
+    let (home, database) = (Home::new(), Database::new());
+    let direct: reqwest::Url = database.url().parse().unwrap();
+    fs::set_permissions(home.path(""), fs::Permissions::from_mode(0o777)).unwrap();
+    home.write("users", format!(r#""tilefold" "{PASSWORD}""#));
+    for (mode, starts) in [("transaction", false), ("session", true)] {
+        // On a socket file, which needs no free port.
+        let (folder, port) = (home.path(""), 6000 + u16::from(starts));
+        let settings = format!(
+            "[databases]\n* = host=127.0.0.1 port={}\n[pgbouncer]\nunix_socket_dir = {}\n\
+             listen_port = {port}\npool_mode = {mode}\nauth_type = trust\nauth_file = users\n",
+            direct.port().unwrap(),
+            folder.display()
+        );
+        home.write("pgbouncer.ini", settings);
+        let mut pooler = tokio::process::Command::from(as_postgres(
+            &folder,
+            "PATH=$PATH:/usr/sbin exec pgbouncer -q pgbouncer.ini",
+        ));
+        let _pooler = pooler.kill_on_drop(true).spawn().unwrap();
+        until("the pooler listens", async || home.path(&format!(".s.PGSQL.{port}")).exists()).await;
+        let url =
+            format!("host={} port={port} user=tilefold dbname={}", folder.display(), database.name);
+        if starts {
+            home.serve_on(0, &["--postgres", &url]).await.create(json!({})).await;
+        } else {
+            let ran = finish(home.command(program()).args([
+                "serve",
+                "--listen",
+                "127.0.0.1:0",
+                "--postgres",
+                &url,
+            ]))
+            .await;
+            assert!(ran.code == 1 && ran.err.contains("PgBouncer in transaction mode"), "{ran:?}");
+        }
+    }
 }

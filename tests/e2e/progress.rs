@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use tilefold_protocol::{Id, Key, Origin};
 use tilefold_rules::{Dir, Game};
-use tilefold_store::{Sled, Store, StoredGame};
+use tilefold_store::{AutoBackups, Sled, Store, StoredGame};
 
 use crate::support::*;
 
@@ -158,8 +158,8 @@ async fn lists_records_and_progress_match_a_plain_count_through_deletions_and_a_
     let (home, mut dice) = (Home::new(), Dice::new(17));
     let mut games = Vec::from_iter((0..240).map(|number| generate(&mut dice, number)));
     games.sort_by_key(|it| (it.head.played_at, it.id));
-    let store = Sled::open(&home.path("data")).unwrap();
-    store.commit(games.iter().map(StoredGame::write_whole).collect()).await.unwrap();
+    let store = Sled::open(&home.path("data"), AutoBackups::default()).unwrap();
+    store.commit(games.iter().map(|game| game.write_whole().into()).collect()).await.unwrap();
     drop(store);
     let (server, mut accuracies) = (home.serve().await, BTreeMap::new());
     assert_progress(&server, &games, &accuracies).await;

@@ -4,7 +4,9 @@ use std::{fs, os::unix::fs::FileExt, sync::Arc, time::Duration};
 
 use futures_util::future::join_all;
 use tilefold_protocol::{Id, Origin, Owner};
-use tilefold_store::{Attachment, AutoBackups, Edit, Parent, Sled, Store, StoredGame, Write};
+use tilefold_store::{
+    AutoBackups, NameRange, Parent, RawRecord, Sled, Store, StoredGame, Update, seal,
+};
 
 use crate::support::*;
 
@@ -26,33 +28,9 @@ async fn played(games: usize, args: &[&str]) -> Home {
     home
 }
 
-/// The part of the database that is in use. sled fills the rest with zeros or with ones.
-fn used(db: &[u8]) -> usize {
-    db.iter().rposition(|&byte| byte != db[db.len() - 1]).unwrap()
-}
-
-/// Flips a bit or cuts the file, and returns what is left.
-fn damage(home: &Home, dice: &mut Dice) -> Vec<u8> {
-    let mut db = home.read("data/games/db");
-    let at = dice.below(used(&db) as u64) as usize;
-    if dice.below(3) == 0 {
-        db.truncate(at)
-    } else {
-        db[at] ^= 1 << dice.below(8)
-    }
-    home.write("data/games/db", &db);
-    db
-}
-
 fn set_aside(home: &Home) -> Vec<u8> {
     let name = names(&home.path("data")).into_iter().find(|name| name.starts_with("damaged-"));
     home.read(&format!("data/{}/db", name.expect("the database is set aside")))
-}
-
-fn dice() -> Dice {
-    let seed = setting("TILEFOLD_SEED", 1);
-    println!("seed {seed}");
-    Dice::new(seed)
 }
 
 #[tokio::test]
@@ -209,18 +187,24 @@ async fn a_backup_at_a_stop_holds_only_what_changed_and_few_are_kept() {
     let games: Vec<_> =
         (0..200).map(|_| StoredGame { id: Id::random(), ..model.clone() }).collect();
     let (group, added) = (Parent::Group(Id::random()), stored(5));
-    let note = |name: &str| Edit::Put(group, Attachment::new(name, name).unwrap());
-    let store = Sled::open(&data).unwrap();
-    store.commit(games.iter().map(StoredGame::write_whole).collect()).await.unwrap();
-    store.update(vec![vec![note("gone"), note("stays")].into()]).await.unwrap();
+    let note = |name: &str, version, is_there: bool| RawRecord {
+        parent: group,
+        name: name.into(),
+        version,
+        value: is_there.then(|| seal(&name)),
+    };
+    let notes = |records| Update { records, ..Update::default() };
+    let store = Sled::open(&data, AutoBackups::default()).unwrap();
+    store.commit(games.iter().map(|game| game.write_whole().into()).collect()).await.unwrap();
+    store.commit(vec![notes(vec![note("gone", 1, true), note("stays", 1, true)])]).await.unwrap();
     drop(store);
     let changes = [
         added.write_whole().into(),
-        Write { id: games[0].id, after: 1, contents: None }.into(),
-        vec![Edit::Remove(group, b"gone".into())].into(),
+        Update { deletions: vec![games[0].id], ..Update::default() },
+        notes(vec![note("gone", 2, false)]),
     ];
     for change in changes {
-        Sled::open(&data).unwrap().update(vec![change]).await.unwrap();
+        Sled::open(&data, AutoBackups::default()).unwrap().commit(vec![change]).await.unwrap();
     }
     let size = |name: &String| backups.join(name).metadata().unwrap().len();
     let [changes, full] = &names(&backups).iter().map(size).collect::<Vec<_>>()[..] else {
@@ -245,27 +229,31 @@ async fn a_backup_at_a_stop_holds_only_what_changed_and_few_are_kept() {
         full.strip_prefix(home.path("")).unwrap().to_str().unwrap(),
         &fs::read(&full).unwrap()[..500_000],
     );
-    Sled::open(&other.path("data")).unwrap().commit(vec![stored(1).write_whole()]).await.unwrap();
+    Sled::open(&other.path("data"), AutoBackups::default())
+        .unwrap()
+        .commit(vec![stored(1).write_whole().into()])
+        .await
+        .unwrap();
     other.write("data/games/db", "");
     assert_has(other.ok("check").await, "ok: 201 games");
 
     home.write("data/games/db", "");
-    let store = Sled::open(&data).unwrap();
+    let store = Sled::open(&data, AutoBackups::default()).unwrap();
     assert!(store.repair().is_some_and(|repair| repair.games == 200 && !repair.has_loss()));
     assert_eq!(
         [store.version(added.id).await.unwrap(), store.version(games[0].id).await.unwrap()],
         [Some(1), None]
     );
     assert_eq!(
-        store.attachments(group, vec![], 9).await.unwrap(),
-        [Attachment::new("stays", "stays").unwrap()]
+        store.records(group, NameRange::first("", 9)).await.unwrap(),
+        [note("gone", 2, false), note("stays", 1, true)]
     );
 
     let small = Home::new();
     for _ in 0..6 {
-        Sled::open(&small.path("data"))
+        Sled::open(&small.path("data"), AutoBackups::default())
             .unwrap()
-            .commit(vec![stored(1).write_whole()])
+            .commit(vec![stored(1).write_whole().into()])
             .await
             .unwrap();
     }
@@ -276,23 +264,23 @@ async fn a_backup_at_a_stop_holds_only_what_changed_and_few_are_kept() {
 async fn backups_are_made_in_play_and_damage_that_a_read_meets_is_mended_at_once() {
     let (home, game) = (Home::new(), stored(1000));
     let data = home.path("data");
-    let store = Sled::open_with(&data, AutoBackups::Off).unwrap();
-    let copy = |_| StoredGame { id: Id::random(), ..game.clone() }.write_whole();
+    let store = Sled::open(&data, AutoBackups::Off).unwrap();
+    let copy = |_| StoredGame { id: Id::random(), ..game.clone() }.write_whole().into();
     store.commit((0..300).map(copy).collect()).await.unwrap();
     drop(store);
-    let store =
-        Arc::new(Sled::open_with(&data, AutoBackups::Every(Duration::from_millis(10))).unwrap());
-    let service = tilefold_service::Service::start(store.clone());
+    let store = Arc::new(Sled::open(&data, AutoBackups::Every(Duration::from_millis(10))).unwrap());
     let is_there = || {
         data.join("backups").exists()
             && names(&data.join("backups")).iter().any(|name| name.starts_with("full"))
     };
-    until("there is a backup", async || is_there()).await;
-    service.stop().await;
+    tokio::select! {
+        () = store.keep_backing_up() => unreachable!(),
+        () = until("there is a backup", async || is_there()) => {}
+    }
     store.close().await;
 
     // Its pages are not in the cache yet, so the reads meet the damage.
-    let store = Sled::open(&data).unwrap();
+    let store = Sled::open(&data, AutoBackups::default()).unwrap();
     home.write("data/games/db", vec![0xa5; home.read("data/games/db").len()]);
     for id in store.ids(None, 999).await.unwrap() {
         assert_eq!(store.load(id).await.unwrap().unwrap().decode().unwrap().game, game.game);
@@ -353,7 +341,7 @@ async fn a_later_database_that_is_put_in_place_of_an_earlier_one_is_kept() {
 
 #[tokio::test]
 async fn a_cut_folder_of_version_1_is_not_said_to_have_lost_nothing() {
-    let home = golden_folder(1);
+    let home = golden_folder("v1");
     let db = home.read("data/games/db");
     home.write("data/games/db", &db[..used(&db) / 2]);
     assert_has(home.fails("check").await, "some play was lost");

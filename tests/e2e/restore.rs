@@ -4,8 +4,9 @@ use std::{fs::File, io::Write, os::unix::process::ExitStatusExt, time::Duration}
 
 use tilefold_protocol::{Id, Key, Origin};
 use tilefold_store::{
-    Attachment, Parent, Record, Sled, Store, StoredGame,
+    AutoBackups, GameBytes, Parent, RawRecord, Sled, Store, StoredGame,
     backup::{Item, header},
+    seal,
 };
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -98,14 +99,18 @@ async fn a_restore_takes_back_no_undo_or_edit_and_brings_moves_that_can_be_redon
     assert_eq!(lines(&first).await, ["LURDLU"]);
 }
 
-fn record(moves: usize, seed: u64) -> Record {
+fn game(moves: usize, seed: u64) -> GameBytes {
     let mut dice = Dice::new(seed);
     let ms = (0..moves).map(|_| Some(dice.below(3000) as u32)).collect();
     let owner = ME.parse::<Key>().unwrap().owner();
     let game = StoredGame::new(Id::random(), owner, Origin::Imported, long_replay(moves).game, ms);
-    let contents = game.write_whole().contents.unwrap();
-    let chunks = contents.chunks.into_iter().map(|(_, chunk)| chunk).collect();
-    Record { id: game.id, owner, version: 1, head: contents.head, chunks }
+    bytes_of(&game)
+}
+
+fn bytes_of(game: &StoredGame) -> GameBytes {
+    let write = game.write_whole();
+    let chunks = write.chunks.into_iter().map(|(_, chunk)| chunk).collect();
+    GameBytes { id: game.id, owner: game.owner, version: 1, head: write.head, chunks }
 }
 
 fn write_backup(home: &Home, items: impl IntoIterator<Item = Item>) {
@@ -116,39 +121,39 @@ fn write_backup(home: &Home, items: impl IntoIterator<Item = Item>) {
     }
 }
 
-fn copies(record: Record, count: usize) -> impl Iterator<Item = Item> {
-    (0..count).map(move |_| Item::Game {
-        record: Record { id: Id::random(), ..record.clone() },
-        current: false,
-    })
+fn copies(game: GameBytes, count: usize) -> impl Iterator<Item = Item> {
+    (0..count).map(move |_| Item::Game(GameBytes { id: Id::random(), ..game.clone() }))
 }
 
 #[tokio::test]
-async fn attachments_follow_a_game_to_its_new_id_and_replace_none() {
-    let (home, game, group) = (Home::new(), record(4, 1), Parent::Group(Id::random()));
-    let other = Record { id: game.id, ..record(0, 1) };
-    let mut diverged = other.decode().unwrap();
-    diverged.game.play(tilefold_rules::Dir::Down).unwrap();
+async fn records_follow_a_game_to_its_new_id_and_only_a_newer_one_replaces_another() {
+    let (home, game, group) = (Home::new(), game(4, 1), Parent::Group(Id::random()));
+    let mut diverged = long_replay(0).game;
+    diverged.play(tilefold_rules::Dir::Down).unwrap();
     let diverged =
-        StoredGame::new(game.id, game.owner, Origin::Imported, diverged.game, vec![None]);
-    let contents = diverged.write_whole().contents.unwrap();
-    let diverged =
-        Record { head: contents.head, chunks: vec![contents.chunks[0].1.clone()], ..other };
-    for (record, title) in [(game.clone(), "first"), (diverged, "second")] {
-        let titled =
-            |parent| Item::Attachments(parent, vec![Attachment::new("title", title).unwrap()]);
+        bytes_of(&StoredGame::new(game.id, game.owner, Origin::Imported, diverged, vec![None]));
+    for (bytes, title, version) in
+        [(&game, "first", 5), (&diverged, "second", 7), (&game, "older", 4)]
+    {
+        let titled = |parent| {
+            let value = Some(seal(&title));
+            Item::Records(parent, vec![RawRecord { parent, name: "title".into(), version, value }])
+        };
         write_backup(
             &home,
-            [Item::Game { record, current: false }, titled(Parent::Game(game.id)), titled(group)],
+            [Item::Game(bytes.clone()), titled(Parent::Game(game.id)), titled(group)],
         );
         home.ok("restore backup").await;
     }
-    let store: &dyn Store = &Sled::open(&home.path("data")).unwrap();
+    let store: &dyn Store = &Sled::open(&home.path("data"), AutoBackups::Off).unwrap();
     let new = store.ids(None, 9).await.unwrap().into_iter().find(|&id| id != game.id).unwrap();
     for (parent, title) in
-        [(Parent::Game(game.id), "first"), (Parent::Game(new), "second"), (group, "first")]
+        [(Parent::Game(game.id), "first"), (Parent::Game(new), "second"), (group, "second")]
     {
-        assert_eq!(store.attachment(parent, b"title").await.unwrap().unwrap(), title.as_bytes());
+        assert_eq!(
+            store.raw_record(parent, "title").await.unwrap().unwrap().value,
+            Some(seal(&title))
+        );
     }
 }
 
@@ -184,10 +189,7 @@ async fn a_large_backup_is_restored_in_under_300_mb_into_either_store() {
         (Home::new(), Database::new(), setting("TILEFOLD_RESTORE_MB", 60) as usize);
     // The longest game that there can be takes 10 MB, and one of 50,000 moves a hundredth of that.
     let (longest, long) = (megabytes / 20, megabytes * 5);
-    write_backup(
-        &home,
-        copies(record(5_000_000, 1), longest).chain(copies(record(50_000, 2), long)),
-    );
+    write_backup(&home, copies(game(5_000_000, 1), longest).chain(copies(game(50_000, 2), long)));
     for store in [vec![], vec!["--postgres".to_owned(), over_a_slow_link(&cluster).await]] {
         let mut time = home.command("/usr/bin/time");
         time.args(["-f", "%M"]).arg(program()).args(["restore", "backup"]).args(store);
@@ -207,7 +209,7 @@ async fn a_large_backup_is_restored_in_under_300_mb_into_either_store() {
 #[tokio::test]
 async fn a_killed_restore_or_backup_leaves_no_litter_and_says_that_it_did_not_finish() {
     let home = Home::new();
-    write_backup(&home, copies(record(50_000, 1), 50));
+    write_backup(&home, copies(game(50_000, 1), 50));
     let killed = async |call: &str, on: &str, args: &str| {
         let mut strace = home.command("strace");
         strace.args(["-f", "-o", "/dev/null", "-e", &format!("inject={call}:signal=KILL{on}")]);

@@ -12,24 +12,30 @@ use jiff::Timestamp;
 use serde_json::from_value;
 use tempfile::TempDir;
 use tilefold_coach::{Endgame, Wait};
-use tilefold_protocol::{Drill, DrillOutcome, Key, Mistake, NewGame, Owner, PuzzleAnswer, Reason};
+use tilefold_protocol::{Drill, DrillOutcome, Key, Mistake, NewGame, PuzzleAnswer, Reason};
 use tilefold_rules::{Board, Dir, Rules, Seed};
 use tilefold_server::Limits;
-use tilefold_service::Service;
-use tilefold_store::{Attachment, Edit, Parent, Sled};
+use tilefold_service::{Config, Player, Service};
+use tilefold_store::{AutoBackups, Parent, Sled, Update, version2};
 
 use crate::support::*;
 
-fn me() -> Owner {
-    ME.parse::<Key>().unwrap().owner()
+fn me() -> Player {
+    Player::alone(ME.parse::<Key>().unwrap().owner())
 }
 
 /// A service, and the seconds on its clock.
-fn service(folder: &TempDir) -> (Arc<Service>, Arc<AtomicI64>) {
+fn service(folder: &TempDir, quota_bytes: Option<u64>) -> (Arc<Service>, Arc<AtomicI64>) {
     let seconds = Arc::new(AtomicI64::new(0));
     let now = seconds.clone();
     let clock = Arc::new(move || Timestamp::from_second(now.load(Ordering::Relaxed)).unwrap());
-    (Service::start_with_clock(Arc::new(Sled::open(folder.path()).unwrap()), clock), seconds)
+    (
+        Service::start(
+            Arc::new(Sled::open(folder.path(), AutoBackups::default()).unwrap()),
+            Config { clock, quota_bytes, ..Config::default() },
+        ),
+        seconds,
+    )
 }
 
 fn mistake(ply: usize, cells: &str, cost: f64, lead: f64) -> Mistake {
@@ -159,25 +165,25 @@ async fn rates_count_each_attempt_once_and_those_of_both_folders_outlast_a_resto
 #[tokio::test]
 async fn drills_count_against_the_quota() {
     let folder = TempDir::new().unwrap();
-    let (service, _) = service(&folder);
+    let (service, _) = service(&folder, Some(1024));
     let count = async |moves, name| {
-        service.count_attempt(me(), from_value(attempt(moves, true, name)).unwrap()).await
+        service.drills.count_attempt(&me(), from_value(attempt(moves, true, name)).unwrap()).await
     };
     let first = count(1, "a").await.unwrap();
-    service.set_quota(Some(1024));
     count(2, "a").await.unwrap();
     assert_eq!(count(3, "a").await.unwrap_err().reason, Some(Reason::QuotaFull { mib: 0 }));
     assert_eq!(count(2, "b").await.unwrap().rate.attempts, 2);
-    service.forget_drill(me(), first.id).await.unwrap();
+    service.drills.forget(&me(), first.id).await.unwrap();
     count(3, "a").await.unwrap();
 }
 
 #[tokio::test]
 async fn a_missed_puzzle_comes_back_turned_at_growing_intervals() {
     let folder = TempDir::new().unwrap();
-    let (service, seconds) = service(&folder);
-    let game = service.create(me(), NewGame::default()).await.unwrap().id;
-    let bots = service.create(me(), NewGame { bot: true, ..NewGame::default() }).await.unwrap().id;
+    let (service, seconds) = service(&folder, None);
+    let game = service.games.create(&me(), NewGame::default()).await.unwrap().id;
+    let bots =
+        service.games.create(&me(), NewGame { bot: true, ..NewGame::default() }).await.unwrap().id;
     let mistakes = vec![
         mistake(10, "110200", 0.2, 0.1),
         mistake(20, "110230", 0.8, 0.4),
@@ -185,12 +191,12 @@ async fn a_missed_puzzle_comes_back_turned_at_growing_intervals() {
         mistake(22, "110240", 0.5, 0.4),
         mistake(30, "110250", 0.9, 0.01),
     ];
-    service.add_puzzles(bots, mistakes.clone()).await.unwrap();
-    assert_eq!(service.puzzles(me()).await.unwrap().due, 0);
-    service.add_puzzles(game, mistakes.clone()).await.unwrap();
-    let next = async || service.puzzles(me()).await.unwrap().next;
+    service.puzzles.add(bots, &me(), mistakes.clone()).await.unwrap();
+    assert_eq!(service.puzzles.queue(&me()).await.unwrap().due, 0);
+    service.puzzles.add(game, &me(), mistakes.clone()).await.unwrap();
+    let next = async || service.puzzles.queue(&me()).await.unwrap().next;
     let answer = async |id, round, dir| {
-        service.answer_puzzle(me(), id, PuzzleAnswer { round, dir: Some(dir) }).await.unwrap()
+        service.puzzles.answer(&me(), id, PuzzleAnswer { round, dir: Some(dir) }).await.unwrap()
     };
 
     let worst = next().await.unwrap();
@@ -199,7 +205,7 @@ async fn a_missed_puzzle_comes_back_turned_at_growing_intervals() {
     assert_eq!(answer(worst.id, 0, Dir::Left).await.again_at, missed.again_at);
     let solved = answer(missed.queue.next.unwrap().id, 0, Dir::Left).await;
     assert_eq!((solved.again_at, solved.queue.waiting, solved.queue.solved), (None, 1, 1));
-    service.add_puzzles(game, mistakes).await.unwrap();
+    service.puzzles.add(game, &me(), mistakes).await.unwrap();
 
     let (mut again_at, mut minutes, mut boards) = (missed.again_at, vec![], vec![worst.mistake]);
     while let Some(due) = again_at {
@@ -216,24 +222,27 @@ async fn a_missed_puzzle_comes_back_turned_at_growing_intervals() {
     }
     assert_eq!(minutes, [10, 1440, 10, 1440, 3 * 1440, 7 * 1440, 21 * 1440]);
 
-    assert_eq!(service.puzzles(me()).await.unwrap().solved, 2);
-    service.delete(game, me()).await.unwrap();
-    assert_eq!(service.puzzles(me()).await.unwrap().solved, 0);
+    assert_eq!(service.puzzles.queue(&me()).await.unwrap().solved, 2);
+    service.trash.delete(game, &me(), false).await.unwrap();
+    assert_eq!(service.puzzles.queue(&me()).await.unwrap().solved, 0);
 }
 
 #[tokio::test]
 async fn the_first_stored_forms_of_a_drill_and_a_puzzle_open() {
     let folder = TempDir::new().unwrap();
-    let (service, _) = service(&folder);
-    let game = service.create(me(), NewGame::default()).await.unwrap().id;
+    let (service, _) = service(&folder, None);
+    let game = service.games.create(&me(), NewGame::default()).await.unwrap().id;
     let golden = std::fs::read_to_string(repository().join("tests/golden/v2-study.tsv")).unwrap();
     let put = |line: &str| {
         let (name, value) = line.split_once('\t').unwrap();
-        let attachment = Attachment::new(name, value.replace("GAME", game.as_str())).unwrap();
-        Edit::Put(Parent::Group(me().derive(b"study")), attachment)
+        (name.into(), value.replace("GAME", game.as_str()).into())
     };
-    service.store().update(vec![Vec::from_iter(golden.lines().map(put)).into()]).await.unwrap();
-    assert_eq!(service.drills(me()).await.unwrap().drills[0].recent, [true, false]);
-    let puzzle = service.puzzles(me()).await.unwrap().next.unwrap();
+    let records = version2::records(
+        Parent::Group(me().id.derive(b"study")),
+        golden.lines().map(put).collect(),
+    );
+    service.live.commit(Update { records, ..Update::default() }).await.unwrap();
+    assert_eq!(service.drills.list(&me()).await.unwrap().drills[0].recent, [true, false]);
+    let puzzle = service.puzzles.queue(&me()).await.unwrap().next.unwrap();
     assert_eq!((puzzle.mistake.cells.as_str(), puzzle.mistake.best), ("011032", Dir::Right));
 }

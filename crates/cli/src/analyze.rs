@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use tilefold_client::{Api, Error};
 use tilefold_coach::{Analysis, Effort, Grade, Graded};
-use tilefold_folder::Folder;
+use tilefold_local::DataFolder;
 use tilefold_protocol::{Code, Id};
 use tilefold_rules::Game;
 
@@ -19,7 +19,7 @@ use crate::{
 const STOPPED: &str = "the analysis stopped early";
 
 pub async fn run(
-    folder: impl FnOnce() -> tilefold_folder::Result<Folder>,
+    folder: impl FnOnce() -> tilefold_local::Result<DataFolder>,
     name: &Path,
     json: bool,
 ) -> Result<()> {

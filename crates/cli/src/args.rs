@@ -112,9 +112,14 @@ pub enum Command {
         #[command(flatten)]
         store: StoreChoice,
     },
-    /// Bring back the games and the local key of a backup
+    /// Give the data folder a new local key, so that the old one opens nothing
+    ReplaceKey,
+    /// Bring back the games of a backup, and join its key to this machine's
     Restore {
         file: PathBuf,
+        /// Take only the games, as from a friend: the backup's key gains nothing here
+        #[arg(long)]
+        games_only: bool,
         #[command(flatten)]
         store: StoreChoice,
     },

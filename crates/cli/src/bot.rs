@@ -13,7 +13,7 @@ use indicatif::ProgressBar;
 use tilefold_client::{Api, Live, Url};
 use tilefold_coach::{Progress, Wait};
 use tilefold_export::Visibility;
-use tilefold_folder::stop_signal;
+use tilefold_local::stop_signal;
 use tilefold_protocol::{Key, NewGame, Position, random_u64};
 use tilefold_replay::Replay;
 use tilefold_rules::{Board, Game, Seed, Setup, Size};

@@ -12,7 +12,7 @@ use tilefold_replay::Replay;
 use crate::terminal::{self, say, say_json};
 
 pub fn read(path: &Path) -> Result<Replay> {
-    let read = || anyhow::Ok(tilefold_replay::read(&tilefold_folder::read_replay_file(path)?)?);
+    let read = || anyhow::Ok(tilefold_replay::read(&tilefold_local::read_replay_file(path)?)?);
     read().with_context(|| path.display().to_string())
 }
 

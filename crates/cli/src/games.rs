@@ -3,7 +3,7 @@
 use anyhow::Result;
 use jiff::{Timestamp, tz::TimeZone};
 use tilefold_client::Api;
-use tilefold_folder::{Backend, Folder};
+use tilefold_local::{Backend, DataFolder};
 use tilefold_protocol::{GameInfo, ListQuery, Me, Origin};
 
 use crate::{
@@ -20,7 +20,7 @@ pub async fn using<T>(backend: Backend, work: impl AsyncFnOnce(&Api) -> Result<T
 }
 
 /// Does `work` on the data folder's games, after saying what has befallen them.
-pub async fn visit<T>(folder: &Folder, work: impl AsyncFnOnce(&Api) -> Result<T>) -> Result<T> {
+pub async fn visit<T>(folder: &DataFolder, work: impl AsyncFnOnce(&Api) -> Result<T>) -> Result<T> {
     let started = Timestamp::now();
     let told = async |api: &Api| {
         // After the work, since a read that meets damage has it repaired.
@@ -32,7 +32,7 @@ pub async fn visit<T>(folder: &Folder, work: impl AsyncFnOnce(&Api) -> Result<T>
     using(Backend::visit(folder).await?, told).await
 }
 
-pub async fn list(folder: &Folder, json: bool) -> Result<()> {
+pub async fn list(folder: &DataFolder, json: bool) -> Result<()> {
     let read = async |api: &Api| {
         let mut query = ListQuery { limit: ListQuery::MAX_LIMIT, ..ListQuery::default() };
         let mut list = api.list(&query).await?;
@@ -82,7 +82,7 @@ fn row(game: &GameInfo) -> String {
     )
 }
 
-pub async fn export(folder: &Folder, id: &str, output: Output) -> Result<()> {
+pub async fn export(folder: &DataFolder, id: &str, output: Output) -> Result<()> {
     let id = id.parse()?;
     let file = visit(folder, async |api| Ok(api.export(id, "tfold").await?)).await?;
     output::export(tilefold_replay::read(&file)?, output).await

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tilefold_client::Api;
-use tilefold_folder::{Folder, read_replay_file, replay_files};
+use tilefold_local::{DataFolder, read_replay_file, replay_files};
 use tilefold_protocol::{GameInfo, ImportOptions, Imported};
 
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
     terminal::{self, say},
 };
 
-pub async fn run(folder: &Folder, paths: &[PathBuf]) -> Result<()> {
+pub async fn run(folder: &DataFolder, paths: &[PathBuf]) -> Result<()> {
     let mut files = Vec::new();
     for path in paths {
         let found = replay_files(path).with_context(|| path.display().to_string())?;

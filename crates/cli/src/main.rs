@@ -19,6 +19,7 @@ use std::{io, process::ExitCode};
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
+use tilefold_local::{AutoBackups, DataFolder};
 
 use crate::args::{Args, Command};
 
@@ -52,10 +53,8 @@ fn main() -> ExitCode {
 }
 
 async fn run(Args { data, no_auto_backups, command }: Args) -> Result<()> {
-    let folder = || {
-        tilefold_folder::Folder::new(data.clone())
-            .map(|folder| folder.with_auto_backups(!no_auto_backups))
-    };
+    let auto_backups = if no_auto_backups { AutoBackups::Off } else { AutoBackups::default() };
+    let folder = || DataFolder::new(data.clone(), auto_backups);
     if let Ok(folder) = folder() {
         tilefold_coach::set_cache_folder(folder.cache());
     }
@@ -75,7 +74,10 @@ async fn run(Args { data, no_auto_backups, command }: Args) -> Result<()> {
         Command::Backup { file, force, store } => {
             archive::backup(&folder()?, &store, &file, force).await
         }
-        Command::Restore { file, store } => archive::restore(&folder()?, &store, &file).await,
+        Command::ReplaceKey => archive::replace_key(&folder()?).await,
+        Command::Restore { file, games_only, store } => {
+            archive::restore(&folder()?, &store, &file, games_only).await
+        }
         Command::Check { accept_loss, store } => {
             archive::check(&folder()?, &store, accept_loss).await
         }

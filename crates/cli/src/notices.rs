@@ -1,13 +1,13 @@
 //! Saying what has befallen the data folder: a repair, or a restore that was interrupted.
 
 use jiff::{Timestamp, tz::TimeZone};
-use tilefold_folder::Folder;
+use tilefold_local::DataFolder;
 use tilefold_protocol::Repair;
 
 use crate::terminal::note;
 
 /// A repair that lost nothing is told only by the command that `started` before it.
-pub fn tell(folder: &Folder, repair: Option<&Repair>, started: Timestamp) {
+pub fn tell(folder: &DataFolder, repair: Option<&Repair>, started: Timestamp) {
     if let Some(repair) = repair.filter(|repair| repair.has_loss() || repair.at >= started) {
         tell_repair(repair);
     }

@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow};
 use tilefold_export::{Draft, Export, Format, Visibility};
-use tilefold_folder::stop_signal;
+use tilefold_local::stop_signal;
 use tilefold_protocol::ExportOptions;
 use tilefold_replay::Replay;
 

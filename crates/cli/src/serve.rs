@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Result, anyhow};
 use jiff::Timestamp;
-use tilefold_folder::{Backend, Folder, stop_signal};
+use tilefold_local::{Backend, DataFolder, stop_signal};
 use tilefold_postgres::Postgres;
 use tilefold_protocol::Key;
 use tilefold_server::{Config, Limits};
@@ -18,7 +18,7 @@ use crate::{args::Serve, notices, terminal::say};
 /// File handles that are kept for the store, and for refusing connections politely.
 const SPARE_FILES: u64 = 128;
 
-pub async fn run(folder: tilefold_folder::Result<Folder>, args: Serve) -> Result<()> {
+pub async fn run(folder: tilefold_local::Result<DataFolder>, args: Serve) -> Result<()> {
     // The websocket crate's trace level prints whole messages, and a join holds a key.
     let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "warn,tilefold=info".into());
     let filter = filter.add_directive("tungstenite=off".parse()?);
@@ -30,7 +30,10 @@ pub async fn run(folder: tilefold_folder::Result<Folder>, args: Serve) -> Result
     let files = rlimit::increase_nofile_limit(wanted + SPARE_FILES).unwrap_or(u64::MAX);
     let connections = wanted.min(files.saturating_sub(SPARE_FILES)) as usize;
     let limits = Limits { rates: !args.no_rate_limits, connections, ..usual };
-    let config = Config { public_url: args.public_url, limits, local: None };
+    let mut service = tilefold_service::Config::default();
+    args.quota.inspect(|&mib| service.quota_bytes = (mib > 0).then(|| u64::from(mib) << 20));
+    args.max_memory.inspect(|&mib| service.memory_bytes = (mib as usize) << 20);
+    let config = Config { public_url: args.public_url, limits, service, data_folder: None };
 
     let backend = match &args.store.postgres {
         // With no data folder there is no local key, so nobody holds the one that is made here.
@@ -41,17 +44,13 @@ pub async fn run(folder: tilefold_folder::Result<Folder>, args: Serve) -> Result
         None => {
             let (folder, started) = (folder?, Timestamp::now());
             let backend = Backend::serve(&folder, &[args.listen], config).await?;
-            let repair = backend.server().and_then(|server| server.service().store().repair());
-            notices::tell(&folder, repair.as_ref(), started);
+            notices::tell(&folder, backend.repair().as_ref(), started);
             backend
         }
     };
     let stop = stop_signal()?;
     if let Some(server) = backend.server() {
-        let service = server.service();
-        args.quota.inspect(|&mib| service.set_quota((mib > 0).then(|| u64::from(mib) << 20)));
-        args.max_memory.inspect(|&mib| service.set_memory_limit((mib as usize) << 20));
-        if service.store().is_read_only() {
+        if backend.is_read_only() {
             tracing::warn!("the data folder cannot be written, so games can only be read");
         }
         tracing::info!(connections, "serving");

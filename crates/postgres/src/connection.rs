@@ -12,7 +12,7 @@ use tokio_postgres::{
 };
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use crate::{options, schema, tls};
+use crate::{error::failed, options, schema, tls};
 
 /// The database gives up first. A backend that waits does not notice that its socket has closed,
 /// so one that was merely left would stay, and the next would wait behind it.
@@ -27,14 +27,6 @@ const HUNG_TIMEOUT: Duration = Duration::from_secs(120);
 pub struct Database {
     config: Config,
     tls: MakeRustlsConnect,
-}
-
-pub fn failed(error: tokio_postgres::Error) -> Error {
-    if error.code().is_some_and(|code| code.code() == schema::OUTDATED) {
-        return Error::Newer("the database".into());
-    }
-    let cause = std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
-    Error::Failed(format!("PostgreSQL: {cause}"))
 }
 
 fn silent<E>(_: E) -> Error {
@@ -103,7 +95,7 @@ impl Database {
     }
 }
 
-/// One that listens. Dropping it closes the socket.
+/// A connection that listens. Dropping it closes the socket.
 pub struct Connection {
     client: Client,
     _driver: JoinSet<()>,
@@ -126,6 +118,14 @@ pub struct Pool(deadpool_postgres::Pool);
 
 pub type Shared = Arc<Object>;
 pub type Value = Box<dyn ToSql + Send + Sync>;
+
+/// A query's values, each with its type in PostgreSQL.
+macro_rules! params {
+    ($(($value:expr, $kind:ident)),*) => {
+        vec![$((Box::new($value) as $crate::connection::Value, Type::$kind)),*]
+    };
+}
+pub(crate) use params;
 
 impl Pool {
     pub async fn connection(&self) -> Result<Object> {

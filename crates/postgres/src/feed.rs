@@ -6,15 +6,16 @@ use std::{collections::BTreeSet, sync::Arc, time::Duration};
 use async_trait::async_trait;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use tilefold_store::{
-    Change, ChangeFeed, Edit, Notification, Parent, Result, Touch, TouchLog, Touched, Write, seal,
-    unseal,
+    Change, ChangeFeed, Error, Notification, Result, Touch, TouchLog, Touched, Update, seal, unseal,
 };
 use tokio::{
-    sync::{Mutex, RwLock, mpsc},
+    sync::{Mutex, Notify, RwLock, mpsc},
     time::{sleep, timeout},
 };
 
-use crate::connection::{Connection, Database};
+use tokio_postgres::types::Type;
+
+use crate::connection::{Connection, Database, Pool, params};
 
 /// PostgreSQL's limit is 8,000.
 const MAX_PAYLOAD_BYTES: usize = 7900;
@@ -30,20 +31,21 @@ const QUIET: Duration = Duration::from_secs(3);
 /// How long a library waits for the notifications, before it is read whole instead.
 const CATCH_UP: Duration = Duration::from_secs(2);
 
-/// The version in a change of a game's attachments alone. No game has it.
-const ATTACHMENTS_ONLY: u64 = 0;
+/// How long a server that starts waits for its own notification.
+const ECHO: Duration = Duration::from_secs(5);
+
+/// The version in a change of a game's records alone. No game has this version.
+const RECORDS_ONLY: u64 = 0;
 
 /// Each is the server's number and then its changes in base64, with spaces between.
-pub fn payloads(server: u64, writes: &[&Write], edits: &[&Edit]) -> Vec<String> {
-    let edited = BTreeSet::from_iter(edits.iter().filter_map(|edit| match edit.target().0 {
-        Parent::Game(id) => Some(id),
-        Parent::Group(_) => None,
-    }));
-    let edited =
-        edited.into_iter().map(|id| Change { id, version: ATTACHMENTS_ONLY, details: None });
+pub fn payloads(server: u64, accepted: &[&Update]) -> Vec<String> {
+    let written = accepted.iter().flat_map(|update| &update.game).map(|write| write.change());
+    let deleted = accepted.iter().flat_map(|it| &it.deletions).map(|&id| Change::deletion(id));
+    let edited = BTreeSet::from_iter(accepted.iter().flat_map(|update| update.games_of_records()));
+    let edited = edited.into_iter().map(|id| Change { id, version: RECORDS_ONLY, details: None });
     let encode = |change: &Change| BASE64_STANDARD.encode(seal(change));
     let mut payloads: Vec<String> = Vec::new();
-    for change in writes.iter().map(|write| write.change()).chain(edited) {
+    for change in written.chain(deleted).chain(edited) {
         let mut word = encode(&change);
         if word.len() > MAX_PAYLOAD_BYTES {
             word = encode(&Change { details: None, ..change });
@@ -61,6 +63,8 @@ pub struct Listener {
     server: u64,
     /// What any server has written, this one included.
     touches: Arc<TouchLog>,
+    /// Woken by this server's own notifications.
+    echo: Arc<Notify>,
     connection: RwLock<Arc<Connection>>,
     /// What the others have written.
     notifications: Mutex<mpsc::Receiver<Notification>>,
@@ -70,12 +74,16 @@ async fn subscribe(
     database: &Database,
     server: u64,
     touches: &Arc<TouchLog>,
+    echo: Arc<Notify>,
 ) -> Result<(Arc<Connection>, mpsc::Receiver<Notification>)> {
     let (sender, notifications) = mpsc::channel(BACKLOG);
     let (server, log) = (server.to_string(), touches.clone());
     let take = move |payload: &str| {
         let mut words = payload.split(' ');
         let is_own = words.next() == Some(&server);
+        if is_own {
+            echo.notify_one();
+        }
         let changes = words.map(|word| unseal(&BASE64_STANDARD.decode(word).ok()?));
         let notification = match changes.collect::<Option<Vec<Change>>>() {
             Some(mut changes) => {
@@ -83,7 +91,7 @@ async fn subscribe(
                 log.note(
                     changes.iter().map(|it| Touch { id: it.id, only_played: only_played(it) }),
                 );
-                changes.retain(|change| change.version != ATTACHMENTS_ONLY);
+                changes.retain(|change| change.version != RECORDS_ONLY);
                 Notification::Changes(changes)
             }
             None => {
@@ -101,10 +109,23 @@ async fn subscribe(
 
 impl Listener {
     pub async fn start(database: Arc<Database>, server: u64) -> Result<Listener> {
-        let touches = Arc::default();
-        let (connection, notifications) = subscribe(&database, server, &touches).await?;
+        let (touches, echo): (Arc<TouchLog>, Arc<Notify>) = Default::default();
+        let (connection, notifications) =
+            subscribe(&database, server, &touches, echo.clone()).await?;
         let (connection, notifications) = (connection.into(), notifications.into());
-        Ok(Listener { database, server, touches, connection, notifications })
+        Ok(Listener { database, server, touches, echo, connection, notifications })
+    }
+
+    /// Behind a pooler in transaction mode, `LISTEN` succeeds and nothing is ever heard. A server
+    /// would then look healthy while its lists and boards fell behind.
+    pub async fn require_echo(&self, pool: &Pool) -> Result<()> {
+        let sql = "SELECT pg_notify('tilefold', $1)";
+        pool.query(sql, params![(self.server.to_string(), TEXT)]).await?;
+        timeout(ECHO, self.echo.notified()).await.map_err(|_| {
+            let why = "PostgreSQL's notifications do not arrive, as happens behind PgBouncer in \
+                       transaction mode: connect directly, or use pool_mode = session";
+            Error::Failed(why.into())
+        })
     }
 
     async fn connection(&self) -> Arc<Connection> {
@@ -130,7 +151,7 @@ impl ChangeFeed for Listener {
         }
         tracing::warn!("lost PostgreSQL's notifications; reconnecting");
         let subscription = loop {
-            match subscribe(&self.database, self.server, &self.touches).await {
+            match subscribe(&self.database, self.server, &self.touches, self.echo.clone()).await {
                 Ok(subscription) => break subscription,
                 Err(_) => sleep(RETRY).await,
             }

@@ -1,10 +1,13 @@
 //! The connection string. The driver reads most of it, but knows nothing of certificates.
 
-use std::error::Error as _;
+use std::{error::Error as _, net::IpAddr};
 
 use percent_encoding::percent_decode_str;
 use tilefold_store::{Error, Result};
-use tokio_postgres::{Config, config::SslMode};
+use tokio_postgres::{
+    Config,
+    config::{Host, SslMode},
+};
 
 pub struct Options {
     pub config: Config,
@@ -43,7 +46,8 @@ pub fn parse(text: &str) -> Result<Options> {
         None if root_certificates.is_some() => config.ssl_mode(SslMode::Require),
         // The driver has read a spelling that is not looked for above, such as `sslmode = require`.
         None if config.get_ssl_mode() != SslMode::Prefer => &mut config,
-        // libpq's default, `prefer`, would refuse a local server for its self-signed certificate.
+        // libpq's default, `prefer`, would let anyone on the way turn the encryption off.
+        None if !stays_on_this_machine(&config) => config.ssl_mode(SslMode::Require),
         None | Some("disable") => config.ssl_mode(SslMode::Disable),
         Some(other) => {
             return Err(Error::Failed(format!(
@@ -56,6 +60,21 @@ pub fn parse(text: &str) -> Result<Options> {
         verify_host: mode.as_deref() != Some("verify-ca"),
         root_certificates: root_certificates.filter(|file| file != "system"),
     })
+}
+
+/// Whether every host is a socket or a loopback address. `hostaddr` comes before a host's name.
+fn stays_on_this_machine(config: &Config) -> bool {
+    let is_local = |host: &Host| match host {
+        Host::Tcp(name) => {
+            name == "localhost" || name.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+        }
+        #[cfg(unix)]
+        Host::Unix(_) => true,
+    };
+    match config.get_hostaddrs() {
+        [] => config.get_hosts().iter().all(is_local),
+        addresses => addresses.iter().all(IpAddr::is_loopback),
+    }
 }
 
 /// The driver's own message may quote a part of the password, so only an option's name is passed on.
@@ -71,4 +90,26 @@ fn refusal(error: tokio_postgres::Error) -> Error {
         }
         _ => "the PostgreSQL URL should look like postgres://USER:PASSWORD@HOST/DATABASE".into(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_host_gets_tls_unless_that_is_turned_off() {
+        for (url, mode) in [
+            ("postgres://me@db.example/games", SslMode::Require),
+            ("postgres://me@localhost,db.example/games", SslMode::Require),
+            ("host=localhost hostaddr=192.0.2.1", SslMode::Require),
+            ("postgres://me@db.example/games?sslmode=disable", SslMode::Disable),
+            ("postgres://me@localhost/games", SslMode::Disable),
+            ("postgres://me@[::1]/games", SslMode::Disable),
+            ("host=127.0.0.1 user=me", SslMode::Disable),
+            #[cfg(unix)]
+            ("host=/run/postgresql user=me", SslMode::Disable),
+        ] {
+            assert_eq!(parse(url).unwrap().config.get_ssl_mode(), mode, "{url}");
+        }
+    }
 }

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use tilefold_store::{GamePresence, PresenceBoard, Result, seal, unseal};
 use tokio_postgres::types::Type;
 
-use crate::{connection::Pool, params};
+use crate::connection::{Pool, params};
 
 const PUBLISH: &str = "
     WITH published AS (

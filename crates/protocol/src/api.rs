@@ -57,9 +57,12 @@ pub struct GameInfo {
     /// The race that it is an entrant's game in.
     pub race: Option<Id>,
     pub name: Name,
-    /// Empty if it has none. Like a name, it may hold any character.
+    /// Empty if it has none, or if the viewer may not read it. Like a name, it may hold any character.
     #[serde(default)]
     pub title: String,
+    /// Whether others may read its title and its notes.
+    #[serde(default)]
+    pub share_notes: bool,
     /// For its owner: where it was forked. That game may have been deleted since.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "ForkedFrom"))]
@@ -102,14 +105,14 @@ pub struct Rights {
     pub fork: bool,
     /// See its seed.
     pub seed: bool,
-    /// Whether it counts towards its owner's records.
+    /// Whether it counts towards its owner's bests.
     pub counts: bool,
 }
 
 /// A game among its owner's games that count, with the same rules and size.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Standing {
+pub struct GameRank {
     /// Its place by score, if it counts. Equal scores share a place.
     pub rank: Option<usize>,
     pub of: usize,
@@ -134,6 +137,7 @@ pub struct GameEdit {
     pub public: Option<bool>,
     /// An empty one removes it.
     pub title: Option<String>,
+    pub share_notes: Option<bool>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -34,6 +34,8 @@ pub enum Code {
     Internal,
     /// The game's race does not allow that yet.
     InRace,
+    /// What is stored is not as the request expects.
+    Conflict,
     /// A code from a newer server.
     #[serde(other)]
     #[cfg_attr(feature = "schema", schemars(skip))]

@@ -113,7 +113,8 @@ impl FromStr for Key {
     }
 }
 
-/// The SHA-256 of a key, which is all that the server keeps of it.
+/// Whom a game or a record belongs to: the SHA-256 of a key, which is all that the server keeps of
+/// that key. A player has the owners of all keys that were ever paired with theirs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Owner(pub [u8; 32]);
 
@@ -126,6 +127,11 @@ impl Owner {
     /// The group that has this player's drills and puzzles.
     pub fn study(&self) -> Id {
         self.derive(b"study")
+    }
+
+    /// Another owner, that no key has: a key is UTF-8, in which the byte 0xFF never occurs.
+    pub fn keyless(&self, purpose: &[u8]) -> Owner {
+        Owner(Sha256::digest([&[0xff], &self.0[..], purpose].concat()).into())
     }
 
     /// An id that is always the same for this owner and content, and that others cannot work out.

@@ -133,3 +133,22 @@ pub struct Ending {
     pub second: u8,
     pub games: usize,
 }
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct DeletedGames {
+    /// The latest first.
+    pub games: Vec<DeletedGame>,
+}
+
+/// A game whose deletion can still be undone.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct DeletedGame {
+    #[serde(flatten)]
+    pub game: GameInfo,
+    #[cfg_attr(feature = "schema", schemars(with = "String", extend("format" = "date-time")))]
+    pub deleted_at: Timestamp,
+    #[cfg_attr(feature = "schema", schemars(with = "String", extend("format" = "date-time")))]
+    pub expires_at: Timestamp,
+}

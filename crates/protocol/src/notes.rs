@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::Refusal;
+
 use crate::Id;
 
 /// A text, a bookmark or both, on the position after `ply` moves.
@@ -11,12 +13,23 @@ pub struct MoveNote {
     pub ply: usize,
     pub text: String,
     pub bookmark: bool,
+    /// It rises with each change, by any amount. It is 0 where there is no note.
+    pub version: u64,
 }
 
-impl From<tilefold_replay::Note> for MoveNote {
-    fn from(note: tilefold_replay::Note) -> MoveNote {
-        MoveNote { ply: note.ply, text: note.text, bookmark: note.bookmark }
+impl From<MoveNote> for tilefold_replay::Note {
+    fn from(MoveNote { ply, text, bookmark, .. }: MoveNote) -> tilefold_replay::Note {
+        tilefold_replay::Note { ply, text, bookmark }
     }
+}
+
+/// The answer to an edit that names another version than the stored note's.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct NoteConflict {
+    #[serde(flatten)]
+    pub error: Refusal,
+    pub note: MoveNote,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -32,6 +45,8 @@ pub struct NoteList {
 pub struct NoteEdit {
     pub text: Option<String>,
     pub bookmark: Option<bool>,
+    /// The edit is refused unless this is the version of the stored note.
+    pub version: Option<u64>,
 }
 
 /// The first note in which a search found one of its words.

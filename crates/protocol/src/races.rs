@@ -81,6 +81,9 @@ pub struct RaceInfo {
     pub state: RaceState,
     /// Whether the key that asks is the host.
     pub host: bool,
+    /// Whether that key may delete the race: it is the host, and no other person has entered.
+    #[serde(default)]
+    pub deletable: bool,
     /// The server's clock, to count down by.
     pub now: i64,
     pub created_at: i64,

@@ -65,12 +65,16 @@ pub enum Reason {
     GoneForGood,
     /// The stored game is damaged.
     GameDamaged,
+    /// A stored drill, puzzle, race or link is damaged.
+    RecordDamaged,
     /// The game has only `moves` moves, so it has no move `number`.
     NoSuchMove { number: usize, moves: usize },
     /// A note has at most `limit` characters.
     NoteTooLong { limit: usize },
     /// A game has at most `limit` notes and bookmarks.
     TooManyNotes { limit: usize },
+    /// The note has been changed elsewhere since it was read.
+    NoteChanged,
     /// A line that is tried has at most `limit` moves.
     LineTooLong { limit: usize },
     /// The game is over, so there is no move to advise.
@@ -119,6 +123,8 @@ pub enum Reason {
     RemovedFromRace,
     /// This key's game in the race was deleted, and there is no second attempt.
     AttemptDeleted,
+    /// Another person has entered the race, so it cannot be deleted.
+    RaceHasEntrants,
     /// There is no best game with these rules and size to race against.
     NoBestGame,
 
@@ -128,6 +134,16 @@ pub enum Reason {
     NotYours,
     /// Only its player may have a game analysed while it is in play.
     StillInPlay,
+    /// The pairing code has been used, has expired, or is mistyped.
+    NoPairing,
+    /// The player has no such device.
+    NoDevice,
+    /// A player's last device cannot be removed.
+    LastDevice,
+    /// The local key cannot be removed, only replaced.
+    LocalDevice,
+    /// At most `limit` keys can ever be paired with one player.
+    TooManyDevices { limit: usize },
     /// Only the local key may do that.
     LocalOnly,
     /// The port for sharing on the network does not take the local key.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tilefold_protocol::{Id, Owner};
 use tilefold_service::Service;
+use tilefold_store::Sled;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use url::Url;
 
@@ -14,13 +15,21 @@ use crate::{
     share::Sharing,
 };
 
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub struct Config {
     /// The address that people use, if a proxy stands in front.
     pub public_url: Option<Url>,
-    /// The local key's owner, who may share on the network and take backups.
-    pub local: Option<Owner>,
     pub limits: Limits,
+    pub service: tilefold_service::Config,
+    /// The store again, if it is a data folder: the server backs that up, and tells of its repairs.
+    pub data_folder: Option<Arc<Sled>>,
+}
+
+impl Config {
+    /// Whether this is the hash of the local key, which may share on the network and take backups.
+    pub fn is_local(&self, key: Owner) -> bool {
+        self.service.local_key == Some(key)
+    }
 }
 
 pub struct App {

@@ -7,7 +7,8 @@ use axum::{
     http::{HeaderMap, header, request::Parts},
 };
 use serde::de::DeserializeOwned;
-use tilefold_protocol::{Code, Id, Key, Owner, Reason};
+use tilefold_protocol::{Code, Id, Key, Owner, Reason, Refusal};
+use tilefold_service::Player;
 
 use crate::{
     app::App,
@@ -24,16 +25,25 @@ pub fn bearer_key(headers: &HeaderMap) -> Answer<Option<Key>> {
     }
 }
 
+/// The player whom a key belongs to, if there is a key.
+pub async fn viewer(app: &App, key: Option<Key>) -> Result<Option<Player>, Refusal> {
+    let Some(key) = key else { return Ok(None) };
+    app.service.players.visit(key.owner()).await.map(Some)
+}
+
 /// Whoever asks, with or without a key.
-pub struct Viewer(pub Option<Owner>);
+pub struct Viewer(pub Option<Player>);
+
+/// The caller's key itself. The store is not asked whose it is.
+pub struct Bearer(pub Key);
 
 /// A caller with a key.
-pub struct Player(pub Key);
+pub struct Keyed(pub Player);
 
 /// A caller with a key who is within the limit on new games.
-pub struct Maker(pub Key);
+pub struct Maker(pub Player);
 
-/// A caller with the local key.
+/// A caller with the local key. It holds that key's hash.
 pub struct Local(pub Owner);
 
 /// The `{id}` in the path.
@@ -58,24 +68,33 @@ impl FromRequestParts<Arc<App>> for Caller {
         let address =
             address.ok_or_else(|| Code::Internal.because("the request has no address"))?;
         let owner = bearer_key(&parts.headers).ok().flatten().map(|key| key.owner());
-        Ok(Caller::new(address, owner, owner.is_some() && owner == app.config.local))
+        Ok(Caller::new(address, owner, owner.is_some_and(|key| app.config.is_local(key))))
     }
 }
 
 impl FromRequestParts<Arc<App>> for Viewer {
     type Rejection = Refused;
 
-    async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Answer<Viewer> {
-        Ok(Viewer(bearer_key(&parts.headers)?.map(|key| key.owner())))
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Viewer> {
+        Ok(Viewer(viewer(app, bearer_key(&parts.headers)?).await?))
     }
 }
 
-impl FromRequestParts<Arc<App>> for Player {
+impl FromRequestParts<Arc<App>> for Bearer {
     type Rejection = Refused;
 
-    async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Answer<Player> {
+    async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Answer<Bearer> {
         let missing = || Code::NoKey.because("this needs a key: send Authorization: Bearer KEY");
-        Ok(Player(bearer_key(&parts.headers)?.ok_or_else(missing)?))
+        Ok(Bearer(bearer_key(&parts.headers)?.ok_or_else(missing)?))
+    }
+}
+
+impl FromRequestParts<Arc<App>> for Keyed {
+    type Rejection = Refused;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Keyed> {
+        let Bearer(key) = Bearer::from_request_parts(parts, app).await?;
+        Ok(Keyed(app.service.players.visit(key.owner()).await?))
     }
 }
 
@@ -83,12 +102,12 @@ impl FromRequestParts<Arc<App>> for Maker {
     type Rejection = Refused;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Maker> {
-        let Player(key) = Player::from_request_parts(parts, app).await?;
+        let Keyed(player) = Keyed::from_request_parts(parts, app).await?;
         let caller = Caller::from_request_parts(parts, app).await?;
         if app.config.limits.rates && !caller.trusted {
             app.pools.new_game(caller.address)?;
         }
-        Ok(Maker(key))
+        Ok(Maker(player))
     }
 }
 
@@ -96,8 +115,8 @@ impl FromRequestParts<Arc<App>> for Local {
     type Rejection = Refused;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Answer<Local> {
-        let owner = Player::from_request_parts(parts, app).await?.0.owner();
-        if Some(owner) != app.config.local {
+        let owner = Bearer::from_request_parts(parts, app).await?.0.owner();
+        if !app.config.is_local(owner) {
             let why = Code::NotYours.because("only this data folder's local key may do that");
             return Err(why.with(Reason::LocalOnly).into());
         }

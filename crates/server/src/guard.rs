@@ -32,7 +32,7 @@ pub async fn guard(
         Ok(()) => next.run(request).await,
     };
     if let Some(&code) = response.extensions().get::<Code>() {
-        app.service.metrics.refused(code);
+        app.service.live.metrics.refused(code);
     }
     if peer.permit.is_err() {
         response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
@@ -55,7 +55,7 @@ fn admit(app: &App, peer: &Peer, request: &Request) -> Result<(), Refusal> {
 /// Refuses the local key on the shared port, where anyone on the network could read it. Every key
 /// passes through here, whether it comes in a header or in a websocket's join.
 pub fn check_key(app: &App, peer: &Peer, key: Option<&Key>) -> Result<(), Refusal> {
-    let is_local = |key: &Key| Some(key.owner()) == app.config.local;
+    let is_local = |key: &Key| app.config.is_local(key.owner());
     if peer.reach == Reach::Shared && key.is_some_and(is_local) {
         let why = "the port for sharing on the network does not take the local key: \
             give this device a key of its own, and pair it";

@@ -61,9 +61,10 @@ impl Server {
             listeners.push(TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?);
         }
         let local_port = listeners[listeners.len() - 1].local_addr()?.port();
-        let service = Service::start(store);
-        service.set_quota(Some(tilefold_service::DEFAULT_QUOTA_BYTES));
-        service.exempt_from_quota(config.local);
+        let service = Service::start(store, config.service.clone());
+        if let Some(sled) = config.data_folder.clone() {
+            service.live.health.supervise("backs up", async move { sled.keep_backing_up().await });
+        }
         let app = Arc::new(App {
             service,
             pools: Pools::new(&config.limits),
@@ -106,7 +107,7 @@ impl Server {
         self.app.stopping.cancel();
         self.app.tasks.close();
         let _ = timeout(GRACE, self.app.tasks.wait()).await;
-        self.app.service.flush().await;
-        self.app.service.stop().await;
+        self.app.service.live.flush().await;
+        self.app.service.live.stop().await;
     }
 }

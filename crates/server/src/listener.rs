@@ -64,12 +64,12 @@ impl Acceptor {
             false => Reach::Public,
         };
         let accepting = AssertUnwindSafe(self.clone().accept(listener, reach, stopping));
-        let service = self.app.service.clone();
+        let health = self.app.service.live.health.clone();
         self.app.tasks.spawn(async move {
             match accepting.catch_unwind().await {
                 Ok(Ok(())) => {}
-                Ok(Err(why)) => service.fail(format_args!("it can accept no connections: {why}")),
-                Err(_) => service.fail("the task that accepts connections has died"),
+                Ok(Err(why)) => health.fail(format_args!("it can accept no connections: {why}")),
+                Err(_) => health.fail("the task that accepts connections has died"),
             }
         });
         Ok(())

@@ -26,7 +26,7 @@ impl IntoResponse for Refused {
             Code::NotYours | Code::Forbidden | Code::InRace => StatusCode::FORBIDDEN,
             Code::NotFound => StatusCode::NOT_FOUND,
             Code::Timeout => StatusCode::REQUEST_TIMEOUT,
-            Code::Recorded | Code::Over | Code::TakenOver | Code::OutOfOrder => {
+            Code::Recorded | Code::Over | Code::Conflict | Code::TakenOver | Code::OutOfOrder => {
                 StatusCode::CONFLICT
             }
             Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,

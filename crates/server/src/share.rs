@@ -41,15 +41,19 @@ impl Sharing {
     }
 
     /// The address is looked up each time, because a laptop changes networks.
+    pub async fn url(&self, chores: &Chores) -> Answer<Option<String>> {
+        let Some(port) = self.0.lock().as_ref().map(|(port, _)| *port) else { return Ok(None) };
+        chores.run(move || Some(format!("http://{}:{port}/", network_address()))).await
+    }
+
     pub async fn describe(&self, chores: &Chores, channel: Id) -> Answer<Share> {
-        let Some(port) = self.0.lock().as_ref().map(|(port, _)| *port) else {
-            return Ok(Share { on: false, url: None, qr: None });
+        let Some(url) = self.url(chores).await? else { return Ok(Share::default()) };
+        let qr = move || Share {
+            on: true,
+            qr: qr::svg(&format!("{url}#/p/{channel}")).ok(),
+            url: Some(url),
         };
-        let describe = move || {
-            let url = format!("http://{}:{port}/", network_address());
-            Share { on: true, qr: qr::svg(&format!("{url}#/p/{channel}")).ok(), url: Some(url) }
-        };
-        chores.run(describe).await
+        chores.run(qr).await
     }
 }
 

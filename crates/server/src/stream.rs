@@ -31,7 +31,7 @@ const CHUNK_BYTES: usize = 64 << 10;
 
 /// Runs `work` on a blocking thread. The caller bounds such work, with a permit.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Answer<T> {
-    Ok(tilefold_service::on_a_thread(work).await.map_err(|why| Code::Internal.because(why))?)
+    Ok(tokio::task::spawn_blocking(work).await.map_err(|why| Code::Internal.because(why))?)
 }
 
 /// A body that `work` writes. Its writes fail once the client has gone, which is how work is

@@ -1,81 +1,61 @@
-//! Making, reading, changing and deleting single games.
+//! Making, reading and changing single games.
+
+use std::sync::Arc;
 
 use jiff::Timestamp;
+use tilefold_live::{Access, Act, Live, Player, Result, RoomState, offload, position_at};
 use tilefold_protocol::{
-    Code, ForkedFrom, GameEdit, GameInfo, Id, NewFork, NewGame, Origin, Owner, Reason, Refusal,
-    random_u64,
+    Code, ForkedFrom, GameEdit, GameInfo, Id, LineQuery, NewFork, NewGame, Origin, Reason,
+    ReplayFrame,
 };
 use tilefold_replay::Replay;
-use tilefold_rules::{Board, Game, Position, Rules, Seed, Setup};
-use tilefold_store::{StoredGame, Update, Write};
+use tilefold_rules::{Board, Dir, Game, Position, Rules, Seed, Setup};
+use tilefold_store::{StoredGame, Update};
 
 use crate::{
-    Result, Service,
-    labels::{parent_edit, title_edit},
-    lines, offload,
-    quota::game_bytes,
-    races::Entry,
-    rights::{Access, Act, Denial},
-    room::RoomState,
+    config::Config,
+    costs::game_bytes,
+    info::game_info,
+    labels::{self, ForkOf, Labels, SharesNotes, checked_title},
+    notes::Notes,
+    quota::Quota,
 };
 
-/// Without its labels.
-pub(crate) fn info(id: Id, access: Access) -> GameInfo {
-    let (head, rights) = (access.head, access.rights());
-    GameInfo {
-        id,
-        rules: head.rules,
-        size: head.size,
-        seed: head.seed.filter(|_| rights.seed).map(Seed),
-        start: head.start.clone(),
-        start_score: head.start_score,
-        origin: head.origin,
-        recorded: head.seed.is_none(),
-        mine: access.is_owner(),
-        rights,
-        race: access.race.map(|racing| racing.race),
-        name: head.name.clone(),
-        title: String::new(),
-        parent: None,
-        public: head.public,
-        played_at: Timestamp::from_millisecond(head.played_at).unwrap_or_default(),
-        undos: head.undos,
-        hints: head.hints,
-        unaided: head.unaided_or(head.summary.score),
-        time: head.summary.time,
-        position: head.position(),
-    }
+pub struct Games {
+    live: Arc<Live>,
+    config: Config,
+    quota: Arc<Quota>,
+    notes: Arc<Notes>,
 }
 
-pub(crate) fn no_such_move(number: usize, moves: usize) -> Refusal {
-    let message = format!("there is no move {number}: the game has {moves} moves");
-    Code::BadRequest.because(message).with(Reason::NoSuchMove { number, moves })
+/// A game in which a line of moves has been played. Moves that shift nothing are passed over.
+fn play_line(setup: Setup, moves: &str) -> Result<Game> {
+    let (moves, limit) = (Dir::parse_log(moves)?, LineQuery::MAX_MOVES);
+    if moves.len() > limit {
+        let why = format!("a line has at most {limit} moves: keep it, and play on in that game");
+        return Err(Code::TooLarge.because(why).with(Reason::LineTooLong { limit }));
+    }
+    let mut game = Game::new(setup, vec![])?;
+    moves.into_iter().for_each(|dir| drop(game.play(dir)));
+    Ok(game)
 }
 
-pub(crate) fn position_at(game: &Game, ply: usize) -> Result<Position> {
-    if ply > game.ply() {
-        return Err(no_such_move(ply, game.ply()));
+impl Games {
+    pub(crate) fn new(
+        live: &Arc<Live>,
+        config: &Config,
+        quota: &Arc<Quota>,
+        notes: &Arc<Notes>,
+    ) -> Games {
+        let (live, config) = (live.clone(), config.clone());
+        Games { live, config, quota: quota.clone(), notes: notes.clone() }
     }
-    Ok(game.position_at(ply))
-}
 
-impl Service {
-    pub async fn create(&self, owner: Owner, new: NewGame) -> Result<GameInfo> {
-        self.create_from(owner, new, None, "").await
-    }
-
-    /// A new game, in which a line of `moves` has been played.
-    async fn create_from(
-        &self,
-        owner: Owner,
-        new: NewGame,
-        parent: Option<ForkedFrom>,
-        moves: &str,
-    ) -> Result<GameInfo> {
+    pub async fn create(&self, player: &Player, new: NewGame) -> Result<GameInfo> {
         let setup = Setup {
-            start: new.start.map(|cells| Board::parse(new.size, &cells)).transpose()?,
+            start: new.start.as_ref().map(|cells| Board::parse(new.size, cells)).transpose()?,
             start_score: new.start_score,
-            ..Setup::seeded(new.rules, new.size, new.seed.unwrap_or_else(|| Seed(random_u64())))
+            ..Setup::seeded(new.rules, new.size, new.seed.unwrap_or_else(|| self.config.new_seed()))
         };
         let origin = if new.bot {
             Origin::Bot
@@ -86,49 +66,89 @@ impl Service {
         } else {
             Origin::Standard
         };
-        let mut game = Game::new(setup, vec![])?;
-        lines::follow(&mut game, moves)?;
-        let ms = vec![None; game.ply()];
-        let mut stored = StoredGame::new(Id::random(), owner, origin, game, ms);
-        stored.head.name = new.name.unwrap_or_default();
-        stored.head.public = new.public;
-        stored.head.played_at = Timestamp::now().as_millisecond();
-        self.charge(owner, game_bytes(stored.head.kept)).await?;
-        let edits = Vec::from_iter(parent.map(|parent| parent_edit(stored.id, parent)));
-        if !self.saver.write(Update { write: Some(stored.write_whole()), edits }).await? {
-            return Err(Code::Internal.because("the new game's id was taken: try again"));
-        }
-        Ok(GameInfo { parent, ..info(stored.id, Access::of(&stored, Some(owner))) })
+        let mut stored = self.new_game(player, origin, Game::new(setup, vec![])?);
+        (stored.head.name, stored.head.public) = (new.name.unwrap_or_default(), new.public);
+        self.store_new(player, stored, None).await
     }
 
     /// A new game with a new seed, from a position of any game.
-    pub async fn fork(&self, id: Id, owner: Owner, fork: NewFork) -> Result<GameInfo> {
-        let from = {
-            let room = self.room(id).await?;
-            let state = room.lock();
-            state.access(Some(owner)).require(Act::Fork)?;
-            let stored = &state.stored;
-            position_at(&stored.game, fork.at).map(|at| (stored.head.rules, stored.head.size, at))
-        };
-        let (rules, size, position) = from?;
-        let new = NewGame {
-            rules,
-            size,
-            start: Some(position.cells.to_string()),
-            start_score: position.score,
-            seed: fork.seed,
-            name: fork.name,
-            ..NewGame::default()
-        };
-        let parent = ForkedFrom { game: id, ply: fork.at };
-        self.create_from(owner, new, Some(parent), &fork.moves.unwrap_or_default()).await
+    pub async fn fork(&self, id: Id, player: &Player, fork: NewFork) -> Result<GameInfo> {
+        let seed = fork.seed.unwrap_or_else(|| self.config.new_seed());
+        let setup = self.branch(id, Some(player), fork.at, seed).await?;
+        let game = play_line(setup, &fork.moves.unwrap_or_default())?;
+        let mut stored = self.new_game(player, Origin::Fork, game);
+        stored.head.name = fork.name.unwrap_or_default();
+        self.store_new(player, stored, Some(ForkedFrom { game: id, ply: fork.at })).await
     }
 
-    pub async fn game(&self, id: Id, viewer: Option<Owner>, at: Option<usize>) -> Result<GameInfo> {
-        let room = self.room(id).await?;
-        let labels = self.labels(id).await?;
+    /// Where other moves from a position lead. A line has a seed of its own, so it tells nothing of
+    /// the game's, and nothing is stored. Its ply counts from where it leaves the game.
+    pub async fn line(
+        &self,
+        id: Id,
+        viewer: Option<&Player>,
+        line: LineQuery,
+    ) -> Result<ReplayFrame> {
+        let game = play_line(self.branch(id, viewer, line.at, line.seed).await?, &line.moves)?;
+        let ms = vec![None; game.ply()];
+        let end = ReplayFrame::walk(&game, &ms, game.ply()).next();
+        Ok(end.expect("a game has a last position"))
+    }
+
+    /// How a game would start that leaves this one after `at` moves.
+    async fn branch(
+        &self,
+        id: Id,
+        viewer: Option<&Player>,
+        at: usize,
+        seed: Seed,
+    ) -> Result<Setup> {
+        let room = self.live.rooms.get(id).await?;
         let state = room.lock();
-        let mut game = labels.put_on(info(id, state.access(viewer)));
+        state.access(viewer).require(Act::Fork)?;
+        let (head, from) = (&state.stored.head, position_at(&state.stored.game, at)?);
+        Ok(Setup {
+            start: Some(from.cells),
+            start_score: from.score,
+            ..Setup::seeded(head.rules, head.size, seed)
+        })
+    }
+
+    fn new_game(&self, player: &Player, origin: Origin, game: Game) -> StoredGame {
+        let ms = vec![None; game.ply()];
+        let mut stored = StoredGame::new(self.config.new_id(), player.id, origin, game, ms);
+        stored.head.played_at = self.config.now().as_millisecond();
+        stored
+    }
+
+    async fn store_new(
+        &self,
+        player: &Player,
+        stored: StoredGame,
+        parent: Option<ForkedFrom>,
+    ) -> Result<GameInfo> {
+        let mut update = Update::from(stored.write_whole());
+        parent.inspect(|&parent| labels::set(&mut update, stored.id, Some(ForkOf(parent))));
+        let bytes = game_bytes(stored.head.kept) + update.record_bytes();
+        let _reserved = self.quota.reserve(player, bytes).await?;
+        if !self.live.commit(update).await? {
+            return Err(Code::Internal.because("the new game's id was taken: try again"));
+        }
+        let labels = Labels { parent, ..Labels::default() };
+        Ok(game_info(stored.id, Access::for_owner(&stored.head), labels))
+    }
+
+    /// The game with its last position, or with the one after `at` moves.
+    pub async fn get(
+        &self,
+        id: Id,
+        viewer: Option<&Player>,
+        at: Option<usize>,
+    ) -> Result<GameInfo> {
+        let room = self.live.rooms.get(id).await?;
+        let labels = Labels::read(&*self.live.store, id).await?;
+        let state = room.lock();
+        let mut game = game_info(id, state.access(viewer), labels);
         if let Some(ply) = at {
             game.position = position_at(&state.stored.game, ply)?.into();
         }
@@ -136,16 +156,17 @@ impl Service {
     }
 
     /// Fails unless the game is there, with a head that can be read. No log is read.
-    pub async fn require_game(&self, id: Id) -> Result<()> {
-        self.head(id).await?.1.map(drop)
+    pub async fn require(&self, id: Id) -> Result<()> {
+        self.live.rooms.head(id).await?.1.map(drop)
     }
 
-    /// The game as `viewer` may have it: with recorded spawns, if the seed is still secret.
-    pub async fn replay(&self, id: Id, viewer: Option<Owner>) -> Result<Replay> {
-        let room = self.room(id).await?;
-        let may_see = move |state: &RoomState| state.access(viewer).may(Act::SeeSeed);
+    /// The game as `viewer` may have it: with recorded spawns, if the seed is still secret. It has
+    /// no title and no notes.
+    pub async fn replay(&self, id: Id, viewer: Option<&Player>) -> Result<Replay> {
+        let (room, viewer) = (self.live.rooms.get(id).await?, viewer.cloned());
+        let may_see = move |state: &RoomState| state.access(viewer.as_ref()).may(Act::SeeSeed);
         let (StoredGame { head, mut log, game, .. }, sees_seed) =
-            self.copy_of(&room, may_see).await?;
+            self.live.copy_of(&room, may_see).await?;
         let size = head.kept;
         let replay = move || {
             log.ms.truncate(head.ply);
@@ -154,9 +175,9 @@ impl Service {
                 game: if sees_seed { game } else { game.recorded() },
                 ms: log.ms,
                 undos: head.undos,
+                aided: false,
                 name: head.name,
                 played_at: Timestamp::from_millisecond(head.played_at).ok(),
-                aided: false,
                 title: String::new(),
                 notes: Vec::new(),
             }
@@ -164,72 +185,46 @@ impl Service {
         Ok(offload(size, replay).await)
     }
 
-    pub async fn edit(&self, id: Id, owner: Owner, edit: GameEdit) -> Result<GameInfo> {
-        let title = edit.title.as_deref().map(|title| title_edit(id, title)).transpose()?;
+    /// [`Games::replay`], with the title and the notes if `viewer` may read them.
+    pub async fn export(&self, id: Id, viewer: Option<&Player>) -> Result<Replay> {
+        let mut replay = self.replay(id, viewer).await?;
+        replay.title = self.get(id, viewer, None).await?.title;
+        let notes = self.notes.list(id, viewer).await?.into_iter();
+        // The game may have been played on since it was copied.
+        replay.notes = notes.filter(|note| note.ply <= replay.game.ply()).map(Into::into).collect();
+        Ok(replay)
+    }
+
+    /// All of the edit is written in one commit.
+    pub async fn edit(&self, id: Id, player: &Player, edit: GameEdit) -> Result<GameInfo> {
+        let mut update = Update::default();
+        if let Some(title) = &edit.title {
+            labels::set(&mut update, id, checked_title(title)?);
+        }
+        if let Some(is_shared) = edit.share_notes {
+            labels::set(&mut update, id, is_shared.then_some(SharesNotes));
+        }
         let change = |state: &mut RoomState| {
-            state.access(Some(owner)).require(Act::Edit)?;
+            state.access(Some(player)).require(Act::Edit)?;
+            state.write_records(&update.records);
             let head = &mut state.stored.head;
             head.name = edit.name.as_ref().unwrap_or(&head.name).clone();
             head.public = edit.public.unwrap_or(head.public);
-            Ok(info(id, state.access(Some(owner))))
+            Ok(())
         };
-        let game = self.change(id, change).await?.1;
-        if let Some(title) = title {
-            self.saver.write(vec![title]).await?;
-        }
-        Ok(self.labels(id).await?.put_on(game))
+        self.live.change(id, change).await?;
+        self.get(id, Some(player), None).await
     }
 
     /// Counts a hint, which ends the unaided score. Returns the board to give advice on.
-    pub async fn take_hint(&self, id: Id, owner: Owner) -> Result<(Rules, Position)> {
+    pub async fn take_hint(&self, id: Id, player: &Player) -> Result<(Rules, Position)> {
         let change = |state: &mut RoomState| {
-            state.access(Some(owner)).require(Act::Hint)?;
+            state.access(Some(player)).require(Act::Hint)?;
             let head = &mut state.stored.head;
             head.hints += 1;
             head.unaided = Some(head.unaided_or(head.summary.score));
             Ok((head.rules, state.stored.game.position()))
         };
-        Ok(self.change(id, change).await?.1)
-    }
-
-    /// The game to analyse, if `viewer` may. For a game in play, this counts as a hint.
-    pub async fn begin_analysis(&self, id: Id, viewer: Option<Owner>) -> Result<Replay> {
-        let room = self.room(id).await?;
-        let is_free = {
-            let state = room.lock();
-            let access = state.access(viewer);
-            access.require(Act::Analyse).map(|()| access.may(Act::AnalyseFreely))?
-        };
-        if let (false, Some(owner)) = (is_free, viewer) {
-            self.take_hint(id, owner).await?;
-        }
-        self.replay(id, viewer).await
-    }
-
-    /// A damaged game can be deleted too.
-    pub async fn delete(&self, id: Id, owner: Owner) -> Result<()> {
-        let (its_owner, head) = self.head(id).await?;
-        match &head {
-            Ok(head) => Access::new(head, its_owner, Some(owner)).require(Act::Edit)?,
-            // Of a damaged game, only the owner is known.
-            Err(_) if its_owner == owner => {}
-            Err(_) => return Err(Denial::NotYours.into()),
-        }
-        let after = self.store.version(id).await.map_err(|why| self.refusal(why))?.unwrap_or(0);
-        let entry = self.entry(id, head.as_ref().ok()).await?;
-        let edits = entry.iter().filter_map(Entry::deletion).collect();
-        self.saver
-            .write(Update { write: Some(Write { id, after, contents: None }), edits })
-            .await?;
-        entry.iter().for_each(Entry::deleted);
-        let _ = self.quota.lock().adjust(owner, -game_bytes(head.map_or(0, |head| head.kept)));
-        self.channels.notify([owner.channel()]);
-        if let Some(room) = self.open_room(id) {
-            self.close(
-                &room,
-                Code::NotFound.because(format!("game {id} was deleted")).with(Reason::GameDeleted),
-            );
-        }
-        Ok(())
+        Ok(self.live.change(id, change).await?.1)
     }
 }

@@ -1,92 +1,96 @@
-//! What the library shows of a game beside its head. Each is an attachment of the game, and their
-//! names start alike, so that one read gives them all.
+//! What the library shows of a game beside its head. Each is a record of the game, and their names
+//! start alike, so that one read gives them all.
 
-use jiff::Timestamp;
-use tilefold_protocol::{Code, ForkedFrom, GameInfo, Id, MAX_TITLE_CHARS, Reason};
-use tilefold_store::{Attachment, Edit, Parent, seal, unseal};
+use serde::{Deserialize, Serialize};
+use tilefold_live::Result;
+use tilefold_protocol::{Code, ForkedFrom, Id, MAX_TITLE_CHARS, Reason};
+use tilefold_store::{Parent, Place, RawRecord, Record, Store, Update};
 
-use crate::{Result, Service};
+pub const PREFIX: &str = "label ";
 
-pub const PREFIX: &[u8] = b"label ";
-const ACCURACY: &[u8] = b"label accuracy";
-const ADDED: &[u8] = b"label added";
-const PARENT: &[u8] = b"label parent";
-const TITLE: &[u8] = b"label title";
+#[derive(Serialize, Deserialize)]
+pub struct Title(pub String);
 
-/// How many kinds there are.
-const KINDS: usize = 4;
+impl Record for Title {
+    const PREFIX: &str = "label title";
+}
+
+/// It is there while others may read the title and the notes.
+#[derive(Serialize, Deserialize)]
+pub struct SharesNotes;
+
+impl Record for SharesNotes {
+    const PREFIX: &str = "label shared";
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ForkOf(pub ForkedFrom);
+
+impl Record for ForkOf {
+    const PREFIX: &str = "label parent";
+}
+
+/// When the game was imported last, in milliseconds since 1970.
+#[derive(Serialize, Deserialize)]
+pub struct AddedAt(pub i64);
+
+impl Record for AddedAt {
+    const PREFIX: &str = "label added";
+}
+
+/// The result of the last analysis.
+#[derive(Serialize, Deserialize)]
+pub struct Accuracy {
+    pub moves: usize,
+    pub accuracy: f64,
+}
+
+impl Record for Accuracy {
+    const PREFIX: &str = "label accuracy";
+}
 
 #[derive(Default)]
 pub struct Labels {
     pub title: String,
+    pub shares_notes: bool,
     pub parent: Option<ForkedFrom>,
-    /// When it was imported last, in milliseconds since 1970.
     pub added_at: Option<i64>,
-    /// How many moves were analysed last, and their accuracy.
-    pub accuracy: Option<(usize, f64)>,
+    pub accuracy: Option<Accuracy>,
+}
+
+/// The value of the one record of this type among a game's.
+pub fn find<T: Record>(records: &[RawRecord]) -> Result<Option<T>> {
+    let found = records.iter().find(|record| record.name == T::PREFIX);
+    Ok(found.map(RawRecord::decode).transpose()?.and_then(|found| found.value))
 }
 
 impl Labels {
-    pub fn among(attachments: &[Attachment]) -> Labels {
-        let mut labels = Labels::default();
-        for attachment in attachments {
-            let value = attachment.value();
-            match attachment.name() {
-                TITLE => labels.title = unseal(value).unwrap_or_default(),
-                PARENT => labels.parent = unseal(value).map(|(game, ply)| ForkedFrom { game, ply }),
-                ADDED => labels.added_at = unseal(value),
-                ACCURACY => labels.accuracy = unseal(value),
-                _ => {}
-            }
-        }
-        labels
+    pub async fn read(store: &dyn Store, id: Id) -> Result<Labels> {
+        Labels::among(&store.raw_records(Parent::Game(id), PREFIX).await?)
     }
 
-    /// An id lets anyone watch, so only the owner is told the parent's.
-    pub fn put_on(self, game: GameInfo) -> GameInfo {
-        GameInfo { title: self.title, parent: self.parent.filter(|_| game.mine), ..game }
+    pub fn among(records: &[RawRecord]) -> Result<Labels> {
+        Ok(Labels {
+            title: find(records)?.map(|Title(title)| title).unwrap_or_default(),
+            shares_notes: find::<SharesNotes>(records)?.is_some(),
+            parent: find(records)?.map(|ForkOf(parent)| parent),
+            added_at: find(records)?.map(|AddedAt(at)| at),
+            accuracy: find(records)?,
+        })
     }
 }
 
-fn put(id: Id, name: &[u8], value: &impl serde::Serialize) -> Edit {
-    Edit::Put(Parent::Game(id), Attachment::new(name, seal(value)).expect("a label is short"))
+/// Sets a label of a game, or removes it.
+pub fn set<T: Record>(update: &mut Update, id: Id, label: Option<T>) {
+    update.set(&Place::only(Parent::Game(id)), label.as_ref());
 }
 
-/// Sets a game's title. An empty one removes it.
-pub fn title_edit(id: Id, title: &str) -> Result<Edit> {
-    let title = title.trim();
-    if title.chars().count() > MAX_TITLE_CHARS {
-        let why = format!("the title is over the limit of {MAX_TITLE_CHARS} characters");
-        return Err(Code::BadRequest
-            .because(why)
-            .with(Reason::TitleTooLong { limit: MAX_TITLE_CHARS }));
+/// A title without the spaces around it; `None` if it is empty.
+pub fn checked_title(title: &str) -> Result<Option<Title>> {
+    let (title, limit) = (title.trim(), MAX_TITLE_CHARS);
+    if title.chars().count() > limit {
+        let why = format!("the title is over the limit of {limit} characters");
+        return Err(Code::BadRequest.because(why).with(Reason::TitleTooLong { limit }));
     }
-    Ok(match title {
-        "" => Edit::Remove(Parent::Game(id), TITLE.into()),
-        _ => put(id, TITLE, &title),
-    })
-}
-
-pub fn parent_edit(id: Id, parent: ForkedFrom) -> Edit {
-    put(id, PARENT, &(parent.game, parent.ply))
-}
-
-pub fn added_edit(id: Id, now: Timestamp) -> Edit {
-    put(id, ADDED, &now.as_millisecond())
-}
-
-impl Service {
-    /// Keeps the accuracy of an analysis of so many moves, for its owner's progress.
-    pub async fn keep_accuracy(&self, id: Id, moves: usize, accuracy: f64) -> Result<()> {
-        self.require_game(id).await?;
-        if moves > 0 && self.labels(id).await?.accuracy != Some((moves, accuracy)) {
-            self.saver.write(vec![put(id, ACCURACY, &(moves, accuracy))]).await?;
-        }
-        Ok(())
-    }
-
-    pub(crate) async fn labels(&self, id: Id) -> Result<Labels> {
-        let found = self.store.attachments(Parent::Game(id), PREFIX.into(), KINDS).await;
-        Ok(Labels::among(&found.map_err(|why| self.refusal(why))?))
-    }
+    Ok((!title.is_empty()).then(|| Title(title.into())))
 }

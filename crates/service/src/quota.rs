@@ -1,105 +1,104 @@
-//! How much disk one key may take. It is counted from its library, so it is the same in every store.
+//! How much disk one player may take. What is taken is counted from the store each time.
 
-use std::{collections::HashMap, time::Duration};
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicU64, Ordering::SeqCst},
+    },
+};
 
+use parking_lot::Mutex;
+use tilefold_live::{Player, Result};
 use tilefold_protocol::{Code, Owner, Reason, Refusal};
-use tokio::time::Instant;
+use tilefold_store::{Parent, Store};
 
-use crate::{Result, Service, deleted};
+use crate::{
+    config::Config,
+    costs::BYTES_PER_PLAYER_RECORD,
+    library::indexes::Indexes,
+    races::records::{bots_of, race_list_of},
+};
 
-/// About 40,000 games that reach 2048.
-pub const DEFAULT_QUOTA_BYTES: u64 = 256 << 20;
-
-const BYTES_PER_GAME: i64 = 1024;
-const BYTES_PER_MOVE: i64 = 4;
-
-/// How long a count is trusted. Other servers' writes show only in the next.
-const TRUSTED_FOR: Duration = Duration::from_secs(300);
-
-/// The same for a count that refuses, since games may have been deleted through another server.
-const REFUSAL_TRUSTED_FOR: Duration = Duration::from_secs(2);
-
-#[derive(Default)]
 pub struct Quota {
-    pub limit: Option<u64>,
-    pub exempt: Option<Owner>,
-    usage: HashMap<Owner, Usage>,
-    /// The bytes in each owner's copies of deleted games, and when the first was made.
-    deleted: HashMap<Owner, (i64, Instant)>,
+    store: Arc<dyn Store>,
+    indexes: Arc<Indexes>,
+    config: Config,
+    pending: Mutex<HashMap<Owner, Weak<Pending>>>,
 }
 
-struct Usage {
-    bytes: i64,
-    counted: Instant,
-    touched: Instant,
+/// What one player's writes that are under way will add.
+#[derive(Default)]
+struct Pending {
+    bytes: AtomicU64,
+    /// Held from counting until the bytes are added.
+    turn: tokio::sync::Mutex<()>,
 }
 
-pub fn game_bytes(moves: usize) -> i64 {
-    BYTES_PER_GAME + move_bytes(moves as isize)
-}
+/// Room for a write that is under way. Keep it until the write has ended.
+#[derive(Default)]
+pub struct Reserved(Option<(Arc<Pending>, u64)>);
 
-pub fn move_bytes(moves: isize) -> i64 {
-    moves as i64 * BYTES_PER_MOVE
+impl Drop for Reserved {
+    fn drop(&mut self) {
+        if let Some((pending, bytes)) = &self.0 {
+            pending.bytes.fetch_sub(*bytes, SeqCst);
+        }
+    }
 }
 
 fn exceeded(code: Code, limit: u64) -> Refusal {
-    code.because(format!(
-        "this key's games have filled its quota of {} MiB: delete some to make room",
-        limit >> 20
-    ))
-    .with(Reason::QuotaFull { mib: limit >> 20 })
+    let mib = limit >> 20;
+    let why =
+        format!("this player's games have filled the quota of {mib} MiB: delete some to make room");
+    code.because(why).with(Reason::QuotaFull { mib })
 }
 
 impl Quota {
-    /// Counts bytes that are taken or freed without asking. An error means that play must pause.
-    pub fn adjust(&mut self, owner: Owner, bytes: i64) -> Result<()> {
-        let (Some(usage), Some(limit)) = (self.usage.get_mut(&owner), self.limit) else {
-            return Ok(());
+    pub fn new(store: Arc<dyn Store>, indexes: Arc<Indexes>, config: Config) -> Quota {
+        Quota { store, indexes, config, pending: Mutex::default() }
+    }
+
+    pub fn limit(&self, player: &Player) -> Option<u64> {
+        self.config.quota_bytes.filter(|_| self.config.local_key != Some(player.key))
+    }
+
+    /// The player's games, the games of the bots in their races, and their own records.
+    async fn used(&self, player: &Player) -> Result<u64> {
+        let games = self.indexes.of(player).await?.index.bytes;
+        let bots = self.indexes.of(&bots_of(player)).await?.index.bytes;
+        let groups = |&owner: &Owner| [Parent::Group(owner.study()), race_list_of(owner)];
+        let records = self.store.count_records(player.owners.iter().flat_map(groups).collect());
+        Ok(games + bots + records.await? * BYTES_PER_PLAYER_RECORD)
+    }
+
+    /// Room for a write that adds `bytes`.
+    pub async fn reserve(&self, player: &Player, bytes: u64) -> Result<Reserved> {
+        let Some(limit) = self.limit(player).filter(|_| bytes > 0) else {
+            return Ok(Reserved(None));
         };
-        (usage.bytes, usage.touched) = (usage.bytes + bytes, Instant::now());
-        if usage.bytes > limit as i64 { Err(exceeded(Code::Storage, limit)) } else { Ok(()) }
-    }
-
-    /// Whether there is room for a copy of a deleted game. Copies have a quota of their own, since
-    /// deleting must make room at once.
-    pub fn keeps_deleted(&mut self, owner: Owner, bytes: i64) -> bool {
-        let Some(limit) = self.limit.filter(|_| self.exempt != Some(owner)) else { return true };
-        let (kept, _) = self.deleted.entry(owner).or_insert((0, Instant::now()));
-        let fits = *kept + bytes <= limit as i64;
-        *kept += if fits { bytes } else { 0 };
-        fits
-    }
-
-    pub fn forget_idle(&mut self) {
-        self.deleted.retain(|_, (_, first)| first.elapsed() < deleted::KEPT_FOR);
-        self.usage.retain(|_, usage| usage.touched.elapsed() < TRUSTED_FOR);
-    }
-}
-
-impl Service {
-    /// Takes `bytes` of the owner's quota for a new game. With 0, it asks whether play may go on,
-    /// and a refusal is then that of a full disk, which a client waits out.
-    pub(crate) async fn charge(&self, owner: Owner, bytes: i64) -> Result<()> {
-        let (limit, is_known) = {
-            let quota = self.quota.lock();
-            let Some(limit) = quota.limit.filter(|_| quota.exempt != Some(owner)) else {
-                return Ok(());
-            };
-            let is_trusted = |usage: &Usage| {
-                let fits = usage.bytes + bytes <= limit as i64;
-                usage.counted.elapsed() < if fits { TRUSTED_FOR } else { REFUSAL_TRUSTED_FOR }
-            };
-            (limit, quota.usage.get(&owner).is_some_and(is_trusted))
+        let pending = {
+            let mut all = self.pending.lock();
+            let pending = all.get(&player.id).and_then(Weak::upgrade).unwrap_or_default();
+            all.insert(player.id, Arc::downgrade(&pending));
+            pending
         };
-        if !is_known {
-            let games = self.library(owner).await?.index.bytes;
-            let (bytes, now) = (games + self.study_bytes(owner).await?, Instant::now());
-            self.quota.lock().usage.insert(owner, Usage { bytes, counted: now, touched: now });
+        let _turn = pending.turn.lock().await;
+        // In this order, a write that ends meanwhile is counted twice, and never missed.
+        if pending.bytes.load(SeqCst) + self.used(player).await? + bytes > limit {
+            return Err(exceeded(Code::TooLarge, limit));
         }
-        let mut quota = self.quota.lock();
-        quota.adjust(owner, bytes).map_err(|paused| {
-            let _ = quota.adjust(owner, -bytes);
-            if bytes == 0 { paused } else { exceeded(Code::TooLarge, limit) }
-        })
+        pending.bytes.fetch_add(bytes, SeqCst);
+        Ok(Reserved(Some((pending.clone(), bytes))))
+    }
+
+    /// The bytes that are left for moves. The refusal is that of a full disk, which a client waits out.
+    pub async fn room_to_play(&self, player: &Player) -> Result<u64> {
+        let Some(limit) = self.limit(player) else { return Ok(u64::MAX) };
+        limit.checked_sub(self.used(player).await?).ok_or_else(|| exceeded(Code::Storage, limit))
+    }
+
+    pub fn forget_idle(&self) {
+        self.pending.lock().retain(|_, pending| pending.strong_count() > 0);
     }
 }

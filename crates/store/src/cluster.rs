@@ -1,10 +1,17 @@
 //! What servers that share a database tell each other: their changes, and who is connected.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use tilefold_protocol::Id;
 
-use crate::{Change, Result};
+use crate::{error::Result, game::Change};
+
+pub struct Cluster {
+    pub feed: Arc<dyn ChangeFeed>,
+    pub board: Arc<dyn PresenceBoard>,
+}
 
 /// The writes of other servers.
 #[async_trait]
@@ -34,22 +41,4 @@ pub struct GamePresence {
     pub watchers: u32,
     pub playing: bool,
     pub public: bool,
-}
-
-/// The feed and the board of a store that has only [`Store::news`](crate::Store::news) and
-/// [`Store::exchange`](crate::Store::exchange).
-pub(crate) struct ThroughStore<S: ?Sized>(pub std::sync::Arc<S>);
-
-#[async_trait]
-impl<S: crate::Store + ?Sized> ChangeFeed for ThroughStore<S> {
-    async fn next(&self) -> Notification {
-        self.0.news().await
-    }
-}
-
-#[async_trait]
-impl<S: crate::Store + ?Sized> PresenceBoard for ThroughStore<S> {
-    async fn publish(&self, here: Vec<GamePresence>) -> Result<Vec<GamePresence>> {
-        self.0.exchange(here).await
-    }
 }

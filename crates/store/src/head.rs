@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 use tilefold_protocol::{ClientName, Id, Origin, Position};
 use tilefold_rules::{Name, Rules, Size};
 
-use crate::{Error, Result, unseal};
+use crate::{
+    codec::unseal,
+    error::{Error, Result},
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Head {
@@ -55,8 +58,8 @@ impl Head {
         unseal(bytes).ok_or_else(|| Error::Damaged(id, "its head cannot be read".into()))
     }
 
-    /// The score before the first undo or hint, or `whole` if there was none. Of an imported game's
-    /// undos it is not known when they were made.
+    /// The score before the first undo or hint, or `whole` if there was none. An imported
+    /// game does not say when its undos were made, so its unaided score is 0.
     pub fn unaided_or(&self, whole: u64) -> u64 {
         self.unaided.unwrap_or(if self.undos > 0 { 0 } else { whole })
     }

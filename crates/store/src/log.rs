@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Dir, Spawn};
 
-use crate::{seal, unseal};
+use crate::codec::{seal, unseal};
 
 /// A chunk stays under 2 KiB. That matters: sled never syncs a page that outgrows 128 KiB, and a
 /// page holds up to 16 values. A key for each move would take 144 bytes a move.

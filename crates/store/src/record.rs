@@ -1,192 +1,137 @@
-//! A game as a store holds it, and the writes that change it.
+//! Records: whatever is stored beside a game's moves, such as a title, a note or a race's row.
+//!
+//! A record has a type, a place and a version. A store keeps it as a [`RawRecord`], so a new type of
+//! record needs no new format.
 
-use std::ops::Range;
+use std::{fmt::Display, marker::PhantomData};
 
-use serde::{Deserialize, Serialize};
-use tilefold_protocol::{Action, Id, Owner, time_played};
-use tilefold_rules::{Board, Game, Seed, Setup, Spawns};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use tilefold_protocol::Id;
 
-use crate::{Error, Head, Log, Result, Summary, seal};
+use crate::{
+    codec::{checked, unseal},
+    error::{Error, Result},
+};
 
-/// A game's bytes.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Record {
-    pub id: Id,
-    pub owner: Owner,
-    pub version: u64,
-    pub head: Vec<u8>,
-    pub chunks: Vec<Vec<u8>>,
+/// A type of record. Its fields, in their order, are the stored format.
+pub trait Record: Serialize + DeserializeOwned {
+    /// The start of the name of every record of this type.
+    const PREFIX: &str;
 }
 
-/// A game's bytes, decoded and folded.
-#[derive(Debug, Clone)]
-pub struct StoredGame {
-    pub id: Id,
-    pub owner: Owner,
-    /// 0 until it is first written.
-    pub version: u64,
-    pub head: Head,
-    pub log: Log,
-    /// The fold of the log, up to the head's ply.
-    pub game: Game,
+/// What a record belongs to. The order of the variants is the format.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Parent {
+    /// Its records can be written only while the game exists, and are deleted with the game.
+    Game(Id),
+    /// Anything else that has an id, such as a player or a race.
+    Group(Id),
+    /// Records that soon expire. No backup has them, so their removal need not be remembered.
+    Temporary,
 }
 
-#[derive(Debug, Clone)]
-pub struct Write {
-    pub id: Id,
-    /// The version that this follows; 0 if the game must be new. The game gets the next one.
-    pub after: u64,
-    /// `None` deletes the game, whatever its version.
-    pub contents: Option<Contents>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Contents {
-    pub owner: Owner,
-    pub head: Vec<u8>,
-    /// The chunks that changed, by number.
-    pub chunks: Vec<(u32, Vec<u8>)>,
-    /// Chunks from this number on are dropped.
-    pub chunk_count: u32,
-    /// Points the owner's channel at this game.
-    pub current: bool,
-    /// The commands since the last version, if they are all that changed the log.
-    pub actions: Option<Vec<Action>>,
-}
-
-/// What another server needs in order to follow a write without reading the game again.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Change {
-    pub id: Id,
-    pub version: u64,
-    /// The commands and the new head. Without them the game has to be read.
-    pub details: Option<(Vec<Action>, Vec<u8>)>,
-}
-
-impl Write {
-    pub fn change(&self) -> Change {
-        let details =
-            self.contents.as_ref().and_then(|c| Some((c.actions.clone()?, c.head.clone())));
-        Change { id: self.id, version: self.after + 1, details }
-    }
-}
-
-impl Record {
-    /// Folds the whole log, and checks it against the head.
-    pub fn decode(&self) -> Result<StoredGame> {
-        let damaged = |why: String| Error::Damaged(self.id, why);
-        let head = Head::decode(self.id, &self.head)?;
-        let (log, spawns) = Log::decode(&self.chunks)
-            .map_err(|chunk| damaged(format!("chunk {chunk} of its log cannot be read")))?;
-        if log.moves.len() != head.kept || head.ply > head.kept {
-            return Err(damaged(format!("its log has {} of {} moves", log.moves.len(), head.kept)));
+impl Parent {
+    /// How a database names the parent: a letter, and the id if there is one.
+    pub fn key(self) -> String {
+        match self {
+            Parent::Game(id) => format!("A{id}"),
+            Parent::Group(id) => format!("G{id}"),
+            Parent::Temporary => "T".into(),
         }
-        let fold = || {
-            let setup = Setup {
-                rules: head.rules,
-                size: head.size,
-                start: head
-                    .start
-                    .as_ref()
-                    .map(|cells| Board::parse(head.size, cells))
-                    .transpose()?,
-                start_score: head.start_score,
-                spawns: match head.seed {
-                    Some(seed) => Spawns::Seeded(Seed(seed)),
-                    None => Spawns::Recorded(spawns.into()),
-                },
-            };
-            Game::new(setup, log.moves[..head.ply].to_vec())
-        };
-        let game = fold().map_err(|why| damaged(why.to_string()))?;
-        if head.position() != game.position().into() {
-            return Err(damaged(
-                "its log does not fold to the position that it was left in".into(),
-            ));
-        }
-        Ok(StoredGame { id: self.id, owner: self.owner, version: self.version, head, log, game })
-    }
-
-    /// A write that puts these bytes in place of version `after`.
-    pub fn into_write(self, after: u64, current: bool) -> Write {
-        let Record { id, owner, head, chunks, .. } = self;
-        let chunk_count = chunks.len() as u32;
-        let chunks = (0..).zip(chunks).collect();
-        let contents = Contents { owner, head, chunks, chunk_count, current, actions: None };
-        Write { id, after, contents: Some(contents) }
     }
 }
 
-impl StoredGame {
-    /// A game that is not stored yet. `ms` has the time before each of its moves.
-    pub fn new(
-        id: Id,
-        owner: Owner,
-        origin: tilefold_protocol::Origin,
-        game: Game,
-        ms: Vec<Option<u32>>,
-    ) -> StoredGame {
-        let setup = game.setup();
-        let head = Head {
-            rules: setup.rules,
-            size: setup.size,
-            seed: setup.seed().map(|seed| seed.0),
-            start: setup.start.map(|board| board.to_string()),
-            start_score: setup.start_score,
-            origin,
-            name: Default::default(),
-            public: false,
-            played_at: 0,
-            n: 0,
-            client: None,
-            seat: 0,
-            turn: 0,
-            undos: 0,
-            hints: 0,
-            unaided: None,
-            peak: 0,
-            ever_won: false,
-            ply: 0,
-            kept: 0,
-            summary: Summary { time: time_played(&ms), ..Summary::default() },
-        };
-        let log = Log { moves: game.moves().to_vec(), ms };
-        let mut stored = StoredGame { id, owner, version: 0, head, log, game };
-        stored.summarise();
-        stored
+/// A record as bytes. The order of the fields is the format.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RawRecord {
+    pub parent: Parent,
+    pub name: String,
+    /// The time of the last write in milliseconds since 1970, or the version before it plus one if
+    /// that is more. So a version always rises, and the newer of two copies has the higher one.
+    pub version: u64,
+    /// `None` if the record was removed. That is kept, so that no backup brings the record back.
+    pub value: Option<Vec<u8>>,
+}
+
+impl RawRecord {
+    pub fn is<T: Record>(&self) -> bool {
+        self.name.starts_with(T::PREFIX)
     }
 
-    /// Brings the head up to date with the game and the log.
-    pub fn summarise(&mut self) {
-        let (head, end) = (&mut self.head, self.game.position());
-        (head.ply, head.kept) = (end.ply, self.log.moves.len());
-        head.peak = head.peak.max(end.score);
-        head.ever_won |= end.won;
-        let (cells, time) = (end.cells.to_string(), head.summary.time);
-        head.summary = Summary { score: end.score, cells, won: end.won, over: end.over, time };
+    pub fn decode<T: Record>(&self) -> Result<Versioned<T>> {
+        let decode = |bytes| unseal(bytes).ok_or_else(|| self.damage());
+        let value = self.value.as_deref().map(decode).transpose()?;
+        let place = Place { parent: self.parent, name: self.name.clone(), record: PhantomData };
+        Ok(Versioned { place, version: self.version, value })
     }
 
-    /// A write of the head and of the chunks that hold the moves in `changed`.
-    pub fn write(
-        &self,
-        changed: Range<usize>,
-        current: bool,
-        actions: Option<Vec<Action>>,
-    ) -> Write {
-        let contents = Contents {
-            owner: self.owner,
-            head: seal(&self.head),
-            chunks: self
-                .log
-                .encode(changed, self.game.setup().recorded_spawns().unwrap_or_default()),
-            chunk_count: self.log.chunk_count(),
-            current,
-            actions,
-        };
-        Write { id: self.id, after: self.version, contents: Some(contents) }
+    /// Compares the value with its checksum, whatever its type.
+    pub fn check(&self) -> Result<()> {
+        let is_sound = self.value.as_deref().is_none_or(|bytes| checked(bytes).is_some());
+        if is_sound { Ok(()) } else { Err(self.damage()) }
     }
 
-    pub fn write_whole(&self) -> Write {
-        self.write(0..self.log.moves.len(), false, None)
+    /// Whether this copy of a record is to be kept in place of another: it is sound, and the other
+    /// is older or damaged.
+    pub fn supersedes(&self, other: &RawRecord) -> bool {
+        self.check().is_ok() && (self.version > other.version || other.check().is_err())
+    }
+
+    /// The size of the name and the value. A removal counts as nothing.
+    pub fn bytes(&self) -> u64 {
+        self.value.as_ref().map_or(0, |value| (self.name.len() + value.len()) as u64)
+    }
+
+    fn damage(&self) -> Error {
+        match self.parent {
+            Parent::Game(id) => Error::Damaged(id, format!("its {:?} cannot be read", self.name)),
+            _ => Error::DamagedRecord(self.name.clone()),
+        }
+    }
+}
+
+/// A number that changes whenever any record of a parent does, from all of that parent's records.
+pub fn revision(records: &[RawRecord]) -> u64 {
+    records.iter().map(|record| record.version).sum()
+}
+
+/// Where a record of type `T` is kept.
+#[derive(Debug, Clone)]
+pub struct Place<T> {
+    pub parent: Parent,
+    pub name: String,
+    record: PhantomData<fn() -> T>,
+}
+
+impl<T: Record> Place<T> {
+    /// For a type of which a parent has only one record.
+    pub fn only(parent: Parent) -> Place<T> {
+        Place::new(parent, "")
+    }
+
+    /// `key` tells the record from the parent's others of its type, and gives their order. It is ASCII.
+    pub fn new(parent: Parent, key: impl Display) -> Place<T> {
+        Place { parent, name: format!("{}{key}", T::PREFIX), record: PhantomData }
+    }
+
+    /// The place, as it is before any write.
+    pub fn empty(self) -> Versioned<T> {
+        Versioned { place: self, version: 0, value: None }
+    }
+}
+
+/// What a place held when it was read.
+#[derive(Debug, Clone)]
+pub struct Versioned<T> {
+    pub place: Place<T>,
+    /// 0 if nothing was ever written there.
+    pub version: u64,
+    pub value: Option<T>,
+}
+
+impl<T: Record> Versioned<T> {
+    /// What tells the record from the parent's others of its type.
+    pub fn key(&self) -> &str {
+        &self.place.name[T::PREFIX.len()..]
     }
 }

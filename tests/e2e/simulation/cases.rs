@@ -6,10 +6,10 @@ use std::{
 };
 
 use tilefold_protocol::{Action, ClientMessage, Join, NewGame};
-use tilefold_service::{Delivery, Service, Session};
+use tilefold_service::{Delivery, Session};
 use tokio::time::sleep;
 
-use super::{Disk, Handle, World, owner, simulated};
+use super::{World, world::*};
 use crate::support::*;
 
 pub fn play_as(client: &str) -> Join {
@@ -32,20 +32,19 @@ fn an_idle_game_leaves_memory_and_a_watched_one_stays() {
         world.disk.lock().faults = 0;
         let watcher = service.join(id, Default::default()).await.unwrap();
         sleep(Duration::from_secs(100)).await;
-        assert_has(service.metrics.text(), "tilefold_games 1");
+        assert_has(service.live.metrics.text(), "tilefold_games 1");
         drop(watcher);
         sleep(Duration::from_secs(31)).await;
-        assert_has(service.metrics.text(), "tilefold_games 0");
+        assert_has(service.live.metrics.text(), "tilefold_games 0");
     });
 }
 
 #[test]
 fn on_a_hung_disk_no_game_runs_far_ahead_and_every_player_is_told() {
     simulated(async {
-        let disk = Disk::new(1, 0);
-        let (service, mut players) = (Service::start(Handle::new(&disk)), Vec::new());
+        let ((disk, [service]), mut players) = (services(), Vec::new());
         for _ in 0..2 {
-            let id = service.create(owner(), Default::default()).await.unwrap().id;
+            let id = service.games.create(&me(), Default::default()).await.unwrap().id;
             players.push(service.join(id, play_as("a")).await.unwrap());
         }
         disk.lock().hung = true;
@@ -69,8 +68,8 @@ fn on_a_hung_disk_no_game_runs_far_ahead_and_every_player_is_told() {
 #[test]
 fn a_client_does_not_resume_across_anothers_turn() {
     simulated(async {
-        let service = Service::start(Handle::new(&Disk::new(1, 0)));
-        let id = service.create(owner(), Default::default()).await.unwrap().id;
+        let (_, [service]) = services();
+        let id = service.games.create(&me(), Default::default()).await.unwrap().id;
         let state = async |join| heard(&service.join(id, join).await.unwrap());
         let reconnect = Join { resume: true, turn: Some(1), ..play_as("a") };
         assert_has(state(play_as("a")).await, r#""resumed":false,"turn":1"#);
@@ -85,9 +84,8 @@ fn a_client_does_not_resume_across_anothers_turn() {
 #[test]
 fn a_takeover_is_noticed_by_a_server_that_was_waiting_for_its_own_commit() {
     simulated(async {
-        let disk = Disk::new(1, 0);
-        let [a, b] = [(); 2].map(|()| Service::start(Handle::new(&disk)));
-        let id = a.create(owner(), Default::default()).await.unwrap().id;
+        let (disk, [a, b]) = services();
+        let id = a.games.create(&me(), Default::default()).await.unwrap().id;
         let old = a.join(id, play_as("old")).await.unwrap();
         disk.lock().lag = Some(Duration::from_secs(1));
         old.receive(&[ClientMessage::Undo { n: 1 }]);
@@ -101,24 +99,23 @@ fn a_takeover_is_noticed_by_a_server_that_was_waiting_for_its_own_commit() {
 #[test]
 fn a_server_that_is_waiting_for_its_own_commit_does_not_answer_with_an_overtaken_game() {
     simulated(async {
-        let disk = Disk::new(1, 0);
-        let [a, b] = [(); 2].map(|()| Service::start(Handle::new(&disk)));
-        let id = a.create(owner(), Default::default()).await.unwrap().id;
+        let (disk, [a, b]) = services();
+        let id = a.games.create(&me(), Default::default()).await.unwrap().id;
         let old = a.join(id, play_as("old")).await.unwrap();
         disk.lock().lag = Some(Duration::from_secs(5));
         old.receive(&[ClientMessage::Undo { n: 1 }]);
         sleep(Duration::from_millis(100)).await;
-        b.take_hint(id, owner()).await.unwrap();
-        assert_eq!(a.game(id, None, None).await.unwrap().hints, 1);
+        b.games.take_hint(id, &me()).await.unwrap();
+        assert_eq!(a.games.get(id, None, None).await.unwrap().hints, 1);
     });
 }
 
 #[test]
 fn a_watcher_who_joins_is_told_how_long_the_player_has_been_thinking() {
     simulated(async {
-        let service = Service::start(Handle::new(&Disk::new(1, 0)));
+        let (_, [service]) = services();
         let new = NewGame { seed: "42".parse().ok(), ..NewGame::default() };
-        let id = service.create(owner(), new).await.unwrap().id;
+        let id = service.games.create(&me(), new).await.unwrap().id;
         let after = async |seconds| {
             sleep(Duration::from_secs(seconds)).await;
             let watcher = service.join(id, Join::default()).await.unwrap();

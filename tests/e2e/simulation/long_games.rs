@@ -11,9 +11,8 @@ use tilefold_store::StoredGame;
 use tokio::time::sleep;
 
 use super::{
-    Disk, Handle,
     cases::{heard, play_as},
-    owner, simulated,
+    world::*,
 };
 use crate::support::*;
 
@@ -24,7 +23,7 @@ async fn stored_game(service: &Service, moves: usize) -> Id {
     let ms = (0..moves as u32).map(|n| Some(n % 500)).collect();
     let game = long_replay(moves).game;
     let stored = StoredGame::new(Id::random(), owner(), Origin::Standard, game, ms);
-    service.store().commit(vec![stored.write_whole()]).await.unwrap();
+    service.live.store.commit(vec![stored.write_whole().into()]).await.unwrap();
     stored.id
 }
 
@@ -36,12 +35,11 @@ async fn press(player: &Session, n: u64) {
 #[test]
 fn others_are_saved_while_a_game_whose_write_was_refused_is_read_again() {
     simulated(async {
-        let disk = Disk::new(1, 0);
-        let service = Service::start(Handle::new(&disk));
+        let (disk, [service]) = services();
         let (slow, other) = (stored_game(&service, 9).await, stored_game(&service, 9).await);
         let refused = service.join(slow, play_as("a")).await.unwrap();
         let player = service.join(other, play_as("a")).await.unwrap();
-        service.store().fence(slow).await.unwrap();
+        service.live.store.fence(slow).await.unwrap();
         disk.lock().held = Some(slow);
         for n in 1..=2 {
             press(&refused, n).await;
@@ -62,8 +60,7 @@ fn others_are_saved_while_a_game_whose_write_was_refused_is_read_again() {
 #[test]
 fn others_are_followed_while_a_game_is_read_again_and_it_is_read_only_once() {
     simulated(async {
-        let disk = Disk::new(1, 0);
-        let [here, there] = [(); 2].map(|()| Service::start(Handle::new(&disk)));
+        let (disk, [here, there]) = services();
         let (slow, other) = (stored_game(&there, 9).await, stored_game(&there, 9).await);
         let open = async |id| {
             let player = there.join(id, play_as("a")).await.unwrap();
@@ -71,7 +68,7 @@ fn others_are_followed_while_a_game_is_read_again_and_it_is_read_only_once() {
         };
         let ((slow_player, slow_watcher), (player, watcher)) =
             (open(slow).await, open(other).await);
-        assert_has(here.metrics.text(), "tilefold_loads_total 2\n");
+        assert_has(here.live.metrics.text(), "tilefold_loads_total 2\n");
         disk.lock().held = Some(slow);
         disk.lock().gaps = true;
         press(&slow_player, 1).await;
@@ -86,15 +83,14 @@ fn others_are_followed_while_a_game_is_read_again_and_it_is_read_only_once() {
         let told = heard(&slow_watcher);
         assert_has(&told, r#""state","n":1"#);
         (2..=4).for_each(|n| assert_has(&told, &format!(r#""frame","n":{n}"#)));
-        assert_has(here.metrics.text(), "tilefold_loads_total 3\n");
+        assert_has(here.live.metrics.text(), "tilefold_loads_total 3\n");
     });
 }
 
 #[test]
 fn a_game_that_is_read_in_steps_gives_what_its_whole_log_does() {
     simulated(async {
-        let disk = Disk::new(1, 0);
-        let [here, there] = [(); 2].map(|()| Service::start(Handle::new(&disk)));
+        let (disk, [here, there]) = services();
         let id = stored_game(&there, 20 * 1024 + 3).await;
         let _watcher = here.join(id, Join::default()).await.unwrap();
         let player = there.join(id, play_as("a")).await.unwrap();
@@ -106,13 +102,16 @@ fn a_game_that_is_read_in_steps_gives_what_its_whole_log_does() {
         let (end, ms) = (game.ply(), log.ms);
         assert!(end > 20 * 1024 && ms[20 * 1024 - 1] == Some(7777));
         for service in [here, there] {
-            let replay = service.replay(id, Some(owner())).await.unwrap();
+            let replay = service.games.replay(id, Some(&me())).await.unwrap();
             assert!(replay.game == game && replay.ms == ms);
-            let frames = service.frames(id, FramesQuery { from: end - 1, count: 9 }).await.unwrap();
+            let frames =
+                service.live.frames(id, FramesQuery { from: end - 1, count: 9 }).await.unwrap();
             assert_eq!(frames, Vec::from_iter(ReplayFrame::walk(&game, &ms, end - 1)));
             let plies = (0..=512).map(|step| end * step / 512);
-            assert!(service.storyboard(id).await.unwrap() == ReplayFrame::pick(&game, &ms, plies));
-            let splits = service.timeline(id).await.unwrap().splits;
+            assert!(
+                service.live.storyboard(id).await.unwrap() == ReplayFrame::pick(&game, &ms, plies)
+            );
+            let splits = service.live.timeline(id).await.unwrap().splits;
             let expected = game.splits().into_iter().map(|it| (it.ply, time_played(&ms[..it.ply])));
             assert!(splits.iter().map(|it| (it.ply, it.time)).eq(expected), "{splits:?}");
         }

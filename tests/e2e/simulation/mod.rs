@@ -1,20 +1,19 @@
 //! Players, watchers, takeovers, dropped connections, repeats, failed writes and restarts, against
 //! one or two real services, in simulated time. Everything follows from the seed.
-//!
-//! `TILEFOLD_SEEDS=100000` is the long run, and `TILEFOLD_SEED=N` starts from seed N.
 
 mod cases;
 mod client;
-mod disk;
+pub mod disk;
 mod long_games;
 mod race_cases;
 mod races;
+mod records;
+mod world;
 
 use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
-use rayon::prelude::*;
-use tilefold_protocol::{Key, Origin, Owner};
+use tilefold_protocol::Origin;
 use tilefold_replay::Replay;
 use tilefold_rules::Game;
 use tilefold_service::Service;
@@ -23,15 +22,12 @@ use tokio::time::sleep;
 
 use self::{
     client::{Client, Link, Truth},
-    disk::{Disk, Handle},
+    disk::Disk,
+    world::*,
 };
 use crate::support::*;
 
 const STEPS: usize = 600;
-
-fn owner() -> Owner {
-    ME.parse::<Key>().unwrap().owner()
-}
 
 struct World {
     dice: Dice,
@@ -46,8 +42,7 @@ struct World {
 impl World {
     async fn new(seed: u64) -> World {
         let (mut dice, disk) = (Dice::new(seed), Disk::new(!seed, 0));
-        let services: Vec<_> =
-            (0..=dice.below(2)).map(|_| Service::start(Handle::new(&disk))).collect();
+        let services: Vec<_> = (0..=dice.below(2)).map(|_| start(&disk, &config(seed))).collect();
         let (mut games, mut clients) = (Vec::new(), Vec::new());
         for game in 0..=dice.below(2) as usize {
             let setup = setup(["2x2", "4x4", "6x6"][dice.below(3) as usize], dice.below(u64::MAX));
@@ -55,7 +50,7 @@ impl World {
             let (id, start) =
                 (owner().derive(&[game as u8]), Game::new(setup.clone(), vec![]).unwrap());
             let stored = StoredGame::new(id, owner(), Origin::ChosenSeed, start, vec![]);
-            services[0].store().commit(vec![stored.write_whole()]).await.unwrap();
+            services[0].live.store.commit(vec![stored.write_whole().into()]).await.unwrap();
             games.push(Truth { id, lines: vec![(vec![], Model::new(setup.clone()))], setup });
             clients.extend([Client::new(game, Some(clients.len())), Client::new(game, None)]);
         }
@@ -87,7 +82,7 @@ impl World {
             190..195 => drop(client.disconnect()),
             195 | 196 => {
                 let (service, id) = (self.services[server].clone(), self.games[game].id);
-                tokio::spawn(async move { service.take_hint(id, owner()).await });
+                tokio::spawn(async move { service.games.take_hint(id, &me()).await });
             }
             197 => {
                 self.clients.push(Client::new(game, Some(self.clients.len())));
@@ -95,8 +90,8 @@ impl World {
             }
             198 => sleep(Duration::from_secs(self.dice.below(2) * 12)).await,
             _ => {
-                self.services[server].stop().await;
-                self.services[server] = Service::start(Handle::new(&self.disk));
+                self.services[server].live.stop().await;
+                self.services[server] = start(&self.disk, &config(0));
                 self.clients
                     .iter_mut()
                     .filter(|client| client.server == server)
@@ -135,40 +130,24 @@ impl World {
     }
 }
 
-fn simulated<T>(run: impl Future<Output = T>) -> T {
-    tokio::runtime::Builder::new_current_thread()
-        .enable_time()
-        .start_paused(true)
-        .build()
-        .unwrap()
-        .block_on(run)
-}
-
 /// Returns the commands saved, the faults, the restarts and the takeovers.
-fn run(seed: u64) -> [u64; 4] {
-    let run = std::panic::catch_unwind(|| {
-        simulated(async {
-            let mut world = World::new(seed).await;
-            for _ in 0..STEPS {
-                world.step().await;
-            }
-            world.settle().await;
-            let disk = world.disk.lock();
-            let saved = disk.commands.values().map(|commands| commands.len() as u64).sum();
-            [saved, disk.failures, world.counts[0], world.counts[1]]
-        })
-    });
-    run.unwrap_or_else(|_| {
-        panic!("seed {seed} failed: rerun it with TILEFOLD_SEED={seed} TILEFOLD_SEEDS=1")
-    })
+async fn run(seed: u64) -> [u64; 4] {
+    let mut world = World::new(seed).await;
+    for _ in 0..STEPS {
+        world.step().await;
+    }
+    world.settle().await;
+    let disk = world.disk.lock();
+    let saved = disk.commands.values().map(|commands| commands.len() as u64).sum();
+    [saved, disk.failures, world.counts[0], world.counts[1]]
 }
 
 #[test]
 fn every_client_agrees_with_the_model_whatever_fails() {
-    let (first, seeds) = (setting("TILEFOLD_SEED", 0), setting("TILEFOLD_SEEDS", 400));
-    let add = |sum: [u64; 4], one: [u64; 4]| [0, 1, 2, 3].map(|i| sum[i] + one[i]);
+    let runs = for_each_seed(400, run);
+    let seeds = runs.len() as u64;
     let [saved, faults, restarts, takeovers] =
-        (first..first + seeds).into_par_iter().map(run).reduce(|| [0; 4], add);
+        [0, 1, 2, 3].map(|i| runs.iter().map(|run| run[i]).sum::<u64>());
     println!(
         "{seeds} seeds: {saved} commands saved, {faults} store faults, {restarts} restarts, {takeovers} takeovers"
     );
@@ -180,5 +159,5 @@ fn every_client_agrees_with_the_model_whatever_fails() {
 
 #[test]
 fn a_seed_always_runs_the_same() {
-    (0..20).for_each(|seed| assert_eq!(run(seed), run(seed), "seed {seed}"));
+    (0..20).for_each(|seed| assert_eq!(simulated(run(seed)), simulated(run(seed)), "seed {seed}"));
 }

@@ -9,64 +9,56 @@ use tilefold_rules::Dir;
 use tilefold_service::Service;
 use tokio::time::{advance, sleep};
 
-use super::{
-    disk::{Disk, Handle},
-    owner,
-    races::{clock, key},
-    simulated,
-};
-use crate::support::setting;
+use super::world::*;
+use crate::support;
 
 const DAY: Duration = Duration::from_secs(86_400);
 
-fn service() -> Arc<Service> {
-    Service::start_with_clock(Handle::new(&Disk::new(1, 0)), clock())
-}
-
 /// Enters if need be, presses each arrow once, and returns how many moves that made.
 async fn play(service: &Arc<Service>, race: Id, number: usize) -> usize {
-    let (game, _) = service.enter(race, key(number).owner(), NewEntry::default()).await.unwrap();
+    let (game, _) = service.races.enter(race, &other(number), NewEntry::default()).await.unwrap();
     let join = Join { key: Some(key(number)), client: "a".parse().ok(), ..Join::default() };
     let session = service.join(game.id, join).await.unwrap();
-    let stored = service.store().load(game.id).await.unwrap().unwrap().decode().unwrap();
+    let stored = service.live.store.load(game.id).await.unwrap().unwrap().decode().unwrap();
     let command = |(dir, n)| ClientMessage::command(n, Action::Move(dir, Some(1)));
     session.receive(&Vec::from_iter(Dir::ALL.into_iter().zip(stored.head.n + 1..).map(command)));
     session.saved().await;
-    service.game(game.id, None, None).await.unwrap().position.ply - game.position.ply
+    service.games.get(game.id, None, None).await.unwrap().position.ply - game.position.ply
 }
 
 async fn read(service: &Service, race: Id, number: usize) -> RaceInfo {
-    service.race_info(race, Some(key(number).owner()), Page::FIRST).await.unwrap()
+    service.races.get(race, Some(&other(number)), Page::FIRST).await.unwrap()
 }
 
 #[test]
 fn someone_who_has_left_holds_up_a_live_race_for_three_minutes() {
     simulated(async {
-        let service = service();
+        let (_, [service]) = services();
         let race = service
-            .create_race(owner(), NewRace { live: true, ..NewRace::default() })
+            .races
+            .create(&me(), NewRace { live: true, ..NewRace::default() })
             .await
             .unwrap()
             .id;
         assert_eq!((play(&service, race, 0).await, play(&service, race, 1).await), (0, 0));
-        service.start_race(race, owner()).await.unwrap();
+        service.races.start(race, &me()).await.unwrap();
         assert_eq!(play(&service, race, 0).await, 0);
         advance(Duration::from_secs(170)).await;
         assert!(play(&service, race, 0).await > 0);
         advance(Duration::from_secs(20)).await;
         assert_eq!(play(&service, race, 1).await, 0);
         assert_eq!(read(&service, race, 0).await.state, RaceState::Running);
-        assert_eq!(service.resign(race, key(0).owner()).await.unwrap().state, RaceState::Finished);
+        assert_eq!(service.races.resign(race, &other(0)).await.unwrap().state, RaceState::Finished);
     });
 }
 
 #[test]
 fn an_open_race_times_each_entrant_from_their_first_move_and_lasts_seven_days() {
     simulated(async {
-        let service = service();
+        let (_, [service]) = services();
         let new = NewRace { goal: Some(Goal::Seconds(60)), ..NewRace::default() };
-        let race = service.create_race(owner(), new).await.unwrap().id;
-        service.enter(race, key(0).owner(), NewEntry::default()).await.unwrap();
+        let race = service.races.create(&me(), new).await.unwrap().id;
+        service.races.enter(race, &other(0), NewEntry::default()).await.unwrap();
         advance(DAY).await;
         assert!(play(&service, race, 0).await > 0);
         advance(Duration::from_secs(59)).await;
@@ -78,7 +70,7 @@ fn an_open_race_times_each_entrant_from_their_first_move_and_lasts_seven_days() 
         advance(DAY * 5).await;
         assert!(play(&service, race, 1).await > 0);
         advance(DAY).await;
-        let late = service.enter(race, key(2).owner(), NewEntry::default()).await;
+        let late = service.races.enter(race, &other(2), NewEntry::default()).await;
         assert_eq!(late.unwrap_err().reason, Some(Reason::RaceFinished));
     });
 }
@@ -86,8 +78,8 @@ fn an_open_race_times_each_entrant_from_their_first_move_and_lasts_seven_days() 
 #[test]
 fn a_streak_counts_the_days_in_a_row_and_a_daily_ends_with_its_day() {
     simulated(async {
-        let service = service();
-        let daily = async || service.daily(None, Some(key(0).owner()), Page::FIRST).await.unwrap();
+        let (_, [service]) = services();
+        let daily = async || service.races.daily(None, Some(&other(0)), Page::FIRST).await.unwrap();
         for (plays, before, after) in [(true, 0, 1), (true, 1, 2), (false, 2, 2), (true, 0, 1)] {
             let today = daily().await;
             assert!(!plays || play(&service, today.race.id, 0).await > 0);
@@ -102,12 +94,11 @@ fn a_streak_counts_the_days_in_a_row_and_a_daily_ends_with_its_day() {
 #[test]
 fn a_large_open_race_is_paged_with_my_own_row_on_every_server() {
     simulated(async {
-        let (disk, clock) = (Disk::new(1, 0), clock());
-        let [a, b] = [0, 1].map(|_| Service::start_with_clock(Handle::new(&disk), clock.clone()));
-        let race = a.create_race(owner(), NewRace::default()).await.unwrap().id;
-        let _keeps_it_loaded = b.spectate(race).await.unwrap();
-        let count = setting("TILEFOLD_ENTRANTS", 700) as usize;
-        let enter = async |number| a.enter(race, key(number).owner(), NewEntry::default()).await;
+        let (_, [a, b]) = services();
+        let race = a.races.create(&me(), NewRace::default()).await.unwrap().id;
+        let _keeps_it_loaded = b.races.spectate(race).await.unwrap();
+        let count = support::setting("TILEFOLD_ENTRANTS", 700) as usize;
+        let enter = async |number| a.races.enter(race, &other(number), NewEntry::default()).await;
         for batch in Vec::from_iter(0..count).chunks(100) {
             futures_util::future::try_join_all(batch.iter().map(|&number| enter(number)))
                 .await
@@ -117,11 +108,32 @@ fn a_large_open_race_is_paged_with_my_own_row_on_every_server() {
             play(&a, race, 7).await;
         }
         let page = Page { offset: count - 5, limit: Some(10) };
-        let rows = b.race_info(race, Some(key(7).owner()), page).await.unwrap().standings;
+        let rows = b.races.get(race, Some(&other(7)), page).await.unwrap().standings;
         assert!(rows.last().is_some_and(|own| own.mine && own.rank == 1), "{rows:?}");
         sleep(Duration::from_secs(30)).await;
-        let rows = b.race_info(race, Some(key(7).owner()), page).await.unwrap().standings;
+        let rows = b.races.get(race, Some(&other(7)), page).await.unwrap().standings;
         assert_eq!(Vec::from_iter(rows.iter().map(|row| row.rank)), [2, 2, 2, 2, 2, 1]);
         assert_eq!(enter(count).await.is_ok(), count < 100_000);
+    });
+}
+
+#[test]
+fn a_dailys_tiles_come_from_a_secret_unless_the_day_had_entrants_before_there_was_one() {
+    simulated(async {
+        let (disk, [a, b]) = services();
+        let seed_of = async |service: &Service, number| {
+            let day = service.races.daily(None, None, Page::FIRST).await.unwrap().race.id;
+            let (game, _) =
+                service.races.enter(day, &other(number), NewEntry::default()).await.unwrap();
+            assert_eq!(game.seed, None);
+            disk.lock().games[&game.id].decode().unwrap().head.seed.unwrap()
+        };
+        let first = seed_of(&a, 0).await;
+        assert!(first != 20260301 && seed_of(&b, 1).await == first);
+        advance(DAY).await;
+        assert!(![first, 20260302].contains(&seed_of(&b, 0).await));
+        // So an earlier release left it.
+        disk.lock().records.retain(|(_, name), _| name != "@seed");
+        assert_eq!(seed_of(&a, 1).await, 20260302);
     });
 }

@@ -8,36 +8,17 @@ use std::{
 
 use futures_util::FutureExt;
 use parking_lot::Mutex;
-use rayon::prelude::*;
 use tilefold_client::{Next, Rejoiner};
 use tilefold_protocol::{
     Goal, Id, Join, Key, NewEntry, NewRace, Page, RaceInfo, RaceMessage, RaceState,
 };
-use tilefold_rules::Seed;
-use tilefold_service::{Clock, Service, Spectator};
-use tokio::time::{Instant, sleep};
+use tilefold_service::{Player, Service, Spectator};
+use tokio::time::sleep;
 
-use super::{
-    client::Link,
-    disk::{Disk, Handle},
-    owner, simulated,
-};
+use super::{client::Link, disk::Disk, world::*};
 use crate::support::*;
 
 const STEPS: usize = 500;
-
-/// It runs with simulated time, from noon on 1 March 2026.
-pub fn clock() -> Clock {
-    let started = Instant::now();
-    Arc::new(move || {
-        let ms = 1_772_366_400_000 + started.elapsed().as_millis() as i64;
-        jiff::Timestamp::from_millisecond(ms).unwrap()
-    })
-}
-
-pub fn key(number: usize) -> Key {
-    format!("{OTHER}-{number}").parse().unwrap()
-}
 
 struct Entrant {
     key: Key,
@@ -50,10 +31,11 @@ struct Entrant {
 impl Entrant {
     /// Takes its next step towards playing, and hears what has come.
     fn tend(&mut self, server: usize, service: Arc<Service>, race: Id) {
-        let (game, owner) = (self.game.clone(), self.key.owner());
+        let (game, owner) = (self.game.clone(), Player::alone(self.key.owner()));
         let Some(id) = *self.game.lock() else {
             tokio::spawn(async move {
-                let Ok((entered, _)) = service.enter(race, owner, NewEntry::default()).await else {
+                let Ok((entered, _)) = service.races.enter(race, &owner, NewEntry::default()).await
+                else {
                     return;
                 };
                 assert!(game.lock().replace(entered.id).is_none_or(|first| first == entered.id));
@@ -97,13 +79,15 @@ struct Watcher {
 
 impl Watcher {
     async fn new(service: &Service, race: Id) -> Option<Watcher> {
-        let mut spectator = service.spectate(race).await.ok()?;
+        let mut spectator = service.races.spectate(race).await.ok()?;
         let shown = serde_json::from_str(spectator.view_as(None).texts().next()?).unwrap();
         Some(Watcher { spectator, shown })
     }
 
     fn hear(&mut self) {
-        let Some(delivery) = self.spectator.next().now_or_never() else { return };
+        let Some(delivery) = self.spectator.next().now_or_never().map(Result::unwrap) else {
+            return;
+        };
         match serde_json::from_str(delivery.texts().next().unwrap()).unwrap() {
             RaceMessage::Race(race) => self.shown = *race,
             RaceMessage::Boards(boards) => self.shown.apply(boards),
@@ -114,18 +98,18 @@ impl Watcher {
 
 /// Returns the moves that were saved.
 async fn race(seed: u64) -> usize {
-    let (mut dice, disk, clock) = (Dice::new(seed), Disk::new(!seed, 0), clock());
-    let start = || Service::start_with_clock(Handle::new(&disk), clock.clone());
+    let (mut dice, disk, config) = (Dice::new(seed), Disk::new(!seed, 0), config(seed));
+    let start = || start(&disk, &config);
     let mut services: Vec<_> = (0..=dice.below(2)).map(|_| start()).collect();
     let goal = [None, Some(Goal::Tile(16)), Some(Goal::Seconds(6))][dice.below(3) as usize];
-    let (id, size) = (owner().derive(b"race"), ["2x2", "4x4"][dice.below(2) as usize]);
+    let size = ["2x2", "4x4"][dice.below(2) as usize];
     let new = NewRace {
         live: dice.below(3) > 0,
         goal,
         size: size.parse().unwrap(),
         ..NewRace::default()
     };
-    services[0].create_race_as(id, Seed(seed), owner(), new).await.unwrap();
+    let id = services[0].races.create(&me(), new).await.unwrap().id;
     let entrant = |number| {
         let join = Join { key: Some(key(number)), client: "a".parse().ok(), ..Join::default() };
         Entrant {
@@ -155,14 +139,14 @@ async fn race(seed: u64) -> usize {
             45..120 => entrant.tend(server, service, id),
             120..180 => sleep(Duration::from_millis(dice.below(200))).await,
             180..192 if step > 40 => {
-                drop(tokio::spawn(async move { service.start_race(id, owner()).await }))
+                drop(tokio::spawn(async move { service.races.start(id, &me()).await }))
             }
             192..197 => entrant.link = Link::Down,
             197 if step > 400 => {
-                drop(tokio::spawn(async move { service.finish_race(id, owner()).await }))
+                drop(tokio::spawn(async move { service.races.finish(id, &me()).await }))
             }
             198 => {
-                service.stop().await;
+                service.live.stop().await;
                 services[server] = start();
                 entrants
                     .iter_mut()
@@ -183,10 +167,10 @@ async fn race(seed: u64) -> usize {
         watcher.iter_mut().for_each(Watcher::hear);
     }
     let fresh = start();
-    let truth = fresh.race_info(id, None, Page::FIRST).await.unwrap();
+    let truth = fresh.races.get(id, None, Page::FIRST).await.unwrap();
     let same = |other: RaceInfo| assert_eq!(RaceInfo { now: truth.now, ..other }, truth);
     for service in &services {
-        same(service.race_info(id, None, Page::FIRST).await.unwrap());
+        same(service.races.get(id, None, Page::FIRST).await.unwrap());
     }
     watcher.into_iter().for_each(|watcher| same(watcher.shown));
     check_rows(&fresh, &disk, &entrants, &truth).await
@@ -201,7 +185,8 @@ async fn check_rows(
     let mut results = Vec::new();
     for entrant in entrants {
         let owner = entrant.key.owner();
-        let view = service.race_info(race.id, Some(owner), Page::FIRST).await.unwrap();
+        let view =
+            service.races.get(race.id, Some(&Player::alone(owner)), Page::FIRST).await.unwrap();
         let row = view.standings.into_iter().find(|row| row.mine);
         let stored = disk.lock().games.values().find(|game| game.owner == owner).cloned();
         assert_eq!(row.is_some(), stored.is_some(), "a row and its game are written together");
@@ -216,7 +201,8 @@ async fn check_rows(
             assert!(!has_tile(row.ply - 1), "a move was made after the goal");
             assert!(row.began_at.is_some() && (race.goal != Some(Goal::Seconds(6)) || time < 6000));
         }
-        let seed = service.game(stored.id, Some(owner), None).await.unwrap().seed;
+        let seed =
+            service.games.get(stored.id, Some(&Player::alone(owner)), None).await.unwrap().seed;
         assert_eq!(seed.is_some(), race.state == RaceState::Finished);
         let result = if has_tile(row.ply) { (0, time) } else { (1, u64::MAX - row.score) };
         results.push((result, row));
@@ -229,14 +215,8 @@ async fn check_rows(
 
 #[test]
 fn every_server_and_spectator_has_the_standings_of_the_saved_games_whatever_fails() {
-    let (first, seeds) = (setting("TILEFOLD_SEED", 0), setting("TILEFOLD_SEEDS", 100));
-    let run = |seed| {
-        let moves = std::panic::catch_unwind(|| simulated(race(seed)));
-        moves.unwrap_or_else(|_| {
-            panic!("seed {seed} failed: rerun it with TILEFOLD_SEED={seed} TILEFOLD_SEEDS=1")
-        })
-    };
-    let moves: usize = (first..first + seeds).into_par_iter().map(run).sum();
-    println!("{seeds} races: {moves} moves saved");
-    assert!(seeds == 1 || moves as u64 > 10 * seeds);
+    let races = for_each_seed(100, race);
+    let moves: usize = races.iter().sum();
+    println!("{} races: {moves} moves saved", races.len());
+    assert!(races.len() == 1 || moves > 10 * races.len());
 }

@@ -7,14 +7,14 @@ use std::{
     process::{Command, Stdio},
 };
 
-use super::{Home, program, repository, succeed};
+use super::{Dice, Home, program, repository, setting, succeed};
 
 pub fn golden(name: &str) -> PathBuf {
     repository().join("tests/golden").join(name)
 }
 
-pub fn golden_folder(version: u32) -> Home {
-    let (home, archive) = (Home::new(), golden(&format!("v{version}-folder.tar.gz")));
+pub fn golden_folder(name: &str) -> Home {
+    let (home, archive) = (Home::new(), golden(&format!("{name}-folder.tar.gz")));
     succeed(Command::new("tar").arg("xzf").arg(archive).current_dir(home.path("")));
     home
 }
@@ -35,14 +35,14 @@ pub fn names(folder: &Path) -> Vec<String> {
 }
 
 /// Runs `args` on a new `home` again and again, and kills it at its first `fsync`, its second, and
-/// so on, and the same for `rename`. Returns how many kills `check` has followed.
+/// so on, and the same for `fdatasync` and `rename`. Returns how many kills `check` has followed.
 pub async fn kill_at_each_step(
     args: &str,
     home: impl AsyncFn() -> Home,
     check: impl AsyncFn(&Home),
 ) -> usize {
     let mut kills = 0;
-    for call in ["fsync", "rename"] {
+    for call in ["fsync", "fdatasync", "rename"] {
         for step in 1.. {
             let home = home().await;
             let mut strace = home.command("strace");
@@ -63,4 +63,28 @@ pub async fn kill_at_each_step(
         }
     }
     kills
+}
+
+/// The part of the database that is in use. sled fills the rest with zeros or with ones.
+pub fn used(db: &[u8]) -> usize {
+    db.iter().rposition(|&byte| byte != db[db.len() - 1]).unwrap()
+}
+
+/// Flips a bit or cuts the file, and returns what is left.
+pub fn damage(home: &Home, dice: &mut Dice) -> Vec<u8> {
+    let mut db = home.read("data/games/db");
+    let at = dice.below(used(&db) as u64) as usize;
+    if dice.below(3) == 0 {
+        db.truncate(at)
+    } else {
+        db[at] ^= 1 << dice.below(8)
+    }
+    home.write("data/games/db", &db);
+    db
+}
+
+pub fn dice() -> Dice {
+    let seed = setting("TILEFOLD_SEED", 1);
+    println!("seed {seed}");
+    Dice::new(seed)
 }

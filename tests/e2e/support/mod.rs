@@ -1,5 +1,6 @@
 //! What the tests share.
 
+mod belongings;
 mod faults;
 mod model;
 mod postgres;
@@ -9,6 +10,7 @@ mod socket;
 
 use std::time::{Duration, Instant};
 
+pub use belongings::*;
 pub use faults::*;
 pub use model::*;
 pub use postgres::*;

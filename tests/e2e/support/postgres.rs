@@ -68,10 +68,10 @@ impl Database {
     }
 
     /// Replaces the tables with those that a released version left.
-    pub fn load_golden(&self, version: u32) {
+    pub fn load_golden(&self, name: &str) {
         let mut psql =
             self.server.psql(&self.name, "DROP SCHEMA public CASCADE; CREATE SCHEMA public");
-        succeed(psql.arg("-f").arg(super::golden(&format!("v{version}-postgres.sql"))));
+        succeed(psql.arg("-f").arg(super::golden(&format!("{name}-postgres.sql"))));
     }
 
     /// A session that runs `sql` and then stays open, with its locks, until it is dropped.

@@ -60,6 +60,7 @@ impl Home {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.0).env("TILEFOLD_DATA", self.path("data"));
+        command.env("TILEFOLD_TEST_DEALS", "1");
         if self.path("tmp").exists() {
             command.env("TMPDIR", self.path("tmp"));
         }

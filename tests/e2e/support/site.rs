@@ -6,7 +6,7 @@ use reqwest::{RequestBuilder, Url};
 use tempfile::TempDir;
 use tilefold_protocol::Key;
 use tilefold_server::{Config, Limits, Server};
-use tilefold_store::Sled;
+use tilefold_store::{AutoBackups, Sled};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::{TcpListener, TcpStream},
@@ -24,9 +24,14 @@ pub struct Site {
 /// A server in this process, for limits that no flag sets. `ME` is its local key.
 pub async fn embedded(limits: Limits) -> (Site, impl Sized) {
     let folder = TempDir::new().unwrap();
-    let store = Arc::new(Sled::open(folder.path()).unwrap());
-    let config =
-        Config { limits, local: Some(ME.parse::<Key>().unwrap().owner()), public_url: None };
+    let store = Arc::new(Sled::open(folder.path(), AutoBackups::default()).unwrap());
+    let local_key = Some(ME.parse::<Key>().unwrap().owner());
+    let service = tilefold_service::Config {
+        local_key,
+        seeds: tilefold_service::seeds_from(1),
+        ..Default::default()
+    };
+    let config = Config { limits, service, data_folder: Some(store.clone()), public_url: None };
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let server = Server::start(listener, store, config).await.unwrap();
     (Site::new(server.local_url().as_str()), (server, folder))

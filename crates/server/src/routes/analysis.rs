@@ -12,12 +12,10 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use serde::Serialize;
-use tilefold_coach::{Analysis, Effort, VERSION};
-use tilefold_protocol::{Code, Id, Owner, Reason};
-use tilefold_rules::Game;
-use tokio::runtime::Handle;
+use tilefold_coach::Analysis;
+use tilefold_protocol::{Code, Id};
+use tilefold_service::{AnalysisStep, Player};
 
-use super::mistakes::mistakes;
 use crate::{
     app::Shared,
     extract::{PathId, Viewer},
@@ -25,12 +23,6 @@ use crate::{
     refused::Answer,
     stream,
 };
-
-/// That takes minutes. The command line has no such limit.
-const MAX_ANALYSED_MOVES: usize = 100_000;
-
-/// A shorter game is analysed in full as quickly as anyone could read a draft.
-const DRAFT_FROM_MOVES: usize = 200;
 
 /// Moves between lines of progress, and the longest time. Only a write finds that the client has left.
 const PROGRESS_EVERY: usize = 100;
@@ -58,10 +50,10 @@ async fn stored_line(
     app: &Shared,
     caller: Caller,
     id: Id,
-    viewer: Option<Owner>,
+    viewer: Option<&Player>,
 ) -> Answer<Option<Body>> {
     let permit = app.pools.downloads.take(caller)?;
-    let Some(json) = app.service.stored_analysis(id, viewer, VERSION).await? else {
+    let Some(json) = app.service.analyses.stored(id, viewer).await? else {
         return Ok(None);
     };
     let space = app.pools.transfers.take(caller)?;
@@ -78,7 +70,7 @@ pub async fn stored(
     PathId(id): PathId,
     Viewer(viewer): Viewer,
 ) -> Answer<Response> {
-    let line = stored_line(&app, caller, id, viewer).await?;
+    let line = stored_line(&app, caller, id, viewer.as_ref()).await?;
     let line = line.ok_or_else(|| Code::NotFound.because("this game has not been analysed"))?;
     Ok(([(header::CONTENT_TYPE, "application/json")], line).into_response())
 }
@@ -90,68 +82,36 @@ pub async fn analyse(
     PathId(id): PathId,
     Viewer(viewer): Viewer,
 ) -> Answer<Response> {
-    if let Some(line) = stored_line(&app, caller, id, viewer).await? {
+    if let Some(line) = stored_line(&app, caller, id, viewer.as_ref()).await? {
         return Ok((LINES, line).into_response());
     }
     let permit = app.pools.renders.take(caller)?;
     let space = app.pools.transfers.take(caller)?;
-    let info = app.service.game(id, viewer, None).await?;
-    if info.position.ply > MAX_ANALYSED_MOVES {
-        let why = format!(
-            "the limit is {MAX_ANALYSED_MOVES} moves: export the game and run tilefold analyze"
-        );
-        let reason = Reason::TooLongToAnalyse { limit: MAX_ANALYSED_MOVES };
-        return Err(Code::TooLarge.because(why).with(reason).into());
-    }
-    let game = app.service.begin_analysis(id, viewer).await?.game;
-    let (owner, runtime) = (viewer.filter(|_| info.mine), Handle::current());
+    let job = app.service.analyses.begin(id, viewer.as_ref()).await?;
     let body = stream::body(space, app.config.limits.patience, move |out| {
-        let _permit = permit;
-        if game.ply() >= DRAFT_FROM_MOVES {
-            let draft = grade(&game, Effort::Draft, out)?;
-            write(out, AnalysisLine::Progress { done: 0, total: game.ply(), draft: Some(&draft) })?;
-        }
-        let analysis = grade(&game, Effort::Full, out)?;
-        if let Some(owner) = owner {
-            runtime.block_on(on_analysed(&app, id, owner, &game, &analysis));
-        }
+        let (_permit, total) = (permit, job.game.ply());
+        let (mut next, mut written) = (0, Instant::now());
+        let report = |step: AnalysisStep| {
+            let (done, draft) = match step {
+                AnalysisStep::Progress(done) => (done, None),
+                AnalysisStep::Draft(draft) => (0, Some(draft)),
+            };
+            if draft.is_none() && done < next && written.elapsed() < PROGRESS_INTERVAL {
+                return ControlFlow::Continue(());
+            }
+            (next, written) = ((done / PROGRESS_EVERY + 1) * PROGRESS_EVERY, Instant::now());
+            match write(out, AnalysisLine::Progress { done, total, draft }) {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(_) => ControlFlow::Break(()),
+            }
+        };
+        let analysis = app.service.analyses.run(job, report).ok_or(io::ErrorKind::BrokenPipe)?;
         write(out, AnalysisLine::Done(&analysis))
     });
     Ok((LINES, body).into_response())
 }
 
-/// Keeps what an owner's analysis found. The analysis is answered even if that fails.
-async fn on_analysed(app: &Shared, id: Id, owner: Owner, game: &Game, analysis: &Analysis) {
-    let json = serde_json::to_vec(analysis).expect("an analysis is plain data");
-    if let Err(why) = app.service.keep_analysis(id, owner, game, VERSION, &json).await {
-        tracing::info!("an analysis was not stored: {why}");
-    }
-    if let Err(why) = app.service.add_puzzles(id, mistakes(game, analysis)).await {
-        tracing::info!("an analysis gave no puzzles: {why}");
-    }
-    if let Err(why) = app.service.keep_accuracy(id, game.ply(), analysis.accuracy).await {
-        tracing::info!("an accuracy was not stored: {why}");
-    }
-}
-
 fn write(out: &mut dyn Write, line: AnalysisLine) -> io::Result<()> {
     serde_json::to_writer(&mut *out, &line)?;
     writeln!(out).and_then(|()| out.flush())
-}
-
-/// Writes lines of progress meanwhile. A draft's all say 0, so that the count never goes back.
-fn grade(game: &Game, effort: Effort, out: &mut dyn Write) -> io::Result<Analysis> {
-    let (mut next, mut written) = (0, Instant::now());
-    let progress = |done| {
-        let done = if effort == Effort::Draft { 0 } else { done };
-        if done < next && written.elapsed() < PROGRESS_INTERVAL {
-            return ControlFlow::Continue(());
-        }
-        (next, written) = ((done / PROGRESS_EVERY + 1) * PROGRESS_EVERY, Instant::now());
-        match write(out, AnalysisLine::Progress { done, total: game.ply(), draft: None }) {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(_) => ControlFlow::Break(()),
-        }
-    };
-    Ok(tilefold_coach::analyse(game, effort, progress).ok_or(io::ErrorKind::BrokenPipe)?)
 }

@@ -28,7 +28,7 @@ pub async fn exports(
     caller: Caller,
 ) -> Answer<Json<Exports>> {
     let permit = app.pools.downloads.take(caller)?;
-    let game = app.service.replay(id, viewer).await?.game;
+    let game = app.service.games.replay(id, viewer.as_ref()).await?.game;
     Ok(Json(blocking(move || (tilefold_export::exports(&game), permit).0).await?))
 }
 
@@ -43,7 +43,7 @@ pub async fn plan(
     let format = extension.parse::<Format>().ok().filter(|format| format.is_clip(&options));
     let format = format.ok_or_else(|| Code::NotFound.because(none))?;
     let permit = app.pools.downloads.take(caller)?;
-    let moves = app.service.game(id, None, None).await?.position.ply;
+    let moves = app.service.games.get(id, None, None).await?.position.ply;
     let plan = move || tilefold_export::plan(moves, format, &options);
     Ok(Json(blocking(move || (plan(), permit).0).await??))
 }

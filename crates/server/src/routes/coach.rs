@@ -14,7 +14,7 @@ use super::created::Created;
 use crate::{
     app::Shared,
     body::JsonBody,
-    extract::{Maker, PathId, Player},
+    extract::{Bearer, Keyed, Maker, PathId},
     permits::{Caller, Permit},
     refused::Answer,
     stream::blocking,
@@ -36,10 +36,10 @@ pub async fn hint(
     app: Shared,
     caller: Caller,
     PathId(id): PathId,
-    Player(key): Player,
+    Keyed(player): Keyed,
 ) -> Answer<Json<BoardHint>> {
     let permit = app.pools.downloads.take(caller)?;
-    let (rules, position) = app.service.take_hint(id, key.owner()).await?;
+    let (rules, position) = app.service.games.take_hint(id, &player).await?;
     advise(rules, position.cells, Vec::new(), permit).await
 }
 
@@ -81,7 +81,8 @@ fn unsolvable(why: Unsolvable) -> Refusal {
 pub async fn bot(
     app: Shared,
     caller: Caller,
-    Maker(key): Maker,
+    Bearer(key): Bearer,
+    Maker(player): Maker,
     JsonBody(bot): JsonBody<NewBot>,
 ) -> Answer<Created> {
     if !PACES.contains(&bot.pace) {
@@ -91,18 +92,18 @@ pub async fn bot(
             .with(Reason::BadSpeed)
             .into());
     }
-    let is_watched = |game| app.service.watchers(game) > 0;
+    let is_watched = |game| app.service.live.presence.watchers(game) > 0;
     let permit = app.bots.make_room(&app.pools.bots, caller, is_watched)?;
     let new =
         NewGame { rules: bot.rules, size: bot.size, public: true, bot: true, ..NewGame::default() };
-    let game = app.service.create(key.owner(), new).await?;
+    let game = app.service.games.create(&player, new).await?;
     let bot = Bot {
         depth: Some(DEFAULT_DEPTH),
         pace: bot.pace,
         lonely_after: Some(UNWATCHED_BOT_TIMEOUT),
     };
     let stop = app.stopping.child_token();
-    app.bots.add(game.id, key.owner(), permit, stop.clone());
+    app.bots.add(game.id, player.key, permit, stop.clone());
     let (live, its_game) = (Live::play(&app.local_url, game.id, key), game.clone());
     app.tasks.clone().spawn(async move {
         let playing = AssertUnwindSafe(bot.play(live, &its_game)).catch_unwind();

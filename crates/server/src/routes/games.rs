@@ -2,15 +2,18 @@
 
 use axum::{Json, response::NoContent};
 use serde::Deserialize;
-use tilefold_protocol::{Channel, GameEdit, GameInfo, LobbyGame, NewFork, NewGame, Standing};
+use tilefold_protocol::{
+    Channel, DeletedGames, GameEdit, GameInfo, GameRank, LobbyGame, NewFork, NewGame,
+};
 
 use super::created::Created;
 use crate::{
     app::Shared,
     body::JsonBody,
-    extract::{Maker, PathId, Player, Query, Viewer},
+    chores::LongJson,
+    extract::{Keyed, Maker, PathId, Query, Viewer},
     permits::Caller,
-    refused::Answer,
+    refused::{Answer, Refused},
 };
 
 #[derive(Deserialize)]
@@ -22,19 +25,19 @@ pub struct At {
 
 pub async fn create(
     app: Shared,
-    Maker(key): Maker,
+    Maker(player): Maker,
     JsonBody(new): JsonBody<NewGame>,
 ) -> Answer<Created> {
-    Ok(Created(app.service.create(key.owner(), new).await?))
+    Ok(Created(app.service.games.create(&player, new).await?))
 }
 
 pub async fn fork(
     app: Shared,
     PathId(id): PathId,
-    Maker(key): Maker,
+    Maker(player): Maker,
     JsonBody(fork): JsonBody<NewFork>,
 ) -> Answer<Created> {
-    Ok(Created(app.service.fork(id, key.owner(), fork).await?))
+    Ok(Created(app.service.games.fork(id, &player, fork).await?))
 }
 
 pub async fn read(
@@ -43,16 +46,16 @@ pub async fn read(
     Viewer(viewer): Viewer,
     Query(query): Query<At>,
 ) -> Answer<Json<GameInfo>> {
-    Ok(Json(app.service.game(id, viewer, query.at).await?))
+    Ok(Json(app.service.games.get(id, viewer.as_ref(), query.at).await?))
 }
 
 pub async fn edit(
     app: Shared,
     PathId(id): PathId,
-    Player(key): Player,
+    Keyed(player): Keyed,
     JsonBody(edit): JsonBody<GameEdit>,
 ) -> Answer<Json<GameInfo>> {
-    Ok(Json(app.service.edit(id, key.owner(), edit).await?))
+    Ok(Json(app.service.games.edit(id, &player, edit).await?))
 }
 
 #[derive(Deserialize)]
@@ -66,39 +69,44 @@ pub struct Deleting {
 pub async fn delete(
     app: Shared,
     PathId(id): PathId,
-    Player(key): Player,
+    Keyed(player): Keyed,
     caller: Caller,
     Query(query): Query<Deleting>,
 ) -> Answer<NoContent> {
-    if query.undoable {
-        let _permit = app.pools.downloads.wait(caller, app.config.limits.patience).await?;
-        app.service.delete_undoably(id, key.owner()).await?;
-    } else {
-        app.service.delete(id, key.owner()).await?;
-    }
+    let _permit = match query.undoable {
+        true => Some(app.pools.downloads.wait(caller, app.config.limits.patience).await?),
+        false => None,
+    };
+    app.service.trash.delete(id, &player, query.undoable).await?;
     Ok(NoContent)
+}
+
+pub async fn deleted(app: Shared, Keyed(player): Keyed) -> Answer<LongJson<DeletedGames>> {
+    app.chores.json(app.service.trash.list(&player).await?).await
 }
 
 pub async fn undelete(
     app: Shared,
     PathId(id): PathId,
-    Player(key): Player,
+    Keyed(player): Keyed,
     caller: Caller,
 ) -> Answer<Json<GameInfo>> {
     let _permit = app.pools.downloads.wait(caller, app.config.limits.patience).await?;
-    Ok(Json(app.service.undelete(id, key.owner()).await?))
+    Ok(Json(app.service.trash.undelete(id, &player).await?))
 }
 
-pub async fn standing(app: Shared, caller: Caller, PathId(id): PathId) -> Answer<Json<Standing>> {
+pub async fn rank(app: Shared, caller: Caller, PathId(id): PathId) -> Answer<Json<GameRank>> {
     // The first request for a large library folds many games. A crowd of watchers takes turns.
     let _permit = app.pools.downloads.wait(caller, app.config.limits.patience).await?;
-    Ok(Json(app.service.standing(id).await?))
+    Ok(Json(app.service.library.rank(id).await?))
 }
 
-pub async fn lobby(app: Shared, caller: Caller) -> Json<Vec<LobbyGame>> {
-    Json(app.service.lobby_for(caller.owner).await)
+pub async fn lobby(app: Shared, viewer: Result<Viewer, Refused>) -> Json<Vec<LobbyGame>> {
+    // A key that cannot be looked up only loses its own game's first place.
+    let viewer = viewer.ok().and_then(|Viewer(viewer)| viewer);
+    Json(app.service.lobby.list(viewer.as_ref()).await)
 }
 
 pub async fn channel(app: Shared, PathId(channel): PathId) -> Answer<Json<Channel>> {
-    Ok(Json(Channel { game: app.service.current(channel).await? }))
+    Ok(Json(Channel { game: app.service.follow_links.game_of_link(channel).await? }))
 }

@@ -13,7 +13,7 @@ use headers::{Cookie, HeaderMapExt, Host};
 use tilefold_protocol::{Code, EarlierKeys, KeptKey, Refusal};
 
 use crate::{
-    app::Shared, body::JsonBody, extract::Player, layers::WINDOW_ORIGINS, refused::Answer,
+    app::Shared, body::JsonBody, extract::Bearer, layers::WINDOW_ORIGINS, refused::Answer,
 };
 
 /// The longest that browsers allow. Each `PUT` starts it again.
@@ -24,7 +24,7 @@ const MAX_EARLIER_KEYS: usize = 20;
 
 pub async fn keep(
     app: Shared,
-    Player(key): Player,
+    Bearer(key): Bearer,
     request: HeaderMap,
     JsonBody(EarlierKeys { earlier }): JsonBody<EarlierKeys>,
 ) -> Answer<Response> {

@@ -24,7 +24,7 @@ use crate::{
     app::Shared,
     body::{JsonBody, Upload},
     chores::LongJson,
-    extract::{Maker, Player, Query},
+    extract::{Bearer, Keyed, Maker, Query},
     permits::{Caller, Permit},
     refused::Answer,
     stream::{self, blocking},
@@ -42,18 +42,18 @@ async fn receive(app: &Shared, caller: Caller, request: Request) -> Answer<(Repl
 
 pub async fn import(
     app: Shared,
-    Maker(key): Maker,
+    Maker(player): Maker,
     caller: Caller,
     Query(options): Query<ImportOptions>,
     request: Request,
 ) -> Answer<Created<Imported>> {
     let (file, _permit) = receive(&app, caller, request).await?;
-    Ok(Created(app.service.import(key.owner(), file, options).await?))
+    Ok(Created(app.service.imports.import(&player, file, options).await?))
 }
 
 pub async fn preview(
     app: Shared,
-    _: Player,
+    _: Bearer,
     caller: Caller,
     request: Request,
 ) -> Answer<Json<Preview>> {
@@ -64,18 +64,18 @@ pub async fn preview(
 
 pub async fn progress(
     app: Shared,
-    Player(key): Player,
+    Keyed(player): Keyed,
     caller: Caller,
     Query(query): Query<ProgressQuery>,
 ) -> Answer<LongJson<PlayerProgress>> {
     // The first request for a large library folds many games.
     let _permit = app.pools.downloads.wait(caller, app.config.limits.patience).await?;
-    app.chores.json(app.service.progress(key.owner(), query).await?).await
+    app.chores.json(app.service.library.progress(&player, query).await?).await
 }
 
 pub async fn archive(
     app: Shared,
-    Player(key): Player,
+    Keyed(player): Keyed,
     caller: Caller,
     JsonBody(NewArchive { games }): JsonBody<NewArchive>,
 ) -> Answer<Response> {
@@ -87,7 +87,7 @@ pub async fn archive(
     let games = BTreeSet::from_iter(games);
     // Once the body has begun, a failure can only cut it off.
     for &id in &games {
-        app.service.require_game(id).await?;
+        app.service.games.require(id).await?;
     }
     let disposition = format!("attachment; filename=\"tilefold-{}-games.zip\"", games.len());
     let (service, runtime) = (app.service.clone(), Handle::current());
@@ -95,7 +95,7 @@ pub async fn archive(
         let _permit = permit;
         let mut zip = ZipWriter::new_stream(out);
         for id in games {
-            let file = runtime.block_on(service.export(id, Some(key.owner())));
+            let file = runtime.block_on(service.games.export(id, Some(&player)));
             let replay = file.map_err(io::Error::other)?;
             // A `.tfold` is packed already.
             let options = SimpleFileOptions::default()

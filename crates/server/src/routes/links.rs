@@ -39,13 +39,13 @@ enum Subject {
 
 impl Subject {
     async fn game(app: &App, id: Id, at: Option<usize>) -> Result<Subject, Refusal> {
-        let moves = app.service.game(id, None, None).await?.position.ply;
-        Ok(Subject::Game(app.service.game(id, None, at).await?, moves))
+        let moves = app.service.games.get(id, None, None).await?.position.ply;
+        Ok(Subject::Game(app.service.games.get(id, None, at).await?, moves))
     }
 
     async fn race(app: &App, id: Id) -> Result<Subject, Refusal> {
         let leaders = Page { offset: 0, limit: Some(Card::ROWS) };
-        app.service.race_info(id, None, leaders).await.map(Subject::Race)
+        app.service.races.get(id, None, leaders).await.map(Subject::Race)
     }
 
     async fn at(app: &App, path: &str) -> Result<Subject, Refusal> {
@@ -55,7 +55,7 @@ impl Subject {
             ["g", id] => Subject::game(app, id.parse()?, None).await,
             ["g", id, ply] if let Ok(ply) = ply.parse::<usize>() => {
                 // As on the page, a move that has since been undone gives the last.
-                let moves = app.service.game(id.parse()?, None, None).await?.position.ply;
+                let moves = app.service.games.get(id.parse()?, None, None).await?.position.ply;
                 Subject::game(app, id.parse()?, Some(ply.min(moves))).await
             }
             ["r", id] => Subject::race(app, id.parse()?).await,

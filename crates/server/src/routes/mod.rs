@@ -1,15 +1,16 @@
-//! The handlers, a file for each subject. `table.rs` says which route has which.
+//! The handlers, a file for each subject. `list.rs` says which route has which.
 
 mod analysis;
 mod clips;
 mod coach;
 mod created;
+mod devices;
 mod download;
 mod games;
 mod key;
 mod library;
 mod links;
-mod mistakes;
+mod list;
 mod notes;
 #[cfg(test)]
 mod openapi;
@@ -19,7 +20,6 @@ mod player;
 mod races;
 mod replays;
 mod study;
-mod table;
 
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ pub fn router(app: &Arc<App>) -> Router {
         let why = Code::BadRequest.because("this route does not take that method");
         (StatusCode::METHOD_NOT_ALLOWED, Refused(why))
     };
-    let router = table::routes()
+    let router = list::routes()
         .route("/g/{*rest}", get(links::page))
         .route("/r/{*rest}", get(links::page))
         .method_not_allowed_fallback(wrong_method)

@@ -3,15 +3,17 @@
 use axum::{
     Json,
     extract::{FromRequestParts, Path},
-    http::request::Parts,
+    http::{StatusCode, request::Parts},
+    response::{IntoResponse, Response},
 };
-use tilefold_protocol::{Code, MoveNote, NoteEdit, NoteList};
+use tilefold_protocol::{Code, NoteConflict, NoteEdit, NoteList, Reason};
+use tilefold_service::NoteOutcome;
 
 use crate::{
     app::Shared,
     body::JsonBody,
     chores::LongJson,
-    extract::{PathId, Player},
+    extract::{Keyed, PathId, Viewer},
     refused::{Answer, Refused},
 };
 
@@ -28,8 +30,12 @@ impl<S: Send + Sync> FromRequestParts<S> for PathPly {
     }
 }
 
-pub async fn list(app: Shared, PathId(id): PathId) -> Answer<LongJson<NoteList>> {
-    let notes = app.service.notes(id).await?.into_iter().map(MoveNote::from).collect();
+pub async fn list(
+    app: Shared,
+    PathId(id): PathId,
+    Viewer(viewer): Viewer,
+) -> Answer<LongJson<NoteList>> {
+    let notes = app.service.notes.list(id, viewer.as_ref()).await?;
     app.chores.json(NoteList { notes }).await
 }
 
@@ -37,8 +43,15 @@ pub async fn edit(
     app: Shared,
     PathId(id): PathId,
     PathPly(ply): PathPly,
-    Player(key): Player,
+    Keyed(player): Keyed,
     JsonBody(edit): JsonBody<NoteEdit>,
-) -> Answer<Json<MoveNote>> {
-    Ok(Json(app.service.edit_note(id, key.owner(), ply, edit).await?.into()))
+) -> Answer<Response> {
+    Ok(match app.service.notes.edit(id, &player, ply, edit).await? {
+        NoteOutcome::Saved(note) => Json(note).into_response(),
+        NoteOutcome::Conflict(note) => {
+            let error = Code::Conflict.because("the note has changed since that version");
+            let conflict = NoteConflict { error: error.with(Reason::NoteChanged), note };
+            (StatusCode::CONFLICT, Json(conflict)).into_response()
+        }
+    })
 }

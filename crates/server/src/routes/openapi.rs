@@ -24,6 +24,7 @@ use tilefold_rules::Step;
 
 use super::{
     created::{Created, Ensured},
+    devices::PairingCode,
     download::Extension,
     notes::PathPly,
     races::Entrant,
@@ -32,7 +33,7 @@ use crate::{
     app::App,
     body::JsonBody,
     chores::LongJson,
-    extract::{Local, Maker, PathId, Player, Query, RaceId, Viewer},
+    extract::{Bearer, Keyed, Local, Maker, PathId, Query, RaceId, Viewer},
     permits::Caller,
     refused::Refused,
 };
@@ -150,7 +151,7 @@ macro_rules! needs_key {
     )*};
 }
 
-needs_key!(Player, Maker, Local);
+needs_key!(Bearer, Keyed, Maker, Local);
 
 impl OperationInput for Viewer {
     fn operation_input(_: &mut GenContext, operation: &mut Operation) {
@@ -174,6 +175,7 @@ in_path! {
     PathId => "id": Id,
     RaceId => "id": Id,
     Entrant => "entrant": Id,
+    PairingCode => "code": Id,
     PathPly => "ply": usize,
     Extension => "extension": String
 }

@@ -6,36 +6,37 @@ use axum::{
     http::header,
     response::{IntoResponse, NoContent, Response},
 };
-use tilefold_protocol::{Code, Health, Reason};
+use tilefold_protocol::{Code, Health, Refusal};
 use tilefold_store::backup;
 
 use crate::{app::Shared, extract::Local, refused::Answer};
 
 pub const METRICS_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-/// A test in `table.rs` makes it from the routes.
+/// A test in `list.rs` makes it from the routes.
 pub const DESCRIPTION: &str = include_str!("../../openapi.json");
 
 pub async fn health(app: Shared) -> Answer<Json<Health>> {
-    if let Some(why) = app.service.failure() {
+    if let Some(why) = app.service.live.health.failure() {
         return Err(Code::Storage.because(why).into());
     }
     Ok(Json(Health { version: env!("CARGO_PKG_VERSION").into(), instance: app.instance }))
 }
 
 pub async fn dismiss_repair(app: Shared, _: Local) -> Answer<NoContent> {
-    let failed = |why| Code::Storage.because(why).with(Reason::StorageFailing);
-    app.service.store().dismiss_repair().map_err(failed)?;
+    if let Some(sled) = app.config.data_folder.clone() {
+        app.chores.run(move || sled.dismiss_repair()).await?.map_err(Refusal::from)?;
+    }
     Ok(NoContent)
 }
 
 pub async fn metrics(app: Shared) -> Response {
-    ([(header::CONTENT_TYPE, METRICS_TYPE)], app.service.metrics.text()).into_response()
+    ([(header::CONTENT_TYPE, METRICS_TYPE)], app.service.live.metrics.text()).into_response()
 }
 
 pub async fn backup(app: Shared, _: Local) -> Response {
-    app.service.flush().await;
-    Body::from_stream(backup::stream(app.service.store().clone())).into_response()
+    app.service.live.flush().await;
+    Body::from_stream(backup::stream(app.service.live.store.clone())).into_response()
 }
 
 pub async fn description() -> Response {

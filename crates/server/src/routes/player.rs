@@ -1,4 +1,4 @@
-//! What belongs to a key rather than to one game.
+//! What belongs to a player rather than to one game.
 
 use axum::{
     Extension, Json,
@@ -14,44 +14,43 @@ use crate::{
     app::Shared,
     body::JsonBody,
     chores::LongJson,
-    extract::{Local, Maker, Player, Query},
+    extract::{Keyed, Local, Maker, Query},
     listener::Acceptor,
     permits::Caller,
     qr,
     refused::Answer,
 };
 
-pub async fn me(app: Shared, Player(key): Player) -> Answer<Json<Me>> {
-    let owner = key.owner();
-    let local = app.config.local == Some(owner);
+pub async fn me(app: Shared, Keyed(player): Keyed) -> Answer<Json<Me>> {
+    let (local, data_folder) = (app.config.is_local(player.key), app.config.data_folder.as_ref());
     let public = app.config.public_url.as_ref().map(ToString::to_string);
-    let channel = app.service.channel(owner).await?;
+    let channel = app.service.follow_links.link_of(&player).await?;
     let share = if local { Some(app.sharing.describe(&app.chores, channel).await?) } else { None };
     Ok(Json(Me {
         channel,
-        current: app.service.current(channel).await?,
+        current: app.service.follow_links.current_game(&player).await?,
         link_base: share.as_ref().and_then(|share| share.url.clone()).or(public),
         share,
-        repair: app.service.store().repair().filter(|_| local),
-        read_only: app.service.store().is_read_only(),
+        repair: data_folder.and_then(|sled| sled.repair()).filter(|_| local),
+        read_only: data_folder.is_some_and(|sled| sled.is_read_only()),
     }))
 }
 
 /// `me` and then its `current`, in one round trip.
-pub async fn game(app: Shared, Player(key): Player) -> Answer<Json<Option<GameInfo>>> {
-    let channel = app.service.channel(key.owner()).await?;
-    let Some(id) = app.service.current(channel).await? else { return Ok(Json(None)) };
-    Ok(Json(Some(app.service.game(id, Some(key.owner()), None).await?)))
+pub async fn game(app: Shared, Keyed(player): Keyed) -> Answer<Json<Option<GameInfo>>> {
+    let current = app.service.follow_links.current_game(&player).await?;
+    let Some(id) = current else { return Ok(Json(None)) };
+    Ok(Json(Some(app.service.games.get(id, Some(&player), None).await?)))
 }
 
 /// Each call stores a record, so it counts as a new game.
-pub async fn new_channel(app: Shared, Maker(key): Maker) -> Answer<Json<NewChannel>> {
-    Ok(Json(NewChannel { channel: app.service.new_channel(key.owner()).await? }))
+pub async fn new_channel(app: Shared, Maker(player): Maker) -> Answer<Json<NewChannel>> {
+    Ok(Json(NewChannel { channel: app.service.follow_links.replace_link(&player).await? }))
 }
 
 pub async fn list(
     app: Shared,
-    Player(key): Player,
+    Keyed(player): Keyed,
     caller: Caller,
     Query(query): Query<ListQuery>,
 ) -> Answer<LongJson<GameList>> {
@@ -60,20 +59,20 @@ pub async fn list(
         Some(_) => Some(app.pools.downloads.wait(caller, app.config.limits.patience).await?),
         None => None,
     };
-    app.chores.json(app.service.list(key.owner(), query).await?).await
+    app.chores.json(app.service.library.list(&player, query).await?).await
 }
 
-pub async fn stats(app: Shared, Player(key): Player) -> Answer<Json<Vec<Stats>>> {
-    Ok(Json(app.service.stats(key.owner()).await?))
+pub async fn bests(app: Shared, Keyed(player): Keyed) -> Answer<Json<Vec<Stats>>> {
+    Ok(Json(app.service.library.bests(&player).await?))
 }
 
-pub async fn race_stats(app: Shared, Player(key): Player) -> Answer<Json<Vec<Stats>>> {
-    Ok(Json(app.service.race_stats(key.owner()).await?))
+pub async fn race_bests(app: Shared, Keyed(player): Keyed) -> Answer<Json<Vec<Stats>>> {
+    Ok(Json(app.service.library.race_bests(&player).await?))
 }
 
 pub async fn share(
     app: Shared,
-    Local(owner): Local,
+    Local(key): Local,
     Extension(acceptor): Extension<Acceptor>,
     JsonBody(share): JsonBody<ShareSwitch>,
 ) -> Answer<Json<Share>> {
@@ -84,7 +83,9 @@ pub async fn share(
     };
     let serve = |listener, stopping| acceptor.spawn(listener, true, stopping);
     app.sharing.switch(share.on, &app.stopping, serve).await.map_err(failed)?;
-    Ok(Json(app.sharing.describe(&app.chores, app.service.channel(owner).await?).await?))
+    let player = app.service.players.of_key(key).await?;
+    let link = app.service.follow_links.link_of(&player).await?;
+    Ok(Json(app.sharing.describe(&app.chores, link).await?))
 }
 
 #[derive(Deserialize)]

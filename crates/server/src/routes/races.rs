@@ -7,23 +7,19 @@ use axum::{
     response::NoContent,
 };
 use serde::Deserialize;
-use tilefold_coach::Rival;
 use tilefold_protocol::{
-    Code, Daily, GameInfo, Goal, Id, NewEntry, NewRace, NewRaceBot, Owner, Pace, Page, RaceInfo,
-    RaceList, Reason, Strength, random_u64,
+    Code, Daily, GameInfo, Id, NewEntry, NewRace, NewRaceBot, Pace, Page, RaceInfo, RaceList,
+    Reason,
 };
-use tilefold_replay::Replay;
-use tilefold_rules::Game;
 
 use super::created::{Created, Ensured};
 use crate::{
-    app::{App, Shared},
+    app::Shared,
     body::JsonBody,
     chores::LongJson,
-    extract::{Maker, Player, Query, RaceId, Viewer},
+    extract::{Keyed, Maker, Query, RaceId, Viewer},
     permits::Caller,
     refused::{Answer, Refused},
-    stream::blocking,
 };
 
 #[derive(Deserialize)]
@@ -48,18 +44,18 @@ impl<S: Send + Sync> FromRequestParts<S> for Entrant {
 
 pub async fn create(
     app: Shared,
-    Maker(key): Maker,
+    Maker(player): Maker,
     JsonBody(new): JsonBody<NewRace>,
 ) -> Answer<Created<RaceInfo>> {
-    Ok(Created(app.service.create_race(key.owner(), new).await?))
+    Ok(Created(app.service.races.create(&player, new).await?))
 }
 
 pub async fn list(
     app: Shared,
-    Player(key): Player,
+    Keyed(player): Keyed,
     Query(page): Query<Page>,
 ) -> Answer<Json<RaceList>> {
-    Ok(Json(app.service.races(key.owner(), page).await?))
+    Ok(Json(app.service.races.list(&player, page).await?))
 }
 
 pub async fn read(
@@ -68,7 +64,7 @@ pub async fn read(
     Viewer(viewer): Viewer,
     Query(page): Query<Page>,
 ) -> Answer<LongJson<RaceInfo>> {
-    app.chores.json(app.service.race_info(id, viewer, page).await?).await
+    app.chores.json(app.service.races.get(id, viewer.as_ref(), page).await?).await
 }
 
 pub async fn daily(
@@ -80,20 +76,20 @@ pub async fn daily(
     let bad =
         |_| Code::BadRequest.because("date must be a day, as YYYY-MM-DD").with(Reason::BadDate);
     let date = day.date.map(|date| date.parse()).transpose().map_err(bad)?;
-    app.chores.json(app.service.daily(date, viewer, page).await?).await
+    app.chores.json(app.service.races.daily(date, viewer.as_ref(), page).await?).await
 }
 
 pub async fn pace(app: Shared, RaceId(id): RaceId) -> Answer<LongJson<Pace>> {
-    app.chores.json(app.service.pace(id).await?).await
+    app.chores.json(app.service.races.pace(id).await?).await
 }
 
 pub async fn enter(
     app: Shared,
     RaceId(id): RaceId,
-    Maker(key): Maker,
+    Maker(player): Maker,
     JsonBody(new): JsonBody<NewEntry>,
 ) -> Answer<Ensured<GameInfo>> {
-    let (it, is_new) = app.service.enter(id, key.owner(), new).await?;
+    let (it, is_new) = app.service.races.enter(id, &player, new).await?;
     Ok(Ensured { it, is_new })
 }
 
@@ -101,40 +97,45 @@ pub async fn remove(
     app: Shared,
     RaceId(id): RaceId,
     Entrant(entrant): Entrant,
-    Player(key): Player,
+    Keyed(player): Keyed,
 ) -> Answer<NoContent> {
-    app.service.remove_entrant(id, key.owner(), entrant).await?;
+    app.service.races.remove_entrant(id, &player, entrant).await?;
     Ok(NoContent)
 }
 
 pub async fn resign(
     app: Shared,
     RaceId(id): RaceId,
-    Player(key): Player,
+    Keyed(player): Keyed,
 ) -> Answer<Json<RaceInfo>> {
-    Ok(Json(app.service.resign(id, key.owner()).await?))
+    Ok(Json(app.service.races.resign(id, &player).await?))
 }
 
-pub async fn start(app: Shared, RaceId(id): RaceId, Player(key): Player) -> Answer<Json<RaceInfo>> {
-    Ok(Json(app.service.start_race(id, key.owner()).await?))
+pub async fn start(
+    app: Shared,
+    RaceId(id): RaceId,
+    Keyed(player): Keyed,
+) -> Answer<Json<RaceInfo>> {
+    Ok(Json(app.service.races.start(id, &player).await?))
 }
 
 pub async fn finish(
     app: Shared,
     RaceId(id): RaceId,
-    Player(key): Player,
+    Keyed(player): Keyed,
 ) -> Answer<Json<RaceInfo>> {
-    Ok(Json(app.service.finish_race(id, key.owner()).await?))
+    Ok(Json(app.service.races.finish(id, &player).await?))
 }
 
 pub async fn bot(
     app: Shared,
     caller: Caller,
     RaceId(id): RaceId,
-    Maker(key): Maker,
+    Maker(player): Maker,
     JsonBody(bot): JsonBody<NewRaceBot>,
 ) -> Answer<Created<RaceInfo>> {
-    Ok(Created(add_bot(&app, caller, id, key.owner(), bot.strength).await?))
+    let permit = app.pools.renders.wait(caller, app.config.limits.patience).await?;
+    Ok(Created(app.service.races.add_bot(id, &player, bot.strength, permit.into()).await?))
 }
 
 /// The last race's bots come along. People do by entering, once their sockets have told them.
@@ -142,44 +143,14 @@ pub async fn rematch(
     app: Shared,
     caller: Caller,
     RaceId(id): RaceId,
-    Maker(key): Maker,
+    Maker(player): Maker,
 ) -> Answer<Ensured<RaceInfo>> {
-    let (mut next, is_new) = app.service.rematch(id, key.owner()).await?;
-    let last = app.service.race_info(id, None, Page::FIRST).await?;
-    for strength in last.standings.iter().filter_map(|row| row.bot).filter(|_| is_new) {
-        // The race is made, and its host can add a bot that could not come.
-        next = add_bot(&app, caller, next.id, key.owner(), strength).await.unwrap_or(next);
-    }
-    Ok(Ensured { it: next, is_new })
+    let permit = app.pools.renders.wait(caller, app.config.limits.patience);
+    let (it, is_new) = app.service.races.rematch(id, &player, permit).await?;
+    Ok(Ensured { it, is_new })
 }
 
-async fn add_bot(
-    app: &App,
-    caller: Caller,
-    race: Id,
-    host: Owner,
-    strength: Strength,
-) -> Answer<RaceInfo> {
-    let permit = app.pools.renders.wait(caller, app.config.limits.patience).await?;
-    let (game, goal) = app.service.game_for_bot(race, host).await?;
-    let rival = match strength {
-        Strength::Easy => Some(Rival::EASY),
-        Strength::Medium => Some(Rival::MEDIUM),
-        Strength::Hard => Some(Rival::HARD),
-        Strength::Ghost => None,
-    };
-    let played = match rival {
-        Some(rival) => blocking(move || (play_rival(rival, game, goal), permit).0).await?,
-        None => app.service.ghost(race, host).await?,
-    };
-    Ok(app.service.add_bot(race, host, strength, played).await?)
-}
-
-fn play_rival(rival: Rival, mut game: Game, goal: Option<Goal>) -> Replay {
-    let ms = rival.play(&mut game, random_u64(), |game, time| match goal {
-        Some(Goal::Tile(tile)) => 1 << game.position().cells.top() >= tile,
-        Some(Goal::Seconds(seconds)) => time >= seconds * 1000,
-        None => false,
-    });
-    Replay { ms, ..Replay::new(game) }
+pub async fn delete(app: Shared, RaceId(id): RaceId, Keyed(player): Keyed) -> Answer<NoContent> {
+    app.service.races.delete(id, &player).await?;
+    Ok(NoContent)
 }

@@ -27,7 +27,7 @@ pub async fn frames(
     PathId(id): PathId,
     Query(query): Query<FramesQuery>,
 ) -> Answer<LongJson<Vec<ReplayFrame>>> {
-    app.chores.json(app.service.frames(id, query).await?).await
+    app.chores.json(app.service.live.frames(id, query).await?).await
 }
 
 pub async fn storyboard(
@@ -36,11 +36,11 @@ pub async fn storyboard(
     PathId(id): PathId,
 ) -> Answer<LongJson<Vec<ReplayFrame>>> {
     let _permit = app.pools.downloads.take(caller)?;
-    app.chores.json(app.service.storyboard(id).await?).await
+    app.chores.json(app.service.live.storyboard(id).await?).await
 }
 
 pub async fn timeline(app: Shared, PathId(id): PathId) -> Answer<Json<Timeline>> {
-    Ok(Json(app.service.timeline(id).await?))
+    Ok(Json(app.service.live.timeline(id).await?))
 }
 
 pub async fn line(
@@ -49,7 +49,7 @@ pub async fn line(
     Viewer(viewer): Viewer,
     Query(query): Query<LineQuery>,
 ) -> Answer<Json<ReplayFrame>> {
-    Ok(Json(app.service.line(id, viewer, query).await?))
+    Ok(Json(app.service.games.line(id, viewer.as_ref(), query).await?))
 }
 
 pub async fn export(
@@ -64,7 +64,7 @@ pub async fn export(
     let heavy = matches!(format, Format::Mp4 | Format::Gif | Format::Html);
     let permit = if heavy { &app.pools.renders } else { &app.pools.downloads }.take(caller)?;
     let space = app.pools.transfers.take(caller)?;
-    let replay = app.service.export(id, viewer).await?;
+    let replay = app.service.games.export(id, viewer.as_ref()).await?;
     let with_progress = options.progress && format.is_clip(&options);
     let media_type = if with_progress { "application/octet-stream" } else { format.media_type() };
     let headers = [

@@ -25,7 +25,7 @@ pub async fn upgrade(
     request: Request,
 ) -> Response {
     handshake::accept(app.clone(), peer, request, async move {
-        Ok(Channel { following: app.service.follow(link).await?, due: Instant::now() })
+        Ok(Channel { following: app.service.follow_links.follow(link).await?, due: Instant::now() })
     })
 }
 

@@ -213,7 +213,7 @@ impl Connection {
             if self.peer.stopping.is_cancelled() { CloseCode::Away } else { end.close_code() };
         let mut most = LINGER;
         if let End::Refused(why) = end {
-            self.app.service.metrics.refused(why.code);
+            self.app.service.live.metrics.refused(why.code);
             // An `error` is the same message on every kind of socket.
             last.push(Delivery::of(&ServerMessage::Error(*why)));
             most = self.app.config.limits.patience;

@@ -70,7 +70,7 @@ impl Topic for Game {
                 Ok(session) => self.session = Some(session),
                 // The client may try again.
                 Err(why) if why.code == Code::BadMessage => {
-                    self.app.service.metrics.refused(why.code);
+                    self.app.service.live.metrics.refused(why.code);
                     replies.push(Delivery::of(&ServerMessage::Error(why)));
                 }
                 Err(why) => return Err(why),

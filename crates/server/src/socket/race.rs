@@ -14,7 +14,7 @@ use tokio_tungstenite::tungstenite::Message;
 use super::{handshake, topic::Topic};
 use crate::{
     app::{App, Shared},
-    extract::RaceId,
+    extract::{RaceId, viewer},
     guard::check_key,
     peer::Peer,
 };
@@ -26,7 +26,7 @@ pub async fn upgrade(
     request: Request,
 ) -> Response {
     handshake::accept(app.clone(), peer.clone(), request, async move {
-        let mut spectator = app.service.spectate(id).await?;
+        let mut spectator = app.service.races.spectate(id).await?;
         Ok(Race { app, peer, first: Some(spectator.view_as(None)), spectator, has_joined: false })
     })
 }
@@ -44,7 +44,7 @@ impl Topic for Race {
     async fn next(&mut self) -> Result<Option<Vec<Delivery>>, Refusal> {
         Ok(Some(vec![match self.first.take() {
             Some(first) => first,
-            None => self.spectator.next().await,
+            None => self.spectator.next().await?,
         }]))
     }
 
@@ -56,6 +56,6 @@ impl Topic for Race {
             .map_err(|why| Code::BadMessage.because(format!("bad message: {why}")))?;
         check_key(&self.app, &self.peer, key.as_ref())?;
         self.has_joined = true;
-        Ok(vec![self.spectator.view_as(key.map(|key| key.owner()))])
+        Ok(vec![self.spectator.view_as(viewer(&self.app, key).await?)])
     }
 }

@@ -21,7 +21,7 @@ pub struct Index {
     /// The games whose heads cannot be read.
     pub damaged: BTreeSet<Id>,
     /// The sum of the rows' bytes.
-    pub bytes: i64,
+    pub bytes: u64,
     /// Rises with every change.
     pub revision: u64,
 }
@@ -58,7 +58,7 @@ impl Index {
             }
         }
         let places = rows.iter().map(|row| row.id).zip(0..).collect();
-        let bytes = rows.iter().map(|row| i64::from(row.bytes)).sum();
+        let bytes = rows.iter().map(|row| u64::from(row.bytes)).sum();
         Index { rows, places, buckets, damaged, bytes, revision: 0 }
     }
 
@@ -79,7 +79,8 @@ impl Index {
         } else {
             self.unlist(place);
             let old = &mut self.rows[place as usize];
-            row.splits = old.splits.take().filter(|_| old.fingerprint == row.fingerprint);
+            let known = old.splits.take().filter(|_| old.fingerprint == row.fingerprint);
+            row.splits = row.splits.or(known);
             *old = row;
         }
         self.list(place);
@@ -101,7 +102,7 @@ impl Index {
         }
     }
 
-    /// Does nothing if the game has changed since they were worked out.
+    /// Does nothing if the game has changed since the splits were worked out.
     pub fn set_splits(&mut self, id: Id, of: Fingerprint, splits: Splits) {
         let row = self.places.get(&id).map(|&place| &mut self.rows[place as usize]);
         if let Some(row) = row.filter(|row| row.fingerprint == of) {
@@ -111,12 +112,12 @@ impl Index {
     }
 
     fn list(&mut self, place: u32) {
-        self.bytes += i64::from(self.rows[place as usize].bytes);
+        self.bytes += u64::from(self.rows[place as usize].bytes);
         self.in_each_order(place, |places, at| places.insert(at, place));
     }
 
     fn unlist(&mut self, place: u32) {
-        self.bytes -= i64::from(self.rows[place as usize].bytes);
+        self.bytes -= u64::from(self.rows[place as usize].bytes);
         self.in_each_order(place, |places, at| assert_eq!(places.remove(at), place));
     }
 
@@ -257,7 +258,7 @@ mod tests {
             if step % 100 == 50 {
                 index = Index::new(rows(), BTreeSet::new());
             }
-            assert_eq!(index.bytes, rows().iter().map(|row| i64::from(row.bytes)).sum::<i64>());
+            assert_eq!(index.bytes, rows().iter().map(|row| u64::from(row.bytes)).sum::<u64>());
             let wanted = |facet: &Facet| step % 3 > 0 || facet.over;
             for order in Order::ALL {
                 let mut sorted = rows();

@@ -2,17 +2,20 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use tilefold_protocol::{Code, FoundNote, GameList, Id, ListQuery, Owner, Sort};
+use tilefold_live::{Access, Player, Result, offload};
+use tilefold_protocol::{Code, FoundNote, GameList, Id, ListQuery, Sort};
 use tilefold_replay::Note;
-use tilefold_store::{Head, Listing, Prefixes};
+use tilefold_store::{Head, Listing, Prefixes, RawRecord, Record};
 
-use super::{Index, Order, row::Row};
+use super::{
+    index::Index,
+    row::{Order, Row},
+    state::Library,
+};
 use crate::{
-    Result, Service,
-    games::info,
+    info::game_info,
     labels::{self, Labels},
-    notes, offload,
-    rights::Access,
+    notes::record::StoredNote,
 };
 
 /// Further words of a search are not looked for.
@@ -22,18 +25,18 @@ const MAX_WORDS: usize = 16;
 const NOTED_BATCH: usize = 16;
 
 const LABELS: Prefixes = &[labels::PREFIX];
-const TEXTS: Prefixes = &[labels::PREFIX, notes::PREFIX.as_bytes()];
+const TEXTS: Prefixes = &[labels::PREFIX, StoredNote::PREFIX];
 
-impl Service {
-    pub async fn list(&self, owner: Owner, query: ListQuery) -> Result<GameList> {
+impl Library {
+    pub async fn list(&self, player: &Player, query: ListQuery) -> Result<GameList> {
         if query.limit > ListQuery::MAX_LIMIT {
             let most = ListQuery::MAX_LIMIT;
             return Err(Code::BadRequest.because(format!("the limit is {most} games a page")));
         }
         let text = query.search.as_deref().unwrap_or_default().to_lowercase();
         let words = Vec::from_iter(text.split_whitespace().take(MAX_WORDS).map(String::from));
-        let mut found = self.search_notes(owner, &query, &words).await?;
-        let library = self.library(owner).await?;
+        let mut found = self.search_notes(player, &query, &words).await?;
+        let library = self.indexes.of(player).await?;
         let mut damaged = Vec::from_iter(library.index.damaged.iter().copied());
         let (total, page);
         (total, page, found) = offload(words.len() * library.index.len(), move || {
@@ -42,14 +45,20 @@ impl Service {
         })
         .await;
         let mut games = Vec::with_capacity(page.len());
-        for Listing { id, head, attachments, .. } in self.listings(owner, &page, LABELS).await? {
-            let Ok(head) = Head::decode(id, &head) else {
+        for Listing { id, head, records, .. } in
+            self.live.store.listings(page.clone(), LABELS).await?
+        {
+            let (Ok(head), Ok(labels)) = (Head::decode(id, &head), Labels::among(&records)) else {
                 damaged.push(id);
                 continue;
             };
-            let race = self.racing(id, &head).await?;
-            let game = info(id, Access { race, ..Access::new(&head, owner, Some(owner)) });
-            games.push(Labels::among(&attachments).put_on(game));
+            match self.open_races.status(id, &head).await {
+                Ok(race) => {
+                    games.push(game_info(id, Access { race, ..Access::for_owner(&head) }, labels))
+                }
+                Err(why) if why.code == Code::Damaged => damaged.push(id),
+                Err(why) => return Err(why),
+            }
         }
         let notes = page.iter().filter_map(|id| found.remove(id)).collect();
         Ok(GameList { total, games, damaged, notes })
@@ -58,7 +67,7 @@ impl Service {
     /// The games that have each word in their title or in a note, and at least one in a note.
     async fn search_notes(
         &self,
-        owner: Owner,
+        player: &Player,
         query: &ListQuery,
         words: &[String],
     ) -> Result<HashMap<Id, FoundNote>> {
@@ -67,20 +76,22 @@ impl Service {
             return Ok(found);
         }
         let noted: Vec<Id> = {
-            let library = self.library(owner).await?;
+            let library = self.indexes.of(player).await?;
             let games = library.index.select(Order::Played, |facet| facet.passes(query));
             games.unordered().filter(|row| row.has_notes).map(|row| row.id).collect()
         };
         for batch in noted.chunks(NOTED_BATCH) {
-            for Listing { id, head, attachments, .. } in self.listings(owner, batch, TEXTS).await? {
-                let title = Labels::among(&attachments).title;
+            for Listing { id, head, records, .. } in
+                self.live.store.listings(batch.to_vec(), TEXTS).await?
+            {
+                let title = Labels::among(&records).unwrap_or_default().title;
                 let find = |notes| first_match(id, &title, notes, words);
-                let mut note = find(attachments.iter().filter_map(notes::note_of).collect());
+                let mut note = find(records.iter().filter_map(note_in).collect());
                 // An undo may have hidden it, which only the game's boards can tell.
                 if note.is_some() && Head::decode(id, &head).is_ok_and(|head| head.undos > 0) {
-                    note = match self.notes(id).await {
+                    note = match self.notes.list(id, Some(player)).await {
                         Err(why) if matches!(why.code, Code::Damaged | Code::NotFound) => None,
-                        shown => find(shown?),
+                        shown => find(shown?.into_iter().map(Note::from).collect()),
                     };
                 }
                 found.extend(note.map(|note| (id, note)));
@@ -88,6 +99,12 @@ impl Service {
         }
         Ok(found)
     }
+}
+
+/// A search passes over a damaged note. Opening its game reports the damage.
+fn note_in(record: &RawRecord) -> Option<Note> {
+    let found = record.is::<StoredNote>().then(|| record.decode::<StoredNote>())?;
+    Some(found.ok()?.value?.note)
 }
 
 /// The first note that has one of the words, if the title and the notes have all of them.

@@ -3,22 +3,28 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use jiff::Timestamp;
-use tilefold_protocol::{Ending, KindCount, Owner, Period, PlayerProgress, ProgressQuery, Reached};
+use tilefold_live::{Player, Result, offload};
+use tilefold_protocol::{Ending, KindCount, Period, PlayerProgress, ProgressQuery, Reached};
 
-use super::{Facet, Index, Kind, Library, Order, Tally, best_splits, row::Row};
-use crate::{Result, Service, offload};
+use super::{
+    index::Index,
+    indexes::Indexed,
+    row::{Facet, Kind, Order, Row, Tally},
+    splits::best_splits,
+    state::Library,
+};
 
 /// The most points in a plot.
 const PERIODS: usize = 40;
 
-impl Service {
-    pub async fn progress(&self, owner: Owner, query: ProgressQuery) -> Result<PlayerProgress> {
+impl Library {
+    pub async fn progress(&self, player: &Player, query: ProgressQuery) -> Result<PlayerProgress> {
         let imported = query.imported;
         let counts = move |facet: &Facet| {
             facet.tally == Tally::Own || (imported && facet.tally == Tally::Imported)
         };
         let (kinds, known) = {
-            let Library { index, progress, .. } = &*self.library(owner).await?;
+            let Indexed { index, progress, .. } = &*self.indexes.of(player).await?;
             let known = progress.as_ref().filter(|(revision, with_imports, known)| {
                 (*revision, *with_imports, known.untimed) == (index.revision, imported, 0)
             });
@@ -29,7 +35,7 @@ impl Service {
         if let Some(known) = known.filter(|known| (known.rules, known.size) == kind) {
             return Ok(known);
         }
-        let mut library = self.timed_library(owner, kind, move |row| counts(&row.facet)).await?;
+        let mut library = self.with_splits(player, kind, move |row| counts(&row.facet)).await?;
         Ok(offload(library.index.len(), move || {
             let progress = progress(&library.index, kind, counts);
             library.progress = Some((library.index.revision, imported, progress.clone()));

@@ -1,20 +1,25 @@
 //! What the index keeps of one game.
 
-use tilefold_protocol::{Id, ListQuery, Origin, Owner, Status};
+use serde::{Deserialize, Serialize};
+use tilefold_live::{Access, Act, Result};
+use tilefold_protocol::{Id, ListQuery, Origin, Status};
 use tilefold_rules::{Rules, Size};
-use tilefold_store::{Head, Listing};
+use tilefold_store::{Head, Listing, Prefixes, Record};
 
 use crate::{
-    labels::Labels,
-    notes,
-    quota::game_bytes,
-    races::is_entrants_game,
-    rights::{Access, Act},
+    costs::game_bytes,
+    labels::{self, Labels},
+    notes::record::StoredNote,
+    races::records::InRace,
 };
+
+/// The records that a row is made from.
+pub const INDEXED: Prefixes =
+    &[labels::PREFIX, StoredNote::PREFIX, InRace::PREFIX, StoredSplits::PREFIX];
 
 pub type Kind = (Rules, Size);
 
-/// Which of its owner's records a game belongs to.
+/// Which of its owner's bests a game belongs to.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Tally {
     None,
@@ -23,7 +28,7 @@ pub enum Tally {
     Race,
 }
 
-/// All that lists are filtered by, and that records are grouped by.
+/// All that lists are filtered by, and that bests are grouped by.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Facet {
     pub kind: Kind,
@@ -59,6 +64,18 @@ pub fn fingerprint(head: &Head) -> Fingerprint {
 /// A top tile's exponent, and the milliseconds that it took.
 pub type Splits = Box<[(u8, u32)]>;
 
+/// A game's splits, which take a fold to work out. It is only a cache: one that is missing, is
+/// damaged, or is for another state of the game, is made again from the log.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct StoredSplits {
+    pub of: Fingerprint,
+    pub splits: Splits,
+}
+
+impl Record for StoredSplits {
+    const PREFIX: &str = "splits";
+}
+
 pub struct Row {
     pub id: Id,
     pub facet: Facet,
@@ -77,21 +94,22 @@ pub struct Row {
     /// In lower case, for searching.
     pub title: Box<str>,
     pub has_notes: bool,
-    /// `None` until they are asked for.
+    /// `None` until the splits have been worked out.
     pub splits: Option<Splits>,
 }
 
 impl Row {
-    /// `None` if the head is damaged.
-    pub fn new(listing: &Listing, owner: Owner) -> Option<Row> {
-        let Listing { id, ref attachments, attached_bytes, .. } = *listing;
-        let (head, labels) = (Head::decode(id, &listing.head).ok()?, Labels::among(attachments));
-        let access = Access::new(&head, owner, Some(owner));
+    /// It fails if the head or a label is damaged.
+    pub fn new(listing: &Listing) -> Result<Row> {
+        let Listing { id, ref records, record_bytes, .. } = *listing;
+        let (head, labels) = (Head::decode(id, &listing.head)?, Labels::among(records)?);
+        let (access, in_race) = (Access::for_owner(&head), labels::find::<InRace>(records)?);
+        let splits = labels::find::<StoredSplits>(records).unwrap_or_default();
         let tally = match head.kept {
             0 => Tally::None,
             _ if access.may(Act::Count) => Tally::Own,
             _ if access.may(Act::CountAsImported) => Tally::Imported,
-            _ if is_entrants_game(id, attachments) => Tally::Race,
+            _ if in_race.is_some_and(|in_race| in_race.game == id) => Tally::Race,
             _ => Tally::None,
         };
         let exponents = head.summary.cells.chars().filter_map(|digit| digit.to_digit(36));
@@ -99,7 +117,7 @@ impl Row {
             it if it > top => (it, top),
             it => (top, it.max(second)),
         });
-        Some(Row {
+        Ok(Row {
             id,
             facet: Facet {
                 kind: (head.rules, head.size),
@@ -117,11 +135,14 @@ impl Row {
             fingerprint: fingerprint(&head),
             top,
             second,
-            bytes: (game_bytes(head.kept) as u64 + attached_bytes).try_into().unwrap_or(u32::MAX),
-            accuracy: labels.accuracy.filter(|&(ply, _)| ply == head.ply).map(|it| it.1 as f32),
+            bytes: (game_bytes(head.kept) + record_bytes).try_into().unwrap_or(u32::MAX),
+            accuracy: labels
+                .accuracy
+                .filter(|it| it.moves == head.ply)
+                .map(|it| it.accuracy as f32),
             title: labels.title.to_lowercase().into(),
-            has_notes: attachments.iter().any(|it| it.name().starts_with(notes::PREFIX.as_bytes())),
-            splits: None,
+            has_notes: records.iter().any(|record| record.is::<StoredNote>()),
+            splits: splits.filter(|it| it.of == fingerprint(&head)).map(|it| it.splits),
         })
     }
 

@@ -1,69 +1,106 @@
 //! Entering a race, and leaving it.
 
-use tilefold_protocol::{Code, GameInfo, Id, NewEntry, Origin, Owner, RaceInfo, Reason};
-use tilefold_store::{Parent, StoredGame, Update};
+use tilefold_live::{Player, Result};
+use tilefold_protocol::{Code, GameInfo, Id, NewEntry, Origin, RaceInfo, Reason};
+use tilefold_store::{NameRange, Parent, StoredGame, Update};
 
 use super::{
-    PAGE_ROWS,
-    records::{ENTRY, Exit, Fact, Row, entrant_of, game_of, put},
+    race::{PAGE_ROWS, Race},
+    records::{
+        DAILY_SEED, Exit, Fact, InRace, ListedRace, ROW, Row, Terms, date_of, entrants_of, game_of,
+    },
+    state::Races,
 };
-use crate::{Result, Service, quota::game_bytes};
+use crate::{
+    costs::{BYTES_PER_PLAYER_RECORD, game_bytes},
+    labels,
+};
 
 /// With no more places left than this, entries are taken one at a time, so that the limit holds.
 const LAST_PLACES: usize = 1000;
 
-impl Service {
-    /// The key's game in a race, and whether it is new.
-    pub async fn enter(&self, id: Id, owner: Owner, new: NewEntry) -> Result<(GameInfo, bool)> {
-        let race = self.race(id).await?;
-        let is_tight = race.table.lock().places_left() <= LAST_PLACES;
+/// The player's row, if they have entered. Two players who were joined may both have: then it is the
+/// row of an attempt that goes on.
+fn own_row(race: &Race, player: &Player) -> Option<Row> {
+    let (now, scoreboard) = (race.now(), race.scoreboard.lock());
+    let rows = entrants_of(player, race.id).into_iter().filter_map(|it| scoreboard.rows.get(&it));
+    rows.min_by_key(|row| scoreboard.is_done(row.entrant, row, now)).cloned()
+}
+
+impl Races {
+    /// The player's game in a race, and whether it is new.
+    pub async fn enter(&self, id: Id, player: &Player, new: NewEntry) -> Result<(GameInfo, bool)> {
+        let race = self.open.get(id).await?;
+        let is_tight = race.scoreboard.lock().places_left() <= LAST_PLACES;
         let _alone = if is_tight { Some(race.entering.lock().await) } else { None };
-        let (race, game) = (self.fresh_race(id, Some(owner)).await?, game_of(owner, id));
-        let terms = {
-            let table = race.table.lock();
-            if table.is_removed(entrant_of(game)) {
-                let why = Code::NotYours.because("the host has removed this key from the race");
-                return Err(why.with(Reason::RemovedFromRace));
-            } else if table.rows.contains_key(&entrant_of(game)) {
-                None
-            } else {
-                table.admits_another(race.now())?;
-                Some(table.terms.clone())
+        let plan = || async {
+            let mut update = self.open.fresh(id, Some(player)).await?.new_update();
+            if let Some(row) = own_row(&race, player) {
+                if race.scoreboard.lock().is_removed(row.entrant) {
+                    let why =
+                        Code::NotYours.because("the host has removed this player from the race");
+                    return Err(why.with(Reason::RemovedFromRace));
+                }
+                return Ok((update, (row.game, None)));
             }
-        };
-        let mut is_new = false;
-        if let Some(terms) = terms {
+            race.scoreboard.lock().admits_another(race.now())?;
+            let game = game_of(player.id, id);
+            // A repair may have brought the game back without its row, which its next write renews.
+            if self.live.store.version(game).await?.is_some() {
+                return Ok((update, (game, None)));
+            }
+            let terms = self.dealt_terms(&race, &mut update).await?;
             let mut stored =
-                StoredGame::new(game, owner, Origin::ChosenSeed, terms.new_game()?, vec![]);
-            stored.head.name = new.name.unwrap_or_default();
+                StoredGame::new(game, player.id, Origin::ChosenSeed, terms.new_game()?, vec![]);
+            stored.head.name = new.name.clone().unwrap_or_default();
             stored.head.played_at = race.now();
             let row = Fact::Row(Row::of(game, 1, &stored.head));
-            let edits = vec![
-                put(Parent::Game(game), ENTRY, &(id, game)),
-                row.put(id),
-                terms.index(id, owner),
-            ];
-            self.charge(owner, game_bytes(0)).await?;
-            is_new = self.saver.write(Update { write: Some(stored.write_whole()), edits }).await?;
-            race.table.lock().learn(is_new.then_some(row));
-        }
-        match self.game(game, Some(owner), None).await {
+            update.game = Some(stored.write_whole());
+            row.write(id, &mut update);
+            labels::set(&mut update, game, Some(InRace { race: id, game }));
+            update.set(&terms.place_in_list(id, player.id), Some(&ListedRace(id)));
+            let reserved =
+                self.quota.reserve(player, game_bytes(0) + BYTES_PER_PLAYER_RECORD).await?;
+            Ok((update, (game, Some((row, reserved)))))
+        };
+        let (game, entered) = self.live.transact(plan).await?;
+        let is_new = entered.is_some();
+        race.scoreboard.lock().learn(entered.map(|(row, _reserved)| row));
+        match self.games.get(game, Some(player), None).await {
             Err(why) if why.code == Code::NotFound => Err(Code::Over
-                .because("this key's game in the race was deleted, and there is no second attempt")
+                .because(
+                    "this player's game in the race was deleted, and there is no second attempt",
+                )
                 .with(Reason::AttemptDeleted)),
             found => Ok((found?, is_new)),
         }
     }
 
-    /// Ends the key's attempt where it stands.
-    pub async fn resign(&self, id: Id, owner: Owner) -> Result<RaceInfo> {
-        let (race, entrant) =
-            (self.fresh_race(id, Some(owner)).await?, entrant_of(game_of(owner, id)));
-        if !race.table.lock().rows.contains_key(&entrant) {
-            let why = Code::NotFound.because("this key has not entered the race");
-            return Err(why.with(Reason::NotEntered));
+    /// The race's terms with the seed that deals it. A daily gets its seed with its first entry.
+    async fn dealt_terms(&self, race: &Race, update: &mut Update) -> Result<Terms> {
+        let mut terms = race.terms();
+        if date_of(race.id).is_none() {
+            return Ok(terms);
         }
-        self.record(&race, Fact::Exit(entrant, Exit::Resigned)).await?;
-        Ok(race.view(Some(owner), 0, PAGE_ROWS))
+        // The rows are read first: a first row that comes later brings the seed with it.
+        let rows =
+            self.live.store.records(Parent::Group(race.id), NameRange::first(ROW, 1)).await?;
+        let stored = self.live.store.read(Fact::place(race.id, DAILY_SEED)).await?;
+        if let Some(Fact::DailySeed(seed)) = stored.value {
+            terms.seed = seed;
+        } else if rows.is_empty() {
+            terms.seed = self.config.new_seed().0;
+            update.replace(&stored, Some(&Fact::DailySeed(terms.seed)));
+        }
+        Ok(terms)
+    }
+
+    /// Ends the player's attempt where it stands.
+    pub async fn resign(&self, id: Id, player: &Player) -> Result<RaceInfo> {
+        let race = self.open.fresh(id, Some(player)).await?;
+        let why = || Code::NotFound.because("this player has not entered the race");
+        let row = own_row(&race, player).ok_or_else(|| why().with(Reason::NotEntered))?;
+        self.add_fact(&race, Fact::Exit(row.entrant, Exit::Resigned)).await?;
+        Ok(race.view(Some(player), 0, PAGE_ROWS))
     }
 }

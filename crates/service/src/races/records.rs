@@ -1,27 +1,45 @@
-//! What is stored of a race: attachments of the group that has its id. Each is written once, or
-//! only by the one writer of an entrant's game, so servers never contend for one. The order of
-//! the fields is the format.
+//! What is stored of a race: records of the group that has its id. The order of the fields is the
+//! format.
 
 use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
+use tilefold_live::{Player, Result};
 use tilefold_protocol::{Goal, Id, Owner, Strength};
 use tilefold_rules::{Board, Dir, Game, Name, Rules, Seed, Setup, Size};
-use tilefold_store::{Attachment, Edit, Head, Parent, StoredGame, seal, unseal};
+use tilefold_store::{Head, Parent, Place, Record, StoredGame, Update};
 
-use crate::Result;
+/// A record of an entrant's game.
+#[derive(Serialize, Deserialize)]
+pub struct InRace {
+    pub race: Id,
+    /// The entrant's game. A restore copies this record to a second line of play, which has another id.
+    pub game: Id,
+}
 
-/// The attachment of an entrant's game. It holds the ids of the race and of the game.
-pub const ENTRY: &[u8] = b"race";
+impl Record for InRace {
+    const PREFIX: &str = "race";
+}
 
-/// The name of a race's terms.
+/// A race that a player has hosted or entered, as a record of [`race_list_of`] that player.
+#[derive(Serialize, Deserialize)]
+pub struct ListedRace(pub Id);
+
+impl Record for ListedRace {
+    const PREFIX: &str = "";
+}
+
+/// The keys of facts. Those about the whole race sort first, so that a short read finds them.
 pub const TERMS: &str = "@terms";
+pub const REMATCH: &str = "@rematch";
+pub const DAILY_SEED: &str = "@seed";
+pub const ROW: &str = "row ";
 
 pub const DAY_MS: i64 = 86_400_000;
 
 /// A daily's id is this and its date, so that any server knows its terms without a record.
 const DAILY_PREFIX: &str = "day000000000";
 
-/// How many moves of the game to beat are kept. Four take a byte, and an attachment has 4 KiB.
+/// How many moves of the game to beat are kept. Four take a byte.
 const MAX_CHALLENGE_MOVES: usize = 12_000;
 
 /// All that is fixed when a race is made.
@@ -34,9 +52,10 @@ pub struct Terms {
     pub size: Size,
     pub start: Option<String>,
     pub start_score: u64,
+    /// In a daily, it is the date. That deals only a day that has entrants and no [`Fact::DailySeed`].
     pub seed: u64,
-    /// Never shown. The bots' games and the rematch's seed are derived from it.
-    pub secret: Owner,
+    /// No longer read. It keeps its place in the format.
+    pub unused: Owner,
     pub goal: Option<Goal>,
     pub live: bool,
     pub created_at: i64,
@@ -88,39 +107,34 @@ pub enum Fact {
     Rematch(Id),
     Exit(Id, Exit),
     Row(Row),
+    /// The secret that deals a daily. It is written with the day's first entry.
+    DailySeed(u64),
+}
+
+impl Record for Fact {
+    const PREFIX: &str = "";
 }
 
 impl Fact {
-    /// Those about the whole race sort first, so that a short read finds them.
-    fn name(&self) -> String {
-        match self {
+    pub fn place(race: Id, key: &str) -> Place<Fact> {
+        Place::new(Parent::Group(race), key)
+    }
+
+    pub fn write(&self, race: Id, update: &mut Update) {
+        let key = match self {
             Fact::Terms(_) => TERMS.into(),
             Fact::Start(at) => format!("@start {at}"),
             Fact::Finish(at) => format!("@finish {at}"),
-            Fact::Rematch(_) => "@rematch".into(),
+            Fact::Rematch(_) => REMATCH.into(),
+            Fact::DailySeed(_) => DAILY_SEED.into(),
             Fact::Exit(entrant, exit) => format!("exit {entrant} {}", *exit as u8),
-            Fact::Row(row) => row_name(row.game),
-        }
-    }
-
-    pub fn put(&self, race: Id) -> Edit {
-        put(Parent::Group(race), self.name(), self)
-    }
-
-    pub fn read(attachment: &Attachment) -> Option<Fact> {
-        unseal(attachment.value())
+            Fact::Row(row) => return update.set(&Row::place(race, row.entrant), Some(self)),
+        };
+        update.set(&Fact::place(race, &key), Some(self));
     }
 }
 
-pub fn put(parent: Parent, name: impl Into<Vec<u8>>, value: &impl Serialize) -> Edit {
-    Edit::Put(parent, Attachment::new(name, seal(value)).expect("each field has a bound"))
-}
-
-pub fn row_name(game: Id) -> String {
-    format!("row {}", entrant_of(game))
-}
-
-/// A key's game in a race. There is only this one, and nobody else can work out its id.
+/// An owner's game in a race. There is only this one, and nobody else can work out its id.
 pub fn game_of(owner: Owner, race: Id) -> Id {
     owner.derive(format!("entry in {race}").as_bytes())
 }
@@ -130,8 +144,20 @@ pub fn entrant_of(game: Id) -> Id {
     Owner([0; 32]).derive(game.as_str().as_bytes())
 }
 
-/// The group that lists a key's races.
-pub fn index_of(owner: Owner) -> Parent {
+/// The player's entrants in a race, entered or not: one for each of their owners.
+pub fn entrants_of(player: &Player, race: Id) -> Vec<Id> {
+    player.owners.iter().map(|&owner| entrant_of(game_of(owner, race))).collect()
+}
+
+/// The owner of the bots' games in a player's races. They count towards that player's quota, but
+/// no key can read or play them.
+pub fn bots_of(host: &Player) -> Player {
+    let owners = host.owners.iter().map(|owner| owner.keyless(b"bots")).collect();
+    Player { id: host.id.keyless(b"bots"), owners, key: host.key }
+}
+
+/// The group that lists an owner's races.
+pub fn race_list_of(owner: Owner) -> Parent {
     Parent::Group(owner.derive(b"races"))
 }
 
@@ -155,7 +181,7 @@ impl Terms {
             start: None,
             start_score: 0,
             seed: race.as_str()[DAILY_PREFIX.len()..].parse().ok()?,
-            secret: Owner([0; 32]),
+            unused: Owner([0; 32]),
             goal: None,
             live: false,
             created_at,
@@ -171,9 +197,9 @@ impl Terms {
         Ok(Game::new(Setup { start, start_score: self.start_score, ..seeded }, vec![])?)
     }
 
-    /// Lists the race among a key's, newest first.
-    pub fn index(&self, race: Id, owner: Owner) -> Edit {
-        put(index_of(owner), format!("{:019} {race}", i64::MAX - self.created_at), &race)
+    /// Where an owner's list has the race. The newest comes first.
+    pub fn place_in_list(&self, race: Id, owner: Owner) -> Place<ListedRace> {
+        Place::new(race_list_of(owner), format_args!("{:019} {race}", i64::MAX - self.created_at))
     }
 
     /// The score to beat after each move. It stops rising where its player first took help.
@@ -200,6 +226,10 @@ impl Challenge {
 }
 
 impl Row {
+    pub fn place(race: Id, entrant: Id) -> Place<Fact> {
+        Fact::place(race, &format!("{ROW}{entrant}"))
+    }
+
     pub fn of(game: Id, version: u64, head: &Head) -> Row {
         Row {
             game,

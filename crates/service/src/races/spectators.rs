@@ -6,23 +6,14 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use tilefold_protocol::{Boards, Id, Moved, Owner, RaceMessage, RaceState};
+use tilefold_live::{Delivery, Player, Result};
+use tilefold_protocol::{Boards, Id, Moved, RaceMessage, RaceState};
 use tokio::sync::watch;
 
-use super::{PAGE_ROWS, Race};
-use crate::{Delivery, Result, Service};
+use super::race::{PAGE_ROWS, Race, Tick, no_race};
 
 /// A page cannot see pings, so something is sent this often: silence then tells of a dead server.
 const HEARTBEAT_MS: i64 = 3000;
-
-#[derive(Default)]
-pub struct Tick {
-    number: u64,
-    /// `None` if the whole race must be sent.
-    boards: Option<Delivery>,
-    /// The whole race, for those who have shown no key.
-    whole: OnceLock<Delivery>,
-}
 
 /// What spectators were told last.
 #[derive(Default)]
@@ -34,15 +25,16 @@ pub struct Told {
 
 impl Race {
     pub(super) fn tell_spectators(&self, told: &mut Told) {
-        let (now, mut table) = (self.now(), self.table.lock());
-        table.run_bots(now);
-        let (mut moved, state) = (mem::take(&mut table.moved), Some(table.state(now)));
+        let (now, mut scoreboard) = (self.now(), self.scoreboard.lock());
+        scoreboard.run_bots(now);
+        let (mut moved, state) = (mem::take(&mut scoreboard.moved), Some(scoreboard.state(now)));
         let reshaped =
-            mem::take(&mut table.reshaped) | (mem::replace(&mut told.state, state) != state);
+            mem::take(&mut scoreboard.reshaped) | (mem::replace(&mut told.state, state) != state);
         let mut entrants = BTreeSet::new();
-        if table.terms.live {
-            entrants.extend(table.order.iter().map(|(_, entrant)| *entrant));
-            let is_done = |entrant: &Id| table.is_done(*entrant, &table.rows[entrant], now);
+        if scoreboard.terms.live {
+            entrants.extend(scoreboard.order.iter().map(|(_, entrant)| *entrant));
+            let is_done =
+                |entrant: &Id| scoreboard.is_done(*entrant, &scoreboard.rows[entrant], now);
             let done: BTreeSet<Id> = entrants.iter().copied().filter(is_done).collect();
             moved.extend(done.symmetric_difference(&told.done));
             told.done = done;
@@ -52,23 +44,24 @@ impl Race {
         }
         told.at = now;
         let board = |&entrant| {
-            let row = &table.rows[&entrant];
-            let (done, reached) = (told.done.contains(&entrant), table.has_reached(row));
+            let row = &scoreboard.rows[&entrant];
+            let (done, reached) = (told.done.contains(&entrant), scoreboard.has_reached(row));
             let (score, ply, time, cells) = (row.score, row.ply, row.time, row.cells.clone());
             Moved { entrant, score, ply, time, done, reached, cells }
         };
-        let boards = (table.terms.live && !reshaped).then(|| {
+        let boards = (scoreboard.terms.live && !reshaped).then(|| {
             let moved = moved.intersection(&entrants).map(board).collect();
-            let ranks = entrants.iter().map(|entrant| table.rank(&table.rows[entrant])).collect();
+            let ranks =
+                entrants.iter().map(|entrant| scoreboard.rank(&scoreboard.rows[entrant])).collect();
             Delivery::of(&RaceMessage::Boards(Boards { now, moved, ranks }))
         });
-        // Sent under the table's lock, so no spectator's `race` is newer than a tick that follows it.
+        // Sent under the scoreboard's lock, so no spectator's `race` is newer than a tick that follows it.
         self.ticks.send_modify(|last| {
             *last = Arc::new(Tick { number: last.number + 1, boards, whole: OnceLock::new() });
         });
     }
 
-    fn message(&self, viewer: Option<Owner>) -> Delivery {
+    fn message(&self, viewer: Option<&Player>) -> Delivery {
         Delivery::of(&RaceMessage::Race(Box::new(self.view(viewer, 0, PAGE_ROWS))))
     }
 }
@@ -78,39 +71,38 @@ pub struct Spectator {
     race: Arc<Race>,
     ticks: watch::Receiver<Arc<Tick>>,
     seen: u64,
-    viewer: Option<Owner>,
+    viewer: Option<Player>,
 }
 
 impl Spectator {
+    pub(super) fn new(race: Arc<Race>) -> Spectator {
+        let mut ticks = race.ticks.subscribe();
+        let seen = ticks.borrow_and_update().number;
+        Spectator { race, ticks, seen, viewer: None }
+    }
+
     /// The whole race, as `viewer` sees it. So does every later message.
-    pub fn view_as(&mut self, viewer: Option<Owner>) -> Delivery {
-        let message = self.race.message(viewer);
+    pub fn view_as(&mut self, viewer: Option<Player>) -> Delivery {
+        let message = self.race.message(viewer.as_ref());
         // A tick that came meanwhile may be older than this message or newer, so it counts as missed.
         let missed = self.ticks.has_changed().unwrap_or(false);
         (self.viewer, self.seen) = (viewer, if missed { u64::MAX } else { self.seen });
         message
     }
 
-    /// The next `RaceMessage`. It is cancel safe.
-    pub async fn next(&mut self) -> Delivery {
-        // The sender is part of the race, which this holds.
+    /// The next `RaceMessage`, or an error once the race has been deleted. It is cancel safe.
+    pub async fn next(&mut self) -> Result<Delivery> {
+        // The sender is part of the race, which the spectator holds.
         let _ = self.ticks.changed().await;
+        if self.race.is_deleted() {
+            return Err(no_race(self.race.id));
+        }
         let tick = self.ticks.borrow_and_update().clone();
         let in_step = mem::replace(&mut self.seen, tick.number) == tick.number - 1;
-        match &tick.boards {
+        Ok(match &tick.boards {
             Some(boards) if in_step => boards.clone(),
-            _ if self.viewer.is_some() || !in_step => self.view_as(self.viewer),
+            _ if self.viewer.is_some() || !in_step => self.view_as(self.viewer.clone()),
             _ => tick.whole.get_or_init(|| self.race.message(None)).clone(),
-        }
-    }
-}
-
-impl Service {
-    /// Begin with [`Spectator::view_as`].
-    pub async fn spectate(&self, id: Id) -> Result<Spectator> {
-        let race = self.race(id).await?;
-        let mut ticks = race.ticks.subscribe();
-        let seen = ticks.borrow_and_update().number;
-        Ok(Spectator { race, ticks, seen, viewer: None })
+        })
     }
 }

@@ -1,56 +1,67 @@
 //! A race as one viewer may see it.
 
-use tilefold_protocol::{Id, Owner, RaceInfo, RaceRow, RaceState, ToBeat};
+use tilefold_live::Player;
+use tilefold_protocol::{Id, RaceInfo, RaceRow, RaceState, ToBeat};
 
 use super::{
-    Race,
-    records::{Exit, date_of, entrant_of, game_of},
-    table::Table,
+    race::Race,
+    records::{Exit, date_of, entrants_of},
+    scoreboard::Scoreboard,
 };
 
-impl Table {
+impl Scoreboard {
+    /// Those of a viewer's entrants that have a row in the standings.
+    fn listed(&self, mut own: Vec<Id>) -> Vec<Id> {
+        own.retain(|entrant| self.rows.contains_key(entrant) && !self.is_removed(*entrant));
+        own
+    }
+
     /// Whether a viewer may see the others' boards. In an open race they would tell the tiles.
-    fn shows_boards(&self, own: Option<Id>, now: i64) -> bool {
-        let is_done = |entrant| {
-            let row = self.rows.get(&entrant).filter(|_| !self.is_removed(entrant));
-            row.is_some_and(|row| self.is_done(entrant, row, now))
-        };
-        self.terms.live || self.state(now) == RaceState::Finished || own.is_some_and(is_done)
+    fn shows_boards(&self, own: &[Id], now: i64) -> bool {
+        let is_done = |entrant: &Id| self.is_done(*entrant, &self.rows[entrant], now);
+        let has_finished = !own.is_empty() && own.iter().all(is_done);
+        self.terms.live || self.state(now) == RaceState::Finished || has_finished
     }
 }
 
 impl Race {
-    fn entrant(&self, viewer: Option<Owner>) -> Option<Id> {
-        viewer.map(|viewer| entrant_of(game_of(viewer, self.id)))
+    fn entrants(&self, viewer: Option<&Player>) -> Vec<Id> {
+        viewer.map(|viewer| entrants_of(viewer, self.id)).unwrap_or_default()
     }
 
-    pub fn shows_boards(&self, viewer: Option<Owner>) -> bool {
-        self.table.lock().shows_boards(self.entrant(viewer), self.now())
+    pub fn shows_boards(&self, viewer: Option<&Player>) -> bool {
+        let (own, scoreboard) = (self.entrants(viewer), self.scoreboard.lock());
+        scoreboard.shows_boards(&scoreboard.listed(own), self.now())
     }
 
-    pub fn view(&self, viewer: Option<Owner>, offset: usize, limit: usize) -> RaceInfo {
-        let (own, now, mut table) = (self.entrant(viewer), self.now(), self.table.lock());
-        table.run_bots(now);
-        let (terms, state, shows) = (&table.terms, table.state(now), table.shows_boards(own, now));
-        let mut page: Vec<_> = table.order.iter().skip(offset).take(limit).map(|it| it.1).collect();
-        let is_listed = |own: &Id| table.rows.contains_key(own) && !table.is_removed(*own);
-        page.extend(own.filter(|own| is_listed(own) && !page.contains(own)));
+    pub fn view(&self, viewer: Option<&Player>, offset: usize, limit: usize) -> RaceInfo {
+        let (own, now, mut scoreboard) =
+            (self.entrants(viewer), self.now(), self.scoreboard.lock());
+        let host =
+            viewer.zip(scoreboard.terms.host).is_some_and(|(viewer, host)| viewer.owns(host));
+        let (deletable, own) = (host && scoreboard.has_only(&own), scoreboard.listed(own));
+        scoreboard.run_bots(now);
+        let (terms, state, shows) =
+            (&scoreboard.terms, scoreboard.state(now), scoreboard.shows_boards(&own, now));
+        let mut page: Vec<_> =
+            scoreboard.order.iter().skip(offset).take(limit).map(|it| it.1).collect();
+        page.extend(Vec::from_iter(own.iter().filter(|own| !page.contains(own))));
         let row = |entrant| {
-            let (row, mine) = (&table.rows[&entrant], Some(entrant) == own);
+            let (row, mine) = (&scoreboard.rows[&entrant], own.contains(&entrant));
             // A bot's game is stored whole, with the moves that it has yet to make.
-            let has_game = table.exits.get(&entrant) != Some(&Exit::Deleted)
+            let has_game = scoreboard.exits.get(&entrant) != Some(&Exit::Deleted)
                 && (row.bot.is_none() || state == RaceState::Finished);
             RaceRow {
                 entrant,
-                rank: table.rank(row),
+                rank: scoreboard.rank(row),
                 name: row.name.clone(),
                 score: row.score,
                 ply: row.ply,
                 time: row.time,
-                done: table.is_done(entrant, row, now),
-                reached: table.has_reached(row),
+                done: scoreboard.is_done(entrant, row, now),
+                reached: scoreboard.has_reached(row),
                 mine,
-                began_at: table.began_at(row),
+                began_at: scoreboard.began_at(row),
                 bot: row.bot,
                 game: (has_game && (mine || shows)).then_some(row.game),
                 cells: (mine || shows).then(|| row.cells.clone()),
@@ -65,15 +76,16 @@ impl Race {
             goal: terms.goal,
             live: terms.live,
             state,
-            host: viewer.is_some() && viewer == terms.host,
+            host,
+            deletable,
             now,
             created_at: terms.created_at,
-            starts_at: table.starts_at,
-            ends_at: table.ends_at(),
+            starts_at: scoreboard.starts_at,
+            ends_at: scoreboard.ends_at(),
             date: date_of(self.id),
             to_beat: challenge.map(|game| ToBeat { name: game.name.clone(), score: game.score }),
-            rematch: table.rematch,
-            entrants: table.order.len(),
+            rematch: scoreboard.rematch,
+            entrants: scoreboard.order.len(),
             standings: page.into_iter().map(row).collect(),
         }
     }

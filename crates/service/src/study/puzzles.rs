@@ -1,18 +1,23 @@
 //! A player's queue of puzzles: which mistakes enter it, and when a missed one comes back.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeSet, sync::Arc};
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
+use serde_with::{As, json::JsonString};
+use tilefold_live::{Access, Act, Live, Player, Result};
 use tilefold_protocol::{
-    Code, Id, Mistake, Owner, Puzzle, PuzzleAnswer, PuzzleAnswered, PuzzleQueue, Reason,
+    Code, Id, Mistake, Puzzle, PuzzleAnswer, PuzzleAnswered, PuzzleQueue, Reason,
 };
 use tilefold_rules::Board;
+use tilefold_store::{Place, Record};
 
-use super::{Record, turn::Turn};
+use super::{
+    records::{Collection, place},
+    turn::Turn,
+};
 use crate::{
-    Result, Service,
-    rights::{Access, Act},
+    config::Config, costs::BYTES_PER_PLAYER_RECORD, library::indexes::Indexes, quota::Quota,
 };
 
 /// A move is clearly best if any other gives away this share, which is graded an inaccuracy.
@@ -23,7 +28,7 @@ const PUZZLES_A_GAME: usize = 8;
 /// Mistakes that are nearer to each other than this many moves mostly miss the same thing.
 const MOVES_APART: usize = 4;
 
-/// Beyond these, solved puzzles make room, and then the oldest.
+/// Beyond these, the puzzles of deleted games make room, then solved ones, and then the oldest.
 const MAX_PUZZLES: usize = 500;
 
 /// The waits after a miss, and after each right answer that follows it.
@@ -36,7 +41,7 @@ const INTERVALS: [SignedDuration; 5] = [
 ];
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-struct Stored {
+struct Queued {
     id: Id,
     game: Id,
     /// As it was in the game.
@@ -49,15 +54,15 @@ struct Stored {
     streak: Option<usize>,
 }
 
-impl Record for Stored {
-    const PREFIX: &str = "puzzle ";
+/// A mistake's goal has one of several shapes, which only JSON can tell apart.
+#[derive(Serialize, Deserialize)]
+struct StoredPuzzle(#[serde(with = "As::<JsonString>")] Queued);
 
-    fn id(&self) -> Id {
-        self.id
-    }
+impl Record for StoredPuzzle {
+    const PREFIX: &str = "puzzle ";
 }
 
-impl Stored {
+impl Queued {
     /// Only the first round has the board as it was.
     fn turn(&self) -> Turn {
         Turn(self.round.checked_sub(1).map_or(0, |again| (again % 7) as u8 + 1))
@@ -106,10 +111,11 @@ fn choose(mut mistakes: Vec<Mistake>) -> Vec<Mistake> {
 }
 
 /// Missed puzzles come first, and then the worst mistakes of the game that was analysed last.
-fn queue(all: &[Stored], now: Timestamp) -> Result<PuzzleQueue> {
-    let (due, waiting): (Vec<_>, Vec<_>) =
-        all.iter().filter(|one| one.due.is_some()).partition(|one| one.due <= Some(now));
-    let order = |one: &Stored| (one.round == 0, Reverse(one.added));
+fn queue(puzzles: &Collection<StoredPuzzle>, now: Timestamp) -> Result<PuzzleQueue> {
+    let all = Vec::from_iter(puzzles.items.iter().map(|(_, stored)| &stored.0));
+    let (due, waiting): (Vec<&Queued>, Vec<_>) =
+        all.iter().copied().filter(|one| one.due.is_some()).partition(|one| one.due <= Some(now));
+    let order = |one: &Queued| (one.round == 0, Reverse(one.added));
     let next = due
         .iter()
         .min_by(|a, b| order(a).cmp(&order(b)).then(b.mistake.cost.total_cmp(&a.mistake.cost)));
@@ -122,55 +128,101 @@ fn queue(all: &[Stored], now: Timestamp) -> Result<PuzzleQueue> {
     })
 }
 
-impl Service {
-    /// The owner's puzzles, and apart from them those whose games have been deleted.
-    async fn stored_puzzles(&self, owner: Owner) -> Result<(Vec<Stored>, Vec<Stored>)> {
-        let all: Vec<Stored> = self.records(owner).await?;
-        if all.is_empty() {
-            return Ok(Default::default());
-        }
-        let library = self.library(owner).await?;
-        Ok(all.into_iter().partition(|one| library.index.get(one.game).is_some()))
+pub struct Puzzles {
+    live: Arc<Live>,
+    config: Config,
+    quota: Arc<Quota>,
+    indexes: Arc<Indexes>,
+}
+
+impl Puzzles {
+    pub(crate) fn new(
+        live: &Arc<Live>,
+        config: &Config,
+        quota: &Arc<Quota>,
+        indexes: &Arc<Indexes>,
+    ) -> Puzzles {
+        let (live, config) = (live.clone(), config.clone());
+        Puzzles { live, config, quota: quota.clone(), indexes: indexes.clone() }
     }
 
-    /// Makes puzzles for a game's owner from its mistakes. A position that is one already stays as
-    /// it is.
-    pub async fn add_puzzles(&self, game: Id, mistakes: Vec<Mistake>) -> Result<()> {
-        let (owner, Ok(head)) = self.head(game).await? else { return Ok(()) };
-        if !Access::new(&head, owner, Some(owner)).may(Act::Learn) {
+    /// The player's puzzles, without those whose games have been deleted. Those stay stored, since
+    /// a game can come back. Also returns the places of the puzzles that were left out.
+    async fn read(
+        &self,
+        player: &Player,
+    ) -> Result<(Collection<StoredPuzzle>, Vec<Place<StoredPuzzle>>)> {
+        let mut puzzles = Collection::<StoredPuzzle>::read(&*self.live.store, player).await?;
+        let mut left_out = Vec::new();
+        if !puzzles.items.is_empty() {
+            let (library, mut seen) = (self.indexes.of(player).await?, BTreeSet::new());
+            // Two players who are joined may have the same puzzle.
+            let gone = puzzles.items.extract_if(.., |(_, StoredPuzzle(puzzle))| {
+                library.index.get(puzzle.game).is_none() || !seen.insert(puzzle.id)
+            });
+            left_out.extend(gone.map(|(place, _)| place));
+        }
+        Ok((puzzles, left_out))
+    }
+
+    /// Makes puzzles from the mistakes in a player's game. A position that is a puzzle already stays
+    /// as it is.
+    pub async fn add(&self, game: Id, player: &Player, mistakes: Vec<Mistake>) -> Result<()> {
+        let (owner, Ok(head)) = self.live.rooms.head(game).await? else { return Ok(()) };
+        if !Access::new(&head, owner, Some(player)).may(Act::Learn) {
             return Ok(());
         }
-        let ((mut known, mut removed), added) = (self.stored_puzzles(owner).await?, self.now());
-        let stored = |mistake: Mistake| {
+        let added = self.config.now();
+        let chosen = Vec::from_iter(choose(mistakes).into_iter().map(|mistake| {
             let Mistake { rules, size, cells, .. } = &mistake;
             let id = Id::of(format!("{rules} {size} {cells}").as_bytes());
-            Stored { id, game, mistake, added, due: Some(added), round: 0, streak: None }
+            Queued { id, game, mistake, added, due: Some(added), round: 0, streak: None }
+        }));
+        let plan = || async {
+            let (Collection { items: mut known, mut update }, left_out) = self.read(player).await?;
+            let is_new = |new: &&Queued| known.iter().all(|(_, stored)| stored.0.id != new.id);
+            let new = Vec::from_iter(chosen.iter().filter(is_new));
+            known.sort_by_key(|(_, StoredPuzzle(it))| (it.due.is_none(), Reverse(it.added)));
+            let all = known.into_iter().map(|(place, _)| place).chain(left_out);
+            let removed = Vec::from_iter(all.skip(MAX_PUZZLES - new.len()));
+            removed.iter().for_each(|place| update.set(place, None));
+            for &puzzle in &new {
+                update.set(&place(player, puzzle.id), Some(&StoredPuzzle(puzzle.clone())));
+            }
+            let bytes = new.len().saturating_sub(removed.len()) as u64 * BYTES_PER_PLAYER_RECORD;
+            Ok((update, self.quota.reserve(player, bytes).await?))
         };
-        let mut new = Vec::from_iter(choose(mistakes).into_iter().map(stored));
-        new.retain(|one| known.iter().all(|other| other.id != one.id));
-        known.sort_by_key(|one| (one.due.is_none(), Reverse(one.added)));
-        removed.extend(known.into_iter().skip(MAX_PUZZLES - new.len()));
-        self.save_records(owner, &new, new.len(), &removed).await
+        self.live.transact(plan).await.map(drop)
     }
 
-    pub async fn puzzles(&self, owner: Owner) -> Result<PuzzleQueue> {
-        queue(&self.stored_puzzles(owner).await?.0, self.now())
+    pub async fn queue(&self, player: &Player) -> Result<PuzzleQueue> {
+        queue(&self.read(player).await?.0, self.config.now())
     }
 
-    pub async fn answer_puzzle(
+    /// Each round of a puzzle counts once.
+    pub async fn answer(
         &self,
-        owner: Owner,
+        player: &Player,
         id: Id,
         answer: PuzzleAnswer,
     ) -> Result<PuzzleAnswered> {
-        let (mut all, _) = self.stored_puzzles(owner).await?;
-        let missing =
-            || Code::NotFound.because("this key has no such puzzle").with(Reason::NoPuzzle);
-        let one = all.iter_mut().find(|one| one.id == id).ok_or_else(missing)?;
-        if answer.round == one.round {
-            one.answer(answer.dir == Some(one.turn().dir(one.mistake.best)), self.now());
-            self.save_records(owner, std::slice::from_ref(one), 0, &[]).await?;
-        }
-        Ok(PuzzleAnswered { again_at: one.due, queue: queue(&all, self.now())? })
+        let plan = || async {
+            let (mut puzzles, now) = (self.read(player).await?.0, self.config.now());
+            let missing =
+                || Code::NotFound.because("this player has no such puzzle").with(Reason::NoPuzzle);
+            let (place, stored) = puzzles
+                .items
+                .iter_mut()
+                .find(|(_, stored)| stored.0.id == id)
+                .ok_or_else(missing)?;
+            if answer.round == stored.0.round {
+                let puzzle = &mut stored.0;
+                puzzle.answer(answer.dir == Some(puzzle.turn().dir(puzzle.mistake.best)), now);
+                puzzles.update.set(place, Some(stored));
+            }
+            let answered = PuzzleAnswered { again_at: stored.0.due, queue: queue(&puzzles, now)? };
+            Ok((puzzles.update, answered))
+        };
+        self.live.transact(plan).await
     }
 }

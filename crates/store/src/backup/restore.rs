@@ -1,62 +1,68 @@
-//! Putting a backup's games into a store without destroying any that are there.
+//! Putting a backup's games and records into a store without destroying any that are there.
 
-use std::collections::BTreeSet;
+use std::mem;
 
 use tilefold_protocol::{Id, Owner};
 
-use super::Item;
+use super::format::Item;
 use crate::{
-    Attachment, Edit, Error, Parent, Record, Result, Store, StoredGame, Update, Write, seal,
+    codec::seal,
+    error::{Error, Result},
+    game::{GameBytes, StoredGame},
+    record::{Parent, RawRecord},
+    store::Store,
+    update::{CommitPlan, Condition, Update},
 };
 
 /// A commit is made at this many bytes or updates, which bounds its memory and its time on a link.
-const BATCH_BYTES: usize = 2 << 20;
+const BATCH_BYTES: u64 = 2 << 20;
 const BATCH_UPDATES: usize = 1024;
 
-/// Updates that wait to be committed together.
-struct Batch<'a> {
-    store: &'a dyn Store,
-    updates: Vec<Update>,
-    games: BTreeSet<Id>,
-    bytes: usize,
-}
-
-impl<'a> Batch<'a> {
-    fn new(store: &'a dyn Store) -> Batch<'a> {
-        Batch { store, updates: Vec::new(), games: BTreeSet::new(), bytes: 0 }
-    }
-
-    async fn push(&mut self, update: Update) -> Result<()> {
-        self.bytes += update.bytes();
-        self.games.extend(update.write.as_ref().map(|write| write.id));
-        self.updates.push(update);
-        let full = self.bytes >= BATCH_BYTES || self.updates.len() >= BATCH_UPDATES;
-        if full { self.flush().await } else { Ok(()) }
-    }
-
-    async fn flush(&mut self) -> Result<()> {
-        let Batch { updates, .. } = std::mem::replace(self, Batch::new(self.store));
-        if !updates.is_empty() && self.store.update(updates).await?.contains(&false) {
-            return Err(Error::Failed("a game was played meanwhile: run this again".into()));
-        }
-        Ok(())
-    }
-}
-
-/// Puts games into a store. One that is there is replaced only if it is damaged, or by one whose
-/// log extends it. If the two went different ways, the backup's becomes a game of its own.
-pub struct Restorer<'a> {
-    batch: Batch<'a>,
-    /// The last game's id in the backup and in the store, for the attachments that follow it.
-    last: Option<(Id, Id)>,
+/// What a restore did with the games of a backup.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Restored {
     /// Games that were added or extended.
     pub restored: usize,
-    /// Those of the restored games that took the place of a shorter log.
+    /// The restored games that took the place of a shorter log.
     pub extended: usize,
+    /// The restored games that were added beside another line of play.
+    pub forked: usize,
     /// Games of which the store had every move already.
     pub kept: usize,
-    /// Those of the restored games that were added beside another line of play.
-    pub forked: usize,
+}
+
+/// Takes only the games of the owners `from`, with their titles and notes, and gives them `to` another.
+pub struct GamesOnly {
+    pub from: Vec<Owner>,
+    pub to: Owner,
+}
+
+/// Puts a backup's items into a store. A game that is there is replaced only if it is damaged, or by
+/// one whose log extends it. If the two went different ways, the backup's becomes a game of its own.
+/// Of two copies of a record, the newer stays.
+pub struct Restorer<'a> {
+    store: &'a dyn Store,
+    games_only: Option<GamesOnly>,
+    batch: Batch,
+    /// The last game that was taken, whose records follow it.
+    last: Option<Placed>,
+    pub counts: Restored,
+}
+
+/// Updates that wait to be committed together.
+#[derive(Default)]
+struct Batch {
+    updates: Vec<Update>,
+    plan: CommitPlan,
+    bytes: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Placed {
+    in_backup: Id,
+    in_store: Id,
+    /// Whether the store lacked the game, and so has no records of it either.
+    is_new: bool,
 }
 
 /// How a backup's game stands to the one that the store has under the same id.
@@ -99,106 +105,130 @@ fn merged_head(new: StoredGame, there: StoredGame) -> Vec<u8> {
 }
 
 impl<'a> Restorer<'a> {
-    pub fn new(store: &'a dyn Store) -> Restorer<'a> {
-        Restorer {
-            batch: Batch::new(store),
-            last: None,
-            restored: 0,
-            extended: 0,
-            kept: 0,
-            forked: 0,
-        }
+    pub fn new(store: &'a dyn Store, games_only: Option<GamesOnly>) -> Restorer<'a> {
+        let (batch, counts) = Default::default();
+        Restorer { store, games_only, batch, last: None, counts }
     }
 
     /// Takes a backup's items, in their order.
-    pub async fn add_item(&mut self, item: Item) -> Result<()> {
+    pub async fn add(&mut self, item: Item) -> Result<()> {
         match item {
-            Item::Game { record, current } => self.add(record, current).await,
-            Item::Attachments(parent, attachments) => self.attach(parent, attachments).await,
-            Item::Key(_) | Item::End | Item::Deleted(_) => Ok(()),
+            Item::Game(game) => self.add_game(game).await,
+            Item::Records(parent, records) => self.add_records(parent, records).await,
+            Item::Record(record) => self.add_records(record.parent, vec![record]).await,
+            Item::Key(_) | Item::Database(_) | Item::Deleted(_) | Item::End => Ok(()),
         }
     }
 
-    pub async fn add(&mut self, mut record: Record, current: bool) -> Result<()> {
-        let original = record.id;
-        // A second line of play gets an id that follows from the first's, so that restoring it
+    async fn add_game(&mut self, mut game: GameBytes) -> Result<()> {
+        match &self.games_only {
+            Some(only) if only.from.contains(&game.owner) => game.owner = only.to,
+            Some(_) => return Ok(()),
+            None => {}
+        }
+        self.flush_if_full().await?;
+        let in_backup = game.id;
+        // A second line of play gets an id that follows from the first line's, so that restoring it
         // again finds it.
-        for copy in 1.. {
-            if self.batch.games.contains(&record.id) {
-                self.batch.flush().await?;
+        for line in 1.. {
+            if self.batch.plan.changes_game(game.id) {
+                self.flush().await?;
             }
-            self.last = Some((original, record.id));
-            let Some(there) = self.batch.store.load(record.id).await? else {
-                self.forked += usize::from(record.id != original);
-                return self.write(record, 0, current && copy == 1).await;
+            let there = self.store.load(game.id).await?;
+            self.last = Some(Placed { in_backup, in_store: game.id, is_new: there.is_none() });
+            let Some(there) = there else {
+                self.counts.forked += usize::from(game.id != in_backup);
+                self.write(game, 0);
+                return Ok(());
             };
-            if (&there.head, &there.chunks, there.owner)
-                == (&record.head, &record.chunks, record.owner)
-            {
+            if (&there.head, &there.chunks, there.owner) == (&game.head, &game.chunks, game.owner) {
                 break;
             }
             let (version, old) = (there.version, there.decode());
             drop(there);
-            let Ok(new) = record.decode() else { break };
-            let Ok(old) = old else { return self.write(record, version, current).await };
+            let Ok(new) = game.decode() else { break };
+            let Ok(old) = old else {
+                self.write(game, version);
+                return Ok(());
+            };
             match relation(&new, &old) {
                 Relation::Contained => break,
                 Relation::Extends => {
-                    self.extended += 1;
-                    record.head = merged_head(new, old);
-                    return self.write(record, version, current).await;
+                    self.counts.extended += 1;
+                    game.head = merged_head(new, old);
+                    self.write(game, version);
+                    return Ok(());
                 }
                 Relation::Diverges => {
-                    record.id =
-                        record.owner.derive(format!("line {copy} of {original}").as_bytes());
+                    game.id = game.owner.derive(format!("line {line} of {in_backup}").as_bytes());
                 }
             }
         }
-        self.kept += 1;
+        self.counts.kept += 1;
         Ok(())
     }
 
-    async fn write(&mut self, record: Record, after: u64, current: bool) -> Result<()> {
-        self.restored += 1;
-        self.batch.push(record.into_write(after, current).into()).await
+    fn write(&mut self, game: GameBytes, after: u64) {
+        self.counts.restored += 1;
+        self.batch.push(game.into_write(after).into());
     }
 
-    /// Adds those that the parent lacks.
-    async fn attach(&mut self, parent: Parent, attachments: Vec<Attachment>) -> Result<()> {
-        let parent = match (parent, self.last) {
-            (Parent::Game(id), Some((original, placed))) if id == original => Parent::Game(placed),
-            _ => parent,
-        };
-        let mut edits = Vec::new();
-        for attachment in attachments {
-            if self.batch.store.attachment(parent, attachment.name()).await?.is_none() {
-                edits.push(Edit::Put(parent, attachment));
+    async fn add_records(&mut self, parent: Parent, records: Vec<RawRecord>) -> Result<()> {
+        let (parent, is_new) = match (parent, self.last) {
+            (Parent::Game(id), Some(last)) if id == last.in_backup => {
+                (Parent::Game(last.in_store), last.is_new)
             }
+            (Parent::Group(_), _) if self.games_only.is_none() => (parent, false),
+            _ => return Ok(()),
+        };
+        let mut update = Update::default();
+        for record in records {
+            if !is_new {
+                if self.batch.plan.changes_record(parent, &record.name) {
+                    self.flush().await?;
+                }
+                let there = self.store.raw_record(parent, &record.name).await?;
+                if there.as_ref().is_some_and(|there| !record.supersedes(there)) {
+                    continue;
+                }
+                let version = there.map_or(0, |there| there.version);
+                update.conditions.push(Condition::Record(parent, record.name.clone(), version));
+            }
+            update.records.push(RawRecord { parent, ..record });
         }
-        if edits.is_empty() { Ok(()) } else { self.batch.push(edits.into()).await }
+        self.batch.push(update);
+        if matches!(parent, Parent::Group(_)) { self.flush_if_full().await } else { Ok(()) }
+    }
+
+    async fn flush_if_full(&mut self) -> Result<()> {
+        let is_full = self.batch.bytes >= BATCH_BYTES || self.batch.updates.len() >= BATCH_UPDATES;
+        if is_full { self.flush().await } else { Ok(()) }
     }
 
     pub async fn flush(&mut self) -> Result<()> {
-        self.batch.flush().await
+        let Batch { updates, .. } = mem::take(&mut self.batch);
+        if !updates.is_empty() && self.store.commit(updates).await?.contains(&false) {
+            return Err(Error::Failed("a game was played meanwhile: run this again".into()));
+        }
+        Ok(())
     }
 }
 
-/// Gives all of one owner's games, drills and puzzles to another.
-pub async fn hand_over(store: &dyn Store, from: Owner, to: Owner) -> Result<()> {
-    let mut batch = Batch::new(store);
-    for (id, _) in store.heads(from).await? {
-        if let Some(record) = store.load(id).await? {
-            let after = record.version;
-            let mut write: Write = Record { owner: to, ..record }.into_write(after, false);
-            write.contents.iter_mut().for_each(|contents| contents.chunks = Vec::new());
-            batch.push(write.into()).await?;
+impl Batch {
+    /// A game's records go into the update that writes the game, if there is one.
+    fn push(&mut self, mut update: Update) {
+        if update.is_empty() {
+            return;
+        }
+        self.bytes += update.bytes();
+        self.plan.add(&update);
+        let game = update.games_of_records().next();
+        match self.updates.last_mut().filter(|last| game.is_some() && last.games().next() == game) {
+            Some(last) => {
+                last.records.append(&mut update.records);
+                last.conditions.append(&mut update.conditions);
+            }
+            None => self.updates.push(update),
         }
     }
-    let (old, new) = (Parent::Group(from.study()), Parent::Group(to.study()));
-    for one in store.attachments(old, Vec::new(), BATCH_UPDATES).await? {
-        batch
-            .push(vec![Edit::Remove(old, one.name().to_vec()), Edit::Put(new, one)].into())
-            .await?;
-    }
-    batch.flush().await
 }

@@ -1,14 +1,18 @@
 //! Reading a store out as a backup.
 
-use std::sync::Arc;
+use std::{io, pin::pin, sync::Arc};
 
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
+use tokio::task::spawn_blocking;
 
-use super::{Item, header};
-use crate::{Attachment, Parent, Result, Store};
+use super::format::{Item, header};
+use crate::{
+    error::Result,
+    record::Parent,
+    store::{PAGE, Store},
+};
 
-/// How many ids or attachments are read at a time.
-pub(crate) const PAGE: usize = 256;
+const BRIEF_CHUNKS: usize = 64;
 
 /// Enough to keep a few cores busy, and few enough that the longest games fit in memory.
 const READS_AT_ONCE: usize = 4;
@@ -42,22 +46,16 @@ fn parents(store: Arc<dyn Store>, games: bool) -> impl Stream<Item = Result<Pare
 async fn encode(store: &dyn Store, parent: Parent) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if let Parent::Game(id) = parent {
-        let Some(record) = store.load(id).await? else { return Ok(bytes) };
-        let current = store.current(record.owner.channel()).await? == Some(id);
-        bytes = Item::Game { record, current }.encode();
+        let Some(game) = store.load(id).await? else { return Ok(bytes) };
+        // A long game takes milliseconds to encode, which would hold up an async thread.
+        bytes = match game.chunks.len() > BRIEF_CHUNKS {
+            true => spawn_blocking(|| Item::Game(game).encode()).await.map_err(io::Error::other)?,
+            false => Item::Game(game).encode(),
+        };
     }
-    let mut from = Some(Vec::new());
-    while let Some(first) = from {
-        let page = store.attachments(parent, first, PAGE).await?;
-        from = name_after(&page);
-        if !page.is_empty() {
-            bytes.extend(Item::Attachments(parent, page).encode());
-        }
+    let mut pages = pin!(store.pages(parent, ""));
+    while let Some(page) = pages.try_next().await?.filter(|page| !page.is_empty()) {
+        bytes.extend(Item::Records(parent, page).encode());
     }
     Ok(bytes)
-}
-
-/// Where the next page starts, if this one is full.
-pub(crate) fn name_after(page: &[Attachment]) -> Option<Vec<u8>> {
-    page.get(PAGE - 1).map(|last| [last.name(), &[0]].concat())
 }

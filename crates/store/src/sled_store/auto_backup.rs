@@ -1,22 +1,24 @@
-//! The automatic backups, in `backups/`. `full-N.backup` has every game as of commit N, and
-//! `changes-M-N.backup` those that changed between the full backup M and commit N. So what a
-//! backup costs follows how much was played, and not how many games there are.
+//! The automatic backups, in `backups/`. `full-N-ID.backup` has everything as of commit N, and
+//! `changes-M-N-ID.backup` the games and groups that changed between the full backup M and commit
+//! N. So the cost of a backup follows how much was played, and not how many games there are.
+//! ID is the start of the database's id. The names of format 2 lack it.
 
 use std::{
     collections::BTreeSet,
     fs::{self, File},
     io::{self, BufReader, BufWriter, Write},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use atomic_write_file::AtomicWriteFile;
 use jiff::Timestamp;
-use tilefold_protocol::Key;
+use tilefold_protocol::{Id, Key};
 
 use super::folder::{self, LockedFolder};
 use crate::{
-    Parent,
     backup::{BadBackup, Item, Reader, header},
+    record::Parent,
 };
 
 const FOLDER: &str = "backups";
@@ -33,51 +35,82 @@ const FULL_TO_CHANGES: u64 = 4;
 /// A backup is synced in steps of this size, since one large sync would hold up the database's.
 const SYNC_BYTES: usize = 2 << 20;
 
+/// When backups are made in the data folder.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AutoBackups {
+    Off,
+    /// At a clean stop, and at most this often while the store is served.
+    Every(Duration),
+}
+
+impl Default for AutoBackups {
+    fn default() -> AutoBackups {
+        AutoBackups::Every(Duration::from_secs(60))
+    }
+}
+
 pub struct BackupFile {
     path: PathBuf,
     pub commit: u64,
-    /// The commit of the full backup that this one adds to; `None` if it is one.
+    /// The commit of the full backup that this one adds to; `None` if this one is full.
     pub since: Option<u64>,
+    /// The database that it is from. A backup of format 2 does not say.
+    pub database: Option<Id>,
+    pub key: Option<Key>,
 }
 
-/// The newest first.
+/// The backups of any database, the newest first.
 pub fn list(folder: &LockedFolder) -> io::Result<Vec<BackupFile>> {
     let mut backups: Vec<_> =
-        folder::files(&folder.join(FOLDER))?.into_iter().filter_map(BackupFile::named).collect();
+        folder::files(&folder.join(FOLDER))?.into_iter().filter_map(BackupFile::open).collect();
     backups.sort_by_key(|backup| std::cmp::Reverse(backup.commit));
     Ok(backups)
 }
 
 /// For an automatic backup of changes, the full backup beside it that has the other games.
 pub fn full_backup_for(path: &Path) -> Option<PathBuf> {
-    Some(path.with_file_name(name(None, BackupFile::named(path.into())?.since?)))
+    let (since, _, tag) = parse_name(path)?;
+    Some(path.with_file_name(name(None, since?, tag)))
 }
 
-fn name(since: Option<u64>, commit: u64) -> String {
+/// `tag` is empty, or a hyphen and the start of the database's id.
+fn name(since: Option<u64>, commit: u64, tag: &str) -> String {
     match since {
-        None => format!("full-{commit:010}.backup"),
-        Some(since) => format!("changes-{since:010}-{commit:010}.backup"),
+        None => format!("full-{commit:010}{tag}.backup"),
+        Some(since) => format!("changes-{since:010}-{commit:010}{tag}.backup"),
     }
 }
 
-pub fn parent_of(item: &Item) -> Option<Parent> {
-    match item {
-        Item::Game { record, .. } => Some(Parent::Game(record.id)),
-        Item::Deleted(id) => Some(Parent::Game(*id)),
-        Item::Attachments(parent, _) => Some(*parent),
-        Item::Key(_) | Item::End => None,
-    }
+/// The arguments that [`name`] was given.
+fn parse_name(path: &Path) -> Option<(Option<u64>, u64, &str)> {
+    let (since, rest) =
+        match path.file_name()?.to_str()?.strip_suffix(".backup")?.split_once('-')? {
+            ("full", rest) => (None, rest),
+            ("changes", rest) => {
+                let (since, rest) = rest.split_once('-')?;
+                (Some(since.parse().ok()?), rest)
+            }
+            _ => return None,
+        };
+    let (commit, tag) = rest.split_at(rest.find('-').unwrap_or(rest.len()));
+    Some((since, commit.parse().ok()?, tag))
 }
 
 impl BackupFile {
-    fn named(path: PathBuf) -> Option<BackupFile> {
-        let name = path.file_name()?.to_str()?.strip_suffix(".backup")?;
-        let (since, commit) = match name.split('-').collect::<Vec<_>>()[..] {
-            ["full", commit] => (None, commit.parse().ok()?),
-            ["changes", since, commit] => (Some(since.parse().ok()?), commit.parse().ok()?),
-            _ => return None,
-        };
-        Some(BackupFile { path, commit, since })
+    fn open(path: PathBuf) -> Option<BackupFile> {
+        let (since, commit, _) = parse_name(&path)?;
+        let mut backup = BackupFile { path, commit, since, database: None, key: None };
+        for item in backup.items() {
+            match item {
+                Ok(Item::Key(key)) => backup.key = Some(key),
+                Ok(Item::Database(id)) => backup.database = Some(id),
+                _ => break,
+            }
+            if backup.database.is_some() {
+                break;
+            }
+        }
+        Some(backup)
     }
 
     pub fn made_at(&self) -> Option<Timestamp> {
@@ -93,14 +126,7 @@ impl BackupFile {
         self.items().all(|item| item.is_ok())
     }
 
-    pub fn key(&self) -> Option<Key> {
-        match self.items().next() {
-            Some(Ok(Item::Key(key))) => Some(key),
-            _ => None,
-        }
-    }
-
-    /// An error is the last that it gives.
+    /// The items end with the first error.
     pub fn items(&self) -> impl Iterator<Item = Result<Item, BadBackup>> + use<> {
         let file = File::open(&self.path).map_err(BadBackup::Io);
         let mut next = Some(file.and_then(|file| Reader::new(BufReader::new(file))));
@@ -115,13 +141,13 @@ impl BackupFile {
     }
 }
 
-/// What a backup of changes on top of `backups` must hold besides the new changes, and the full
-/// backup that it would add to. `None` if a full one is due.
+/// The commit of the full backup that the next backup adds to, and the parents that had changed
+/// since then by the time of the newest backup. `None` if a full backup is due.
 pub fn earlier_changes(backups: &[BackupFile]) -> Option<(u64, BTreeSet<Parent>)> {
     let newest = backups.first()?;
     let since = newest.since.unwrap_or(newest.commit);
     let full = backups.iter().find(|full| full.since.is_none() && full.commit == since)?;
-    if full.bytes() < SMALL_BYTES || !full.is_sound() {
+    if full.database.is_none() || full.bytes() < SMALL_BYTES || !full.is_sound() {
         return None;
     }
     if newest.since.is_none() {
@@ -130,7 +156,7 @@ pub fn earlier_changes(backups: &[BackupFile]) -> Option<(u64, BTreeSet<Parent>)
     if newest.bytes() * FULL_TO_CHANGES >= full.bytes() {
         return None;
     }
-    let parents = newest.items().filter_map(|item| item.map(|item| parent_of(&item)).transpose());
+    let parents = newest.items().filter_map(|item| item.map(|item| item.parent()).transpose());
     Some((since, parents.collect::<Result<_, _>>().ok()?))
 }
 
@@ -144,16 +170,18 @@ pub struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub fn new(
         folder: &'a LockedFolder,
+        database: Id,
         since: Option<u64>,
         commit: u64,
         key: Option<Key>,
     ) -> io::Result<Draft<'a>> {
-        let name = name(since, commit);
+        let name = name(since, commit, &format!("-{database:.6}"));
         if !folder.join(FOLDER).exists() {
             fs::create_dir(folder.join(FOLDER))?;
         }
+        #[cfg_attr(not(unix), allow(unused_mut))]
         let mut options = AtomicWriteFile::options();
-        // It holds the local key, and the seeds of games in play.
+        // A backup holds the local key, and the seeds of games in play.
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let mut file =
@@ -161,6 +189,7 @@ impl<'a> Draft<'a> {
         file.write_all(&header())?;
         let mut draft = Draft { folder, file, unsynced: 0 };
         key.into_iter().try_for_each(|key| draft.add(&Item::Key(key)))?;
+        draft.add(&Item::Database(database))?;
         Ok(draft)
     }
 
@@ -176,18 +205,10 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// Names the file, and then removes the backups that it makes needless.
+    /// Gives the file its name.
     pub fn finish(mut self) -> io::Result<()> {
         self.add(&Item::End)?;
         self.file.into_inner().map_err(io::IntoInnerError::into_error)?.commit()?;
-        let (mut fulls, mut has_changes) = (0, false);
-        for backup in list(self.folder)? {
-            let is_full = backup.since.is_none();
-            if fulls >= KEPT || (has_changes && !is_full) {
-                fs::remove_file(&backup.path)?;
-            }
-            (fulls, has_changes) = (fulls + usize::from(is_full), !is_full);
-        }
         // Where files cannot be made without a name, a killed backup leaves a hidden one.
         let is_draft = |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -198,4 +219,17 @@ impl<'a> Draft<'a> {
             .filter(is_draft)
             .try_for_each(fs::remove_file)
     }
+}
+
+/// Removes the backups that newer ones make needless. `backups` has the newest first.
+pub fn prune(backups: &[BackupFile]) -> io::Result<()> {
+    let (mut fulls, mut has_changes) = (0, false);
+    for backup in backups {
+        let is_full = backup.since.is_none();
+        if fulls >= KEPT || (has_changes && !is_full) {
+            fs::remove_file(&backup.path)?;
+        }
+        (fulls, has_changes) = (fulls + usize::from(is_full), !is_full);
+    }
+    Ok(())
 }

@@ -9,14 +9,13 @@ use std::{
 use tilefold_protocol::Key;
 
 use super::{
-    AutoBackups,
-    auto_backup::{self, Draft},
+    auto_backup::{self, AutoBackups, Draft},
     database::{Database, Open},
     fault::{Attempt, Fault, guarded},
     keys,
     opening::Access,
 };
-use crate::{Parent, backup::Item};
+use crate::{backup::Item, record::Parent};
 
 /// In play, a backup rests as long as it has worked, in turns of this length, to leave the
 /// processor to moves.
@@ -40,13 +39,13 @@ impl Database {
     }
 
     fn write_backup(&self, open: &Open, key: Option<Key>) -> Attempt<()> {
-        let (commit, changed) = match &*self.writer.lock() {
-            None if matches!(open.access, Access::Writable(_)) => {
-                (open.tree.commit(), open.changed.lock().clone())
-            }
-            _ => return Ok(()),
+        let Access::Writable(mark) = &open.access else { return Ok(()) };
+        let (commit, mut changed) = match &*self.writer.lock() {
+            None => (open.tree.commit(), open.changed.lock().clone()),
+            Some(_failed_sync) => return Ok(()),
         };
-        let backups = auto_backup::list(&self.folder)?;
+        changed.remove(&Parent::Temporary);
+        let backups = open.identity.backups(&self.folder, commit)?;
         let newest = backups.first().map(|newest| newest.commit);
         if newest == Some(commit) || (commit == 0 && open.tree.db.is_empty()) {
             return Ok(());
@@ -65,19 +64,22 @@ impl Database {
                     (None, games.map(Parent::Game).chain(groups.map(Parent::Group)).collect())
                 }
             };
-        let (mut draft, mut turn) = (Draft::new(&self.folder, since, commit, key)?, Instant::now());
+        let mut draft = Draft::new(&self.folder, open.identity.database, since, commit, key)?;
+        let mut turn = Instant::now();
         for parent in parents {
             if let Parent::Game(id) = parent {
-                let game = self.load(&open.tree, id)?.map(|record| open.tree.game_item(record));
-                draft.add(&game.unwrap_or(Ok(Item::Deleted(id)))?)?;
+                draft.add(&self.load(&open.tree, id)?.map_or(Item::Deleted(id), Item::Game))?;
             }
-            open.tree.attachment_items(parent)?.iter().try_for_each(|item| draft.add(item))?;
+            open.tree.record_items(parent)?.iter().try_for_each(|item| draft.add(item))?;
             if turn.elapsed() > TURN && !self.stopping.load(Ordering::Relaxed) {
                 thread::sleep(TURN);
                 turn = Instant::now();
             }
         }
+        // A backup that is ahead of the mark would be taken for another database's.
+        mark.sync()?;
         draft.finish()?;
+        auto_backup::prune(&open.identity.backups(&self.folder, commit)?)?;
         open.changed.lock().retain(|_, last| *last > commit);
         Ok(())
     }

@@ -10,16 +10,22 @@ use parking_lot::{Mutex, RwLock};
 use tilefold_protocol::{Id, Key, Repair};
 
 use super::{
-    AutoBackups,
+    auto_backup::AutoBackups,
     fault::{Attempt, Fault, guarded},
-    folder::LockedFolder,
+    folder::{DATABASE, LockedFolder},
+    identity::Identity,
     mark::{self, Mark},
-    opening::{self, Access, DATABASE, Opened, REPORT},
+    opening::{self, Access, Opened, REPORT},
     tree::{Tree, is_released},
 };
-use crate::{Error, Parent, Record, Result, TouchLog};
+use crate::{
+    error::{Error, Result},
+    game::GameBytes,
+    record::Parent,
+    touches::TouchLog,
+};
 
-/// How often a game is read without holding up writes, before it is read with that.
+/// How often a game is read while writes go on. The next read holds them up.
 const HOPEFUL_READS: usize = 3;
 
 pub struct Database {
@@ -46,6 +52,7 @@ enum State {
 pub struct Open {
     pub tree: Tree,
     pub access: Access,
+    pub identity: Identity,
     /// The commit that it was opened at.
     pub first_commit: u64,
     /// What has changed since then and is in no backup, each with its last commit.
@@ -78,12 +85,12 @@ impl Database {
             State::Faulted => {
                 let in_folder =
                     |why| Error::Failed(format!("{}: {why}", self.folder.path.display()));
-                let Opened { tree, access, repair } =
+                let Opened { tree, access, identity, repair } =
                     opening::open(&self.folder).map_err(in_folder)?;
                 *self.repair.lock() = repair;
                 self.touches.forget();
                 let (first_commit, changed) = (tree.commit(), Mutex::default());
-                let open = Arc::new(Open { tree, access, first_commit, changed });
+                let open = Arc::new(Open { tree, access, identity, first_commit, changed });
                 *state = State::Open(open.clone());
                 Ok(open)
             }
@@ -112,14 +119,14 @@ impl Database {
 
     /// A game as of one moment. A long one takes a while, so writes go on, and it is read again if
     /// one of them was its own.
-    pub fn load(&self, tree: &Tree, id: Id) -> Attempt<Option<Record>> {
+    pub fn load(&self, tree: &Tree, id: Id) -> Attempt<Option<GameBytes>> {
         for _ in 0..HOPEFUL_READS {
-            let Some(record) = tree.load(id)? else { return Ok(None) };
+            let Some(game) = tree.load(id)? else { return Ok(None) };
             if tree
                 .entry(id)?
-                .is_some_and(|now| now.version == record.version && now.head == record.head)
+                .is_some_and(|now| now.version == game.version && now.head == game.head)
             {
-                return Ok(Some(record));
+                return Ok(Some(game));
             }
         }
         let _no_write = self.writer.lock();

@@ -5,7 +5,7 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use crate::Error;
+use crate::error::Error;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {

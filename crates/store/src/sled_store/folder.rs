@@ -6,7 +6,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Error, FORMAT, Result};
+use crate::{
+    codec::FORMAT,
+    error::{Error, Result},
+};
+
+/// The sled database, and the file that `mark.rs` keeps.
+pub const DATABASE: &str = "games";
+pub const LAST_COMMIT: &str = "last-commit";
 
 /// sled takes up to a segment of 512 KiB at a time.
 const ROOM_BYTES: usize = 1 << 20;
@@ -27,12 +34,12 @@ impl LockedFolder {
             Ok(Ok(0..=FORMAT)) => {}
             Ok(Ok(_)) => return Err(Error::Newer(format!("the data folder {}", path.display()))),
             // It is damaged. Any folder of this version has a mark, and the file is written anew.
-            Ok(Err(_)) if path.join(super::mark::FILE).exists() => {}
+            Ok(Err(_)) if path.join(LAST_COMMIT).exists() => {}
             Ok(Err(_)) => return Err(Error::Failed(format!("{} is no number", format.display()))),
             Err(error) if error.kind() == ErrorKind::NotFound => {}
             Err(error) => return Err(in_folder(error)),
         }
-        fs::create_dir_all(path).map_err(in_folder)?;
+        create_private_folder(path).map_err(in_folder)?;
         let lock = match File::create(path.join("lock")) {
             Ok(lock) => Some(lock),
             Err(_) if format.exists() => File::open(path.join("lock")).ok(),
@@ -59,22 +66,44 @@ impl LockedFolder {
         tempfile::tempfile_in(&self.path)?.write_all(&vec![1; ROOM_BYTES])
     }
 
-    /// The whole migration from version 1. From here on an older Tilefold refuses the folder.
+    /// From here on, an older Tilefold refuses the folder.
     pub fn write_format(&self) -> io::Result<()> {
-        let (format, line) = (self.join("format"), format!("{FORMAT}\n"));
-        if fs::read_to_string(&format).is_ok_and(|old| old == line) {
+        self.write_if_changed("format", format!("{FORMAT}\n").as_bytes())
+    }
+
+    /// Replaces a small file in one durable step.
+    pub fn write_if_changed(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        if fs::read(self.join(name)).is_ok_and(|old| old == bytes) {
             return Ok(());
         }
-        let draft = self.join("format.new");
-        fs::write(&draft, line)?;
+        let draft = self.join(&format!("{name}.new"));
+        fs::write(&draft, bytes)?;
         sync(&draft)?;
-        fs::rename(draft, format)?;
+        fs::rename(draft, self.join(name))?;
         sync(&self.path)?;
         match sync(&self.join("..")) {
             Err(error) if error.kind() == ErrorKind::PermissionDenied => Ok(()),
             synced => synced,
         }
     }
+}
+
+/// Makes a data folder if it is missing, and shuts other users out of it. On Windows, the usual
+/// place for the folder is private already.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path)?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = fs::metadata(path)?.permissions().mode();
+        // A read-only disk, or a folder of another user's, is still worth opening.
+        if mode & 0o077 != 0
+            && let Err(why) = fs::set_permissions(path, fs::Permissions::from_mode(mode & !0o077))
+        {
+            tracing::warn!("other users can read {}: {why}", path.display());
+        }
+    }
+    Ok(())
 }
 
 /// The files in a folder, in order; none if there is no such folder.

@@ -10,12 +10,10 @@ use std::{
 use parking_lot::Mutex;
 
 use super::{
-    folder::{self, LockedFolder},
+    folder::{self, LAST_COMMIT, LockedFolder},
     tree::is_unfinished,
 };
-use crate::{seal, unseal};
-
-pub const FILE: &str = "last-commit";
+use crate::codec::{seal, unseal};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Mark {
@@ -28,10 +26,11 @@ pub struct Mark {
 type Stored = ([u8; 8], bool, [u8; 4]);
 
 impl Mark {
-    /// A missing or damaged file tells nothing, which calls for a close look at the database.
-    pub fn read(folder: &LockedFolder) -> Mark {
-        let stored = fs::read(folder.join(FILE)).ok().and_then(|bytes| unseal::<Stored>(&bytes));
-        stored.map_or_else(Mark::default, |(commit, stopped, checksum)| Mark {
+    /// `None` if the file is missing or damaged, which calls for a close look at the database.
+    pub fn read(folder: &LockedFolder) -> Option<Mark> {
+        let stored =
+            fs::read(folder.join(LAST_COMMIT)).ok().and_then(|bytes| unseal::<Stored>(&bytes));
+        stored.map(|(commit, stopped, checksum)| Mark {
             commit: u64::from_le_bytes(commit),
             checksum: stopped.then(|| u32::from_le_bytes(checksum)),
         })
@@ -48,8 +47,11 @@ pub struct MarkFile(Mutex<File>);
 impl MarkFile {
     /// Notes on disk that the database is about to change.
     pub fn open(folder: &LockedFolder, commit: u64) -> io::Result<MarkFile> {
-        let file =
-            File::options().write(true).create(true).truncate(false).open(folder.join(FILE))?;
+        let file = File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(folder.join(LAST_COMMIT))?;
         file.set_len(Mark::default().encode().len() as u64)?;
         let file = MarkFile(file.into());
         file.write(Mark { commit, checksum: None })?;
@@ -57,8 +59,8 @@ impl MarkFile {
         Ok(file)
     }
 
-    /// It is written after the commit is synced and is not synced itself, so it is never ahead of
-    /// the database, and costs a move no second wait.
+    /// The mark is written after its commit is synced, so it is never ahead of the database. It is
+    /// synced later, when the store is idle or is backed up, so a move waits for only one sync.
     pub fn write(&self, mark: Mark) -> io::Result<()> {
         let mut file = self.0.lock();
         file.rewind()?;

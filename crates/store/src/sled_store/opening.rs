@@ -7,6 +7,8 @@
 //! | Has changed since a clean stop | A copy is read through, and must have later commits. |
 //! | Fails its test | It is set aside, and a new one is built. |
 //!
+//! In each case its [tally](super::tally) must add up.
+//!
 //! If the folder cannot be written, the copy or the new database is served read-only.
 
 use std::{fs, io, path::Path};
@@ -14,16 +16,17 @@ use std::{fs, io, path::Path};
 use tilefold_protocol::Repair;
 
 use super::{
-    auto_backup,
-    fault::{Attempt, Fault},
-    folder::{self, LockedFolder},
+    auto_backup::BackupFile,
+    fault::{Attempt, Fault, guarded},
+    folder::{self, DATABASE, LockedFolder},
+    identity::Identity,
     mark::{self, Mark, MarkFile},
+    migration::migrate,
     rebuild::rebuild,
     scratch::{self, Scratch},
     tree::{Tree, is_released},
 };
 
-pub const DATABASE: &str = "games";
 pub const REPORT: &str = "repair.json";
 
 /// A whole database that is about to take the place of [`DATABASE`].
@@ -36,6 +39,7 @@ const COPY_FIRST_BYTES: u64 = 64 << 20;
 pub struct Opened {
     pub tree: Tree,
     pub access: Access,
+    pub identity: Identity,
     pub repair: Option<Repair>,
 }
 
@@ -55,8 +59,11 @@ struct Candidate {
 struct Evidence {
     /// The last commit that is known to have been made.
     commit: u64,
-    /// Whether it is as a clean stop left it; `None` if there was none.
+    /// Whether the database is as a clean stop left it; `None` if there was no clean stop.
     unchanged: Option<bool>,
+    identity: Identity,
+    /// The database's own backups, the newest first.
+    backups: Vec<BackupFile>,
 }
 
 pub fn open(folder: &LockedFolder) -> Attempt<Opened> {
@@ -74,10 +81,12 @@ pub fn open(folder: &LockedFolder) -> Attempt<Opened> {
         },
         Err(why) => why.to_string(),
     };
-    let Candidate { tree, repair, scratch } = candidate(folder, &evidence(folder)?, None)?;
+    let evidence = evidence(folder)?;
+    let Candidate { tree, repair, scratch } = candidate(folder, &evidence, None)?;
     scratch.unlink();
     let repair = repair.or_else(|| read_report(&folder.path));
-    Ok(Opened { tree, access: Access::ReadOnly { why, _scratch: scratch }, repair })
+    let access = Access::ReadOnly { why, _scratch: scratch };
+    Ok(Opened { tree, access, identity: evidence.identity, repair })
 }
 
 fn lacks_room(error: &io::Error) -> bool {
@@ -89,17 +98,19 @@ fn lacks_room(error: &io::Error) -> bool {
 }
 
 fn evidence(folder: &LockedFolder) -> io::Result<Evidence> {
-    let Mark { commit, checksum } = Mark::read(folder);
-    let backed_up = auto_backup::list(folder)?.first().map_or(0, |newest| newest.commit);
+    let (mark, identity) = (Mark::read(folder), Identity::read(folder)?);
+    let backups = identity.backups(folder, mark.map_or(u64::MAX, |mark| mark.commit))?;
+    let backed_up = backups.first().map_or(0, |newest| newest.commit);
+    let Mark { commit, checksum } = mark.unwrap_or(Mark { commit: backed_up, checksum: None });
     let matches = |noted| mark::checksum(&folder.join(DATABASE)).map(|now| now == noted);
-    Ok(Evidence { commit: commit.max(backed_up), unchanged: checksum.map(matches).transpose()? })
+    Ok(Evidence { commit, unchanged: checksum.map(matches).transpose()?, identity, backups })
 }
 
 fn open_writable(folder: &LockedFolder) -> Attempt<Opened> {
     folder.write_format()?;
     let (path, evidence) = (folder.join(DATABASE), evidence(folder)?);
     let mut read_through = false;
-    if !path.exists() && evidence.commit == 0 && auto_backup::list(folder)?.is_empty() {
+    if !path.exists() && evidence.commit == 0 && evidence.backups.is_empty() {
         // Made aside, so that a kill cannot leave half of a new database to be taken for damage.
         let scratch = Scratch::new(&folder.path)?;
         replace(folder, Tree::open(&scratch.join("new"))?, &scratch)?;
@@ -129,15 +140,23 @@ fn open_writable(folder: &LockedFolder) -> Attempt<Opened> {
     let mark = MarkFile::open(folder, evidence.commit)?;
     let tree = checked(&path, evidence.commit, read_through)?;
     mark.write(Mark { commit: tree.commit(), checksum: None })?;
-    Ok(Opened { tree, access: Access::Writable(mark), repair: read_report(&folder.path) })
+    let mut identity = evidence.identity;
+    identity.part_from_copies(folder, tree.commit())?;
+    identity.write(folder)?;
+    Ok(Opened { tree, access: Access::Writable(mark), identity, repair: read_report(&folder.path) })
 }
 
+/// Opens a database, which must have `commit`, and brings it to the present format.
 fn checked(path: &Path, commit: u64, read_through: bool) -> Attempt<Tree> {
     let tree = Tree::open(path)?;
     if tree.commit() < commit {
         return Err(Fault::Damage(format!("it has {} of {commit} commits", tree.commit())));
     }
-    if read_through { tree.read_all().map(|()| tree) } else { Ok(tree) }
+    if read_through {
+        tree.read_all()?;
+    }
+    guarded(|| migrate(&tree))?;
+    tree.check_tally().map(|()| tree)
 }
 
 /// Makes a candidate in the first place that has room for it.
@@ -181,7 +200,8 @@ fn candidate_in(
     }
     let tree = Tree::open(&scratch.join("new"))?;
     let stopped_cleanly = evidence.unchanged.is_some();
-    let mut repair = rebuild(folder, &scratch, &tree, evidence.commit, stopped_cleanly)?;
+    let Evidence { backups, commit, .. } = evidence;
+    let mut repair = rebuild(folder, &scratch, &tree, backups, *commit, stopped_cleanly)?;
     // A second repair must not hide what the first lost.
     if let Some(earlier) = read_report(&folder.path).filter(Repair::has_loss) {
         repair.lost.extend(earlier.lost);
@@ -212,7 +232,9 @@ fn install_successor(folder: &LockedFolder) -> io::Result<()> {
     if !successor.exists() {
         return Ok(());
     }
-    MarkFile::open(folder, Mark::read(folder).commit)?;
+    if let Some(mark) = Mark::read(folder) {
+        MarkFile::open(folder, mark.commit)?;
+    }
     if let Some(repair) = read_report(&successor) {
         if path.exists() {
             // By its name alone, since the folder may have been moved.

@@ -6,49 +6,68 @@ use jiff::Timestamp;
 use tilefold_protocol::{Id, Repair};
 
 use super::{
-    auto_backup::{self, BackupFile},
+    auto_backup::BackupFile,
     fault::Attempt,
-    folder::LockedFolder,
+    folder::{DATABASE, LockedFolder},
     keys,
-    opening::DATABASE,
-    salvage::{Salvage, salvage},
+    salvage::{Salvage, open_copy, salvage},
     scratch::Scratch,
+    tally::Batch,
     tree::Tree,
 };
-use crate::{Parent, Record, backup::Item};
+use crate::{
+    backup::Item,
+    game::GameBytes,
+    record::{Parent, RawRecord},
+};
 
-/// Fills `tree`. `commit` is the last one that is known to have been made.
+/// Fills `tree`. `commit` is the last commit that is known to have been made, and `backups` are the
+/// database's own, the newest first.
 pub fn rebuild(
     folder: &LockedFolder,
     scratch: &Scratch,
     tree: &Tree,
+    backups: &[BackupFile],
     commit: u64,
     stopped_cleanly: bool,
 ) -> Attempt<Repair> {
-    let mut new = Builder { tree, settled: BTreeSet::new(), damaged: BTreeSet::new() };
-    let backups = auto_backup::list(folder)?;
-    let good = newest_good(&backups);
+    let mut new = Builder { tree, damaged: BTreeSet::new() };
+    let good = newest_good(backups);
     let backed_up = good.map(|backup| backup.commit);
     // A backup that was made at a clean stop has everything.
-    let old = match stopped_cleanly && backed_up == Some(commit) {
-        true => Salvage::default(),
-        false => salvage(&folder.join(DATABASE), scratch, |item| new.take(item))?,
+    let has_everything = stopped_cleanly && backed_up == Some(commit);
+    let remains = if has_everything { None } else { open_copy(&folder.join(DATABASE), scratch)? };
+    // Remains that are older than the backup could only bring back what has been deleted since.
+    let old = match remains.filter(|remains| Some(remains.commit()) > backed_up) {
+        Some(remains) => salvage(&remains, |item| new.take(item))?,
+        None => Salvage::default(),
     };
-    // Newest first, and down to the full backup that the good one rests on.
+    // With no commit on record, as in a folder of version 1, nothing shows that the remains are whole.
+    let whole_at = old.whole_at.filter(|_| commit > 0);
+    let remains_are_complete = !stopped_cleanly && whole_at >= Some(commit);
+
+    // Games and groups that a newer backup has supplied. Older backups are skipped for these.
+    let mut supplied = BTreeSet::new();
     let oldest = good.map_or(0, |backup| backup.since.unwrap_or(backup.commit));
     for backup in backups.iter().filter(|backup| backup.commit >= oldest) {
         let mut named = Vec::new();
         for item in backup.items().map_while(Result::ok) {
-            named.extend(auto_backup::parent_of(&item));
-            new.take(item)?;
+            let parent = item.parent();
+            let is_known = remains_are_complete || parent.is_some_and(|it| supplied.contains(&it));
+            if !is_known || matches!(parent, Some(Parent::Game(id)) if new.damaged.contains(&id)) {
+                new.take(item)?;
+            }
+            named.extend(parent);
         }
-        let sound =
-            |parent: &Parent| !matches!(parent, Parent::Game(id) if new.damaged.contains(id));
-        let named: Vec<_> = named.into_iter().filter(sound).collect();
-        new.settled.extend(named);
+        // A damaged file may have ended in the middle of a parent's records.
+        if !backup.is_sound() {
+            let last = named.pop();
+            named.retain(|&parent| Some(parent) != last);
+        }
+        supplied.extend(named);
     }
-    // One more, so that no backup is taken for one of this database.
-    tree.finish(sled::Batch::default(), commit + 1)?;
+    // One commit more, so that the next backup is a new one.
+    tree.finish(Batch::default(), commit + 1)?;
     tree.flush()?;
     tree.sync()?;
 
@@ -66,14 +85,13 @@ pub fn rebuild(
         at,
         games: ids.iter().filter(|id| !lost.contains(id)).count(),
         lost: lost.into_iter().collect(),
-        // With no commit on record, as in a folder of version 1, nothing shows that it is whole.
-        unknown_loss: backed_up.max(old.whole_at.filter(|_| commit > 0)) < Some(commit),
+        unknown_loss: backed_up.max(whole_at) < Some(commit),
         backup_at: good.and_then(BackupFile::made_at),
         set_aside: std::path::absolute(folder.join(&name))?.display().to_string(),
     })
 }
 
-/// The newest that can be read to its end, as can the full backup that it rests on.
+/// The newest backup that can be read to its end, as can the full backup that it rests on.
 fn newest_good(backups: &[BackupFile]) -> Option<&BackupFile> {
     let has_base = |since| {
         backups.iter().any(|full| full.since.is_none() && full.commit == since && full.is_sound())
@@ -83,47 +101,44 @@ fn newest_good(backups: &[BackupFile]) -> Option<&BackupFile> {
 
 struct Builder<'a> {
     tree: &'a Tree,
-    /// Those of which a backup has had the last word, so that an older one brings back nothing.
-    settled: BTreeSet<Parent>,
     /// Games of which no sound copy has been found so far. Their bytes are kept all the same.
     damaged: BTreeSet<Id>,
 }
 
 impl Builder<'_> {
     fn take(&mut self, item: Item) -> Attempt<()> {
-        if auto_backup::parent_of(&item).is_some_and(|parent| self.settled.contains(&parent)) {
-            return Ok(());
-        }
         match item {
-            Item::Game { record, current } => self.take_game(record, current)?,
-            Item::Attachments(parent, attachments) => {
-                for attachment in attachments {
-                    let key = keys::attachment(parent, attachment.name());
-                    if !self.tree.db.contains_key(&key)? {
-                        self.tree.db.insert(key, attachment.value())?;
-                    }
-                }
-            }
-            Item::Key(_) | Item::End | Item::Deleted(_) => {}
+            Item::Game(game) => self.take_game(game),
+            Item::Records(_, records) => records.iter().try_for_each(|it| self.take_record(it)),
+            Item::Record(record) => self.take_record(&record),
+            Item::Key(_) | Item::Database(_) | Item::Deleted(_) | Item::End => Ok(()),
         }
-        Ok(())
     }
 
     /// Of a game's sound copies, the one with the highest version stays.
-    fn take_game(&mut self, record: Record, current: bool) -> Attempt<()> {
-        let (id, there) = (record.id, self.tree.entry(record.id)?);
-        let is_newer = there.as_ref().is_none_or(|there| there.version < record.version);
+    fn take_game(&mut self, game: GameBytes) -> Attempt<()> {
+        let (id, there) = (game.id, self.tree.entry(game.id)?);
+        let is_newer = there.as_ref().is_none_or(|there| there.version < game.version);
         if !is_newer && !self.damaged.contains(&id) {
             return Ok(());
         }
-        match (record.decode().is_ok(), &there) {
+        match (game.decode().is_ok(), &there) {
             (true, _) => self.damaged.remove(&id),
             (false, None) => self.damaged.insert(id),
             (false, Some(_)) => return Ok(()),
         };
-        let current = current && self.tree.current(record.owner.channel())?.is_none();
-        let (after, mut batch) = (record.version.saturating_sub(1), sled::Batch::default());
-        self.tree.overwrite(there, record.into_write(after, current), &mut batch)?;
+        let (after, mut batch) = (game.version.saturating_sub(1), Batch::default());
+        self.tree.overwrite(there, &game.into_write(after), &mut batch)?;
+        self.tree.finish(batch, 0)
+    }
+
+    fn take_record(&self, record: &RawRecord) -> Attempt<()> {
+        let there = self.tree.record(record.parent, &record.name)?;
+        if there.is_some_and(|there| !record.supersedes(&there)) {
+            return Ok(());
+        }
+        let mut batch = Batch::default();
+        self.tree.stage_record(record, &mut batch)?;
         self.tree.finish(batch, 0)
     }
 }

@@ -9,16 +9,20 @@ use std::{
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
 use tilefold_protocol::{Id, Owner};
 
 use super::{
     fault::{Attempt, guarded},
     folder,
-    keys::{self, Entry},
+    keys::{self, Entry, RecordHeader},
 };
 use crate::{
-    Attachment, Listing, Parent, Prefixes, Record,
-    backup::{Item, PAGE, name_after},
+    backup::Item,
+    game::GameBytes,
+    listing::{Listing, Prefixes},
+    record::{Parent, RawRecord},
+    store::{NameRange, PAGE},
 };
 
 /// Live games are held by the service, and lists come from its index, so sled's cache (1 GiB by
@@ -33,6 +37,8 @@ pub struct Tree {
     /// A second handle on sled's file, for real syncs.
     file: File,
     pub(super) commit: AtomicU64,
+    /// `None` until it has been counted once.
+    pub(super) tally: Mutex<Option<u64>>,
 }
 
 /// Waits until no sled has the database in `path` open, and says whether that came about.
@@ -66,9 +72,11 @@ impl Tree {
             sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
         guarded(|| {
             let db = config.open()?;
-            let commit = db.get(keys::COMMIT)?.and_then(|bytes| bytes.first_chunk().copied());
+            let stored = db.get(keys::COMMIT)?.unwrap_or_default();
+            let mut numbers = stored.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes));
+            let (commit, tally) = (numbers.next().unwrap_or(0).into(), numbers.next().into());
             let file = File::options().write(true).open(path.join("db"))?;
-            let tree = Tree { db, file, commit: commit.map_or(0, u64::from_le_bytes).into() };
+            let tree = Tree { db, file, commit, tally };
             tree.flush()?;
             tree.sync()?;
             folder::sync(&path.join("conf"))?;
@@ -105,18 +113,10 @@ impl Tree {
     }
 
     /// It may mix two versions if the game is written meanwhile.
-    pub fn load(&self, id: Id) -> Attempt<Option<Record>> {
+    pub fn load(&self, id: Id) -> Attempt<Option<GameBytes>> {
         let Some(Entry { version, owner, head }) = self.entry(id)? else { return Ok(None) };
         let chunks = self.chunks_from(id, 0).values().map(|chunk| Ok(chunk?.to_vec()));
-        Ok(Some(Record { id, owner, version, head, chunks: chunks.collect::<Attempt<_>>()? }))
-    }
-
-    pub fn heads(&self, owner: Owner) -> Attempt<Vec<(Id, Vec<u8>)>> {
-        let mut heads = Vec::new();
-        for id in self.owned(owner)? {
-            heads.extend(self.entry(id)?.map(|entry| (id, entry.head)));
-        }
-        Ok(heads)
+        Ok(Some(GameBytes { id, owner, version, head, chunks: chunks.collect::<Attempt<_>>()? }))
     }
 
     pub fn owned(&self, owner: Owner) -> Attempt<Vec<Id>> {
@@ -127,17 +127,17 @@ impl Tree {
         Ok(ids)
     }
 
-    pub fn listings(&self, owner: Owner, ids: &[Id], prefixes: Prefixes) -> Attempt<Vec<Listing>> {
+    pub fn listings(&self, ids: &[Id], prefixes: Prefixes) -> Attempt<Vec<Listing>> {
         let mut listings = Vec::with_capacity(ids.len());
         for &id in ids {
-            let Some(entry) = self.entry(id)?.filter(|entry| entry.owner == owner) else {
-                continue;
-            };
-            let mut listing = Listing::new(id, entry.head);
-            let prefix = keys::attachment(Parent::Game(id), &[]);
-            for pair in self.db.scan_prefix(&prefix) {
-                let (key, value) = pair?;
-                listing.attach(&key[prefix.len()..], &value, prefixes);
+            let Some(Entry { owner, head, .. }) = self.entry(id)? else { continue };
+            let mut listing = Listing { id, owner, head, records: Vec::new(), record_bytes: 0 };
+            for found in self.record_headers(Parent::Game(id)) {
+                let (name, RecordHeader { length: Some(length), .. }) = found? else { continue };
+                listing.record_bytes += (name.len() + length) as u64;
+                if prefixes.iter().any(|prefix| name.starts_with(prefix)) {
+                    listing.records.extend(self.record(Parent::Game(id), &name)?);
+                }
             }
             listings.push(listing);
         }
@@ -159,40 +159,66 @@ impl Tree {
         Ok(ids)
     }
 
-    pub fn current(&self, channel: Id) -> Attempt<Option<Id>> {
-        Ok(self.db.get(keys::channel(channel))?.and_then(|id| keys::id_at(&id, 0)))
+    pub fn record_header(&self, parent: Parent, name: &str) -> Attempt<Option<RecordHeader>> {
+        Ok(self.db.get(keys::record(parent, name))?.map(|bytes| RecordHeader::decode(&bytes).0))
     }
 
-    pub fn attachments(
+    /// The name and the header of each of a parent's records.
+    pub fn record_headers(
         &self,
         parent: Parent,
-        from: &[u8],
-        limit: usize,
-    ) -> Attempt<Vec<Attachment>> {
-        let (prefix, mut found) = (keys::attachment(parent, &[]), Vec::new());
-        for pair in self.db.range(keys::attachment(parent, from)..).take(limit) {
-            let (key, value) = pair?;
-            let Some(name) = key.strip_prefix(&prefix[..]) else { break };
-            found.extend(Attachment::new(name, &*value));
+    ) -> impl Iterator<Item = Attempt<(String, RecordHeader)>> {
+        let prefix = keys::record(parent, "");
+        self.db.scan_prefix(&prefix).map(move |pair| {
+            let (key, bytes) = pair?;
+            let name = String::from_utf8_lossy(&key[prefix.len()..]).into_owned();
+            Ok((name, RecordHeader::decode(&bytes).0))
+        })
+    }
+
+    /// A record as of one moment. One of several parts is read again if it is written meanwhile.
+    pub fn record(&self, parent: Parent, name: &str) -> Attempt<Option<RawRecord>> {
+        while let Some(bytes) = self.db.get(keys::record(parent, name))? {
+            let (header, first_part) = RecordHeader::decode(&bytes);
+            let mut value = first_part.to_vec();
+            for number in 1..header.parts() {
+                let Some(part) = self.db.get(keys::part(parent, name, number))? else { break };
+                value.extend_from_slice(&part);
+            }
+            if header.parts() == 1 || self.record_header(parent, name)? == Some(header) {
+                let (version, value) = (header.version, header.length.map(|_| value));
+                return Ok(Some(RawRecord { parent, name: name.into(), version, value }));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn records(&self, parent: Parent, names: &NameRange) -> Attempt<Vec<RawRecord>> {
+        let (start, wanted) = (parent.key().len(), keys::record(parent, &names.prefix));
+        let first = keys::record(parent, &format!("{}\0", names.after)).max(wanted.clone());
+        let mut found = Vec::new();
+        for key in self.db.range(first..).keys() {
+            let key = key?;
+            if !key.starts_with(&wanted) || found.len() == names.limit {
+                break;
+            }
+            found.extend(self.record(parent, &String::from_utf8_lossy(&key[start..]))?);
         }
         Ok(found)
     }
 
-    /// A backup's item for a game.
-    pub fn game_item(&self, record: Record) -> Attempt<Item> {
-        let current = self.current(record.owner.channel())? == Some(record.id);
-        Ok(Item::Game { record, current })
+    pub fn count_records(&self, parents: &[Parent]) -> Attempt<u64> {
+        let headers = parents.iter().flat_map(|&parent| self.record_headers(parent));
+        headers.map(|found| Ok(u64::from(found?.1.length.is_some()))).sum()
     }
 
-    /// A backup's items for a parent's attachments. A group always has one, which may be empty.
-    pub fn attachment_items(&self, parent: Parent) -> Attempt<Vec<Item>> {
-        let (mut items, mut from) = (Vec::new(), Some(Vec::new()));
-        while let Some(first) = from {
-            let page = self.attachments(parent, &first, PAGE)?;
-            from = name_after(&page);
-            if !page.is_empty() || matches!(parent, Parent::Group(_)) {
-                items.push(Item::Attachments(parent, page));
-            }
+    /// A backup's items for a parent's records.
+    pub fn record_items(&self, parent: Parent) -> Attempt<Vec<Item>> {
+        let (mut items, mut next) = (Vec::new(), Some(NameRange::first("", PAGE)));
+        while let Some(names) = next {
+            let page = self.records(parent, &names)?;
+            next = names.next(&page);
+            items.extend((!page.is_empty()).then_some(Item::Records(parent, page)));
         }
         Ok(items)
     }

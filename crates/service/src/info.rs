@@ -1,0 +1,38 @@
+//! A game as the API shows it to one viewer.
+
+use jiff::Timestamp;
+use tilefold_live::{Access, Act};
+use tilefold_protocol::{GameInfo, Id};
+use tilefold_rules::Seed;
+
+use crate::labels::Labels;
+
+pub fn game_info(id: Id, access: Access, labels: Labels) -> GameInfo {
+    let access = Access { shares_notes: labels.shares_notes, ..access };
+    let (head, rights) = (access.head, access.rights());
+    GameInfo {
+        id,
+        rules: head.rules,
+        size: head.size,
+        seed: head.seed.filter(|_| rights.seed).map(Seed),
+        start: head.start.clone(),
+        start_score: head.start_score,
+        origin: head.origin,
+        recorded: head.seed.is_none(),
+        mine: access.is_owner,
+        rights,
+        race: access.race.map(|racing| racing.race),
+        name: head.name.clone(),
+        title: if access.may(Act::ReadNotes) { labels.title } else { String::new() },
+        share_notes: labels.shares_notes,
+        // An id lets anyone watch, so only the owner is told the parent's.
+        parent: labels.parent.filter(|_| access.is_owner),
+        public: head.public,
+        played_at: Timestamp::from_millisecond(head.played_at).unwrap_or_default(),
+        undos: head.undos,
+        hints: head.hints,
+        unaided: head.unaided_or(head.summary.score),
+        time: head.summary.time,
+        position: head.position(),
+    }
+}

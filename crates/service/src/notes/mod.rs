@@ -1,0 +1,6 @@
+//! Notes and bookmarks.
+
+mod editing;
+pub mod record;
+
+pub use editing::{NoteOutcome, Notes};
