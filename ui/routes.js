@@ -27,6 +27,7 @@ export const ROUTES = [
   route(/^board$/, () => import("./screens/study/board.js")),
   route(/^drill$/, () => import("./screens/study/drill.js")),
   route(/^puzzles$/, () => import("./screens/study/puzzles.js")),
+  route(/^pair\/([^/]+)$/, () => import("./screens/pair/screen.js")),
   route(/^library$/, () => import("./screens/library/screen.js")),
   route(/^progress$/, () => import("./screens/progress/screen.js")),
   streamRoute(/^([gp])\/([^/]+)\/overlay$/, () => import("./screens/overlay/screen.js")),

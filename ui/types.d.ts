@@ -17,8 +17,6 @@ type Me = Api.Me;
 type Position = Api.Position;
 type Race = Api.RaceInfo;
 type RaceRow = Api.RaceRow;
-type Review = Api.Analysis;
-type Reviewed = Api.Graded;
 type Refusal = Api.Refusal;
 type ServerMessage = Api.ServerMessage;
 /** How a game compares with its player's others: its rank, and their best score and splits. */
@@ -51,10 +49,19 @@ type StudyWord = keyof typeof import("./strings/en/study.js").strings;
 type ChancesWord = keyof typeof import("./strings/en/chances.js").strings;
 type LibraryWord = keyof typeof import("./strings/en/library.js").strings;
 type ReviewWord = keyof typeof import("./strings/en/review.js").strings;
+type DevicesWord = keyof typeof import("./strings/en/devices.js").strings;
 type AppWord = keyof typeof import("./strings/en/app.js").strings;
 type ExportWord = keyof typeof import("./strings/en/export.js").strings;
 type Word =
-  CommonWord | LibraryWord | AppWord | ReviewWord | RaceWord | ChancesWord | StudyWord | ExportWord;
+  | CommonWord
+  | LibraryWord
+  | AppWord
+  | DevicesWord
+  | ReviewWord
+  | RaceWord
+  | ChancesWord
+  | StudyWord
+  | ExportWord;
 /** A string, or one for each of the language's plural forms. */
 type Phrase = string | (Partial<Record<Intl.LDMLPluralRule, string>> & { other: string });
 /** A language must have every word, and a sentence for every reason that the server can give. */
@@ -167,6 +174,8 @@ interface LibraryState {
   showsFilters: boolean;
   /** The games that are ticked, on any page, while games are being selected. */
   selected?: Map<string, Game>;
+  /** The games that the server can still bring back. */
+  deleted: Api.DeletedGames;
   /** The games that Undo would bring back. */
   undoable: string[];
 }

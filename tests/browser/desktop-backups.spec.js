@@ -17,6 +17,22 @@ async function playFour(app) {
   await app.until("[data-state=saved]");
 }
 
+/** Answers whether a backup with another key is mine: "join" or "gamesOnly". */
+async function answerWhose(app, whose) {
+  await app.expectText("dialog", "Is this backup yours?");
+  await app.click(`dialog [value=${whose}]`);
+  await app.click("dialog [type=submit]");
+}
+
+/** How many games a key owns in the app's data folder, once the app has been closed. */
+const gamesOf = (folder, key) =>
+  inFolder(
+    folder,
+    async (server) => (await Object.assign(server, { key }).api("games?played=true")).total,
+  );
+
+const keyIn = (folder) => readFileSync(join(folder, "data/key"), "utf8").trim();
+
 /** Serves a data folder while `work` plays in it. */
 async function inFolder(folder, work) {
   const server = await new Server(folder).start();
@@ -96,6 +112,7 @@ test("a new machine takes a backup's games as its own, and a bad file changes no
   await playFour(app);
   app.menu(0, RESTORE);
   await app.chooseFile("Restore a backup", cut);
+  await answerWhose(app, "join");
   await app.expectText("dialog", "This is not a whole Tilefold backup");
   await app.dismiss();
   await expect
@@ -106,9 +123,54 @@ test("a new machine takes a backup's games as its own, and a bad file changes no
 
   app.menu(0, RESTORE);
   await app.chooseFile("Restore a backup", whole);
+  await answerWhose(app, "join");
   await app.expectText("dialog", "1 game was added.");
   await app.dismiss();
   await app.expectText("[data-part=count]", "1–2 of 2");
+  await app.close();
+  expect(await gamesOf(folder, keyIn(old))).toBe(2);
+});
+
+test("Restore asks before it joins another key to mine, and can take the games alone", async ({
+  app,
+  folder,
+}) => {
+  const [friend, backup] = ["friend", "friend.backup"].map((name) => join(folder, name));
+  await inFolder(friend, (server) => server.importLong(8));
+  tilefold("backup", backup, "--data", join(friend, "data"));
+  await app.launch();
+  await playFour(app);
+  const before = app.games().length;
+  app.menu(0, RESTORE);
+  await app.chooseFile("Restore a backup", backup);
+  await app.expectText("dialog", "Is this backup yours?");
+  await app.dismiss();
+  expect(app.games()).toHaveLength(before);
+  app.menu(0, RESTORE);
+  await app.chooseFile("Restore a backup", backup);
+  await answerWhose(app, "gamesOnly");
+  await app.expectText("dialog", "1 game was added.");
+  await app.dismiss();
+  await app.expectText("[data-part=count]", "1–2 of 2");
+  await app.close();
+  expect(await gamesOf(folder, keyIn(friend))).toBe(0);
+});
+
+test("the app replaces its key, and keeps its games", async ({ app, folder }) => {
+  await app.launch();
+  await playFour(app);
+  const old = keyIn(folder);
+  await app.click("[data-do=settings]");
+  await app.click("dialog summary");
+  await app.click("[data-do=replaceKey]");
+  await app.click("dialog [type=submit]");
+  await app.expectText(".toast", "Your key is replaced.");
+  expect(keyIn(folder)).not.toBe(old);
+  await app.expectBoard(END);
+  app.keys("u");
+  await app.expectText("[data-part=moves]", "3 moves");
+  await app.close();
+  expect(await gamesOf(folder, old)).toBe(0);
 });
 
 test("a restore that was interrupted is offered again at the next start", async ({
@@ -123,6 +185,7 @@ test("a restore that was interrupted is offered again at the next start", async 
   await app.launch();
   await app.expectText("dialog", "A restore was interrupted");
   await app.click("dialog [type=submit]");
+  await answerWhose(app, "join");
   await app.expectText("dialog", "1 game was added.");
   expect(existsSync(join(app.data, "restoring"))).toBe(false);
 });

@@ -38,6 +38,7 @@ test("Retry deletes the game that Delete was pressed on, whatever is listed by t
   const mend = await cutDeletions(page, { arrive: false });
   await button(page, "Delete").first().click();
   await expect(button(page, "Retry")).toBeVisible();
+  await expect(button(page, "Undo")).toBeHidden();
   await mend();
   await page.getByRole("searchbox").fill("0");
   await expect(part(page, "title")).toHaveText(["game 0"]);
@@ -222,4 +223,46 @@ test("an earlier key is still one press away after the browser has cleared its s
   await advanced();
   await button(page, `Back to key …${first.slice(-4)} · 1 game`).click();
   await expect.poll(() => page.evaluate(() => localStorage["tilefold.key"])).toBe(first);
+});
+
+test("a deleted game can be brought back after a reload", async ({ page, server, visit }) => {
+  await titled(server, 2);
+  await visit("library?sort=score");
+  await expect(part(page, "title")).toHaveCount(2);
+  await expect(part(page, "recentlyDeleted")).toBeHidden();
+  await button(page, "Delete").first().click();
+  await expect(button(page, "Undo")).toBeFocused();
+  await page.reload();
+  await page.getByText("Recently deleted (1)").click();
+  await expect(part(page, "deletedGames")).toContainText("game 1");
+  await button(page, "Bring back").click();
+  await expect(part(page, "title")).toHaveText(["game 1", "game 0"]);
+  await expect(part(page, "recentlyDeleted")).toBeHidden();
+});
+
+test("a note that two tabs write has both texts, and the second is told", async ({
+  page,
+  server,
+  visit,
+}) => {
+  const { id } = await server.api("replays", GAME);
+  const stored = async () => (await server.api(`games/${id}/notes`)).notes[0]?.text;
+  await visit(`g/${id}/3`);
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  const [first, second] = [other, page].map((tab) => tab.getByLabel("Note on this position"));
+  await expect(second).toBeEditable();
+  await first.fill("From the first tab");
+  await expect.poll(stored).toBe("From the first tab");
+  await second.fill("From the second");
+  await expect(page.locator(".toast")).toContainText("It now has both texts.");
+  await expect(second).toHaveValue("From the first tab\nFrom the second");
+  await expect.poll(stored).toBe("From the first tab\nFrom the second");
+
+  // A reply that is lost makes the tab meet its own text, which is no conflict.
+  await expect(part(page, "noteState")).toBeEmpty();
+  await page.route("**/notes/3", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await second.fill("Only this");
+  await expect(part(page, "noteState")).toBeEmpty();
+  expect(await stored()).toBe("Only this");
 });

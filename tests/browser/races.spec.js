@@ -325,3 +325,43 @@ test("long standings come in pages, each with my own row", async ({ page, server
   await button(page, "Previous").click();
   await expect.poll(() => names(page).count()).toBeGreaterThan(99);
 });
+
+test("a host deletes a race, unless another person has entered", async ({
+  page,
+  server,
+  visit,
+  stranger,
+}) => {
+  const [entered, empty] = [
+    await server.api("races", { live: true }),
+    await server.api("races", { live: true }),
+  ];
+  await visit(`r/${entered.id}`);
+  await expect(button(page, "Delete the race")).toBeVisible();
+  await stranger.goto(page.url());
+  await button(stranger, "Join").click();
+  await expect(button(page, "Delete the race")).toBeHidden();
+
+  await visit(`r/${empty.id}`);
+  await stranger.goto(`${server.url}/#/r/${empty.id}`);
+  await expect(button(stranger, "Join")).toBeVisible();
+  await expect(button(stranger, "Delete the race")).toBeHidden();
+  await button(page, "Delete the race").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Delete the race" }).click();
+  await expect(part(page, "count")).toHaveText("1–1 of 1");
+  await expect(stranger.locator(".message")).toContainText("There is no such race.");
+});
+
+test("a race against my best game, when I have none, leaves nothing behind", async ({
+  page,
+  server,
+  visit,
+}) => {
+  await visit("races");
+  await button(page, "Choose an opponent").click();
+  await page.getByLabel("Opponent").last().selectOption("ghost");
+  await button(page, "Start").click();
+  await expect(page.getByRole("alert")).toContainText("Play a game with these rules");
+  await button(page, "Cancel").click();
+  await expect.poll(async () => (await server.api("races")).total).toBe(0);
+});

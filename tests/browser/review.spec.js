@@ -195,11 +195,12 @@ test("a title, a note and a bookmark are saved through an outage, shown to other
   await server.start();
   await expect
     .poll(async () => (await server.api(`games/${id}/notes`)).notes)
-    .toEqual([
+    .toMatchObject([
       { ply: 2, text, bookmark: false },
       { ply: 4, text: "", bookmark: true },
     ]);
 
+  await server.api(`games/${id}`, { share_notes: true }, "PATCH");
   await stranger.goto(`${server.url}/#/g/${id}/0`);
   await expect(stranger.locator(".timeline .pin")).toHaveCount(2);
   await press(stranger, "]");

@@ -113,8 +113,8 @@ export async function retrying(signal, work) {
 }
 
 /**
- * Makes a function that runs `work` until it succeeds, cancelling its previous run. It is for what
- * a screen can do without, so nobody is told of a failure.
+ * Makes a function that runs `work` until it succeeds, cancelling its previous run. It is for data
+ * that a screen can do without, so a failure is not reported.
  * @param {AbortSignal} signal @param {(signal: AbortSignal) => Promise<unknown>} work
  */
 export function inBackground(signal, work) {

@@ -23,12 +23,14 @@ export const server = {
 
 /** The server said no, or could not be asked. */
 export class Refused extends Error {
-  /** @param {{code: string, message?: string, reason?: string | null, params?: object}} refusal */
-  constructor({ code, message, reason, params }) {
+  /** @param {{code: string, message?: string, reason?: string | null, params?: object, note?: Api.MoveNote | null}} refusal */
+  constructor({ code, message, reason, params, note }) {
     super(message);
     this.code = code;
     this.reason = reason;
     this.params = params;
+    /** The stored note, if a change to it was refused as stale. */
+    this.note = note;
   }
 }
 

@@ -52,7 +52,7 @@ export async function findKey() {
 }
 
 /** The name on the game that this key played last. @param {string} key @param {AbortSignal} [signal] */
-async function nameOf(key, signal) {
+export async function nameOf(key, signal) {
   const { current } = /** @type {Me} */ (await get("me", signal, key));
   /** @type {Partial<Game> | null} */
   const game = current ? await get(`games/${current}`, signal, key).catch(() => null) : null;

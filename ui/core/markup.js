@@ -28,6 +28,7 @@ const ICONS = {
   arrowD: "M12 4v16m-6-6 6 6 6-6",
   play: "M7 4l13 8-13 8z",
   pause: "M8 5v14M16 5v14",
+  phone: "M8 3h8a1 1 0 0 1 1 1v16a1 1 0 0 1-1 1H8a1 1 0 0 1-1-1V4a1 1 0 0 1 1-1M11 18h2",
   bin: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
 };
 

@@ -115,7 +115,7 @@ export function message(title, text) {
 /** Goes to a screen; Back returns. @param {string} route */
 export function go(route) {
   const stays = location.hash === `#/${route}`;
-  // A dialog's entry is replaced, unless the screen has since changed its address there.
+  // A dialog's entry in the history is reused, unless the screen has renamed that entry since.
   if (!stays)
     history[below === location.hash ? "replaceState" : "pushState"](null, "", `#/${route}`);
   if (!stays) below = undefined;
@@ -152,7 +152,7 @@ function leaveDialogEntry() {
   if (!closed) history.back();
 }
 
-/** Says whether any was open. */
+/** Says whether a dialog was open. */
 function closeDialogs() {
   const open = [...document.querySelectorAll("dialog")].filter((dialog) => dialog.open);
   for (const dialog of open) dialog.close();

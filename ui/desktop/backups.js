@@ -43,9 +43,37 @@ export async function offerUnfinishedRestore() {
   openDialog(markup, { submit: () => void attempt((signal) => restoreFrom(path, signal)) });
 }
 
+/** Asks whether a backup with another key is mine. There is no answer if the player cancels. @param {AbortSignal} signal @returns {Promise<"join" | "gamesOnly" | undefined>} */
+async function askWhose(signal) {
+  const { choice, frame, openDialog } = await load(import("../parts/dialog.js"), signal);
+  const body = html`
+    <p>${t("otherKeyInBackup")}</p>
+    <fieldset>
+      <legend class="unseen">${t("whoseBackup")}</legend>
+      ${choice("radio", "whose", "join", t("joinKeys"), t("joinKeysAbout"))}
+      ${choice("radio", "whose", "gamesOnly", t("gamesOnly"), t("gamesOnlyAbout"))}
+    </fieldset>`;
+  return new Promise((resolve) => {
+    const { form, values, signal } = openDialog(frame(t("whoseBackup"), body, "restore"), {
+      submit: () => resolve(/** @type {"join" | "gamesOnly"} */ (values().whose)),
+    });
+    // Neither answer is safe to assume, so none is chosen at first.
+    const submit = find(form, "[type=submit]");
+    submit.toggleAttribute("disabled", true);
+    form.onchange = () => submit.removeAttribute("disabled");
+    signal.addEventListener("abort", () => resolve(undefined));
+  });
+}
+
 /** @param {string} path @param {AbortSignal} signal */
 async function restoreFrom(path, signal) {
   const { inform, openDialog } = await load(import("../parts/dialog.js"), signal);
+  // A file that cannot be read fails again in the restore, which says why.
+  const hasOtherKey = await ask("backup_has_other_key", { path }).catch(() => undefined);
+  const whose = hasOtherKey && (await askWhose(signal));
+  if (hasOtherKey && !whose) return;
+  // A key is joined only if the player has said so.
+  const gamesOnly = hasOtherKey !== false && whose !== "join";
   const waiting = openDialog(html`
     <h2>${t("restoring")}</h2>
     <progress aria-label="${t("restoring")}"></progress><p class="error" data-part="error"></p>`);
@@ -57,8 +85,8 @@ async function restoreFrom(path, signal) {
     Object.assign(find(waiting.dialog, "progress"), { max, value });
   try {
     /** @type {Restored} */
-    const { added, extended, forked, kept } = await ask("restore", { path, progress });
-    // The backup's key is now the library's.
+    const { added, extended, forked, kept } = await ask("restore", { path, progress, gamesOnly });
+    // The restore stopped the app's server, and this starts it again.
     await locate();
     await go("library");
     inform(t("restored"), [
@@ -69,7 +97,6 @@ async function restoreFrom(path, signal) {
     ]);
   } catch (error) {
     waiting.close();
-    // A restore that fails half way may have changed the key too.
     await locate();
     inform(t("restoreTitle"), [explain(error)]);
   }

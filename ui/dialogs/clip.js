@@ -23,10 +23,10 @@ const FORMATS = {
   largeGif: ["gif", { slide: "true", width: "720" }],
 };
 
-/** The timeline starts with at most so many times the stretch in view. */
+/** At first the timeline shows at most this many times the length of the clip's stretch. */
 const ROOM = 10;
 
-/** A handle or a name that is still changing is not planned for. */
+/** The clip's plan is asked for once the handles and the name have rested this long. */
 const SETTLE_MS = 250;
 
 /** @typedef {{from: number, to: number, plan?: Api.ClipPlan, refusal?: unknown, making?: number}} ClipState */

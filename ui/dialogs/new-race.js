@@ -1,6 +1,6 @@
 // Choosing a live race's rules, size and goal, and an opponent if it is against a bot.
 
-import { send } from "../core/api.js";
+import { request, send } from "../core/api.js";
 import { find } from "../core/dom.js";
 import { html, options } from "../core/markup.js";
 import { go } from "../core/router.js";
@@ -48,7 +48,7 @@ export function open(alone) {
   );
   /** A second try with the same terms goes on with the race that the first one made. @type {Map<string, string>} */
   const made = new Map();
-  const { dialog, values } = openDialog(body, {
+  const { dialog, values, signal } = openDialog(body, {
     async submit(signal) {
       const { rules, rows, cols, goal, title, strength } = values();
       const terms = {
@@ -67,8 +67,13 @@ export function open(alone) {
         await send("POST", `races/${id}/entries`, { name: recall("name") }, signal);
         await send("POST", `races/${id}/start`, {}, signal);
       }
+      made.delete(known);
       go(`r/${id}`);
     },
+  });
+  // A race that could not be started is not left behind.
+  signal.addEventListener("abort", () => {
+    for (const id of made.values()) request(`races/${id}`, { method: "DELETE" }).catch(() => {});
   });
   find(dialog, "[type=submit]").focus();
 }

@@ -1,15 +1,18 @@
 // Settings. Each takes effect as it is changed.
 
-import { attempt, toast } from "../core/actions.js";
-import { Problem, send, server } from "../core/api.js";
+import { attempt, inBackground, toast } from "../core/actions.js";
+import { locate, Problem, request, send, server } from "../core/api.js";
 import { desktop } from "../core/desktop.js";
-import { button, field, find } from "../core/dom.js";
+import { button, field, find, part } from "../core/dom.js";
 import { onEnter } from "../core/input.js";
 import { changeKey, earlierKeys, identify } from "../core/key.js";
+import { load } from "../core/load.js";
 import { draw, html, options, runs, textButton } from "../core/markup.js";
 import { refreshMe } from "../core/me.js";
+import { reload } from "../core/router.js";
 import { recall, remember } from "../core/storage.js";
-import { joined, t } from "../core/words.js";
+import { date, joined, t } from "../core/words.js";
+import { deviceName, myDevices } from "../parts/devices.js";
 import { confirmed, copy, frame, labelled, openDialog, tick } from "../parts/dialog.js";
 
 /** @typedef {import("../core/key.js").Identity} Identity */
@@ -21,7 +24,7 @@ const menu = (name, word, entries) =>
 /** @param {Identity} identity */
 const describe = ({ key, name, games }) => joined(`…${key.slice(-4)}`, name, t("games", games));
 
-/** The app's key is the data folder's, which the command line shares, so it cannot be changed here. */
+/** Only in a browser. The app's key is the data folder's, which can be replaced but not chosen. */
 const otherKeys = () => html`
   <div class="copy">
     <input name="otherKey" autocomplete="off" aria-label="${t("otherKey")}" placeholder="${t("otherKey")}">
@@ -60,6 +63,8 @@ const markup = () =>
         ${tick("splits", "showSplits", !recall("hideSplits"))}${tick("sounds", "sounds", recall("sounds"))}
         ${tick("arrows", "arrows", recall("arrows"))}${tick("confirmNew", "confirmNew", recall("confirmNew"))}
       </div>
+      <div data-part="devices"></div>
+      ${textButton("phone", "continueOnPhone", "", "phone")}
       <details>
         <summary>${t("advanced")}</summary>
         <div class="stack">
@@ -67,10 +72,22 @@ const markup = () =>
             <input name="key" autocomplete="off" type="password" readonly aria-label="${t("key")}" value="${server.key}">
             ${textButton("copyKey", "keyCopy")}<small>${t("keyAbout")}</small>
           </div>
-          ${!desktop && otherKeys()}
+          ${desktop ? textButton("replaceKey", "replaceKey") : otherKeys()}
         </div>
       </details>`,
   );
+
+/** @param {Api.DeviceInfo} device */
+const deviceRow = (device) => html`
+  <li>
+    <span><bdi>${deviceName(device.name)}</bdi><small>${device.this ? t("thisDevice") : t("lastSeen", date(device.last_seen))}</small></span>
+    ${!device.this && !device.local && textButton(["removeDevice", device.id], "removeDevice")}
+  </li>`;
+
+/** A player with one device needs no list. @param {Api.DeviceInfo[]} devices */
+const deviceList = (devices) =>
+  devices.length > 1 &&
+  html`<b>${t("myDevices")}</b><ul class="devices">${devices.map(deviceRow)}</ul>`;
 
 /** @param {HTMLInputElement} input */
 function store({ name, type, checked, value }) {
@@ -81,6 +98,8 @@ function store({ name, type, checked, value }) {
 
 export function open() {
   const [oldName, oldKey] = [recall("name"), server.key];
+  /** @type {Api.DeviceInfo[]} */
+  let devices = [];
   /** @param {Identity} identity @param {AbortSignal} signal */
   const switchTo = async (identity, signal) => {
     await changeKey(identity, signal);
@@ -91,6 +110,28 @@ export function open() {
     earlier(signal, key) {
       const identity = earlierKeys().find((earlier) => earlier.key === key);
       return identity && switchTo(identity, signal);
+    },
+    async phone(signal) {
+      await (await load(import("./pair.js"), signal)).open(signal);
+      close();
+    },
+    async removeDevice(signal, id) {
+      const device = devices.find((device) => device.id === id);
+      if (
+        !device ||
+        !(await confirmed(t("removeDeviceAbout", deviceName(device.name)), "removeDevice"))
+      )
+        return;
+      await request(`me/devices/${id}`, { method: "DELETE", signal });
+      fetchDevices();
+    },
+    async replaceKey() {
+      if (!(await confirmed(t("replaceKeyAbout"), "replaceKey"))) return;
+      await desktop?.ask("replace_key");
+      await locate();
+      close();
+      await reload();
+      toast(t("keyReplaced"));
     },
     copyKey: () => copy(field(form, "key"), button(form, "copyKey"), "keyCopy"),
     async useKey(signal) {
@@ -104,6 +145,12 @@ export function open() {
         await switchTo(identity, signal);
     },
   });
+  const drawDevices = () => draw(part(form, "devices"), deviceList(devices));
+  const fetchDevices = inBackground(signal, async (own) => {
+    devices = await myDevices(own);
+    drawDevices();
+  });
+  fetchDevices();
   form.oninput = ({ target }) => store(/** @type {HTMLInputElement} */ (target));
   onEnter(form, ({ name }) =>
     name === "otherKey" ? actions.run("useKey") : name === "name" && close(),
@@ -111,6 +158,7 @@ export function open() {
   const translate = () => {
     const focused = document.activeElement?.getAttribute("name");
     draw(form, markup());
+    drawDevices();
     dialog.ariaLabel = t("settings");
     find(form, `[name="${focused ?? "language"}"]`).focus();
   };

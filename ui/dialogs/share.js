@@ -2,6 +2,7 @@
 
 import { get, send, server } from "../core/api.js";
 import { button, child, field, fill, part, reveal } from "../core/dom.js";
+import { load } from "../core/load.js";
 import { html, options, textButton } from "../core/markup.js";
 import { refreshMe } from "../core/me.js";
 import { recall, remember } from "../core/storage.js";
@@ -12,7 +13,7 @@ import { EXTRAS, Overlay } from "../parts/overlay.js";
 import { switchSharing } from "./sharing.js";
 
 /** @typedef {"game" | "move" | "follow" | "overlay" | "challenge"} Shared */
-/** @typedef {{game: Game, me: Me, ply?: number, what: Shared, extras: string[], race?: string}} ShareState */
+/** @typedef {{game: Game, hasNotes: boolean, me: Me, ply?: number, what: Shared, extras: string[], race?: string}} ShareState */
 
 /** What there is to share. @param {ShareState} state @returns {[Shared, string][]} */
 function choices({ game, ply }) {
@@ -52,6 +53,11 @@ function linkOf({ game, me, ply, what, extras, race }) {
 /** @param {ShareState} state */
 const markup = (state) => html`
   ${choice("checkbox", "network", "on", t("lan"), t("lanAbout"))}
+  <fieldset class="readers" data-part="readers">
+    <legend>${t("shareNotes")}</legend>
+    ${choice("radio", "notes", "private", t("notesPrivate"), t("notesPrivateAbout"))}
+    ${choice("radio", "notes", "shared", t("notesShared"), t("notesSharedAbout"))}
+  </fieldset>
   <div class="share">
     <div class="stack">
       ${labelled("shareWhat", html`<select name="what" autofocus>${options(choices(state), state.what)}</select>`)}
@@ -72,7 +78,8 @@ const markup = (state) => html`
       ${textButton("withdraw", "withdraw")}
     </div>
   </div>
-  ${choice("checkbox", "public", "on", t("public"), t("publicAbout"))}`;
+  ${choice("checkbox", "public", "on", t("public"), t("publicAbout"))}
+  ${textButton("phone", "continueOnPhone", "", "phone")}`;
 
 /** @param {HTMLElement} root @param {ShareState} state */
 function render(root, state) {
@@ -86,7 +93,11 @@ function render(root, state) {
   part(root, "reach").dataset.reach = reach;
   field(root, "network").checked = Boolean(me.share?.on);
   field(root, "public").checked = game.public;
+  field(part(root, game.share_notes ? "shared" : "private"), "notes").checked = true;
+  const showsGame = what === "game" || what === "move" || what === "follow";
   reveal(root, {
+    readers: game.rights.edit && showsGame && (state.hasNotes || game.title || game.share_notes),
+    phone: game.rights.play && !game.over && what === "game",
     network: me.share && reach !== "reachAnyone",
     public: game.rights.edit && !game.recorded && !game.over && what === "game",
     extras: what === "overlay",
@@ -101,21 +112,32 @@ function render(root, state) {
  * @param {boolean} [atMove] Whether that move is chosen at first.
  */
 export async function open(opening, id, ply, atMove = false) {
-  /** @type {[Game, Me]} */
-  const [game, me] = await Promise.all([get(`games/${id}`, opening), refreshMe(opening)]);
+  /** @type {[Game, Api.NoteList, Me]} */
+  const [game, { notes }, me] = await Promise.all([
+    get(`games/${id}`, opening),
+    get(`games/${id}/notes`, opening),
+    refreshMe(opening),
+  ]);
   /** @type {ShareState} */
   const state = {
     game,
+    hasNotes: notes.length > 0,
     me,
     ply: ply ?? (game.ply || undefined),
     what: atMove ? "move" : "game",
     extras: recall("overlay").split(" ").filter(Boolean),
   };
-  const { dialog, actions, values, signal } = openDialog(frame(t("share"), markup(state)), {
+  const { dialog, actions, values, close, signal } = openDialog(frame(t("share"), markup(state)), {
     copy: () => copy(field(dialog, "link"), button(dialog, "copy"), "copy"),
     network: (signal) => change("me", switchSharing(!state.me.share?.on, signal)),
     public: (signal) =>
       change("game", send("PATCH", `games/${id}`, { public: !state.game.public }, signal)),
+    notes: (signal, readers) =>
+      change("game", send("PATCH", `games/${id}`, { share_notes: readers === "shared" }, signal)),
+    async phone(signal) {
+      await (await load(import("./pair.js"), signal)).open(signal, id);
+      close();
+    },
     async challenge(signal) {
       /** @type {Race} */
       const race = await send("POST", "races", { from: id }, signal);
@@ -147,8 +169,8 @@ export async function open(opening, id, ply, atMove = false) {
     coming.then((value) => Object.assign(state, { [name]: value })).finally(update);
 
   dialog.onchange = ({ target }) => {
-    const { name } = /** @type {HTMLInputElement} */ (target);
-    if (actions.has(name)) return actions.run(name);
+    const { name, value } = /** @type {HTMLInputElement} */ (target);
+    if (actions.has(name)) return actions.run(name, value);
     const chosen = values();
     state.what = /** @type {Shared} */ (chosen.what);
     state.extras = EXTRAS.filter((extra) => chosen[extra]);

@@ -94,7 +94,7 @@ export class Board {
   }
 
   /**
-   * Shows `cells` at once. Any animation only trails behind, and the next one takes over from it.
+   * Shows `cells` at once. An animation only trails the state, and the next animation replaces it.
    * @param {string} cells
    * @param {Step} [step] How the tiles got there from the board that is shown.
    * @param {boolean} [backwards] The step is being taken back.
@@ -133,7 +133,7 @@ export class Board {
     for (const [from, to] of paths) this.#draw(from, to);
   }
 
-  /** Sends a ring out from the tile in a cell. It goes where the tile goes. @param {number} cell */
+  /** Sends a ring out from the tile in a cell. The ring moves with the tile. @param {number} cell */
   celebrate(cell) {
     const tile = this.#tiles[cell];
     if (!tile || !timed(SLIDE_MS)) return;

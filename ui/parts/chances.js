@@ -57,7 +57,7 @@ function outlookOf({ moves, chances = {}, costs = {}, played, grade }, dir) {
   return { chance: chances[dir], cost: costs[dir], grade: dir === played ? grade : undefined };
 }
 
-/** Whether a move costs something that its chance does not show. @param {Source} source */
+/** Whether some move costs more than the gap between its chance and the best move's. @param {Source} source */
 function costsMore(source) {
   const best = outlookOf(source, source.best)?.chance ?? 1;
   const hides = (/** @type {Outlook | undefined} */ move) =>
@@ -79,7 +79,7 @@ export function caption({ goal, tile, horizon, exact, solving, progress }, byPoi
 }
 
 /**
- * @param {Source | undefined} source Without one the rows are empty, and take the same room.
+ * @param {Source | undefined} source Without a source the rows are empty, and take the same room.
  * @param {{played?: Dir, press?: boolean}} [options] With `press`, each move is a button that
  * runs the action `move`.
  */
@@ -118,7 +118,7 @@ export function chances(source, { played = source?.played, press = false } = {})
 }
 
 /**
- * Asks the coach about any board, and again for as long as it is solving it.
+ * Asks the coach about any board, and again for as long as the coach is still solving that board.
  * @param {Kind & {cells: string, held?: number[]}} board
  * @param {AbortSignal} signal @param {(advice: Advice) => void} [listener] Hears each answer.
  */

@@ -13,7 +13,7 @@ const COPIED_MS = 1500;
 
 /**
  * A dialog's heading, body and buttons.
- * @param {string} title @param {Markup} body @param {Word} [submit] Without it, there is only Close.
+ * @param {string} title @param {Markup} body @param {Word} [submit] The main button's label. Without one, there is only Close.
  */
 export const frame = (title, body, submit) => html`
   <h2>${title}</h2>
@@ -76,7 +76,7 @@ export function confirmed(question, yes) {
   });
 }
 
-/** A dialog that only says something. @param {string} title @param {unknown[]} lines Those that are not strings are left out. */
+/** A dialog that only says something. @param {string} title @param {unknown[]} lines Lines that are not strings are left out. */
 export const inform = (title, lines) => openDialog(frame(title, paragraphs(lines)));
 
 /** @param {unknown[]} lines */

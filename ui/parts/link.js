@@ -1,4 +1,4 @@
-// A link to give away: showing all of it, its QR code, and who can open it.
+// A link to give away: its whole text, its QR code, and who can open it.
 
 import { inBackground } from "../core/actions.js";
 import { request, server } from "../core/api.js";
@@ -11,7 +11,7 @@ export function reachOf(me) {
   return /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname) ? "reachLocal" : "reachAnyone";
 }
 
-/** Puts it in the field `link`, and makes that tall enough. @param {HTMLElement} root @param {string} url */
+/** Puts the link in the field `link`, and makes the field tall enough. @param {HTMLElement} root @param {string} url */
 export function showLink(root, url) {
   const link = field(root, "link");
   link.value = url;
@@ -23,7 +23,7 @@ export function showLink(root, url) {
 export function codeDrawer(root, signal, link) {
   const image = find(root, "img");
   return inBackground(signal, async (own) => {
-    // The code of the link before must not be scanned meanwhile.
+    // The code of the previous link must not be scanned meanwhile.
     image.style.visibility = "hidden";
     const query = new URLSearchParams({ text: link() });
     const svg = await (await request(`qr?${query}`, { signal: own })).text();

@@ -1,4 +1,4 @@
-// A board that follows a live game. Playing, watching, the overlay and the lobby all use it.
+// A board that follows a live game. Playing, watching, racing, the overlay and the lobby all use it.
 
 import { Live } from "../core/live/live.js";
 import { Board } from "./board.js";

@@ -12,7 +12,7 @@ export async function openLink(text) {
   // An anchor parses without throwing, also in a Safari that lacks `URL.canParse`.
   const link = Object.assign(document.createElement("a"), { href: bare });
   const route = link.hash.slice(1) || link.pathname + link.search;
-  if (!/^https?:\/\//i.test(bare) || !/^\/([gpr]\/|new\?)/.test(route))
+  if (!/^https?:\/\//i.test(bare) || !/^\/([gpr]\/|pair\/|new\?)/.test(route))
     throw new Problem("notALink");
   if ([server.url, me?.link_base].includes(`${link.origin}/`)) go(route.slice(1));
   else if (desktop) await desktop.ask("open_link", { url: link.href });

@@ -1,4 +1,4 @@
-// Starting games, and the way back to the one before.
+// Starting games, and the way back to the game before.
 
 import { send } from "../core/api.js";
 import { keepEarlyMoves, takeEarlyMoves } from "../core/input.js";
@@ -8,7 +8,7 @@ import { recall, remember } from "../core/storage.js";
 export const RULES = /** @type {const} */ (["classic", "sprint", "double"]);
 export const SIDES = ["2", "3", "4", "5", "6", "7", "8"];
 
-/** @type {Map<string, string>} For each game started on this page, the one that it followed. */
+/** @type {Map<string, string>} For each game started on this page, the game that was left for it. */
 export const previousGames = new Map();
 
 /** A board of fewer than ten cells cannot hold the tiles that 2048 takes. @param {Kind} kind */

@@ -16,15 +16,15 @@ export const NOTE = "M4 4h16v12h-9l-5 5v-5H4z";
  * @typedef {object} Plotted
  * @property {Api.Timeline["scores"]} [scores]
  * @property {Api.Split[]} [splits]
- * @property {number[]} [danger] By ply. It is drawn in place of the scores.
- * @property {Reviewed[]} [mistakes] Worst first.
+ * @property {number[]} [danger] By ply. Danger is drawn in place of the scores.
+ * @property {Graded[]} [mistakes] Worst first.
  * @property {number | null} [turn] The move at which the game turned.
  * @property {Api.MoveNote[]} [notes]
  */
 
 /** @typedef {[from: number, to: number]} Stretch */
 
-/** Points of ply and height. Each is the worst of its column, so that no crisis is missed. @param {number[]} danger @param {Stretch} stretch */
+/** Points of ply and height. Each point is the worst of its column, so that no crisis is missed. @param {number[]} danger @param {Stretch} stretch */
 function dangerPoints(danger, [from, to]) {
   const [stride, end] = [Math.ceil((to - from + 1) / COLUMNS), Math.min(to + 1, danger.length)];
   const points = [];

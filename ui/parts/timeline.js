@@ -25,7 +25,7 @@ const MARK_PIXELS = 6;
 /**
  * @typedef {object} Options
  * @property {string} [label]
- * @property {string[]} [rangeLabels] With these two, it has two handles.
+ * @property {string[]} [rangeLabels] With these two labels, the timeline has two handles.
  * @property {(ply: number, dragging: boolean) => void} [onSeek]
  * @property {(from: number, to: number, moved: number) => void} [onRange]
  * @property {(stretch: Stretch) => void} [onReach] A drag over this stretch may be about to begin.
@@ -112,7 +112,7 @@ export class Timeline {
     this.#scale(ZOOM_STEP ** -steps, middle, 0.5);
   }
 
-  /** Makes the stretch so many times as long, with `ply` at that share of the width. @param {number} factor @param {number} ply @param {number} share */
+  /** Multiplies the length of the stretch by `factor`, with `ply` at that share of the width. @param {number} factor @param {number} ply @param {number} share */
   #scale(factor, ply, share) {
     const { length } = this.#shown;
     const span = Math.max(CLOSEST, Math.min(this.#zoomed?.span ?? length, length) * factor);
@@ -183,7 +183,7 @@ export class Timeline {
     return from + this.#shareAt(x) * (to - from);
   }
 
-  /** The ply of a mark at `x`, or else the ply there. An end wins, since the end is live. @param {number} x */
+  /** The ply of a mark at `x`, or else the ply there. The ends of the stretch win over a mark, since the last ply is the live game. @param {number} x */
   #markAt(x) {
     const [{ notes = [], mistakes = [] }, ply] = [this.#shown, this.#plyAt(x)];
     if (this.stretch.includes(ply)) return ply;

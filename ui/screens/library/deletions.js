@@ -11,7 +11,7 @@ const AT_ONCE = 4;
 /**
  * @typedef {object} Deletion One press of Delete, with its retries.
  * @property {string[]} ids
- * @property {Set<string>} sent The games whose request left. Its reply may have been lost.
+ * @property {Map<string, boolean>} sent For each game whose request left, whether its reply came.
  * @property {string} key
  * @property {number} at
  */
@@ -19,11 +19,15 @@ const AT_ONCE = 4;
 /** @type {Deletion[]} The latest is last. */
 let deletions = [];
 
-/** The games that Undo would bring back. */
-export function lastDeleted() {
-  const holds = (/** @type {Deletion} */ { sent, key, at }) =>
-    sent.size > 0 && key === server.key && Date.now() - at < KEPT_MS;
-  return [...(deletions.findLast(holds)?.sent ?? [])];
+/** The games that Undo would bring back. @param {{id: string}[]} deleted The server's list, which settles the deletions whose replies were lost. */
+export function lastDeleted(deleted) {
+  const listed = new Set(deleted.map(({ id }) => id));
+  return (
+    deletions
+      .filter(({ key, at }) => key === server.key && Date.now() - at < KEPT_MS)
+      .map(({ sent }) => [...sent.keys()].filter((id) => sent.get(id) || listed.has(id)))
+      .findLast((ids) => ids.length > 0) ?? []
+  );
 }
 
 export function forgetDeletions() {
@@ -44,15 +48,16 @@ const isGone = (error) => error instanceof Refused && error.code === "not_found"
 /** Deleting the same games again goes on with the same deletion. @param {string[]} ids @param {AbortSignal} signal @param {(id: string) => void} onDeleted */
 export async function deleteGames(ids, signal, onDeleted) {
   const earlier = deletions.find((deletion) => String(deletion.ids) === String(ids));
-  const sent = earlier?.sent ?? new Set();
+  const sent = earlier?.sent ?? new Map();
   deletions = deletions.filter((deletion) => deletion !== earlier);
   deletions.push({ ids, sent, key: server.key, at: Date.now() });
   await forEach(ids, async (id) => {
     signal.throwIfAborted();
-    sent.add(id);
+    sent.set(id, sent.get(id) ?? false);
     await request(`games/${id}?undoable=true`, { method: "DELETE" }).catch((error) => {
       if (!isGone(error)) throw error;
     });
+    sent.set(id, true);
     onDeleted(id);
   });
 }

@@ -58,13 +58,14 @@ async function fetchPage(filters, offset, signal) {
 
 /** @param {Filters} filters @param {number} offset @param {AbortSignal} signal @returns {Promise<Omit<LibraryState, "selected" | "undoable" | "showsFilters">>} */
 async function fetchAll(filters, offset, signal) {
-  const [page, stats, raceStats, races] = await Promise.all([
+  const [page, stats, raceStats, races, deleted] = await Promise.all([
     fetchPage(filters, offset, signal),
     get("stats", signal),
     get("stats/races", signal),
     get(`races?limit=${RACES}`, signal),
+    get("me/deleted", signal),
   ]);
-  return { ...page, stats, raceStats, races };
+  return { ...page, stats, raceStats, races, deleted };
 }
 
 /** @param {string[]} games @param {AbortSignal} signal */
@@ -124,7 +125,7 @@ class LibraryScreen extends Screen {
 
   react() {
     const route = routeOf(this.state);
-    this.state.undoable = lastDeleted();
+    this.state.undoable = lastDeleted(this.state.deleted.games);
     if (this.root.isConnected && location.hash !== `#/${route}`) rename(route);
   }
 

@@ -61,6 +61,11 @@ export const buildLibrary = () => ({
         ${textButton("clear", "clearFilters")}${textButton("previous", "previousPage")}${textButton("next", "nextPage")}
       </div>
       <p class="muted" data-part="howToImport">${t("importAbout")}</p>
+      <details class="deleted" data-part="recentlyDeleted">
+        <summary data-part="deletedCount"></summary>
+        <p class="muted">${t("deletedAbout")}</p>
+        <ul class="cards" data-part="deletedGames"></ul>
+      </details>
       <div class="stack" data-part="myBests">
         <h2>${t("myBests")}</h2>
         <ul class="cards" data-part="stats"></ul>
@@ -111,14 +116,25 @@ function entry(game, { list, selected }) {
     </li>`;
 }
 
+/** @param {LibraryState["deleted"]["games"][number]} game */
+const deletedEntry = (game) => html`
+  <li class="card line">
+    <p class="grow">
+      <b dir="auto">${game.title || kindOf(game)}</b>
+      <small>${joined(t("pointCount", game.score), t("moves", game.ply), date(game.played_at))}</small>
+    </p>
+    ${textButton(["bringBack", game.id], "bringBack")}
+  </li>`;
+
 /** @param {ReturnType<typeof buildLibrary>} view @param {Readonly<LibraryState>} state */
 export function render({ root }, state) {
-  const { filters, offset, list, stats, raceStats, races, selected, undoable } = state;
+  const { filters, offset, list, stats, raceStats, races, selected, deleted, undoable } = state;
   const { total, games, damaged } = list;
   draw(
     part(root, "raceStats"),
     raceStats.map((stats) => bestsCard(stats, false)),
   );
+  draw(part(root, "deletedGames"), deleted.games.map(deletedEntry));
   draw(part(root, "races"), races.races.map(raceEntry));
   draw(
     part(root, "stats"),
@@ -144,6 +160,7 @@ export function render({ root }, state) {
     damaged: damaged.length > 0 ? t("damagedGames", damaged.join(", ")) : "",
     filterCount: `${set.filter((name) => name !== "search").length || ""}`,
     selected: t("selectedGames", selected?.size ?? 0),
+    deletedCount: t("recentlyDeleted", deleted.games.length),
     deleted: t("deletedGames", undoable.length),
   });
   reveal(root, {
@@ -155,6 +172,7 @@ export function render({ root }, state) {
     previous: offset > 0,
     next: offset + PAGE < total,
     selection: selected,
+    recentlyDeleted: deleted.games.length,
     deletion: undoable.length,
   });
   button(root, "showFilters").ariaExpanded = `${state.showsFilters}`;

@@ -22,7 +22,7 @@ export function hintOf(advice) {
 }
 
 /**
- * Asks again for as long as the coach is solving this board. That counts as no further hint.
+ * Asks again for as long as the coach is solving this board. These requests do not count as hints.
  * @param {Kind & {cells: string}} board @param {AbortSignal} signal @param {(hint: Hint) => void} show
  */
 export const improve = (board, signal, show) =>

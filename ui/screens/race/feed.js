@@ -5,6 +5,8 @@ import { Socket } from "../../core/live/socket.js";
 
 export class Feed {
   online = true;
+  /** Set once the host has deleted the race. */
+  deleted = false;
   /** The server's clock, less `performance.now()`. The estimate lags, so no move is sent before the start. */
   #offset;
 
@@ -21,6 +23,11 @@ export class Feed {
         socket.send({ t: "join", key: server.key || null });
       },
       heard: (message) => {
+        if (message.t === "error" && message.code === "not_found") {
+          this.deleted = true;
+          socket.close();
+          return changed();
+        }
         if (message.t !== "race" && message.t !== "boards") return;
         const skipped = forAnyone;
         forAnyone = false;

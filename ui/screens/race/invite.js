@@ -36,7 +36,7 @@ const markup = (choose) => html`
     </div>
   </div>`;
 
-/** @param {HTMLElement} parent It must be on the page. @param {string} id @param {boolean} choose Offers the overlay too. @param {AbortSignal} signal */
+/** @param {HTMLElement} parent Must be on the page already. @param {string} id @param {boolean} choose Offers the overlay too. @param {AbortSignal} signal */
 export function showInvite(parent, id, choose, signal) {
   const root = parent.appendChild(build(markup(choose)));
   const link = () => {

@@ -77,6 +77,7 @@ class RaceScreen extends Screen {
   }
 
   hear() {
+    if (this.state.feed.deleted) return void (this.before.host ? go("races") : reload());
     const [before, { race }] = [this.before, this.state.feed];
     const [was, mine] = [myRow(before), myRow(race)];
     this.before = race;
@@ -174,6 +175,11 @@ class RaceScreen extends Screen {
         (await confirmed(t("giveUpAbout"), "giveUp")) && post("resign", signal),
       finish: async (signal) =>
         (await confirmed(t("finishAbout"), "finishRace")) && post("finish", signal),
+      deleteRace: async (signal) => {
+        if (!(await confirmed(t("deleteRaceAbout"), "deleteRace"))) return;
+        await request(path, { method: "DELETE", signal });
+        go("races");
+      },
       remove: async (signal, entrant) => {
         const row = (state.page?.rows ?? state.feed.race.standings).find(
           (row) => row.entrant === entrant,

@@ -65,6 +65,7 @@ const markup = () => html`
       <div class="line extra">
         ${textButton("share", "share")}${textButton("replay", "replay")}
         ${textButton("resign", "giveUp")}${textButton("finish", "finishRace")}
+        ${textButton("deleteRace", "deleteRace")}
       </div>
       <div class="line extra" data-part="days"></div>
       <input class="unseen" name="result" readonly tabindex="-1" aria-hidden="true">
@@ -217,6 +218,7 @@ export function render({ root, standings, theirs, noCells }, state) {
     share: !waiting,
     replay: large?.game && (finished || large.done),
     resign: canMove(state),
+    deleteRace: race.deletable && !canMove(state) && phase !== "countdown",
     finish: race.host && phase === "running",
   });
   if (finished) renderSlider(root, state);

@@ -11,12 +11,12 @@ export const SETTLE_MS = 150;
 
 /** An analysis, with what the screen works out from it. */
 export class Findings {
-  /** @param {Review} review @param {boolean} isDraft */
+  /** @param {Analysis} review @param {boolean} isDraft */
   constructor(review, isDraft) {
     this.review = review;
     this.isDraft = isDraft;
     const danger = review.moves.map((move) => move.danger);
-    /** Unset on a board whose danger the coach cannot tell, where a flat line would call it safe. */
+    /** Unset on a board whose danger the coach cannot tell, since a flat line would look safe. */
     this.danger = danger.some((chance) => chance > 0) ? danger : undefined;
     /** In the order of the game. */
     this.mistakes = review.moves.filter(({ grade }) => grade === "mistake" || grade === "blunder");
@@ -37,7 +37,7 @@ const draftName = ({ id }) => `analysis ${id}`;
 
 /** The draft of an analysis that was broken off in this tab, if the game has not changed since. @param {Game} game */
 export function draftAnalysis(game) {
-  const kept = /** @type {{ply: number, cells: string, review: Review} | undefined} */ (
+  const kept = /** @type {{ply: number, cells: string, review: Analysis} | undefined} */ (
     draftOf(draftName(game))
   );
   const holds = kept?.ply === game.ply && kept.cells === game.cells && game.rights.analyse;

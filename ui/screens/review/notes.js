@@ -1,9 +1,10 @@
 // A game's notes and bookmarks. A change shows at once, and is sent until the server has it.
 
-import { inBackground, report, retrying } from "../../core/actions.js";
-import { get, request } from "../../core/api.js";
+import { inBackground, report, retrying, toast } from "../../core/actions.js";
+import { get, Refused, request } from "../../core/api.js";
 import { sleep } from "../../core/dom.js";
 import { draftOf, keepDraft } from "../../core/drafts.js";
+import { t } from "../../core/words.js";
 
 /** Typing is sent at most this often. */
 const TYPING_MS = 400;
@@ -14,7 +15,13 @@ export const MAX_NOTE_CHARS = 1000;
 /** @param {string} text */
 export const lengthOf = (text) => [...text.trim()].length;
 
-/** @typedef {{text?: string, bookmark?: boolean}} Edit */
+/**
+ * @typedef {object} Edit
+ * @property {string} [text]
+ * @property {boolean} [bookmark]
+ * @property {string[]} [replaces] The stored texts that `text` may overwrite: the one that was shown
+ *   when typing began, and those sent from here since.
+ */
 
 export class Notes {
   /** In order, with the changes that are not saved yet. It is a new list after each change. @type {Api.MoveNote[]} */
@@ -59,7 +66,8 @@ export class Notes {
 
   /** @param {number} ply @param {Edit} change */
   edit(ply, change) {
-    this.#unsaved.set(ply, { ...this.#unsaved.get(ply), ...change });
+    const shown = change.text !== undefined && { replaces: [this.#saved.get(ply)?.text ?? ""] };
+    this.#unsaved.set(ply, { ...shown, ...this.#unsaved.get(ply), ...change });
     if (lengthOf(this.#unsaved.get(ply)?.text ?? "") > MAX_NOTE_CHARS) this.refused.add(ply);
     else this.refused.delete(ply);
     this.#gather();
@@ -76,7 +84,7 @@ export class Notes {
   #gather() {
     const all = new Map(this.#saved);
     for (const [ply, change] of this.#unsaved)
-      all.set(ply, { ply, text: "", bookmark: false, ...all.get(ply), ...change });
+      all.set(ply, { ply, text: "", bookmark: false, version: 0, ...all.get(ply), ...change });
     this.list = [...all.values()].filter((note) => note.text || note.bookmark);
     this.list.sort((a, b) => a.ply - b.ply);
     const drafts = [...this.#unsaved].filter(([ply]) => this.refused.has(ply));
@@ -105,14 +113,35 @@ export class Notes {
     sending.abort();
   }
 
-  /** @param {number} ply */
+  /** Leaves the change unsaved if it has to be sent again. @param {number} ply */
   async #send(ply) {
-    const change = this.#unsaved.get(ply);
+    const [change, stored] = [this.#unsaved.get(ply), this.#saved.get(ply)];
     if (!change) return;
-    const options = { method: "PUT", body: JSON.stringify(change), keepalive: true };
-    const note = await (await request(`games/${this.#id}/notes/${ply}`, options)).json();
+    const { text, bookmark, replaces } = change;
+    if (stored?.text && replaces && !replaces.includes(stored.text)) {
+      // The note was written in another tab or on another device meanwhile.
+      this.edit(ply, { text: `${stored.text}\n${text}`, replaces: [stored.text] });
+      toast(t("notesJoined", ply));
+      return;
+    }
+    replaces?.push(text?.trim() ?? "");
+    // A bookmark alone overwrites no text, so it needs no version.
+    const version = replaces && (stored?.version ?? 0);
+    const options = {
+      method: "PUT",
+      body: JSON.stringify({ text, bookmark, version }),
+      keepalive: true,
+    };
+    try {
+      /** @type {Api.MoveNote} */
+      const note = await (await request(`games/${this.#id}/notes/${ply}`, options)).json();
+      this.#saved.set(ply, note);
+      replaces?.splice(0, Infinity, note.text);
+      if (this.#unsaved.get(ply) === change) this.#unsaved.delete(ply);
+    } catch (error) {
+      if (!(error instanceof Refused && error.note)) throw error;
+      this.#saved.set(ply, error.note);
+    }
     this.#taken++;
-    this.#saved.set(ply, note);
-    if (this.#unsaved.get(ply) === change) this.#unsaved.delete(ply);
   }
 }

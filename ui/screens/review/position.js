@@ -28,10 +28,10 @@ export const chancesAt = (state) =>
 export const mayAdvise = ({ now: { rights }, findings }) =>
   rights.analyse && (!rights.analysis_is_hint || Boolean(findings));
 
-/** @param {Reviewed | undefined} move */
+/** @param {Graded | undefined} move */
 const isPoor = (move) => move && move.grade !== "best" && move.grade !== "good";
 
-/** Whether the move's cost shows within the horizon of its chances, and not only later. @param {Reviewed} move */
+/** Whether the move's cost shows within the horizon of its chances, and not only later. @param {Graded} move */
 const showsSoon = ({ goal, chances, best, played }) =>
   goal !== "survive" || (chances[best] ?? 1) - (chances[played] ?? 0) >= 0.01;
 

@@ -104,12 +104,12 @@ export class ReviewScreen extends Screen {
         if (!(error instanceof Refused && error.code === "bad_request")) report(error);
       },
     });
-    /** Who may analyse a game changes when it ends. */
+    /** The right to analyse a game changes when the game ends. */
     this.refreshRights = inBackground(signal, async (own) => {
       const { rights } = /** @type {Game} */ (await get(`games/${game.id}`, own));
       this.amend({ rights });
     });
-    /** The next frame tells which move the game made from here. */
+    /** Fetches the next frame, which tells the move that the game made from this position. */
     this.lookAhead = inBackground(signal, async (own) => {
       await sleep(SETTLE_MS);
       const { shown, now, running } = this.state;
@@ -182,7 +182,7 @@ export class ReviewScreen extends Screen {
     if (rewritten) this.#forgetMoves(Boolean(step));
     this.#notesAreStale ||= this.#wasRewritten && now.ply !== before.ply;
     if (state.following) {
-      // Any other message would replace a frame that knows its step with one that may not.
+      // Only a move or a rewrite changes `shown`: after other messages, `now` may lack its last step.
       if (step || rewritten) {
         playback.standAt(now);
         state.shown = now;

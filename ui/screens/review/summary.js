@@ -53,7 +53,7 @@ function overview({ review: { accuracy, counts, method, turning_point, bad_luck 
 
 /** @param {Findings} findings */
 function mistakeRows({ worstFirst }) {
-  const row = (/** @type {Reviewed} */ { ply, played, best, grade, cost }) => {
+  const row = (/** @type {Graded} */ { ply, played, best, grade, cost }) => {
     const words = `${t("verdict", ply, t(played), t(`grade_${grade}`))} ${t("better", t(best))} ${t("gaveAway", percent(cost))}`;
     return html`
       <li><button type="button" class="quiet mistake-row" ${runs(["seek", ply - 1])} title="${words}">

@@ -81,7 +81,7 @@ class BoardScreen extends Screen {
     this.update({ setup, cursor, past: [...past, before], future: [] }, step);
   }
 
-  /** An edit after which no tile counts as new. @param {(setup: Edited) => Edited} change */
+  /** An edit after which no new tile is owed, or can be changed by a second press. @param {(setup: Edited) => Edited} change */
   rework(change) {
     this.edit({ ...change(this.state.setup), owed: 0, placed: [] });
   }
@@ -183,7 +183,7 @@ class BoardScreen extends Screen {
     this.update({ cursor: (this.state.cursor + 1) % this.state.setup.cells.length });
   }
 
-  /** The first digits of a number are enough, and the whole number is one edit. @param {string} digit */
+  /** Typing a tile's first digits is enough, and all its digits are one step for Undo. @param {string} digit */
   digit(digit) {
     const { state, typed } = this;
     const isSame = typed.setup === state.setup && typed.cell === state.cursor;

@@ -23,7 +23,7 @@ export async function readBoards(text, size, signal) {
   return boards;
 }
 
-/** The ways to read the board in the address. Without one, it is empty. @param {Visit} visit @returns {Promise<Setup[]>} */
+/** The ways to read the board in the address. An address without cells gives an empty board. @param {Visit} visit @returns {Promise<Setup[]>} */
 export async function addressed({ query, signal }) {
   const rules = RULES.find((name) => name === (query.get("rules") ?? "classic"));
   const size = query.get("size") ?? undefined;
@@ -41,9 +41,9 @@ export async function addressed({ query, signal }) {
 }
 
 /**
- * Makes a function that runs work in the order that it was asked for. What waits behind a failure is
+ * Makes a function that runs work in the order that it was asked for. Work queued behind a failure is
  * dropped, since it was meant for another board.
- * @param {AbortSignal} signal @param {HTMLElement} [area] It is marked busy meanwhile.
+ * @param {AbortSignal} signal @param {HTMLElement} [area] Marked as busy while there is work.
  */
 export function inOrder(signal, area) {
   /** @type {Promise<unknown>} */

@@ -36,7 +36,7 @@ export async function open(visit) {
   /** @type {[Api.DrillList, unknown]} */
   const [{ drills }] = await Promise.all([
     get("drills", signal),
-    // A move that is thrown away finds out whether the drill can be played.
+    // A trial move, whose result is dropped, checks that the drill can be played.
     send("POST", "drills/moves", { drill, cells, ply: 0, dir: "L" }, signal),
   ]);
   signal.throwIfAborted();
@@ -125,7 +125,7 @@ class DrillScreen extends Screen {
     this.update();
   }
 
-  /** Giving an attempt up counts as failing it, or the rate would flatter. */
+  /** Giving an attempt up counts as failing it, or the success rate would be too high. */
   again() {
     const { attempt, drill } = this.state;
     if (attempt.ply > 0 && !attempt.outcome) this.count(false);

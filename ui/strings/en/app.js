@@ -32,6 +32,17 @@ export const strings = {
     one: "Backed up {0} game. The file holds your key, so keep it private.",
     other: "Backed up {0} games. The file holds your key, so keep it private.",
   },
+  whoseBackup: "Is this backup yours?",
+  otherKeyInBackup: "It was made with another key than this computer's.",
+  joinKeys: "Yes, join its key to mine",
+  joinKeysAbout:
+    "Its games, races, links and studies become yours. Whoever has its key can then open your whole library.",
+  gamesOnly: "No, take only the games",
+  gamesOnlyAbout: "For a friend's backup. Its key gets nothing of yours.",
+  replaceKey: "Replace my key",
+  replaceKeyAbout:
+    "Your games stay yours. The present key stops working here, wherever you have pasted it. Paired devices keep working.",
+  keyReplaced: "Your key is replaced.",
   restoring: "Restoring…",
   restored: "The backup is restored",
   restoredAdded: { one: "{0} game was added.", other: "{0} games were added." },

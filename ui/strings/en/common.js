@@ -193,6 +193,12 @@ export const strings = {
   reachLocal: "Only this computer can open this link.",
   reachNetwork: "Anyone on this network who has the link can open it.",
   reachAnyone: "Anyone who has the link and can reach this server can open it.",
+  shareNotes: "Share this game's title and notes too?",
+  notesPrivate: "No, keep them to myself",
+  notesPrivateAbout: "Others see only the moves.",
+  notesShared: "Yes, share them",
+  notesSharedAbout: "You can take that back here.",
+  continueOnPhone: "Continue on my phone",
   withdraw: "Withdraw link",
   withdrawAbout:
     "Your present follow and overlay links stop working for everyone, and you get new ones.",

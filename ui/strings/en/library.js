@@ -35,6 +35,9 @@ export const strings = {
   zip: "Replays (.zip)",
   tooManyToExport: "At most {0} games can be exported at once.",
   deletedGames: { one: "Deleted {0} game.", other: "Deleted {0} games." },
+  recentlyDeleted: "Recently deleted ({0})",
+  deletedAbout: "A deleted game can be brought back for an hour.",
+  bringBack: "Bring back",
   deleteUnseen: {
     one: "{0} selected game is not in view. Delete it too? That makes {1} in all.",
     other: "{0} selected games are not in view. Delete them too? That makes {1} in all.",

@@ -50,6 +50,8 @@ export const strings = {
   giveUpAbout: "Your score so far stands, and you cannot play on.",
   finishRace: "Finish the race",
   finishAbout: "The race ends now, for everyone.",
+  deleteRace: "Delete the race",
+  deleteRaceAbout: "Nobody else has entered. The race and its link will be gone for good.",
   remove: "Remove",
   removeOne: "Remove {0}",
   removeAbout: "{0} leaves the race, and cannot join it again.",

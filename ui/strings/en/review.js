@@ -46,9 +46,10 @@ export const strings = {
   notePlaceholder: "Add a note…",
   noteRefused: "Not saved",
   noteLength: "{0} of {1} characters",
+  notesJoined: "The note on move {0} was also changed elsewhere. It now has both texts.",
   noNotes: "This game has no notes.",
   howToNote:
-    "Write a note on any position, or bookmark it. Whoever has the game's link can read them.",
+    "Write a note on any position, or bookmark it. Only you can read them, until you share them.",
 
   // The game
   goToMove: "Go to move {0}",

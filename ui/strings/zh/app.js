@@ -30,6 +30,17 @@ export const strings = {
   backupFiles: "Tilefold 备份",
   allFiles: "所有文件",
   backedUp: "已备份 {0} 局。文件中含有你的密钥，请妥善保管。",
+  whoseBackup: "这是你自己的备份吗？",
+  otherKeyInBackup: "它是用另一个密钥制作的，不是这台电脑的密钥。",
+  joinKeys: "是，将它的密钥与我的合并",
+  joinKeysAbout:
+    "其中的对局、比赛、链接和研习记录都将归你所有。持有该密钥的人也能打开你的整个棋谱库。",
+  gamesOnly: "不是，只取出对局",
+  gamesOnlyAbout: "适用于朋友的备份。它的密钥无法访问你的任何内容。",
+  replaceKey: "更换我的密钥",
+  replaceKeyAbout:
+    "你的对局不受影响。现有密钥将在此失效，粘贴过它的浏览器也不能再用。已配对的设备仍可使用。",
+  keyReplaced: "密钥已更换。",
   restoring: "正在恢复…",
   restored: "备份已恢复",
   restoredAdded: "新增 {0} 局。",

@@ -36,6 +36,9 @@ export const strings = {
   zip: "回放压缩包（.zip）",
   tooManyToExport: "一次最多导出 {0} 局。",
   deletedGames: "已删除 {0} 局。",
+  recentlyDeleted: "最近删除（{0}）",
+  deletedAbout: "删除的对局在一小时内可以恢复。",
+  bringBack: "恢复",
   deleteUnseen: "有 {0} 局已选对局不在当前列表中。要一并删除吗？共 {1} 局。",
   deleteRaceGame: "比赛尚未结束，删除对局即放弃本次参赛。撤销只能找回它的回放。",
 

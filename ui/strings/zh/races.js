@@ -50,6 +50,8 @@ export const strings = {
   giveUpAbout: "当前得分即为最终成绩，之后不能继续。",
   finishRace: "结束比赛",
   finishAbout: "比赛将立即对所有人结束。",
+  deleteRace: "删除比赛",
+  deleteRaceAbout: "还没有其他人参加。比赛及其链接将被永久删除。",
   remove: "移出",
   removeOne: "移出 {0}",
   removeAbout: "{0} 将被移出比赛，且不能再次参加。",

@@ -47,6 +47,7 @@ export const strings = {
   notePlaceholder: "写笔记…",
   noteRefused: "未保存",
   noteLength: "{0} / {1} 字",
+  notesJoined: "第 {0} 步的笔记也在别处被修改了，现已同时保留两段文字。",
   noNotes: "这一局没有笔记。",
   howToNote: "可以给任何局面写笔记或加书签。有本局链接的人都能看到。",
 

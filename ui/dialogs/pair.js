@@ -1,0 +1,103 @@
+// Continue on my phone: a link and a QR code that make another device one of mine.
+
+import { send, server } from "../core/api.js";
+import { button, every, field, fill, reveal } from "../core/dom.js";
+import { html, textButton } from "../core/markup.js";
+import { refreshMe } from "../core/me.js";
+import { t } from "../core/words.js";
+import { deviceName, myDevices } from "../parts/devices.js";
+import { choice, copy, frame, openDialog } from "../parts/dialog.js";
+import { codeDrawer, reachOf, showLink } from "../parts/link.js";
+import { switchSharing } from "./sharing.js";
+
+const POLL_MS = 1500;
+
+/** How long the server takes a code for. */
+const CODE_MS = 10 * 60_000;
+
+/**
+ * @typedef {object} PairState
+ * @property {Me} me
+ * @property {string} [code] Unset once it has expired.
+ * @property {Api.DeviceInfo} [joined] The device that has used the code.
+ */
+
+const markup = () => html`
+  ${choice("checkbox", "network", "on", t("lan"), t("lanForPhone"))}
+  <p role="status" data-part="news"></p>
+  <div class="share" data-part="offer">
+    <div class="stack">
+      <div class="copy">
+        <textarea name="link" readonly rows="2" aria-label="${t("link")}"></textarea>${textButton("copy", "copy")}
+      </div>
+      <small>${t("pairWarning")}</small>
+    </div>
+    <div class="stack code"><img alt="${t("qr")}" width="160" height="160"></div>
+  </div>
+  ${textButton("renew", "newCode", "primary")}`;
+
+/** @param {HTMLElement} root @param {Readonly<PairState>} state @param {string} link */
+function render(root, { me, code, joined }, link) {
+  const reach = reachOf(me);
+  const mustShare = reach === "reachLocal" && me.share;
+  const how = mustShare ? "pairShareFirst" : reach === "reachLocal" ? "pairOnlyHere" : "pairScan";
+  fill(root, {
+    news: joined ? t("paired", deviceName(joined.name)) : t(code ? how : "codeExpired"),
+  });
+  field(root, "network").checked = Boolean(me.share?.on);
+  reveal(root, {
+    network: !joined && me.share && reach !== "reachAnyone",
+    offer: !joined && code && !mustShare,
+    renew: !joined && !code,
+  });
+  showLink(root, link);
+}
+
+/** @param {AbortSignal} signal */
+const newCode = async (signal) =>
+  /** @type {Api.Pairing} */ (await send("POST", "me/pairings", {}, signal)).code;
+
+/** @param {AbortSignal} opening @param {string} [game] The game to open on the phone, if not the one that I played last. */
+export async function open(opening, game) {
+  const [me, known, code] = await Promise.all([
+    refreshMe(opening),
+    myDevices(opening),
+    newCode(opening),
+  ]);
+  /** @type {PairState} */
+  const state = { me, code };
+  const wanted = game ?? me.current;
+  const link = () =>
+    `${state.me.link_base ?? server.url}#/pair/${state.code}${wanted ? `?game=${wanted}` : ""}`;
+  let madeAt = Date.now();
+
+  const { dialog, actions, signal } = openDialog(frame(t("continueOnPhone"), markup()), {
+    copy: () => copy(field(dialog, "link"), button(dialog, "copy"), "copy"),
+    // The switch flips back if the server refuses.
+    network: (signal) =>
+      switchSharing(!state.me.share?.on, signal)
+        .then((me) => Object.assign(state, { me }))
+        .finally(update),
+    async renew(signal) {
+      state.code = await newCode(signal);
+      madeAt = Date.now();
+      update();
+    },
+  });
+  dialog.classList.add("wide");
+  const drawCode = codeDrawer(dialog, signal, link);
+  function update() {
+    render(dialog, state, link());
+    if (state.code && !state.joined) drawCode();
+  }
+  field(dialog, "network").onchange = () => actions.run("network");
+  every(POLL_MS, signal, async () => {
+    if (!state.code || state.joined) return;
+    const isNew = (/** @type {Api.DeviceInfo} */ device) =>
+      !device.this && !known.some(({ id }) => id === device.id);
+    state.joined = (await myDevices(signal)).find(isNew);
+    if (Date.now() > madeAt + CODE_MS) state.code = undefined;
+    if (state.joined || !state.code) update();
+  });
+  update();
+}
