@@ -58,3 +58,41 @@ async fn advice_holds_the_tiles_that_are_asked_for_or_says_why_it_cannot() {
     assert_eq!(ask("eda1cb9187611111", &[2]).await["reason"], "bad_held");
     assert_eq!(ask("edcb900000000011", &[0, 1, 2, 3, 4]).await["reason"], "too_large_to_solve");
 }
+
+#[tokio::test]
+async fn a_table_that_does_not_fit_the_bound_on_memory_is_not_solved_and_the_search_answers() {
+    let home = Home::new();
+    let server = home.serve_on(0, &["--max-memory", "64"]).await;
+    let peak_mib = || {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", server.child.id().unwrap()));
+        let kib = status
+            .unwrap()
+            .split_once("VmHWM:")
+            .unwrap()
+            .1
+            .split_whitespace()
+            .next()
+            .unwrap()
+            .parse::<usize>();
+        kib.unwrap() / 1024
+    };
+    let method = async |rules: &str, size: &str, cells: &str| {
+        let body = json!({"rules": rules, "size": size, "cells": cells});
+        let ask = async || server.call("POST /api/advice", "", body.clone()).await.1;
+        until("the solver is done", async || ask().await["solving"] == false).await;
+        ask().await["method"].clone()
+    };
+    assert_eq!(method("classic", "2x3", "110000").await, "exact");
+    let before = peak_mib();
+    for (rules, size, cells) in [
+        ("classic", "2x4", "11000000"),
+        ("sprint", "4x2", "11000000"),
+        ("classic", "3x3", "110000000"),
+    ] {
+        assert_eq!(method(rules, size, cells).await, "search", "{rules} {size}");
+    }
+    assert!(peak_mib() - before <= 64, "{before} MiB, and then {}", peak_mib());
+    let id = server.import(&long_replay(20_000)).await;
+    assert_eq!(server.game(&id).await["ply"], 20_000);
+}

@@ -162,7 +162,7 @@ async fn an_endgame_is_solved_once_and_a_damaged_table_is_solved_again() {
     let (_, hint) = ask(board).await;
     assert_eq!(
         json!([hint["best"], hint["goal"], hint["tile"], hint["moves"]["R"]]),
-        json!(["R", "tile", 256, {"chance": 0.7782, "grade": "best", "cost": 0.0}])
+        json!(["R", "tile", 256, {"chance": 0.7782, "grade": "best", "cost": 0.0, "exact": true}])
     );
     for (cells, reason) in [
         ("110", "not_square"),

@@ -17,7 +17,7 @@ const SLIGHT = 0.01;
 /** @type {Dir[]} */
 const DIRS = ["L", "U", "R", "D"];
 
-/** @typedef {{chance?: number | null, expected?: number | null, cost?: number, grade?: Grade}} Outlook */
+/** @typedef {{chance?: number | null, expected?: number | null, cost?: number, grade?: Grade, exact?: boolean}} Outlook */
 
 /**
  * A hint, which has `moves`, or a move of an analysis or a puzzle, which has `chances`.
@@ -66,10 +66,15 @@ function costsMore(source) {
 }
 
 /** @param {Source} source @param {boolean} byPoints */
-export function caption({ goal, tile, horizon, exact, solving, progress }, byPoints) {
+export function caption({ goal, tile, horizon, exact, solving, progress, moves = {} }, byPoints) {
   const work = solving && joined(t("chancesSolving"), progress && percent(progress));
   if (byPoints) return joined(t("chancesPoints"), t("chancesExact"));
-  if (goal === "tile") return joined(t("chancesTile", `${tile}`), t("chancesExact"));
+  if (goal === "tile") {
+    // A move that leaves the held formation has only an estimate.
+    const allExact = Object.values(moves).every((move) => move?.exact !== false);
+    const kind = !exact ? "chancesEstimate" : allExact ? "chancesExact" : "chancesBestExact";
+    return joined(t("chancesTile", `${tile}`), t(kind));
+  }
   if (goal !== "survive") return joined(t("chancesGuess"), work);
   return joined(
     t("chancesSurvive", horizon ?? 0),

@@ -173,7 +173,7 @@ pub struct Serve {
     /// The disk that one key's games may take; 0 is no limit. The local key has none [default: 256]
     #[arg(long, value_name = "MIB")]
     pub quota: Option<u32>,
-    /// The memory that loaded games may take [default: 768]
+    /// The memory that loaded games and the coach's tables may take [default: 768]
     #[arg(long, value_name = "MIB")]
     pub max_memory: Option<u32>,
     /// Do not limit commands and new games by rate; for benchmarks

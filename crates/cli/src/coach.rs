@@ -70,13 +70,16 @@ pub fn hint(choice: &BoardChoice, json: bool) -> Result<()> {
         }
         Goal::Guess => return Ok(say("on a board like this one, that is only a guess")?),
     }
-    let chances = hint.moves.iter().filter_map(|(&dir, outlook)| Some((dir, outlook.chance?)));
-    Ok(say_chances(chances)?)
+    for (&dir, outlook) in &hint.moves {
+        let leaves = matches!(hint.goal, Goal::Tile { .. }) && !outlook.exact;
+        let remark = if leaves { ", an estimate: it leaves the formation" } else { "" };
+        outlook.chance.map(|chance| say_chance(dir, chance, remark)).transpose()?;
+    }
+    Ok(())
 }
 
-fn say_chances(chances: impl IntoIterator<Item = (Dir, f64)>) -> std::io::Result<()> {
-    let line = |(dir, chance): (Dir, f64)| say(format_args!("  {dir} {:>5.1}%", 100.0 * chance));
-    chances.into_iter().try_for_each(line)
+fn say_chance(dir: Dir, chance: f64, remark: &str) -> std::io::Result<()> {
+    say(format_args!("  {dir} {:>5.1}%{remark}", 100.0 * chance))
 }
 
 pub fn solve(choice: &BoardChoice, hold: u64, json: bool) -> Result<()> {
@@ -91,5 +94,5 @@ pub fn solve(choice: &BoardChoice, hold: u64, json: bool) -> Result<()> {
     }
     let (goal, free) = (endgame.goal(), endgame.free_cells());
     say(format_args!("{}; chance of making {goal} in {free} free cells:", named(best)))?;
-    Ok(say_chances(chances)?)
+    Ok(chances.into_iter().try_for_each(|(dir, chance)| say_chance(dir, chance, ""))?)
 }

@@ -52,7 +52,9 @@ pub fn advise(rules: Rules, board: &Board, depth: u8) -> Result<Advice, Over> {
         return Err(Over);
     }
     let depth = depth.clamp(1, MAX_DEPTH);
-    let solved = (board.size().cells() <= exact::MAX_CELLS).then(|| exact::solve(rules, board));
+    let solved = (board.size().cells() <= exact::MAX_CELLS)
+        .then(|| exact::solve(rules, board).ok())
+        .flatten();
     let (method, values) = match (solved, network::Position::of(rules, board)) {
         (Some(values), _) => (Method::Exact, values),
         (_, Some(position)) => (Method::Network, position.values(depth)),

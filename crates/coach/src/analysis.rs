@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Raised whenever the coach would grade a game differently, so that stored analyses are made anew.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// The moves that are graded between two reports of progress, on every core.
 const BATCH: usize = 50;
@@ -56,8 +56,15 @@ pub struct Graded {
 
 impl Graded {
     fn new(ply: usize, played: Dir, cost: f64, seen: Assessment) -> Graded {
-        let Assessment { choice: Choice { advice, exact }, costs, goal, chances, danger, .. } =
-            seen;
+        let Assessment {
+            choice: Choice { advice, exact },
+            costs,
+            goal,
+            chances,
+            from_table,
+            danger,
+            ..
+        } = seen;
         let (grade, lost) = (grade_of(cost), advice.expected.map(|_| advice.grade(played).1));
         let best = if grade == Grade::Best { played } else { advice.best };
         let others = Dir::ALL.into_iter().filter(|&dir| dir != best);
@@ -71,7 +78,7 @@ impl Graded {
             cost: rounded(cost),
             lead: rounded(lead.unwrap_or(0.0)),
             danger: rounded(danger),
-            exact,
+            exact: exact && from_table[played as usize],
             goal,
             chances: by_direction(chances),
             costs: by_direction(costs),

@@ -11,6 +11,7 @@ use crate::{
     fitting::Solved,
     grading::{Grade, grade_of},
     grid::Grid,
+    leaving::Held,
     network::{OVERSTATEMENT, Position},
     search,
     values::{Values, below_best, highest},
@@ -23,15 +24,12 @@ const SURE: f64 = 0.9999;
 const SAFE: f64 = 0.995;
 const CALM: f64 = 0.15;
 
-/// A formation is given up if the network finds that safer than the table's move by this much.
-const WORTH_GIVING_UP: f64 = 0.03;
-
 /// What the moves' chances are chances of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "goal", rename_all = "snake_case")]
 pub enum Goal {
-    /// Of making `tile`, with every tile of at least half that held in its cell.
+    /// Of making `tile` in an endgame, which holds every tile of at least half that in its cell.
     Tile { tile: u64 },
     /// Of surviving this many moves.
     Survive { horizon: u8 },
@@ -60,6 +58,8 @@ pub struct Assessment {
     pub costs: Values,
     pub goal: Goal,
     pub chances: Values,
+    /// For each move, whether its cost is from a table, and is no estimate.
+    pub from_table: [bool; 4],
     /// Whether the position is out of danger. Without chances, any roomy board counts as calm.
     pub is_calm: bool,
     /// How likely the position is to be lost soon.
@@ -84,28 +84,41 @@ fn searched(rules: Rules, board: &Board, solved: &Solved) -> Result<Advice, Over
 }
 
 pub fn choose(rules: Rules, board: &Board, solved: &Solved) -> Result<Choice, Over> {
-    let exactly = |method, values| Ok(Choice { advice: Advice::new(method, values)?, exact: true });
-    let (chances, insisted) = match *solved {
-        Solved::Points(points) => return exactly(Method::Exact, points),
-        Solved::Endgame { chances, insisted, .. } => (chances, insisted),
-        Solved::NotYet | Solved::No => {
-            return Ok(Choice { advice: searched(rules, board, solved)?, exact: false });
+    match *solved {
+        Solved::Points(points) => {
+            Ok(Choice { advice: Advice::new(Method::Exact, points)?, exact: true })
         }
+        Solved::Endgame { tile, chances, ref held, insisted } => {
+            let held = Held { rules, board, cells: held, tile, chances };
+            Ok(in_endgame(&held, searched(rules, board, solved)?, insisted, false)?.0)
+        }
+        Solved::NotYet | Solved::No => {
+            Ok(Choice { advice: searched(rules, board, solved)?, exact: false })
+        }
+    }
+}
+
+/// The move, and each move's chance. A player who has `insisted` on the held tiles gets the table's
+/// chances alone.
+fn in_endgame(
+    held: &Held,
+    search: Advice,
+    insisted: bool,
+    to_grade: bool,
+) -> Result<(Choice, Values), Over> {
+    let exact = held.chances;
+    let estimated = if insisted { exact } else { held.with_estimates(&search, to_grade) };
+    let choice = if highest(estimated) > highest(exact) {
+        Choice { advice: Advice::new(search.method, estimated)?, exact: false }
+    } else if highest(exact) <= SURE {
+        Choice { advice: Advice::new(Method::Search, exact)?, exact: true }
+    } else {
+        // Of several moves that are sure to succeed, one may leave a much better board.
+        let if_sure =
+            |dir: usize| Some(if exact[dir]? > SURE { 1.0 + search.values[dir]? } else { 0.0 });
+        Choice { advice: Advice::new(Method::Search, from_fn(if_sure))?, exact: true }
     };
-    let (search, held) = (searched(rules, board, solved)?, Advice::new(Method::Search, chances)?);
-    let gives_up = search.method == Method::Network
-        && chances[search.best as usize] == Some(0.0)
-        && search.grade(held.best).1 > WORTH_GIVING_UP;
-    if gives_up && !insisted {
-        return Ok(Choice { advice: search, exact: false });
-    }
-    if highest(chances) <= SURE {
-        return exactly(Method::Search, chances);
-    }
-    // Of several moves that are sure to succeed, one may leave a much better board.
-    let if_sure =
-        |dir: usize| Some(if chances[dir]? > SURE { 1.0 + search.values[dir]? } else { 0.0 });
-    exactly(Method::Search, from_fn(if_sure))
+    Ok((choice, estimated.map(|chance| Some(chance?.min(1.0)))))
 }
 
 pub fn assess(
@@ -118,6 +131,7 @@ pub fn assess(
     let survival = grid.map(|(grid, bits)| danger::chances(grid, bits));
     let (safety, position) = (survival.map_or(1.0, highest), Position::of(rules, board));
 
+    let (mut from_table, mut endgame) = ([matches!(solved, Solved::Points(_)); 4], None);
     let (choice, costs) = match (solved, depth) {
         (Solved::Points(_), _) => {
             let choice = choose(rules, board, solved)?;
@@ -132,13 +146,13 @@ pub fn assess(
             let costs = advice.shares_lost();
             (Choice { advice, exact: false }, costs)
         }
-        (&Solved::Endgame { chances, .. }, _) => {
-            let (choice, exact_costs) = (choose(rules, board, solved)?, below_best(chances));
-            // Even where giving up is better, a move is never graded worse than the table would.
-            let lesser = |costs: Values| from_fn(|dir| Some(costs[dir]?.min(exact_costs[dir]?)));
-            let costs =
-                if choice.exact { exact_costs } else { lesser(choice.advice.shares_lost()) };
-            (choice, costs)
+        (&Solved::Endgame { tile, chances, ref held, insisted }, _) => {
+            let held = Held { rules, board, cells: held, tile, chances };
+            let (choice, chances) =
+                in_endgame(&held, searched(rules, board, solved)?, insisted, true)?;
+            from_table = Dir::ALL.map(|dir| insisted || !held.leaves(dir));
+            endgame = Some((Goal::Tile { tile }, chances));
+            (choice, below_best(chances))
         }
         _ if position.is_some() => {
             let choice = choose(rules, board, solved)?;
@@ -150,13 +164,10 @@ pub fn assess(
     let costs =
         from_fn(|dir| if dir == choice.advice.best as usize { Some(0.0) } else { costs[dir] });
 
-    let (goal, chances) = match (solved, survival) {
-        (&Solved::Endgame { tile, chances, .. }, _) if choice.exact => {
-            (Goal::Tile { tile }, chances)
-        }
-        (_, Some(chances)) => (Goal::Survive { horizon: danger::HORIZON }, chances),
-        (_, None) => (Goal::Guess, Values::default()),
-    };
+    let (goal, chances) = endgame.unwrap_or(match survival {
+        Some(chances) => (Goal::Survive { horizon: danger::HORIZON }, chances),
+        None => (Goal::Guess, Values::default()),
+    });
     let foreseen = match (goal, choice.advice.method) {
         (Goal::Tile { .. }, _) => 1.0 - highest(chances),
         (_, Method::Network) => (1.0 - highest(choice.advice.values)) / OVERSTATEMENT,
@@ -167,7 +178,7 @@ pub fn assess(
         true => safety >= SAFE && danger < CALM,
         false => 4 * board.empty_cells().count() >= board.size().cells(),
     };
-    Ok(Assessment { choice, costs, goal, chances, is_calm, danger })
+    Ok(Assessment { choice, costs, goal, chances, from_table, is_calm, danger })
 }
 
 /// A move costs at least what it gives away of the best move's chance of surviving.

@@ -1,78 +1,99 @@
 //! Perfect play on small boards: expectimax to the end of the game, with every result kept.
 
 use std::{
-    collections::BTreeMap,
     sync::{Arc, mpsc},
     thread,
     time::Duration,
 };
 
-use parking_lot::Mutex;
+use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 use tilefold_rules::{Board, Dir, Rules, Size};
 
-use crate::{odds, values::Values};
+use crate::{
+    Unsolvable,
+    memory::{self, Kept},
+    odds,
+    values::{Values, highest},
+};
 
 pub const MAX_CELLS: usize = 8;
 
 /// More than all of a standard 2x4 game. Only odd start positions add to a table beyond that.
 const MAX_KEPT: usize = 7_000_000;
 
+/// A hash map's key, value and control byte, with one slot in eight left empty.
+const BYTES_PER_ENTRY: usize = 20;
+
 /// The points still to come after a slide, by [`key`].
-type Table = FxHashMap<u64, f64>;
+type Table = Kept<FxHashMap<u64, f64>>;
 
-type Shared = Arc<Mutex<Table>>;
-
-/// By rules and number of cells: a board and its transpose share a table.
-static TABLES: Mutex<BTreeMap<(Rules, usize), Shared>> = Mutex::new(BTreeMap::new());
-
-fn table(rules: Rules, board: &Board) -> Shared {
-    TABLES.lock().entry((rules, board.size().cells())).or_default().clone()
+/// A board and its transpose share a table.
+fn table(rules: Rules, board: &Board) -> Arc<RwLock<Table>> {
+    memory::table(format!("{rules}, {} cells", board.size().cells()))
 }
 
-pub fn solve(rules: Rules, board: &Board) -> Values {
-    solve_in(&mut table(rules, board).lock(), rules, board)
+pub fn solve(rules: Rules, board: &Board) -> Result<Values, Unsolvable> {
+    solve_in(&mut table(rules, board).write(), rules, board)
 }
 
-/// `None` if it takes longer than `timeout`. The work then goes on, so a later call is quick.
-pub fn solve_within(rules: Rules, board: &Board, timeout: Duration) -> Option<Values> {
+/// After `timeout` the work goes on in the background, so that a later call is quick.
+pub fn solve_within(rules: Rules, board: &Board, timeout: Duration) -> Result<Values, Unsolvable> {
     let (board, (sender, receiver)) = (*board, mpsc::channel());
     let work = move || {
-        if let Some(mut table) = table(rules, &board).try_lock_for(timeout) {
+        if let Some(mut table) = table(rules, &board).try_write_for(timeout) {
             let _ = sender.send(solve_in(&mut table, rules, &board));
         }
     };
-    thread::Builder::new().name("solver".into()).spawn(work).ok()?;
-    receiver.recv_timeout(timeout).ok()
+    thread::Builder::new().name("solver".into()).spawn(work).map_err(|_| Unsolvable::NotYet)?;
+    receiver.recv_timeout(timeout).unwrap_or(Err(Unsolvable::NotYet))
 }
 
-fn solve_in(table: &mut Table, rules: Rules, board: &Board) -> Values {
-    if table.len() > MAX_KEPT {
-        *table = Table::default();
+fn solve_in(kept: &mut Table, rules: Rules, board: &Board) -> Result<Values, Unsolvable> {
+    kept.claim.check_room()?;
+    let values = values(kept, rules, board);
+    if values.is_none() || kept.table.len() > MAX_KEPT {
+        kept.table = FxHashMap::default();
+        kept.claim.shrink_to(0);
     }
-    values(table, rules, board)
+    values.ok_or(Unsolvable::NoMemory)
 }
 
-fn values(table: &mut Table, rules: Rules, board: &Board) -> Values {
-    Dir::ALL.map(|dir| {
-        let (slid, points) = board.slide(dir)?;
-        Some(points as f64 + after_slide(table, rules, &slid))
-    })
+/// `None` if the table has no room to grow.
+fn values(kept: &mut Table, rules: Rules, board: &Board) -> Option<Values> {
+    let mut values = Values::default();
+    for dir in Dir::ALL {
+        if let Some((slid, points)) = board.slide(dir) {
+            values[dir as usize] = Some(points as f64 + after_slide(kept, rules, &slid)?);
+        }
+    }
+    Some(values)
 }
 
-fn after_slide(table: &mut Table, rules: Rules, board: &Board) -> f64 {
+fn after_slide(kept: &mut Table, rules: Rules, board: &Board) -> Option<f64> {
     if rules.ends_at_win() && board.is_won() {
-        return 0.0;
+        return Some(0.0);
     }
     let key = key(board);
-    if let Some(&value) = table.get(&key) {
-        return value;
+    if let Some(&value) = kept.table.get(&key) {
+        return Some(value);
     }
-    let mut best =
-        |next: &Board| values(table, rules, next).into_iter().flatten().fold(0.0, f64::max);
+    let mut has_room = true;
+    let mut best = |next: &Board| {
+        let values = has_room.then(|| values(kept, rules, next)).flatten();
+        has_room = values.is_some();
+        values.map_or(0.0, highest)
+    };
     let value = odds::mean(rules, board, rules.spawns_per_move(), Size::MAX_CELLS, &mut best);
-    table.insert(key, value);
-    value
+    has_room.then_some(())?;
+    if kept.table.len() == kept.table.capacity() {
+        // While a map doubles, both the old and the new one are in memory.
+        kept.claim.grow_to(3 * kept.table.capacity() * BYTES_PER_ENTRY).ok()?;
+        kept.table.reserve(1);
+        kept.claim.shrink_to(kept.table.capacity() * BYTES_PER_ENTRY);
+    }
+    kept.table.insert(key, value);
+    Some(value)
 }
 
 /// The same for a board and its reflections. Every board here is two lines of up to four cells.

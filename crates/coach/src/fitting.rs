@@ -36,17 +36,19 @@ impl Solved {
 }
 
 pub fn solved(rules: Rules, board: &Board, mut wait: Wait) -> Solved {
-    if board.size().cells() <= exact::MAX_CELLS {
-        return match wait {
-            Wait::Solved(_) => Solved::Points(exact::solve(rules, board)),
-            Wait::For(timeout) => {
-                exact::solve_within(rules, board, timeout).map_or(Solved::NotYet, Solved::Points)
-            }
-        };
-    }
     let start = Instant::now();
-    if let Some(points) = solver::three_by_three(rules, board, wait.left(start)) {
-        return points.map_or(Solved::NotYet, Solved::Points);
+    let points = match wait {
+        _ if board.size().cells() > exact::MAX_CELLS => {
+            solver::three_by_three(rules, board, wait.left(start))
+        }
+        Wait::Solved(_) => Some(exact::solve(rules, board)),
+        Wait::For(timeout) => Some(exact::solve_within(rules, board, timeout)),
+    };
+    match points {
+        Some(Ok(points)) => return Solved::Points(points),
+        Some(Err(Unsolvable::NotYet | Unsolvable::Cancelled)) => return Solved::NotYet,
+        Some(Err(_)) => return Solved::No,
+        None => {}
     }
     // A smaller board has so many formations of nine free cells that play would wait for table after table.
     let tried = if board.size().cells() < 16 { &FREE_CELLS[..1] } else { &FREE_CELLS };

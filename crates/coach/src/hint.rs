@@ -27,6 +27,8 @@ pub struct Outlook {
     pub grade: Grade,
     /// The share that playing it would give away, from 0 to 1.
     pub cost: f64,
+    /// Whether these numbers are from a table. A move that leaves an endgame's formation has an estimate.
+    pub exact: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -89,12 +91,22 @@ impl Endgame {
 }
 
 fn explain(rules: Rules, board: &Board, solved: Solved) -> Result<Hint, Over> {
-    let Assessment { choice: Choice { advice, exact, .. }, costs, goal, chances, .. } =
-        assess(rules, board, &solved, Depth::Deep)?;
+    let Assessment {
+        choice: Choice { advice, exact, .. }, costs, goal, chances, from_table, ..
+    } = assess(rules, board, &solved, Depth::Deep)?;
     let outlook = |dir: Dir| {
         let (chance, cost) = (chances[dir as usize].map(rounded), costs[dir as usize]?);
         let expected = advice.expected.and(advice.values[dir as usize]);
-        Some((dir, Outlook { chance, expected, grade: grade_of(cost), cost: rounded(cost) }))
+        Some((
+            dir,
+            Outlook {
+                chance,
+                expected,
+                grade: grade_of(cost),
+                cost: rounded(cost),
+                exact: from_table[dir as usize],
+            },
+        ))
     };
     let solving = matches!(solved, Solved::NotYet);
     Ok(Hint {

@@ -45,6 +45,8 @@ pub enum Unsolvable {
         "this endgame is too large to solve: hold more tiles, so that at most 9 cells are free"
     )]
     TooLarge,
+    #[error("there is no memory to solve this endgame: hold more tiles")]
+    NoMemory,
     #[error("the solving was cancelled")]
     Cancelled,
     #[error("the endgame is still being solved")]

@@ -55,6 +55,19 @@ impl Memory {
         self.used.load(Relaxed) > self.limit / 2
     }
 
+    /// Counts other large things, such as the coach's tables, towards the same bound. The function
+    /// takes bytes and says whether they fit; a negative number gives them back. Like large games,
+    /// they may fill only three quarters of the memory.
+    pub fn account(&self) -> impl Fn(isize) -> bool + use<> {
+        let (used, most) = (self.used.clone(), self.limit / 4 * 3);
+        move |bytes| {
+            let fits = |used: usize| {
+                used.checked_add_signed(bytes).filter(|&total| bytes <= 0 || total <= most)
+            };
+            used.fetch_update(Relaxed, Relaxed, fits).is_ok()
+        }
+    }
+
     pub fn reserve(&self, moves: usize) -> Result<Reservation> {
         let (bytes, limit) = (moves * BYTES_PER_MOVE, self.limit);
         let most = match moves {

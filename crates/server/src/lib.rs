@@ -62,6 +62,7 @@ impl Server {
         }
         let local_port = listeners[listeners.len() - 1].local_addr()?.port();
         let service = Service::start(store, config.service.clone());
+        tilefold_coach::set_memory_account(service.live.rooms.memory.account());
         if let Some(sled) = config.data_folder.clone() {
             service.live.health.supervise("backs up", async move { sled.keep_backing_up().await });
         }

@@ -48,6 +48,11 @@ fn take<const N: usize>(file: &mut impl Read) -> io::Result<[u8; N]> {
     file.read_exact(&mut bytes).map(|()| bytes)
 }
 
+/// The size of a table's file, which is also what the table takes in memory; 0 if there is none.
+pub fn bytes(name: &str) -> usize {
+    path(name).and_then(fs::metadata).map_or(0, |file| file.len() as usize)
+}
+
 /// A damaged file is an error like a missing one.
 pub fn read(name: &str) -> io::Result<Table> {
     let (mut file, mut table) = (BufReader::new(File::open(path(name)?)?), Table::default());

@@ -1,6 +1,6 @@
 //! A table of values, and working out those that it lacks.
 
-use std::{collections::BTreeMap, ops::ControlFlow};
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -63,15 +63,14 @@ impl Table {
         Some(values)
     }
 
-    /// Adds every board that can follow `board`. If it is cancelled, the table is still sound.
+    /// Adds every board that can follow `board`. If `report` stops the work, the table is still sound.
     pub fn extend<P: Problem>(
         &mut self,
         problem: &P,
         board: u64,
-        report: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+        report: &mut dyn FnMut(Progress) -> Result<(), Unsolvable>,
     ) -> Result<(), Unsolvable> {
         let (cells, mut progress) = (Cells::of(problem), Progress::default());
-        let mut report = |progress| report(progress).continue_value().ok_or(Unsolvable::Cancelled);
         let (mut waiting, mut new) = (BTreeMap::<u32, Vec<u64>>::new(), Vec::new());
         for start in problem.starts().into_iter().chain([board]) {
             waiting.entry(grid::sum(start)).or_default().extend(successors(problem, start));

@@ -1,36 +1,34 @@
-//! The tables in memory: shared by all who ask, solved one at a time, and dropped when idle.
+//! Gets a board's values from its table, which is first read from the disk or solved if need be.
+//! Tables are solved one at a time.
 
 use std::{
-    collections::BTreeMap,
     ops::ControlFlow,
-    sync::{Arc, Once, mpsc},
+    sync::{Arc, mpsc},
     thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use parking_lot::{Mutex, RwLock};
 
 use super::{cache, layers::Table, problem::Problem};
-use crate::{Progress, Unsolvable, Wait, values::Values};
+use crate::{
+    Progress, Unsolvable, Wait,
+    memory::{self, Claim, Kept},
+    values::Values,
+};
 
-const IDLE: Duration = Duration::from_secs(60);
+/// The bytes of a board in a table, and of one that is being solved, with its share of the working space.
+const BYTES_KEPT: usize = 8;
+const BYTES_SOLVING: usize = 11;
 
 /// A solving in the background stops once nobody has asked for its table for this long.
 const ABANDONED: Duration = Duration::from_secs(3);
-
-/// With more boards in memory than this, at 8 bytes each, other tables make way for a solving.
-const MAX_BOARDS: usize = 40_000_000;
 
 /// A solving that adds fewer boards than this is quicker to repeat than to store.
 const WORTH_STORING: usize = 200_000;
 
 /// How often a caller that waits for another's solving may cancel.
 const POLL: Duration = Duration::from_millis(50);
-
-type Shared = Arc<RwLock<Table>>;
-
-/// By their problems' names, each with when it was last used.
-static TABLES: Mutex<BTreeMap<String, (Shared, Instant)>> = Mutex::new(BTreeMap::new());
 
 /// Held while solving, which bounds the memory that solving takes.
 static SOLVER: Mutex<()> = Mutex::new(());
@@ -50,8 +48,13 @@ pub fn background_progress() -> f64 {
 }
 
 pub fn values<P: Problem>(problem: &P, board: u64, wait: Wait) -> Result<Values, Unsolvable> {
-    if let Some(values) = table(problem).try_read().and_then(|table| table.values(problem, board)) {
+    if let Some(values) =
+        table(problem).try_read().and_then(|kept| kept.table.values(problem, board))
+    {
         return Ok(values);
+    }
+    if let Some(mut kept) = table(problem).try_write() {
+        kept.claim.check_room()?;
     }
     if *REFUSED.lock() == Some((problem.name(), board)) {
         return Err(Unsolvable::TooLarge);
@@ -69,8 +72,7 @@ pub fn values<P: Problem>(problem: &P, board: u64, wait: Wait) -> Result<Values,
         let name = problem.name();
         let values = solve(&problem, board, &mut |progress| {
             *BACKGROUND.lock() = Some(progress);
-            let is_asked_for = |(_, used): &(_, Instant)| used.elapsed() < timeout + ABANDONED;
-            match P::IS_ALWAYS_WANTED || TABLES.lock().get(&name).is_some_and(is_asked_for) {
+            match P::IS_ALWAYS_WANTED || memory::was_used_within(&name, timeout + ABANDONED) {
                 true => ControlFlow::Continue(()),
                 false => ControlFlow::Break(()),
             }
@@ -81,24 +83,8 @@ pub fn values<P: Problem>(problem: &P, board: u64, wait: Wait) -> Result<Values,
     result.recv_timeout(timeout).unwrap_or(Err(Unsolvable::NotYet))
 }
 
-fn table(problem: &impl Problem) -> Shared {
-    static SWEEPER: Once = Once::new();
-    SWEEPER.call_once(|| {
-        thread::spawn(|| {
-            loop {
-                thread::sleep(IDLE / 4);
-                drop_unused(IDLE);
-            }
-        });
-    });
-    let (mut tables, now) = (TABLES.lock(), Instant::now());
-    let (table, used) = tables.entry(problem.name()).or_insert((Arc::default(), now));
-    *used = now;
-    table.clone()
-}
-
-fn drop_unused(idle: Duration) {
-    TABLES.lock().retain(|_, (table, used)| Arc::strong_count(table) > 1 || used.elapsed() < idle);
+fn table(problem: &impl Problem) -> Arc<RwLock<Kept<Table>>> {
+    memory::table(problem.name())
 }
 
 fn solve(
@@ -113,27 +99,41 @@ fn solve(
         }
     };
     let shared = table(problem);
-    let in_memory: usize = TABLES.lock().values().map(|(table, _)| table.read().len()).sum();
-    if in_memory > MAX_BOARDS {
-        drop_unused(Duration::ZERO);
-    }
-    let mut known = shared.write();
-    if known.0.is_empty() {
-        *known = cache::read(&problem.name()).unwrap_or_default();
-    }
-    if known.values(problem, board).is_none() {
-        let before = known.len();
-        known.extend(problem, board, report).inspect_err(|why| {
-            if *why == Unsolvable::TooLarge {
-                *REFUSED.lock() = Some((problem.name(), board));
-            }
-        })?;
-        if known.len() - before >= WORTH_STORING {
-            // Without a cache, the table is solved again when it is next needed.
-            let _ = cache::write(&problem.name(), &known);
-        }
+    memory::make_way();
+    let Kept { table: known, claim } = &mut *shared.write();
+    let filled = fill(known, claim, problem, board, report);
+    claim.shrink_to(BYTES_KEPT * known.len());
+    if filled == Err(Unsolvable::TooLarge) {
+        *REFUSED.lock() = Some((problem.name(), board));
     }
     // A long solving must not count as time spent idle.
     table(problem);
-    Ok(known.values(problem, board).expect("the table has just been extended"))
+    filled.map(|()| known.values(problem, board).expect("the table has just been filled"))
+}
+
+/// Gives `known` the values of `board`, from the disk or by solving.
+fn fill(
+    known: &mut Table,
+    claim: &mut Claim,
+    problem: &impl Problem,
+    board: u64,
+    report: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+) -> Result<(), Unsolvable> {
+    if known.0.is_empty() {
+        claim.grow_to(cache::bytes(&problem.name()))?;
+        *known = cache::read(&problem.name()).unwrap_or_default();
+    }
+    if known.values(problem, board).is_some() {
+        return Ok(());
+    }
+    let before = known.len();
+    known.extend(problem, board, &mut |progress| {
+        claim.grow_to(BYTES_KEPT * before + BYTES_SOLVING * progress.found)?;
+        report(progress).continue_value().ok_or(Unsolvable::Cancelled)
+    })?;
+    if known.len() - before >= WORTH_STORING {
+        // Without a cache, the table is solved again when it is next needed.
+        let _ = cache::write(&problem.name(), known);
+    }
+    Ok(())
 }

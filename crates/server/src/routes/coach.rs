@@ -73,7 +73,9 @@ async fn advise(
 fn unsolvable(why: Unsolvable) -> Refusal {
     match why {
         Unsolvable::Over => Code::Over.because(why).with(Reason::GameOver),
-        Unsolvable::TooLarge => Code::TooLarge.because(why).with(Reason::TooLargeToSolve),
+        Unsolvable::TooLarge | Unsolvable::NoMemory => {
+            Code::TooLarge.because(why).with(Reason::TooLargeToSolve)
+        }
         _ => Code::BadRequest.because(why).with(Reason::BadHeld),
     }
 }
