@@ -1,7 +1,7 @@
 # Installs what the other scripts need, on Debian or Ubuntu. They source this file.
 
 BUILD_PACKAGES=(build-essential ca-certificates curl pkg-config)
-DESKTOP_PACKAGES=(libwebkit2gtk-4.1-dev fonts-noto-cjk)
+DESKTOP_PACKAGES=(libwebkit2gtk-4.1-dev fonts-noto-cjk fonts-noto-core)
 
 say() { echo "tilefold: $*" >&2; }
 

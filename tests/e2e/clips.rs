@@ -171,6 +171,30 @@ async fn without_ffmpeg_or_when_it_fails_the_cause_is_named() {
     assert_eq!(refused().await, json!(["verse_rules"]));
     let (_, line) = server.call(&route, "", Value::Null).await;
     assert_eq!([&line["t"], &line["error"]["message"]], ["failed", "ffmpeg failed: No space"]);
+    assert_eq!(line["error"]["params"]["cause"], "ffmpeg failed: No space");
+}
+
+#[tokio::test]
+async fn an_mp4_has_even_sides_at_any_width_and_takes_any_h264_encoder_that_works() {
+    let home = Home::new();
+    home.write("game", GAME);
+    let real = succeed(Command::new("sh").args(["-c", "command -v ffmpeg"]));
+    let script = format!(
+        "case $* in
+           *-encoders) echo ' V....D h264_nvenc NVIDIA (codec h264)'
+                       echo ' V..... libopenh264 OpenH264 (codec h264)';;
+           *h264_nvenc*|*-crf*) exit 1;;
+           *) exec {} $(echo \"$@\" | sed s/libopenh264/libx264/)
+         esac",
+        real.trim()
+    );
+    let mut convert = home.command(program());
+    convert.env("PATH", path_with(&home, &script));
+    let ran =
+        finish(convert.args("convert game clip.mp4 --to 0 --upright --width 999".split(' '))).await;
+    assert_eq!((ran.code, ran.err.as_str()), (0, ""));
+    let stream = probe(&home, "clip.mp4");
+    assert_eq!([&stream["width"], &stream["height"]], [1000, 1778]);
 }
 
 #[tokio::test]

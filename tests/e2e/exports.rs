@@ -116,3 +116,18 @@ async fn a_name_reaches_no_header_and_no_markup() {
     assert_eq!(status, 422);
     assert_has(error, "one spawn a move");
 }
+
+#[tokio::test]
+async fn a_gif_is_the_same_with_an_option_that_is_switched_off_and_may_be_slow() {
+    let (site, _server) = embedded(Default::default()).await;
+    let id = site.import(&long_replay(3)).await;
+    let gif = async |query: &str| {
+        let route = format!("GET /api/games/{id}/replay.gif?speed=0.5{query}");
+        site.request(&route, ME).send().await.unwrap().bytes().await.unwrap()
+    };
+    let plain = gif("").await;
+    assert!(plain == gif("&slide=false&upright=false").await && plain != gif("&slide=true").await);
+    let mut decoder = gif::Decoder::new(&plain[..]).unwrap();
+    assert_eq!((decoder.width(), decoder.height()), (370, 400));
+    assert_eq!(decoder.next_frame_info().unwrap().unwrap().delay, 200);
+}

@@ -28,7 +28,7 @@ function markup(length, [from, to]) {
     <fieldset class="line" name="film">
       ${labelled("fromMove", whole("from", [0, from, length]))}
       ${labelled("toMove", whole("to", [0, to, length]))}
-      ${labelled("gifSpeed", whole("speed", [1, 10, 50]))}
+      ${labelled("gifSpeed", html`<input name="speed" type="number" min="0.1" max="50" step="any" value="10" required>`)}
     </fieldset>
     <progress data-part="working" aria-label="${t("export")}" hidden></progress>
     <p class="muted news" role="status" data-part="note"></p>`;

@@ -2,20 +2,18 @@
 
 use std::io::{self, Write};
 
-use tilefold_protocol::{Code, ExportOptions, Reason, Refusal, Theme};
+use tilefold_protocol::{ExportOptions, Refusal, Theme};
 use tilefold_replay::{Replay, json, tfold, verse};
 use tilefold_rules::Rules;
 
 use crate::{
-    clip,
-    draw::{self, Clip, Film, SPEEDS},
+    clip::Clip,
+    draw::{Layout, Moment, Projector},
+    film::Film,
     format::Format,
     html,
-    plies::{ply, range},
+    plies::ply,
 };
-
-/// A plain GIF's frames a second, unless another speed is asked for.
-const DEFAULT_SPEED: f64 = 10.0;
 
 /// An export that is known to be possible. Only the output can still fail.
 pub struct Export {
@@ -30,8 +28,7 @@ enum Content {
     Bytes(Vec<u8>),
     Gif(Film),
     Png(usize),
-    ClipGif(Clip),
-    Mp4(Clip),
+    Clip(Clip),
     Html,
 }
 
@@ -53,26 +50,14 @@ impl Export {
             }
             Format::Png => Content::Png(ply("at", options.at.unwrap_or(end), end)?),
             Format::Gif if !format.is_clip(options) => {
-                let plies = range(options, end)?;
-                let film = Film { plies, speed: options.speed.unwrap_or(DEFAULT_SPEED) };
-                if !SPEEDS.contains(&film.speed) {
-                    let (low, high) = SPEEDS.into_inner();
-                    return Err(Code::BadRequest
-                        .because(format!("speed must be from {low} to {high} frames a second"))
-                        .with(Reason::BadSpeed));
-                }
-                note = (film.stride() > 1).then(|| {
-                    format!(
-                        "thinned to one frame for every {} moves: choose a range to see each",
-                        film.stride()
-                    )
-                });
+                let film = Film::new(end, options)?;
+                note = film.note();
                 Content::Gif(film)
             }
             Format::Gif | Format::Mp4 => {
-                let clip = clip::checked(end, format, options)?;
-                note = clip::note(&clip);
-                if format == Format::Mp4 { Content::Mp4(clip) } else { Content::ClipGif(clip) }
+                let clip = Clip::new(end, format, options)?;
+                note = clip.note();
+                Content::Clip(clip)
             }
             Format::Html => html::check(end).map(|()| Content::Html)?,
         };
@@ -88,14 +73,13 @@ impl Export {
         let (game, theme) = (&self.replay.game, self.theme);
         match &self.content {
             Content::Bytes(bytes) => out.write_all(bytes),
-            Content::Png(ply) => draw::write_png(theme, game, *ply, &mut *out),
-            Content::Gif(film) => {
-                draw::write_gif(theme, game, film, &mut *out, |done| progress(done, film.frames()))
+            Content::Png(ply) => {
+                let mut projector =
+                    Projector::new(game, theme, Layout::Still, 2 * Layout::FILM_WIDTH, "");
+                projector.show(Moment::after(*ply)).write_png(&mut *out)
             }
-            Content::ClipGif(clip) => {
-                draw::write_clip_gif(game, clip, out, &mut |done| progress(done, clip.frames()))
-            }
-            Content::Mp4(clip) => clip::write_mp4(game, clip, out, progress),
+            Content::Gif(film) => film.write(game, theme, out, progress),
+            Content::Clip(clip) => clip.write(game, theme, out, progress),
             Content::Html => {
                 html::write(&self.replay, theme, &mut *out, |done| progress(done, game.ply()))
             }

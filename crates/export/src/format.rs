@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use tilefold_protocol::{Code, ExportOptions, Refusal};
 
-use crate::ffmpeg;
+use crate::ffmpeg::Ffmpeg;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -51,8 +51,8 @@ impl Format {
 
     /// Whether this format and these options make a clip, and not a plain GIF or another file.
     pub fn is_clip(self, options: &ExportOptions) -> bool {
-        let has_looks = options.slide.is_some()
-            || options.upright.is_some()
+        let has_looks = options.slide == Some(true)
+            || options.upright == Some(true)
             || options.width.is_some()
             || options.name.is_some();
         self == Format::Mp4 || (self == Format::Gif && has_looks)
@@ -60,6 +60,6 @@ impl Format {
 
     /// Whether this computer can write the format. It may run `ffmpeg`, so it blocks.
     pub fn check_available(self) -> Result<(), Refusal> {
-        if self == Format::Mp4 { ffmpeg::check() } else { Ok(()) }
+        if self == Format::Mp4 { Ffmpeg::find().map(drop) } else { Ok(()) }
     }
 }

@@ -4,14 +4,16 @@ mod clip;
 mod draw;
 mod export;
 mod ffmpeg;
+mod film;
 mod format;
 mod html;
 mod picks;
 mod plies;
 mod save;
 mod summary;
+mod timing;
 
-pub use clip::plan;
+pub use clip::Clip;
 pub use draw::{Card, tile_colours};
 pub use export::Export;
 pub use format::Format;

@@ -4,7 +4,7 @@ use tilefold_protocol::{Exports, Stretch};
 use tilefold_replay::verse;
 use tilefold_rules::Game;
 
-use crate::{draw::Clip, ffmpeg, html};
+use crate::{ffmpeg::Ffmpeg, html, timing::Timing};
 
 /// Moves a second at which each can still be followed.
 const WATCHING_SPEED: f64 = 5.0;
@@ -19,7 +19,7 @@ pub fn exports(game: &Game) -> Exports {
     let checks = [
         ("vrs", verse::check(game).map_err(Into::into)),
         ("html", html::check(game.ply())),
-        ("mp4", ffmpeg::check()),
+        ("mp4", Ffmpeg::find().map(drop)),
     ];
     let refused = checks.into_iter().filter_map(|(name, check)| Some((name.into(), check.err()?)));
     let up_to = |to: usize| Stretch { from: to.saturating_sub(RUN_UP), to, speed: WATCHING_SPEED };
@@ -33,7 +33,7 @@ pub fn exports(game: &Game) -> Exports {
 
 /// The speed of a clip that is given none.
 pub fn usual_speed(moves: usize) -> f64 {
-    Clip::speed_to_last(WHOLE_SECONDS, moves).max(WATCHING_SPEED)
+    Timing::speed_to_last(WHOLE_SECONDS, moves).max(WATCHING_SPEED)
 }
 
 /// The ply after the first merge that makes as large a tile as any.

@@ -25,6 +25,10 @@ pub enum Reason {
     NotSquare { cells: usize },
     /// That cell of a typed board is missing, or is no tile.
     BadTile { row: usize, column: usize },
+    /// That row of a typed board may also be a caption or a rule.
+    UnclearRow { row: usize },
+    /// The text holds `count` boards, where one is needed.
+    SeveralBoards { count: usize },
     /// The cells look like this smaller `board`, with `f` for its walls.
     Walls { board: String },
     /// The start position has no tile.
@@ -52,6 +56,8 @@ pub enum Reason {
     BadMove { number: usize },
     /// That move of the replay follows rules that Tilefold does not have.
     OtherRules { number: usize },
+    /// AndStatus left moves out of its file before that move, and they cannot be worked out.
+    LostMoves { number: usize },
     /// The replay's moves do not lead to the last board that it names.
     WrongEnding,
     /// A game holds at most `limit` moves.
@@ -157,12 +163,12 @@ pub enum Reason {
     VerseStart,
     /// An exported web page holds at most `limit` moves.
     TooLongForPage { limit: usize },
-    /// An MP4 needs `ffmpeg` with libx264, on the server's computer.
+    /// An MP4 needs `ffmpeg` with an H.264 encoder, on the server's computer.
     NoFfmpeg,
     /// A clip of this format lasts at most `limit` seconds.
     ClipTooLong { limit: u64 },
-    /// `ffmpeg` failed, or the clip could not be kept until it was whole.
-    ClipFailed,
+    /// `ffmpeg` failed, or the clip could not be kept until it was whole. `cause` is in English.
+    ClipFailed { cause: String },
     /// A server analyses at most `limit` moves.
     TooLongToAnalyse { limit: usize },
     /// Those held tiles make no endgame: hold the largest tiles, each 8 or more, on up to 4x4.

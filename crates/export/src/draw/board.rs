@@ -1,4 +1,4 @@
-//! A board in full colour, at rest or during a move. Its measures and its timing are those of
+//! A board, at rest or during a move. Its measures and its timing are those of
 //! `ui/css/board.css` and `ui/parts/board.js`.
 
 use std::collections::HashMap;
@@ -9,7 +9,7 @@ use tilefold_rules::{Board, Size, Spawn, Step};
 use super::{
     canvas::{Area, Canvas},
     colours::{self, mix},
-    text::{Align, Line, Place},
+    text::{Align, Pen, Place},
 };
 
 /// A move's slide, pop and new tile are over after this long.
@@ -25,31 +25,30 @@ const POP: f32 = 0.12;
 /// A tile is drawn once for each of so many sizes, up to its own.
 const SCALES: f32 = 25.0;
 
-/// A sheet of paper with one corner folded down.
-struct Tile {
-    face: Canvas,
-    opacity: Vec<f32>,
-}
+/// A tile: a sheet of paper with one corner folded down.
+fn tile(pen: &mut Pen, theme: Theme, exponent: u8, side: usize, shades: u8) -> Canvas {
+    let ((colour, ink), length) = (colours::tile_colours(theme, exponent), side as f32);
+    let (mut tile, fold) = (Canvas { shades, ..Canvas::new(side, side, colour) }, length * 0.2);
+    let flap = Area { x: length - fold, y: -fold, width: 2.0 * fold, height: 2.0 * fold };
+    tile.rounded(flap, fold * 0.35, mix(colour, ink, 0.25));
+    let number = (1u64 << exponent).to_string();
+    let size = length * 0.46 * f32::min(1.0, 2.83 / number.len() as f32);
+    let (x, baseline) = (length / 2.0, (length + size * 0.706) / 2.0);
+    pen.write(
+        &mut tile,
+        &number,
+        Place { x, baseline, align: Align::Centre, size, room: length },
+        ink,
+    );
 
-impl Tile {
-    fn new(theme: Theme, exponent: u8, side: usize) -> Tile {
-        let ((colour, ink), length) = (colours::tile_colours(theme, exponent), side as f32);
-        let (mut face, fold) = (Canvas::new(side, side, colour), length * 0.2);
-        let flap = Area { x: length - fold, y: -fold, width: 2.0 * fold, height: 2.0 * fold };
-        face.rounded(flap, fold * 0.35, mix(colour, ink, 0.25));
-        let number = (1u64 << exponent).to_string();
-        let size = length * 0.46 * f32::min(1.0, 2.83 / number.len() as f32);
-        let (x, baseline) = (length / 2.0, (length + size * 0.706) / 2.0);
-        let place = Place { x, baseline, align: Align::Centre, size, room: length };
-        Line::new(&number).draw(&mut face, place, ink);
-
-        let whole = Area { x: 0.0, y: 0.0, width: length, height: length };
-        let opacity = |(x, y)| {
-            let below_crease = (y as f32 - x as f32 + length - fold) / 2f32.sqrt() + 0.5;
-            whole.coverage(length * 0.1, x, y).min(below_crease)
-        };
-        Tile { face, opacity: (0..side * side).map(|i| opacity((i % side, i / side))).collect() }
+    let whole = Area { x: 0.0, y: 0.0, width: length, height: length };
+    for index in 0..side * side {
+        let (x, y) = (index % side, index / side);
+        let below_crease = (y as f32 - x as f32 + length - fold) / 2f32.sqrt() + 0.5;
+        let coverage = whole.coverage(length * 0.1, x, y).min(below_crease);
+        tile.pixels[index][3] = tile.stepped((255.0 * coverage) as u8);
     }
+    tile
 }
 
 pub struct BoardPainter {
@@ -59,7 +58,8 @@ pub struct BoardPainter {
     /// From one cell to the next.
     pitch: f32,
     /// By exponent and side.
-    tiles: HashMap<(u8, usize), Tile>,
+    tiles: HashMap<(u8, usize), Canvas>,
+    pen: Pen,
 }
 
 impl BoardPainter {
@@ -70,7 +70,7 @@ impl BoardPainter {
         let (width, height) = (cols * pitch, rows * pitch);
         let (x, y) = (room.x + (room.width - width) / 2.0, room.y + (room.height - height) / 2.0);
         let area = Area { x: x.round(), y: y.round(), width, height };
-        BoardPainter { theme, size, area, pitch, tiles: HashMap::new() }
+        BoardPainter { theme, size, area, pitch, tiles: HashMap::new(), pen: Pen::new() }
     }
 
     fn centre(&self, cell: u8) -> (f32, f32) {
@@ -101,14 +101,9 @@ impl BoardPainter {
         if exponent == 0 || side == 0 {
             return;
         }
-        let tile =
-            self.tiles.entry((exponent, side)).or_insert_with(|| Tile::new(theme, exponent, side));
-        let rows = tile.face.pixels.chunks(side).zip(tile.opacity.chunks(side));
-        for (y, (colours, opacities)) in (top as isize..).zip(rows) {
-            for (x, (&colour, &opacity)) in (left as isize..).zip(colours.iter().zip(opacities)) {
-                canvas.blend(x, y, colour, opacity);
-            }
-        }
+        let draw = || tile(&mut self.pen, theme, exponent, side, canvas.shades);
+        let tile = self.tiles.entry((exponent, side)).or_insert_with(draw);
+        canvas.paste(tile, left as usize, top as usize);
     }
 
     pub fn draw_tiles(&mut self, canvas: &mut Canvas, board: &Board) {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::colours::{Rgb, mix};
+use super::colours::Rgb;
 
 /// A rectangle, in pixels.
 #[derive(Debug, Clone, Copy)]
@@ -24,32 +24,66 @@ impl Area {
     }
 }
 
+/// Red, green, blue and opacity. Only a tile's canvas has pixels that are not opaque.
+pub type Pixel = [u8; 4];
+
 #[derive(Clone)]
 pub struct Canvas {
     pub width: usize,
     pub height: usize,
     /// Row by row.
-    pub pixels: Vec<Rgb>,
+    pub pixels: Vec<Pixel>,
+    /// The steps of opacity in the edge of a shape or a letter. Fewer make a GIF smaller.
+    pub shades: u8,
+}
+
+/// Lays `over` on an opaque pixel.
+#[inline]
+fn blend(under: &mut Pixel, over: Pixel) {
+    match u16::from(over[3]) {
+        255 => *under = over,
+        0 => {}
+        opacity => {
+            for (under, &over) in under[..3].iter_mut().zip(&over) {
+                let sum = u16::from(*under) * (255 - opacity) + u16::from(over) * opacity;
+                *under = ((sum + 127) / 255) as u8;
+            }
+        }
+    }
 }
 
 impl Canvas {
-    pub fn new(width: usize, height: usize, colour: Rgb) -> Canvas {
-        Canvas { width, height, pixels: vec![colour; width * height] }
+    pub fn new(width: usize, height: usize, [r, g, b]: Rgb) -> Canvas {
+        Canvas { width, height, pixels: vec![[r, g, b, 255]; width * height], shades: u8::MAX }
     }
 
-    /// Lays `colour` over a pixel. What falls outside the picture is dropped.
-    pub fn blend(&mut self, x: isize, y: isize, colour: Rgb, opacity: f32) {
-        if opacity > 0.0 && (x as usize) < self.width && (y as usize) < self.height {
-            let pixel = &mut self.pixels[y as usize * self.width + x as usize];
-            *pixel = if opacity >= 1.0 { colour } else { mix(*pixel, colour, opacity) };
+    /// The nearest of this canvas's steps.
+    pub fn stepped(&self, opacity: u8) -> u8 {
+        let shades = u32::from(self.shades);
+        ((u32::from(opacity) * shades + 127) / 255 * 255 / shades) as u8
+    }
+
+    /// A pixel outside the picture is dropped.
+    pub fn dot(&mut self, x: usize, y: usize, [r, g, b, opacity]: Pixel) {
+        if opacity > 0 && x < self.width && y < self.height {
+            let pixel = [r, g, b, self.stepped(opacity)];
+            blend(&mut self.pixels[y * self.width + x], pixel);
         }
     }
 
-    pub fn rounded(&mut self, area: Area, radius: f32, colour: Rgb) {
+    pub fn rounded(&mut self, area: Area, radius: f32, [r, g, b]: Rgb) {
         for y in area.y as usize..=(area.y + area.height) as usize {
             for x in area.x as usize..=(area.x + area.width) as usize {
-                self.blend(x as isize, y as isize, colour, area.coverage(radius, x, y));
+                self.dot(x, y, [r, g, b, (255.0 * area.coverage(radius, x, y)) as u8]);
             }
+        }
+    }
+
+    /// Lays another canvas on this one, with its top left corner at `x`, `y`.
+    pub fn paste(&mut self, other: &Canvas, x: usize, y: usize) {
+        let rows = self.pixels.chunks_mut(self.width).skip(y);
+        for (under, over) in rows.zip(other.pixels.chunks(other.width)) {
+            under[x..].iter_mut().zip(over).for_each(|(under, &over)| blend(under, over));
         }
     }
 
@@ -59,7 +93,8 @@ impl Canvas {
         // Flat colours compress as well with this one filter as when each is tried on every row.
         encoder.set_filter(png::Filter::Up);
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(self.pixels.as_flattened())?;
+        let colours = Vec::from_iter(self.pixels.iter().map(|&[r, g, b, _]| [r, g, b]));
+        writer.write_image_data(colours.as_flattened())?;
         Ok(writer.finish()?)
     }
 }

@@ -9,7 +9,7 @@ use super::{
     board::BoardPainter,
     canvas::{Area, Canvas},
     colours,
-    text::{Align, Line, Place},
+    text::{Align, Pen, Place},
 };
 
 const LEFT: f32 = 650.0;
@@ -42,10 +42,11 @@ impl Card {
         painter.draw_ground(&mut canvas);
         painter.draw_tiles(&mut canvas, &self.board);
 
+        let mut pen = Pen::new();
         let mut write = |text: &str, align, [baseline, size, room]: [f32; 3], ink| {
             let x = if let Align::Right = align { RIGHT } else { LEFT };
             let place = Place { x, baseline, align, size, room };
-            Line::new(text).draw(&mut canvas, place, colours::colour(theme, ink));
+            pen.write(&mut canvas, text, place, colours::colour(theme, ink));
         };
         write(&self.title, Align::Left, [92.0, 50.0, RIGHT - LEFT], "--text");
         write(&self.subtitle, Align::Left, [138.0, 28.0, RIGHT - LEFT], "--muted");

@@ -1,58 +1,34 @@
-//! A line of text. Latin letters and digits are built in, and the system's fonts give the rest.
-//! Letters are set one after another, left to right, so scripts that join them are not shaped.
+//! A line of text, shaped by cosmic-text. Latin letters and digits are built in, and the system's
+//! fonts give the rest.
 
 use std::sync::LazyLock;
 
-use ab_glyph::{Font, FontRef, GlyphId, Outline, OutlinedGlyph, PxScaleFactor, point};
-use fontdb::{Database, FaceInfo, Style, Weight};
+use cosmic_text::{
+    Attrs, AttrsList, BufferLine, CacheKeyFlags, Color, Ellipsize, EllipsizeHeightLimit,
+    FontSystem, Hinting, LayoutGlyph, LineEnding, Shaping, SwashCache, Weight, Wrap,
+    fontdb::Database,
+};
+use parking_lot::{Mutex, MutexGuard};
 
 use super::{canvas::Canvas, colours::Rgb};
 
-/// The Latin letters of Outfit Bold: see LICENSE-FONT.
-static BUILT_IN: LazyLock<FontRef<'static>> = LazyLock::new(|| {
-    FontRef::try_from_slice(include_bytes!("../../letters.ttf")).expect("letters.ttf is a font")
-});
+type Fonts = LazyLock<Mutex<FontSystem>>;
 
-static SYSTEM: LazyLock<Database> = LazyLock::new(|| {
-    let mut fonts = Database::new();
-    fonts.load_system_fonts();
-    fonts
-});
-
-/// Families that suit the built-in letters, on Linux, macOS and Windows. Any other comes after.
-const PREFERRED: [&str; 7] = [
-    "Noto Sans",
-    "DejaVu Sans",
-    "Helvetica Neue",
-    "Segoe UI",
-    "Noto Sans CJK SC",
-    "PingFang SC",
-    "Microsoft YaHei",
-];
+/// Finding the system's fonts takes a while, so they are loaded only for a text that needs them.
+static BUILT_IN: Fonts = LazyLock::new(|| fonts(|_| {}));
+static WITH_SYSTEM: Fonts = LazyLock::new(|| fonts(Database::load_system_fonts));
 
 /// Text that is too wide shrinks to this share of its size, and is cut off after that.
 /// A number only shrinks.
 const SMALLEST: f32 = 0.65;
 
-#[derive(Clone)]
-struct Letter {
-    outline: Option<Outline>,
-    units_per_em: f32,
-    /// In ems.
-    advance: f32,
-}
-
-impl Letter {
-    fn of(font: &FontRef, character: char) -> Option<Letter> {
-        let id = Some(font.glyph_id(character)).filter(|id| id.0 != 0)?;
-        let (outline, units_per_em) = (font.outline(id), font.units_per_em()?);
-        // A colour font has pictures in place of outlines.
-        (outline.is_some() || character == ' ').then(|| Letter {
-            outline,
-            units_per_em,
-            advance: font.h_advance_unscaled(id) / units_per_em,
-        })
-    }
+fn fonts(add: fn(&mut Database)) -> Mutex<FontSystem> {
+    let mut fonts = Database::new();
+    // The Latin letters of Outfit Bold: see LICENSE-FONT.
+    fonts.load_font_data(include_bytes!("../../letters.ttf").into());
+    add(&mut fonts);
+    // The locale picks the Chinese forms of the characters that Japanese and Korean share.
+    Mutex::new(FontSystem::new_with_locale_and_db("zh-CN".into(), fonts))
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -73,81 +49,91 @@ pub struct Place {
     pub room: f32,
 }
 
-pub struct Line {
-    letters: Vec<Letter>,
-    /// Whether every character was found in a font. The others are left out.
-    pub whole: bool,
-    is_number: bool,
+/// A text, and the fonts that it is shaped with.
+struct Line {
+    text: BufferLine,
+    fonts: MutexGuard<'static, FontSystem>,
 }
 
 impl Line {
-    pub fn new(text: &str) -> Line {
-        let spaced = text.trim().chars().map(|c| if c.is_whitespace() { ' ' } else { c });
-        let mut found: Vec<_> =
-            spaced.filter(|c| !c.is_control()).map(|c| (c, Letter::of(&BUILT_IN, c))).collect();
-        let is_whole = |found: &[(char, Option<Letter>)]| found.iter().all(|it| it.1.is_some());
-        if !is_whole(&found) {
-            for face in system_faces() {
-                SYSTEM.with_face_data(face.id, |data, index| {
-                    let Ok(font) = FontRef::try_from_slice_and_index(data, index) else { return };
-                    for (character, letter) in found.iter_mut().filter(|it| it.1.is_none()) {
-                        *letter = Letter::of(&font, *character);
-                    }
-                });
-                if is_whole(&found) {
-                    break;
-                }
-            }
+    fn new(text: &str) -> Line {
+        let text = text.trim().replace(char::is_whitespace, " ").replace(char::is_control, "");
+        let face = Attrs::new().family(cosmic_text::Family::Name("Outfit")).weight(Weight::BOLD);
+        let face = AttrsList::new(&face.cache_key_flags(CacheKeyFlags::DISABLE_HINTING));
+        let shaping = if text.is_ascii() { Shaping::Basic } else { Shaping::Advanced };
+        let text = BufferLine::new(text, LineEnding::None, face, shaping);
+        let mut line = Line { text, fonts: BUILT_IN.lock() };
+        if !line.is_whole() {
+            drop(line.fonts);
+            line.fonts = WITH_SYSTEM.lock();
+            line.text.reset();
         }
-        let (whole, is_number) = (is_whole(&found), !text.contains(char::is_alphabetic));
-        Line { whole, is_number, letters: found.into_iter().filter_map(|it| it.1).collect() }
+        line
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, place: Place, ink: Rgb) {
-        let ems = |letters: &[Letter]| letters.iter().map(|letter| letter.advance).sum::<f32>();
-        let smallest = if self.is_number { 0.0 } else { place.size * SMALLEST };
-        let size = (place.room / ems(&self.letters)).abs().clamp(smallest, place.size);
-        let mut letters = self.letters.clone();
-        if ems(&letters) * size > place.room + 1.0 {
-            letters.extend(Letter::of(&BUILT_IN, '…'));
-            while letters.len() > 1 && ems(&letters) * size > place.room {
-                letters.remove(letters.len() - 2);
-            }
-        }
-        let mut x = match place.align {
-            Align::Left => place.x,
-            Align::Centre => place.x - ems(&letters) * size / 2.0,
-            Align::Right => place.x - ems(&letters) * size,
-        };
-        for Letter { outline, units_per_em, advance } in letters {
-            let glyph = GlyphId(0).with_scale_and_position(size, point(x, place.baseline.round()));
-            x += advance * size;
-            let Some(outline) = outline else { continue };
-            let scale = size / units_per_em;
-            let factor = PxScaleFactor { horizontal: scale, vertical: scale };
-            let glyph = OutlinedGlyph::new(glyph, outline, factor);
-            let corner = glyph.px_bounds().min;
-            let (left, top) = (corner.x as isize, corner.y as isize);
-            glyph.draw(|x, y, share| canvas.blend(left + x as isize, top + y as isize, ink, share));
-        }
+    /// The glyphs at this size, ending in an ellipsis if they are wider than `room`.
+    fn glyphs(&mut self, size: f32, room: Option<f32>) -> Vec<LayoutGlyph> {
+        let cut = Ellipsize::End(EllipsizeHeightLimit::Lines(1));
+        self.text.reset_layout();
+        let lines = self.text.layout(
+            &mut self.fonts,
+            size,
+            room,
+            Wrap::None,
+            cut,
+            None,
+            1,
+            Hinting::Disabled,
+        );
+        lines.iter().flat_map(|line| line.glyphs.clone()).collect()
+    }
+
+    /// Glyph 0 is the box that a font has for a character that it lacks.
+    fn is_whole(&mut self) -> bool {
+        self.glyphs(1.0, None).iter().all(|glyph| glyph.glyph_id != 0)
     }
 }
 
-/// The best first.
-fn system_faces() -> Vec<&'static FaceInfo> {
-    let mut faces: Vec<_> = SYSTEM.faces().collect();
-    faces.sort_by_key(|face| {
-        let is_named = |name: &&str| face.families.iter().any(|(family, _)| family == name);
-        let family = PREFERRED.iter().position(is_named).unwrap_or(PREFERRED.len());
-        let weight = face.weight.0.abs_diff(Weight::BOLD.0);
-        (family, face.style != Style::Normal, weight, face.stretch.to_number().abs_diff(5))
-    });
-    faces
+fn width(glyphs: &[LayoutGlyph]) -> f32 {
+    glyphs.iter().map(|glyph| glyph.w).sum()
+}
+
+/// Writes text, and keeps the picture of each glyph for next time.
+pub struct Pen(SwashCache);
+
+impl Pen {
+    pub fn new() -> Pen {
+        Pen(SwashCache::new())
+    }
+
+    /// A character that no font has is left out.
+    pub fn write(&mut self, canvas: &mut Canvas, text: &str, place: Place, [r, g, b]: Rgb) {
+        let mut line = Line::new(text);
+        let mut glyphs = line.glyphs(place.size, None);
+        if width(&glyphs) > place.room {
+            let smallest = if text.contains(char::is_alphabetic) { SMALLEST } else { 0.0 };
+            let size = place.size * (place.room / width(&glyphs)).max(smallest);
+            glyphs = line.glyphs(size, Some(place.room + 1.0));
+        }
+        let left = match place.align {
+            Align::Left => place.x,
+            Align::Centre => place.x - width(&glyphs) / 2.0,
+            Align::Right => place.x - width(&glyphs),
+        };
+        // A line that runs from right to left is laid out against the right of its room.
+        let indent = glyphs.iter().map(|glyph| glyph.x).fold(f32::MAX, f32::min);
+        for glyph in glyphs.iter().filter(|glyph| glyph.glyph_id != 0) {
+            let at = glyph.physical((left - indent, place.baseline.round()), 1.0);
+            self.0.with_pixels(&mut line.fonts, at.cache_key, Color::rgb(r, g, b), |x, y, ink| {
+                canvas.dot((at.x + x) as usize, (at.y + y) as usize, ink.as_rgba());
+            });
+        }
+    }
 }
 
 /// Whether this computer has a font for each character of `text`.
 pub fn can_draw(text: &str) -> bool {
-    Line::new(text).whole
+    Line::new(text).is_whole()
 }
 
 /// A number with a comma between its thousands, as the page writes it.
@@ -168,11 +154,32 @@ mod tests {
             let mut canvas = Canvas::new(120, 40, [255; 3]);
             let place =
                 Place { x: 0.0, baseline: 30.0, align: Align::Left, size: 30.0, room: 100.0 };
-            Line::new(text).draw(&mut canvas, place, [0; 3]);
-            assert!(canvas.pixels.chunks(120).all(|row| row[102..] == [[255; 3]; 18]), "{text}");
+            Pen::new().write(&mut canvas, text, place, [0; 3]);
+            assert!(canvas.pixels.chunks(120).all(|row| row[102..] == [[255; 4]; 18]), "{text}");
             canvas.pixels
         };
         assert!(drawn("A name that is long") == drawn("A name that is lost"));
         assert!(drawn(&thousands(999_999_999_996)) != drawn(&thousands(999_999_999_999)));
+    }
+
+    /// Each glyph from the left, and where in the text its characters start.
+    fn shaped(text: &str) -> Vec<(u16, usize)> {
+        assert!(can_draw(text), "install fonts-noto-core");
+        let mut glyphs = Line::new(text).glyphs(30.0, None);
+        glyphs.sort_by(|a, b| a.x.total_cmp(&b.x));
+        glyphs.iter().map(|glyph| (glyph.glyph_id, glyph.start)).collect()
+    }
+
+    #[test]
+    fn hebrew_runs_from_the_right_arabic_joins_and_devanagari_is_reordered() {
+        assert_eq!(Vec::from_iter(shaped("שרה").iter().map(|glyph| glyph.1)), [4, 2, 0]);
+
+        // One letter has a form for the start of a word, the middle and the end, and one alone.
+        let forms = [shaped("ههه"), shaped("ه")].concat();
+        assert_eq!(std::collections::BTreeSet::from_iter(forms.iter().map(|it| it.0)).len(), 4);
+
+        // The vowel is written after its consonant and drawn before it. Three letters become one.
+        assert_eq!(shaped("कि").last().unwrap().0, shaped("क")[0].0);
+        assert_eq!((shaped("कि").len(), shaped("क्ष").len()), (2, 1));
     }
 }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use axum::Json;
-use tilefold_export::{Export, Format};
+use tilefold_export::{Clip, Export, Format};
 use tilefold_protocol::{ClipLine, ClipPlan, Code, ExportOptions, Exports, Reason};
 
 use super::download::Extension;
@@ -44,7 +44,7 @@ pub async fn plan(
     let format = format.ok_or_else(|| Code::NotFound.because(none))?;
     let permit = app.pools.downloads.take(caller)?;
     let moves = app.service.games.get(id, None, None).await?.position.ply;
-    let plan = move || tilefold_export::plan(moves, format, &options);
+    let plan = move || Clip::new(moves, format, &options).map(|clip| clip.plan());
     Ok(Json(blocking(move || (plan(), permit).0).await??))
 }
 
@@ -72,7 +72,8 @@ pub fn write_after_progress(clip: &Export, out: &mut dyn Write) -> io::Result<()
             io::copy(&mut file, &mut **out.borrow_mut()).map(drop)
         }
         Err(why) => {
-            let error = Code::Internal.because(&why).with(Reason::ClipFailed);
+            let error =
+                Code::Internal.because(&why).with(Reason::ClipFailed { cause: why.to_string() });
             // A client that has left is no failure to log, and then this line cannot be sent.
             say(ClipLine::Failed { error }).inspect(|()| tracing::warn!("a clip failed: {why}"))
         }
