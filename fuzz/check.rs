@@ -1,12 +1,14 @@
 //! What the replay targets check, besides that nothing panics.
 
-use tilefold_replay::{json, read, tfold, verse};
+use tilefold_replay::{Replay, json, read, tfold, verse};
 
 /// Whatever is read can be written, and reads back the same.
 pub fn replay(file: &[u8]) {
     match read(file) {
         Err(error) => assert!(error.to_string().len() < 2000, "an error repeats the file"),
-        Ok(ref replay) => {
+        Ok(replay) => {
+            // Like the count of hints, that a program helped is not written to a file.
+            let replay = &Replay { aided: false, ..replay };
             for write in [json::write, tfold::write] {
                 assert_eq!(&read(&write(replay)).unwrap(), replay);
             }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use libtest_mimic::{Arguments, Trial};
-use tilefold_replay::{read, verse};
+use tilefold_replay::{Error, read, verse};
 use tilefold_rules::{Board, Dir, Size, Spawn};
 
 fn sample(name: &str) -> PathBuf {
@@ -15,7 +15,9 @@ fn sample(name: &str) -> PathBuf {
 }
 
 fn main() {
-    let tests: [(&str, fn()); 5] = [
+    let tests: [(&str, fn()); 7] = [
+        ("each_pasted_board_gives_its_listed_result", pasted),
+        ("rpl1_keeps_its_odds_and_that_an_ai_helped", rpl1_modes),
         ("andstatus_bookmarks_are_on_the_boards_that_they_show", bookmarks),
         ("each_typed_board_is_the_same_board", typed),
         ("each_replay_gives_its_listed_game", replays),
@@ -63,6 +65,10 @@ fn replays() {
         ("andstatus/short-mixed-score.game2048.json", (30, 132, "0021003200431241")),
         ("rpl1/one-move-ranked.txt", (1, 8, "3010000000000000")),
         ("rpl1/one-move-unknown-time.txt", (1, 4, "2000000000000001")),
+        ("andstatus/short-two-retries.game2048.json", (30, 132, "0021003200431241")),
+        ("rpl1/checkpoint-start.txt", (1, 4, "ba90200000000001")),
+        ("rpl1/even-odds.txt", (1, 4, "200000002")),
+        ("rpl1/ai-used.txt", (1, 4, "2000000000000001")),
         ("rpl1/short.vrs", short),
         ("rpl1/short-with-undos.txt", short),
         ("rpl1/5x5.txt", (120, 1064, "1232245420223204710021310")),
@@ -90,6 +96,38 @@ fn typed() {
             .to_string()
     };
     assert_eq!(files.map(cells).collect::<Vec<_>>(), ["9630752143002001"; 9]);
+}
+
+fn pasted() {
+    let files =
+        Vec::from_iter(fs::read_dir(sample("pasted")).unwrap().map(|file| file.unwrap().path()));
+    assert!(files.len() >= 17);
+    for file in files {
+        let found = match read(&fs::read(&file).unwrap()) {
+            Ok(replay) => replay.game.position().cells.to_string(),
+            Err(Error::Boards { each, .. }) => format!("{} boards, {}", each.len(), each[0]),
+            Err(Error::Tile { row, .. }) => format!("row {row}"),
+            Err(why) => why.to_string(),
+        };
+        let expected = match file.file_stem().unwrap().to_str().unwrap() {
+            "before-after-blank" | "before-after-prompt" => "2 boards, 6400320110000000",
+            "dashes-lost-row" => "0000121223417652",
+            "double-underscore-lost-row" => "0000000012316542",
+            "k-one-row" => "fedc89ab32101000",
+            "thousands" => "a630752143002001",
+            "x-row" => "row 3",
+            "short-last-row" => "row 4",
+            _ => "6400320110000000",
+        };
+        assert_eq!(found, expected, "{file:?}");
+    }
+}
+
+fn rpl1_modes() {
+    let [even, aided] = ["rpl1/even-odds.txt", "rpl1/ai-used.txt"]
+        .map(|file| read(&fs::read(sample(file)).unwrap()).unwrap());
+    assert_eq!((even.game.setup().rules.percent_fours(), even.aided), (50, false));
+    assert_eq!((aided.game.setup().rules.percent_fours(), aided.aided), (10, true));
 }
 
 /// Each row is tried towards each of the four walls.

@@ -90,6 +90,7 @@ export type AnyBody =
   | RaceRow
   | RaceState
   | Reached
+  | ReadAs
   | Reading
   | Readings
   | Reason
@@ -292,6 +293,8 @@ export type Reason =
   | "bad_cell"
   | "not_square"
   | "bad_tile"
+  | "unclear_row"
+  | "several_boards"
   | "walls"
   | "empty_start"
   | "start_tile_too_large"
@@ -305,6 +308,7 @@ export type Reason =
   | "file_damaged"
   | "bad_move"
   | "other_rules"
+  | "lost_moves"
   | "wrong_ending"
   | "too_many_moves"
   | "no_game"
@@ -574,6 +578,7 @@ export type RaceMessage =
   | (Refusal & {
       t: "error";
     });
+export type ReadAs = "walls" | "tiles" | "held" | "part" | "whole";
 /**
  * A 64-bit number, in decimal.
  */
@@ -694,6 +699,10 @@ export interface Outlook {
    * The share that playing it would give away, from 0 to 1.
    */
   cost: number;
+  /**
+   * Whether these numbers are from a table. A move that leaves an endgame's formation has an estimate.
+   */
+  exact: boolean;
   /**
    * The points still to come under perfect play, on a board that is solved.
    */
@@ -2065,11 +2074,19 @@ export interface RaceList {
 }
 export interface Reading {
   cells: string;
+  /**
+   * The cells to hold, counted row by row from 0.
+   */
+  held?: number[];
+  /**
+   * How the text was read, if there is more than one reading.
+   */
+  read_as?: "walls" | "tiles" | "held" | "part" | "whole";
   size: Size;
 }
 export interface Readings {
   /**
-   * One board, or two if `f` may be a wall or a 32768. The one with walls comes first.
+   * More than one if the text holds several boards, or if `f` may mean several things.
    */
   boards: Reading[];
 }

@@ -64,6 +64,13 @@ test("a board is typed, turned, pasted and followed, and its address holds it", 
   await expect(page.getByRole("button", { name: "3×3: each f is a wall" })).toBeVisible();
   await page.getByRole("button", { name: "4×4: each f is 32768" }).click();
   await expectBoard(page, "112f234f567fffff");
+  await paste(page, "2 4 8\n0 0 2\n0 0 0\n\n2 4 8\n2 0 0\n0 0 4");
+  await page.getByRole("button", { name: "3×3: board 2" }).click();
+  await expectBoard(page, "123100002");
+  await paste(page, "https://2048verse.com/p/18ff07ff15ff1334");
+  await page.getByRole("button", { name: "each f is another large tile" }).click();
+  await expectBoard(page, "18fe07dc15ba1334");
+  await expect(page).toHaveURL(/held=1\W/);
   expect((await server.api("games")).total).toBe(0);
 });
 

@@ -60,9 +60,26 @@ async fn any_typed_board_is_read_advised_on_and_moved_on() {
     let board = |size: &str, cells: &str| json!({"size": size, "cells": cells});
 
     let walled = "112f234f567fffff";
-    let both = json!([board("3x3", "112234567"), board("4x4", walled)]);
+    let both = json!([
+        {"size": "3x3", "cells": "112234567", "read_as": "walls"},
+        {"size": "4x4", "cells": walled, "read_as": "tiles"},
+    ]);
     assert_eq!(boards(json!({"text": walled, "size": "4x4"})).await, both);
-    assert_eq!(boards(json!({"text": format!("4x4 {walled}")})).await, json!([both[1]]));
+    assert_eq!(
+        boards(json!({"text": format!("4x4 {walled}")})).await,
+        json!([board("4x4", walled)])
+    );
+    let trainer = boards(json!({"text": "2048verse.com/p/18ff07ff15ff1334"})).await;
+    assert_eq!(
+        json!([trainer[0]["cells"], trainer[1]["cells"], trainer[1]["held"]]),
+        json!(["18ff07ff15ff1334", "18fe07dc15ba1334", [1, 2, 3, 6, 7, 10, 11]])
+    );
+    let two = "2 4\n0 0\n\n2 4\n2 0";
+    assert_eq!(
+        boards(json!({"text": two})).await[1],
+        json!({"size": "2x2", "cells": "1210", "read_as": "part"})
+    );
+    assert_eq!(post("advice", json!({"cells": two})).await.1["reason"], "several_boards");
     let shaped = boards(json!({"text": "2 4 8 / . . 2", "size": "4x4"})).await;
     assert_eq!(shaped, json!([board("2x3", "123001")]));
     let flat = boards(json!({"text": "2,4,8,0,0,2", "size": "3x2"})).await;

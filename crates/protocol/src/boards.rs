@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tilefold_replay::{Error as ReplayError, read_board};
-use tilefold_rules::{Board, Dir, Game, Rules, Seed, Setup, Size, Step};
+use tilefold_rules::{Board, Dir, Game, MAX_START_EXPONENT, Rules, Seed, Setup, Size, Step};
 
 use crate::{Code, Refusal, random_u64};
 
@@ -31,7 +31,7 @@ pub struct TypedBoard {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Readings {
-    /// One board, or two if `f` may be a wall or a 32768. The one with walls comes first.
+    /// More than one if the text holds several boards, or if `f` may mean several things.
     pub boards: Vec<Reading>,
 }
 
@@ -40,23 +40,94 @@ pub struct Readings {
 pub struct Reading {
     pub cells: String,
     pub size: Size,
+    /// How the text was read, if there is more than one reading.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "ReadAs"))]
+    pub read_as: Option<ReadAs>,
+    /// The cells to hold, counted row by row from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<usize>"))]
+    pub held: Option<Vec<usize>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum ReadAs {
+    /// Each `f` is a wall around a smaller board.
+    Walls,
+    /// Each `f` is a 32768.
+    Tiles,
+    /// Each `f` is a different large tile, which is held.
+    Held,
+    /// One of several boards in the text.
+    Part,
+    /// All the rows of the text are one board.
+    Whole,
+}
+
+impl Reading {
+    fn of(board: &Board, read_as: Option<ReadAs>) -> Reading {
+        Reading { cells: board.to_string(), size: board.size(), read_as, held: None }
+    }
+
+    /// Endgame trainers write `f` for any large tile that cannot merge. The tile that is being built
+    /// is held too, so that the goal is to double it.
+    fn with_large_tiles(board: &Board) -> Option<Reading> {
+        const F: u8 = 15;
+        let mut cells = board.exponents().to_vec();
+        let mut held = Vec::from_iter((0..cells.len()).filter(|&cell| cells[cell] == F));
+        let (built, &largest) = cells
+            .iter()
+            .enumerate()
+            .filter(|(_, tile)| **tile != F)
+            .max_by_key(|(_, tile)| **tile)?;
+        if held.len() < 2 || largest > F {
+            return None;
+        }
+        let smallest = (largest + 1).max(4).max((F + 1).saturating_sub(held.len() as u8));
+        if smallest as usize + held.len() - 1 > MAX_START_EXPONENT.into() {
+            return None;
+        }
+        held.iter().rev().zip(smallest..).for_each(|(&cell, exponent)| cells[cell] = exponent);
+        held.extend((largest > 2).then_some(built));
+        held.sort_unstable();
+        let board = Board::new(board.size(), &cells).ok()?;
+        Some(Reading { held: Some(held), ..Reading::of(&board, Some(ReadAs::Held)) })
+    }
 }
 
 impl TypedBoard {
     pub fn read(&self) -> Result<Readings, Refusal> {
         let read = |size| read_board(&self.text, size).map_err(bad_board);
         let boards = match read_board(&self.text, None) {
-            Ok(board) => vec![board],
-            Err(ReplayError::Walls { inner, .. }) => {
-                vec![inner, read(Some(Size::STANDARD))?]
+            // A text with a size in it, or with tiles' values, is meant as it stands.
+            Ok(board) => match Reading::with_large_tiles(&board).filter(|_| self.is_bare_cells()) {
+                Some(held) => vec![Reading::of(&board, Some(ReadAs::Tiles)), held],
+                None => vec![Reading::of(&board, None)],
+            },
+            Err(ReplayError::Walls { inner, .. }) => vec![
+                Reading::of(&inner, Some(ReadAs::Walls)),
+                Reading::of(&read(Some(Size::STANDARD))?, Some(ReadAs::Tiles)),
+            ],
+            Err(ReplayError::Boards { each, joined }) => {
+                let whole = joined.map(|board| Reading::of(&board, Some(ReadAs::Whole)));
+                each.iter()
+                    .map(|board| Reading::of(board, Some(ReadAs::Part)))
+                    .chain(whole)
+                    .collect()
             }
             Err(error @ ReplayError::NotSquare { .. }) => {
-                vec![read(self.size).map_err(|_| bad_board(error))?]
+                vec![Reading::of(&read(self.size).map_err(|_| bad_board(error))?, None)]
             }
             Err(error) => return Err(bad_board(error)),
         };
-        let reading = |board: &Board| Reading { cells: board.to_string(), size: board.size() };
-        Ok(Readings { boards: boards.iter().map(reading).collect() })
+        Ok(Readings { boards })
+    }
+
+    fn is_bare_cells(&self) -> bool {
+        let first = self.text.split_whitespace().next().unwrap_or_default();
+        self.text.contains(['f', 'F']) && first.parse::<Size>().is_err()
     }
 }
 

@@ -80,6 +80,9 @@ fn replay_reason(error: &ReplayError) -> Reason {
         ReplayError::Walls { inner, .. } => {
             Reason::Walls { board: format!("{} {inner}", inner.size()) }
         }
+        ReplayError::UnclearRow { row } => Reason::UnclearRow { row },
+        ReplayError::Boards { ref each, .. } => Reason::SeveralBoards { count: each.len() },
+        ReplayError::LostMoves { number } => Reason::LostMoves { number },
         ReplayError::Comment => Reason::StartsWithComment,
         ReplayError::VerseRules => Reason::VerseRules,
         ReplayError::VerseStart => Reason::VerseStart,

@@ -44,6 +44,8 @@ struct Bookmark {
 struct FinalBoard {
     pieces: Bounded<u8, { Size::MAX_CELLS }>,
     score: u64,
+    #[serde(default)]
+    retries: u64,
 }
 
 /// A move or a spawn.
@@ -90,13 +92,15 @@ struct Square {
 /// The most boards that a game with undos may be in at once. A few moves settle which it is.
 const MAX_GUESSES: usize = 1024;
 
-/// A board that the game may be in. After an undo the app leaves out a spawn, so there are several
-/// until the moves that follow have ruled out all but one.
+/// A board that the game may be in. After an undo the app leaves out a spawn, and after a second
+/// undo at that spot the move too. So there are several boards, until later moves rule out all but one.
 #[derive(Clone)]
 struct Guess {
     board: Board,
     /// Each spawn that was left out, and its place among the spawns.
     filled_in: Vec<(usize, Spawn)>,
+    /// Each move that was left out, and its place among the moves.
+    lost_moves: Vec<(usize, Dir)>,
 }
 
 /// The game so far, as the file tells it.
@@ -104,6 +108,8 @@ struct Reader {
     /// Never empty.
     guesses: Vec<Guess>,
     undos: u64,
+    /// How often the header says that a move was taken back.
+    retries: u64,
     start: Option<Board>,
     moves: Vec<Dir>,
     spawns: Vec<Spawn>,
@@ -121,10 +127,11 @@ pub fn read(text: &str) -> Result<Replay, Error> {
     };
     let Some(size) = Size::square(pieces.len()) else { return not_square(pieces.len()) };
     let end = Board::new(size, &pieces)?;
-    let guesses = vec![Guess { board: Board::empty(size), filled_in: vec![] }];
+    let guesses = vec![Guess { board: Board::empty(size), filled_in: vec![], lost_moves: vec![] }];
     let mut reader = Reader {
         guesses,
         undos: 0,
+        retries: header.final_board.retries,
         start: None,
         moves: vec![],
         spawns: vec![],
@@ -222,11 +229,17 @@ impl Reader {
         }
         let before = self.guesses[0].board;
         // The app has rule options that its files do not record, so each move is compared.
-        self.guesses.retain_mut(|guess| {
-            let slid = guess.board.slide(dir).map(|(board, _)| board);
-            let slid = slid.filter(|&slid| Some(slid) == changed(&guess.board, &changes));
-            slid.inspect(|&slid| guess.board = slid).is_some()
-        });
+        let played = |board: &Board| {
+            let slid = board.slide(dir).map(|(board, _)| board);
+            slid.filter(|&slid| Some(slid) == changed(board, &changes))
+        };
+        if self.retries >= self.undos + 2
+            && self.guesses.iter().all(|guess| played(&guess.board).is_none())
+        {
+            self.guess_lost_move(|board| played(board).is_some())?;
+        }
+        self.guesses
+            .retain_mut(|guess| played(&guess.board).map(|slid| guess.board = slid).is_some());
         if self.guesses.is_empty() {
             return Err(Error::OtherRules {
                 number,
@@ -250,13 +263,42 @@ impl Reader {
         Ok(())
     }
 
+    /// Puts each possible move and spawn before a move that fits no board, and keeps those after
+    /// which it `fits`.
+    fn guess_lost_move(&mut self, fits: impl Fn(&Board) -> bool) -> Result<(), Error> {
+        let mut guesses = Vec::new();
+        for (guess, dir) in self.guesses.iter().flat_map(|guess| Dir::ALL.map(|dir| (guess, dir))) {
+            let Some((slid, _)) = guess.board.slide(dir) else { continue };
+            for spawn in spawns(&slid).filter(|&spawn| fits(&slid.with(spawn))) {
+                let mut next = Guess { board: slid.with(spawn), ..guess.clone() };
+                next.filled_in.push((self.spawns.len(), spawn));
+                next.lost_moves.push((self.moves.len(), dir));
+                guesses.push(next);
+            }
+        }
+        if guesses.is_empty()
+            || guesses.len() > MAX_GUESSES
+            || guesses[0].filled_in.len() > Size::MAX_CELLS
+        {
+            return Err(Error::LostMoves { number: self.moves.len() + 1 });
+        }
+        self.guesses = guesses;
+        // `settle` puts the right move and spawn in these places.
+        self.moves.push(Dir::Left);
+        self.spawns.push(Spawn(0, 1));
+        self.ms.push(None);
+        self.undos += 2;
+        Ok(())
+    }
+
     fn guess_spawn(&mut self) -> Result<(), Error> {
         let (place, mut guesses) = (self.spawns.len(), Vec::<Guess>::new());
-        for Guess { board, filled_in } in &self.guesses {
-            for spawn in board.empty_cells().flat_map(|cell| [Spawn(cell, 1), Spawn(cell, 2)]) {
+        for Guess { board, filled_in, lost_moves } in &self.guesses {
+            for spawn in spawns(board) {
                 guesses.push(Guess {
                     board: board.with(spawn),
                     filled_in: [&filled_in[..], &[(place, spawn)]].concat(),
+                    lost_moves: lost_moves.clone(),
                 });
             }
             if guesses.len() > MAX_GUESSES || filled_in.len() > Size::MAX_CELLS {
@@ -274,6 +316,9 @@ impl Reader {
     fn settle(&mut self) {
         for (place, spawn) in self.guesses[0].filled_in.drain(..) {
             self.spawns[place] = spawn;
+        }
+        for (place, dir) in self.guesses[0].lost_moves.drain(..) {
+            self.moves[place] = dir;
         }
     }
 
@@ -299,6 +344,10 @@ impl Reader {
         }
         Ok(())
     }
+}
+
+fn spawns(board: &Board) -> impl Iterator<Item = Spawn> {
+    board.empty_cells().flat_map(|cell| [Spawn(cell, 1), Spawn(cell, 2)])
 }
 
 /// The board after the changes that the file lists; `None` if they make no sense.

@@ -1,8 +1,9 @@
 //! A bare board: its cells, such as `2000200000000010`, after its size unless it is square.
+//! The cells may also be in groups of four, or in a 2048verse link.
 
 use tilefold_rules::{Board, Size};
 
-use crate::error::Error;
+use crate::{error::Error, typed};
 
 /// How 2048EndgameTablebase writes a small board, with `f` for a wall.
 const WALLED: [(&str, &str); 3] =
@@ -10,6 +11,8 @@ const WALLED: [(&str, &str); 3] =
 
 /// `None` if the text does not look like cells.
 pub fn read(text: &str, size: Option<Size>) -> Option<Result<Board, Error>> {
+    let joined = in_fours(text);
+    let text = joined.as_deref().or(in_link(text)).unwrap_or(text);
     let words: Vec<&str> = text.split_whitespace().take(3).collect();
     let (size, cells) = match words[..] {
         [cells] => (size, cells),
@@ -34,6 +37,30 @@ pub fn read(text: &str, size: Option<Size>) -> Option<Result<Board, Error>> {
             ),
         }),
     })
+}
+
+/// The cells of `6400 3201 1000 0000`, on one line or on four.
+fn in_fours(text: &str) -> Option<String> {
+    let groups =
+        text.split(|c: char| c.is_whitespace() || c == '/').filter(|group| !group.is_empty());
+    let groups = Vec::from_iter(groups.take(5));
+    let is_hex =
+        |group: &&str| group.len() == 4 && group.bytes().all(|byte| byte.is_ascii_hexdigit());
+    // `1024 2048 4096 8192` is four tiles, and still is with a slip in one.
+    let values = groups.iter().filter(|group| typed::is_value(group)).count();
+    (groups.len() == 4
+        && groups.iter().all(is_hex)
+        && values < 3
+        && text.trim().lines().count() != 2)
+        .then(|| groups.concat())
+}
+
+fn in_link(text: &str) -> Option<&str> {
+    let (_, path) = text
+        .trim()
+        .split_once("2048verse.com/p/")
+        .filter(|_| !text.trim().contains(char::is_whitespace))?;
+    path.split(['/', '?', '#']).next()
 }
 
 fn refuse_walls(cells: &str) -> Result<(), Error> {

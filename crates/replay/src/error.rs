@@ -57,6 +57,20 @@ pub enum Error {
          or \"4x4 {cells}\" if each f is a 32768", size = inner.size()
     )]
     Walls { inner: Board, cells: String },
+    /// This row of a typed board, counted from 1, may also be a caption or a rule.
+    #[error(
+        "row {row} may or may not belong to the board: take that line out, or write it like the \
+         other rows, with 0 for an empty cell"
+    )]
+    UnclearRow { row: usize },
+    /// `joined` is the rows of all the boards as one, if that is square.
+    #[error("the text holds {} boards: give one at a time", each.len())]
+    Boards { each: Vec<Board>, joined: Option<Box<Board>> },
+    #[error(
+        "move {number} does not follow from the moves before it. AndStatus leaves moves out of its \
+         file when a move is retried twice or more, and they could not be worked out"
+    )]
+    LostMoves { number: usize },
     #[error("the file starts with a comment: take that line out")]
     Comment,
     #[error(

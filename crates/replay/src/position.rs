@@ -16,8 +16,12 @@ use crate::{cells, error::Error, text, typed};
 pub fn read_board(text: &str, size: Option<Size>) -> Result<Board, Error> {
     board(text, size).unwrap_or_else(|| {
         // Where cells are asked for, they are taken for cells even if they look like a word.
-        let cells = text.trim().rsplit(' ').next().unwrap_or_default();
-        let size = size.or(text.split_whitespace().next().and_then(|first| first.parse().ok()));
+        let (size, cells) = match Vec::from_iter(text.split_whitespace().take(3))[..] {
+            [] => (size, ""),
+            [cells] => (size, cells),
+            [first, cells] if let Ok(written) = first.parse() => (size.or(Some(written)), cells),
+            _ => return Err(Error::Unknown),
+        };
         match (
             cells.chars().position(|digit| !digit.is_ascii_alphanumeric()),
             size.or(Size::square(cells.len())),

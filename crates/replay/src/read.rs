@@ -64,14 +64,13 @@ pub fn read(file: &[u8]) -> Result<Replay, Error> {
     } else if verse::recognises(&text) {
         verse::read(file, &text)
     } else {
-        match (
-            board(&whole, None),
-            ["#", "//", "/*", "<!--"].iter().any(|mark| text.starts_with(mark)),
-        ) {
-            (Some(Ok(board)), _) => Replay::position(board, 0),
-            (_, true) => Err(Error::Comment),
-            (Some(Err(error)), _) => Err(error),
-            (None, _) => Err(Error::Unknown),
+        let starts_with_comment =
+            ["#", "//", "/*", "<!--"].iter().any(|mark| text.starts_with(mark));
+        match board(&whole, None) {
+            Some(Ok(board)) => Replay::position(board, 0),
+            Some(Err(error)) if !(starts_with_comment && text.contains('{')) => Err(error),
+            _ if starts_with_comment => Err(Error::Comment),
+            _ => Err(Error::Unknown),
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use jiff::Timestamp;
-use tilefold_rules::{Board, Dir, Game, MAX_MOVES, Rules, Setup, Size, Spawn};
+use tilefold_rules::{
+    Board, Dir, Error as RulesError, Game, Illegal, MAX_MOVES, Rules, Setup, Size, Spawn,
+};
 
 use crate::{
     error::{Error, bad_move, malformed, too_many},
@@ -23,8 +25,10 @@ const END: u8 = 0x84;
 const WIDE_MOVE: u8 = 0x85;
 
 /// The types of extension that change the game.
+const MODE: u64 = 1;
 const RULE_SET: u64 = 2;
 const OTHER_SPAWN: u64 = 8;
+const AI_USED: u64 = 102;
 
 const DIRS: [Dir; 4] = [Dir::Up, Dir::Right, Dir::Down, Dir::Left];
 
@@ -50,6 +54,10 @@ struct Reader<'a> {
     spawns: Vec<Spawn>,
     ms: Vec<Option<u32>>,
     undos: u64,
+    rules: Rules,
+    aided: bool,
+    /// `None` until the first checkpoint, in a game without start tiles.
+    start: Option<Board>,
 }
 
 pub fn read(file: &[u8]) -> Result<Replay, Error> {
@@ -58,7 +66,16 @@ pub fn read(file: &[u8]) -> Result<Replay, Error> {
     let Some(rest) = sound.and_then(|(body, _)| body.strip_prefix(MAGIC)) else {
         return malformed("the RPL1 replay is cut off or damaged: its checksum does not match");
     };
-    let mut reader = Reader { rest, moves: vec![], spawns: vec![], ms: vec![], undos: 0 };
+    let mut reader = Reader {
+        rest,
+        moves: vec![],
+        spawns: vec![],
+        ms: vec![],
+        undos: 0,
+        rules: Rules::Classic,
+        aided: false,
+        start: None,
+    };
     let [sides, flags, tiles] = [reader.byte()?, reader.byte()?, reader.byte()?];
     let size = Size::new((sides >> 4).into(), (sides & 15).into())?;
     let started = (flags & HAS_START_TIME != 0).then(|| reader.varint()).transpose()?;
@@ -73,19 +90,37 @@ pub fn read(file: &[u8]) -> Result<Replay, Error> {
         }
         start = start.with(tile);
     }
+    reader.start = (tiles > 0).then_some(start);
     while !reader.rest.is_empty() {
         match reader.byte()? {
             END => break,
             record => reader.record(record, size)?,
         }
     }
-    let Reader { moves, spawns, ms, undos, .. } = reader;
-    let game = Game::new(Setup::recorded(Rules::Classic, start, 0, spawns), moves)?;
+    let Reader { moves, spawns, ms, undos, rules, aided, start: begun, .. } = reader;
+    let game = match Game::new(Setup::recorded(rules, begun.unwrap_or(start), 0, spawns), moves) {
+        Err(RulesError::Move { number, why: Illegal::Over, .. }) if rules == Rules::Sprint => {
+            return refuse(number, "even odds of a 4 (spawn50) beyond 2048");
+        }
+        game => game?,
+    };
     let played_at = started.and_then(|ms| Timestamp::from_millisecond(ms.try_into().ok()?).ok());
-    Replay { undos, played_at, ..Replay::new(game) }.with_times(ms)
+    Replay { undos, aided, played_at, ..Replay::new(game) }.with_times(ms)
 }
 
-/// A cell that no board has stays one, so that the fold refuses it.
+/// A checkpoint has five bits for each cell, lowest first.
+fn unpack(size: Size, packed: &[u8]) -> Result<Board, Error> {
+    let bit = |at: usize| packed[at / 8] >> (at % 8) & 1;
+    let exponent = |cell: usize| (0..5).map(|place| bit(5 * cell + place) << place).sum::<u8>();
+    Ok(Board::new(size, &Vec::from_iter((0..size.cells()).map(exponent)))?)
+}
+
+fn refuse<T>(number: usize, mode: &str) -> Result<T, Error> {
+    let message = format!("from move {number} the game has {mode}, which Tilefold's rules lack");
+    Err(Error::OtherRules { number, message })
+}
+
+/// A cell number that is too large for a byte becomes 255, which the fold refuses.
 fn spawn(cell: u64, is_four: bool) -> Spawn {
     Spawn(cell.try_into().unwrap_or(u8::MAX), 1 + u8::from(is_four))
 }
@@ -100,10 +135,29 @@ impl<'a> Reader<'a> {
             }
             UNDO => self.undo(1),
             UNDOS => self.varint().and_then(|count| self.undo(count)),
-            CHECKPOINT => self.take((size.cells() as u64 * 5).div_ceil(8)).map(drop),
+            CHECKPOINT => {
+                let packed = self.take((size.cells() as u64 * 5).div_ceil(8))?;
+                if self.start.is_none() && self.moves.is_empty() {
+                    self.start = Some(unpack(size, packed)?);
+                }
+                Ok(())
+            }
             EXTENSION => {
                 let (kind, length) = (self.varint()?, self.varint()?);
                 match (kind, self.take(length)?) {
+                    // The number in a mode's name is the percentage of 2s.
+                    (MODE, mode) if mode.starts_with(b"spawn50") => {
+                        self.rules = Rules::Sprint;
+                        Ok(())
+                    }
+                    (MODE, mode) if mode.starts_with(b"spawn") && !mode.starts_with(b"spawn90") => {
+                        let mode = String::from_utf8_lossy(&mode[..mode.len().min(40)]);
+                        self.refuse_mode(&format!("the odds of the mode {mode:?}"))
+                    }
+                    (AI_USED, _) => {
+                        self.aided = true;
+                        Ok(())
+                    }
                     (RULE_SET, b"pow2") => Ok(()),
                     (RULE_SET, b"fibonacci") => self.refuse_mode("Fibonacci tiles"),
                     (RULE_SET, _) => self.refuse_mode("an unknown set of rules"),
@@ -146,9 +200,7 @@ impl<'a> Reader<'a> {
     }
 
     fn refuse_mode(&self, mode: &str) -> Result<(), Error> {
-        let number = self.moves.len() + 1;
-        let why = format!("from move {number} the game has {mode}, which Tilefold's rules lack");
-        Err(Error::OtherRules { number, message: why })
+        refuse(self.moves.len() + 1, mode)
     }
 
     fn cut_off(&self) -> Error {

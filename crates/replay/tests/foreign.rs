@@ -30,9 +30,46 @@ fn rpl1_keeps_its_times_start_and_undos_as_bytes_and_as_text() {
 }
 
 #[test]
+fn rpl1_may_start_from_a_checkpoint_have_even_odds_or_be_aided() {
+    // 1024 and 1024 in the top row, and then a checkpoint that says nothing new.
+    let from_checkpoint = |records: &[u8]| {
+        let body =
+            [b"RPL1\x22\x04\x00\x82\x4a\x01\x00", &LEFT[..], b"\x82\0\0\0", records].concat();
+        read(&[&body[..], &crc32fast::hash(&body).to_le_bytes()].concat())
+    };
+    let plain = from_checkpoint(&[]).unwrap();
+    assert_eq!((plain.game.position().cells.to_string(), plain.aided), ("b002".into(), false));
+    assert!(from_checkpoint(&[0x83, 102, 0]).unwrap().aided);
+
+    let even = b"\x83\x01\x0bspawn50_2x2";
+    assert_eq!(from_checkpoint(even).unwrap().game.setup().rules.to_string(), "sprint");
+    let beyond = from_checkpoint(&[&even[..], &[0x02, 9]].concat()).unwrap_err().to_string();
+    assert!(beyond.contains("from move 2 the game has even odds"), "{beyond}");
+}
+
+#[test]
+fn the_move_that_andstatus_drops_after_two_retries_is_worked_out_or_blamed() {
+    let piece = |x, y| json!({"piece": 1, "square": {"x": x, "y": y}});
+    let place = |x, y| json!({"moves": [{"first": piece(x, y)}]});
+    let slide = |x, y, to: u8| json!({"first": piece(x, y), "destination": {"x": x, "y": to}});
+    // Right, and a 2 in the middle, are missing before Down.
+    let game = |retries: u8, x: u8| {
+        let end = json!({"pieces": [1, 0, 0, 0, 0, 0, 0, 1, 1], "score": 0, "retries": retries});
+        let header = json!({"type": "org.andstatus.game2048:GameRecord:2", "finalBoard": end});
+        let down = json!({"ply": "down", "moves": [slide(1, 1, 2), slide(x, 0, 2)]});
+        read(format!("{header}{}{down}{}", place(0, 0), place(0, 0)).as_bytes())
+    };
+    let replay = game(2, 2).unwrap();
+    assert_eq!((format!("{:?}", replay.game.moves()), replay.undos), ("[Right, Down]".into(), 2));
+    assert!(matches!(game(2, 1), Err(Error::LostMoves { number: 1 })));
+    assert!(matches!(game(0, 2), Err(Error::OtherRules { number: 1, .. })));
+}
+
+#[test]
 fn a_bad_rpl1_is_refused_with_its_cause() {
     let after_left = |records: &[u8]| rpl1(&[&LEFT, records].concat());
     for (file, cause) in [
+        (rpl1(b"\x83\x01\x0bspawn95_4x4"), "the odds of the mode \"spawn95_4x4\""),
         (rpl1(b"\x83\x02\x09fibonacci"), "Fibonacci tiles"),
         (after_left(&[0x85, 5, 1, 0, 1]), "from move 2 the game has diagonal moves"),
         (after_left(&[0x83, 8, 1, 3]), "new tiles other than 2 and 4"),

@@ -16,7 +16,7 @@ import { chosenFiles, droppedFiles } from "./folders.js";
 /** Text is looked at when typing has paused for this long. */
 const TYPING_MS = 250;
 
-const isLink = (/** @type {string} */ text) => /^\s*https?:/.test(text);
+const isLink = (/** @type {string} */ text) => /^\s*https?:(?!.*2048verse\.com\/p\/)/.test(text);
 
 const choosers = () => html`
   <div class="line choosers">

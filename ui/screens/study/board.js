@@ -23,7 +23,7 @@ const REST_MS = 120;
 /** Digits that are further apart than this start a new number. */
 const TYPING_MS = 1500;
 
-/** Pasted text that is longer than this, or is a link or an object, is left to be imported. */
+/** Pasted text that is longer than this, or is an object or a link to no position, is left to be imported. */
 const MAX_PASTED = 4000;
 
 /** @type {Keys} */
@@ -137,7 +137,8 @@ class BoardScreen extends Screen {
     });
     const paste = (/** @type {ClipboardEvent} */ event) => {
       const text = event.clipboardData?.getData("text") ?? "";
-      const isReplay = text.length > MAX_PASTED || /^\s*(\{|https?:|$)/.test(text);
+      const isReplay =
+        text.length > MAX_PASTED || /^\s*(\{|https?:(?!.*2048verse\.com\/p\/)|$)/.test(text);
       if (isElsewhere(event) || isReplay) return;
       event.preventDefault();
       event.stopImmediatePropagation();

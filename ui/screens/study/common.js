@@ -36,7 +36,7 @@ export async function addressed({ query, signal }) {
     const held = [...board.cells].flatMap((tile, i) =>
       tile > "0" && asked.includes(`${i}`) ? i : [],
     );
-    return { ...board, rules, held: held.length > 0 ? held : undefined };
+    return { ...board, rules, held: held.length > 0 ? held : board.held };
   });
 }
 

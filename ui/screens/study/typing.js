@@ -15,7 +15,7 @@ export function chooseReading(readings, take) {
   if (readings.length === 1) return take(readings[0]);
   const offer = (/** @type {Api.Reading} */ reading, /** @type {number} */ i) => html`
     <button type="button" ${runs(["take", i])}>
-      ${smallBoard({ ...reading, rules: "classic" })}${t(i ? "readAsTiles" : "readAsWalls", reading.size.replace("x", "×"))}
+      ${smallBoard({ ...reading, rules: "classic" })}${t(`readAs_${reading.read_as ?? "part"}`, reading.size.replace("x", "×"), i + 1)}
     </button>`;
   const { dialog, close } = openDialog(
     frame(t("twoReadings"), html`<div class="readings">${readings.map(offer)}</div>`),

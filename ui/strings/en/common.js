@@ -282,6 +282,10 @@ export const strings = {
   reason_bad_cell: "Cell {cell} is not a tile.",
   reason_not_square: "{cells} cells do not make a square board.",
   reason_bad_tile: "Row {row}, column {column} needs a tile: 0, 2, 4, 8 and so on.",
+  reason_unclear_row:
+    "Row {row} may or may not belong to the board. Take that line out, or write it like the other rows, with 0 for an empty cell.",
+  reason_several_boards:
+    "The text holds {count} boards. Give one at a time, or paste it under Set up and pick one.",
   reason_walls: "If each f is a wall, paste “{board}”. If it is a 32768, put 4x4 first.",
   reason_starts_with_comment: "The file starts with a comment. Take that line out.",
   reason_empty_start: "The board has no tile.",
@@ -295,6 +299,8 @@ export const strings = {
   reason_file_damaged: "The file is damaged.",
   reason_bad_move: "Move {number} cannot be played.",
   reason_other_rules: "Move {number} follows rules that Tilefold does not have.",
+  reason_lost_moves:
+    "AndStatus left out moves before move {number}, as it does after two retries at one spot, and they cannot be worked out.",
   reason_wrong_ending: "The moves do not lead to the file's last board.",
   reason_too_many_moves: "A game holds at most {limit} moves.",
   reason_no_game: "There is no such game. The link may be mistyped.",
@@ -329,10 +335,10 @@ export const strings = {
   reason_verse_start: "This format only holds games with a usual start.",
   reason_too_long_for_page: "A web page holds at most {limit} moves.",
   reason_no_ffmpeg:
-    "A video needs the program ffmpeg, with libx264, on the computer that runs Tilefold. A GIF does not.",
+    "A video needs the program ffmpeg, with an H.264 encoder, on the computer that runs Tilefold. A GIF does not.",
   reason_clip_too_long:
     "Such a clip lasts at most {limit} seconds. Choose fewer moves or more speed.",
-  reason_clip_failed: "The clip could not be made. The disk may be full.",
+  reason_clip_failed: "The clip could not be made: {cause}",
   reason_too_long_to_analyse: "At most {limit} moves can be analysed.",
   reason_bad_held: "Hold the largest tiles, each 8 or more, on up to 4×4.",
   reason_too_large_to_solve: "Too many cells are free. Hold more tiles.",

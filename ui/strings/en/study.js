@@ -59,8 +59,11 @@ export const strings = {
     "The tiles' values, in rows or in one list, with 0 for an empty cell. Hex digits work too.",
   useBoard: "Set up",
   twoReadings: "Which board is meant?",
-  readAsWalls: "{0}: each f is a wall",
-  readAsTiles: "{0}: each f is 32768",
+  readAs_walls: "{0}: each f is a wall",
+  readAs_tiles: "{0}: each f is 32768",
+  readAs_held: "{0}: each f is another large tile, held",
+  readAs_part: "{0}: board {1}",
+  readAs_whole: "{0}: all rows as one board",
   playBoard: "Play on",
   drillThis: "Drill this",
 

@@ -275,6 +275,9 @@ export const strings = {
   reason_bad_cell: "第 {cell} 格不是有效的方块。",
   reason_not_square: "{cells} 格无法组成正方形棋盘。",
   reason_bad_tile: "第 {row} 行第 {column} 列应为 0、2、4、8 等方块。",
+  reason_unclear_row:
+    "无法确定第 {row} 行是否属于棋盘。请删除该行，或按其他行的写法书写，空格写作 0。",
+  reason_several_boards: "文本中有 {count} 个棋盘。请每次只提供一个，或粘贴到摆盘界面后选择。",
   reason_walls: "若 f 表示墙，请粘贴“{board}”；若表示 32768，请在前面加上 4x4。",
   reason_starts_with_comment: "文件以注释开头，请删除该行。",
   reason_empty_start: "棋盘上没有方块。",
@@ -288,6 +291,8 @@ export const strings = {
   reason_file_damaged: "文件已损坏。",
   reason_bad_move: "第 {number} 步无法走出。",
   reason_other_rules: "第 {number} 步使用了 Tilefold 不支持的规则。",
+  reason_lost_moves:
+    "在同一处重试两次后，AndStatus 会漏记步数。第 {number} 步之前漏记的步数无法推算。",
   reason_wrong_ending: "这些步数与文件中的最终局面不符。",
   reason_too_many_moves: "一局最多 {limit} 步。",
   reason_no_game: "没有这一局。链接可能有误。",
@@ -320,9 +325,10 @@ export const strings = {
   reason_verse_rules: "该格式不支持双倍规则。",
   reason_verse_start: "该格式只支持常规开局的对局。",
   reason_too_long_for_page: "网页最多容纳 {limit} 步。",
-  reason_no_ffmpeg: "制作视频需要在运行 Tilefold 的电脑上安装 ffmpeg（含 libx264）。GIF 不需要。",
+  reason_no_ffmpeg:
+    "制作视频需要在运行 Tilefold 的电脑上安装 ffmpeg（含 H.264 编码器）。GIF 不需要。",
   reason_clip_too_long: "这种短片最长 {limit} 秒。请减少步数或提高速度。",
-  reason_clip_failed: "短片制作失败，磁盘可能已满。",
+  reason_clip_failed: "短片制作失败：{cause}",
   reason_too_long_to_analyse: "最多只能分析 {limit} 步。",
   reason_bad_held: "请固定最大的方块（不小于 8），棋盘最大 4×4。",
   reason_too_large_to_solve: "自由格太多，请固定更多方块。",

@@ -49,8 +49,11 @@ export const strings = {
   typeAbout: "逐行或连续写出方块的数值，空格子写 0。也可以用十六进制。",
   useBoard: "摆出",
   twoReadings: "你指的是哪个棋盘？",
-  readAsWalls: "{0}：f 是墙",
-  readAsTiles: "{0}：f 是 32768",
+  readAs_walls: "{0}：f 是墙",
+  readAs_tiles: "{0}：f 是 32768",
+  readAs_held: "{0}：f 是各不相同的大方块，固定不动",
+  readAs_part: "{0}：第 {1} 个棋盘",
+  readAs_whole: "{0}：所有行合为一个棋盘",
   playBoard: "接着玩",
   drillThis: "练习此局面",
 
