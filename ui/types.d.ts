@@ -126,6 +126,8 @@ interface PlayState extends GameState {
   paused: boolean;
   /** The ply at which 2048 was made, while that is news. */
   wonAt: number;
+  /** The position before the first undo, if that was made on this screen. */
+  firstUndo?: Position;
   /** When the game ended, by `performance.now()`. */
   endedAt: number;
   /** The game has ended, and its rank is to be fetched once its last move is saved. */

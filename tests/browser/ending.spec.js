@@ -86,10 +86,11 @@ test("the ending sums the game up, ranks it among mine, and names its new best",
   await expect(part(page, "bestLabel")).toHaveText("New best");
   await expect(page.locator(".game button").filter({ visible: true })).toHaveText([
     "Undo",
+    "Redo",
+    "Play again",
     "Replay",
     "Share",
     "New game",
-    "Play again",
   ]);
 
   await wait(1000);

@@ -53,7 +53,8 @@ const moveOf = (event) => (modified(event) ? undefined : MOVES[event.code]);
  * @typedef {object} Input
  * @property {() => Keys} [keys] Asked at each press, since keys may depend on a screen's state.
  * @property {(action: string) => boolean} [repeats] Whether a held key repeats an action. None does by default.
- * @property {HTMLElement} [swipes] A swipe here runs the action `move`.
+ * @property {HTMLElement} [swipes] A swipe here runs an action, with its direction.
+ * @property {string} [swipeAction] That action, if it is not `move`.
  */
 
 /** The names that a key press may have in `Keys`, best first. @param {KeyboardEvent} event */
@@ -87,7 +88,8 @@ export function bindInput(actions, signal, input) {
   const listener = (/** @type {KeyboardEvent} */ event) =>
     isElsewhere(event) || event.defaultPrevented || pressKey(event, actions, input);
   addEventListener("keydown", listener, { signal });
-  if (input.swipes) onSwipe(input.swipes, signal, (dir) => actions.run("move", dir));
+  if (input.swipes)
+    onSwipe(input.swipes, signal, (dir) => actions.run(input.swipeAction ?? "move", dir));
 }
 
 /** Enter in a field, unless it only confirms what an input method composed. @param {HTMLElement} form @param {(input: HTMLInputElement) => void} handler */

@@ -131,7 +131,7 @@ export function open() {
       await locate();
       close();
       await reload();
-      toast(t("keyReplaced"));
+      toast(t("appKeyIsNew"));
     },
     copyKey: () => copy(field(form, "key"), button(form, "copyKey"), "keyCopy"),
     async useKey(signal) {

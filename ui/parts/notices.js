@@ -1,5 +1,6 @@
 // The cards beside a board that playing and racing share.
 
+import { explain, Refused } from "../core/api.js";
 import { html, textButton } from "../core/markup.js";
 import { me } from "../core/me.js";
 import { t } from "../core/words.js";
@@ -12,7 +13,8 @@ export const noticeCard = (kind, text, button) =>
 export function obstacle({ live, paused }) {
   const { status, trouble, rejoiner } = live;
   if (paused) return undefined;
-  if (status === "gone") return noticeCard("trouble", t("gone"));
+  if (status === "gone")
+    return noticeCard("trouble", trouble ? explain(new Refused(trouble)) : t("gone"));
   if (!rejoiner.plays)
     return noticeCard("trouble", t("takenOver"), textButton("takeBack", "takeBack"));
   if (status !== "offline" && !rejoiner.isFull) return undefined;

@@ -1,6 +1,7 @@
 // The player's own clock: when it runs, how much time each move carries, and keeping it between visits.
 
 import { desktop } from "../core/desktop.js";
+import { draftOf, keepDraft } from "../core/drafts.js";
 import { recall, remember } from "../core/storage.js";
 import { Clock } from "./clock.js";
 
@@ -22,11 +23,14 @@ export class Timing {
   #clock;
   /** Whether a move has been made. Until then, the clock only runs while the first is on its way. */
   #started;
+  /** In a new tab or window, the clock waits for a move, since the player may only be looking. */
+  #isWaiting;
 
   /** @param {Game} game */
   constructor(game) {
     const [, total = 0, idle = 0] = keptClocks().find(([id]) => id === game.id) ?? [];
     this.#id = game.id;
+    this.#isWaiting = draftOf("lastMoved") !== game.id;
     this.#clock = total >= game.time ? new Clock(total, idle) : new Clock(game.time);
     this.#started = game.ply > 0 || game.undos > 0;
   }
@@ -38,7 +42,7 @@ export class Timing {
   /** @param {Now} now @param {boolean} canPlay @param {Command[]} unanswered */
   update(now, canPlay, unanswered) {
     this.#started ||= now.ply > 0;
-    this.#clock.run(canPlay && (this.#started || unanswered.length > 0));
+    this.#clock.run(canPlay && !this.#isWaiting && (this.#started || unanswered.length > 0));
     if (!this.#started && unanswered.length === 0) this.#clock = new Clock(0);
     // The game may have gone on somewhere else.
     this.#clock.total = Math.max(this.#clock.total, now.time);
@@ -57,6 +61,8 @@ export class Timing {
   }
 
   moved() {
+    if (this.#isWaiting) keepDraft("lastMoved", this.#id);
+    this.#isWaiting = false;
     this.#clock.moved();
   }
 

@@ -25,6 +25,8 @@ export function notice(state) {
     return noticeCard("won", t("youWon"), textButton("keepGoing", "keepGoing"));
   if (live.trouble?.code === "too_large")
     return noticeCard("trouble", explain(new Refused(live.trouble)));
+  if (state.firstUndo && now.ply <= state.firstUndo.ply)
+    return noticeCard("info", t("unaidedEnds", state.firstUndo.score));
   if (previousGames.has(now.id) && now.ply < NOTICE_MOVES)
     return noticeCard("info", t("newGameStarted"), textButton("previous", "previousGame"));
   if (!remembers) return noticeCard("trouble", t("forgetful"));
@@ -61,7 +63,9 @@ function summary(state) {
   const { rank, of } = splits.comparison ?? {};
   const place = !now.rights.counts
     ? t("notCounted")
-    : rank && of && (of === 1 ? t("firstGame") : t("rank", rank, of));
+    : rank &&
+      of &&
+      (of === 1 ? t("firstGame") : t(now.undos > 0 ? "rankByPeak" : "rank", rank, of));
   const held = bestsSet(state);
   const figure = (/** @type {Word} */ word, /** @type {Markup | string} */ value) =>
     html`<div><dt>${t(word)}</dt><dd class="number">${value}</dd></div>`;

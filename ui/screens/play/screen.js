@@ -39,6 +39,9 @@ const KEYS = {
   Pause: "pause",
 };
 
+/** @param {Game} game */
+const isUnaided = ({ undos, hints }) => undos + hints === 0;
+
 /** @param {Visit} visit @param {Game} game */
 export const open = (visit, game) => void new PlayScreen(visit, game);
 
@@ -119,6 +122,11 @@ class PlayScreen extends Screen {
     const wasNewBest = isNewBest(state);
     const newTop = state.splits.hear(change, now);
     state.now = now;
+    if (now.rights.counts && before.ply > 0 && isUnaided(before) && !isUnaided(now)) {
+      // A hint's own card takes the place of notices.
+      if (now.hints > 0) toast(t("unaidedEnds", before.score));
+      else state.firstUndo = before;
+    }
     if (now.rights.counts) state.best = Math.max(state.best, now.score);
     if (state.advice?.cells !== now.cells) state.advice = undefined;
     if (now.won && !before.won) state.wonAt = now.ply;
@@ -184,6 +192,8 @@ class PlayScreen extends Screen {
   #actions() {
     const { state } = this;
     const { id, rules, size } = state.now;
+    /** The game that a new one leaves behind, unless it has been deleted. */
+    const left = () => (state.live.trouble?.code === "not_found" ? undefined : state.now);
     return {
       move: (_, /** @type {Dir} */ dir) => this.move(dir),
       undo: () => this.command({ t: "undo" }),
@@ -205,20 +215,21 @@ class PlayScreen extends Screen {
       },
       pause: () => this.pause(!state.paused),
       resume: () => this.pause(false),
-      replay: () => go(`g/${id}/${state.now.ply}`),
+      // The replay would show the board that a pause hides.
+      replay: () => state.paused || go(`g/${id}/${state.now.ply}`),
       share: async (signal) =>
         (await load(import("../../dialogs/share.js"), signal)).open(signal, id),
       export: async (signal) =>
         (await load(import("../../dialogs/export.js"), signal)).open(state.now, state.now.ply),
       choose: async (signal) =>
-        (await load(import("../../dialogs/new-game.js"), signal)).open(state.now, state.now),
+        (await load(import("../../dialogs/new-game.js"), signal)).open(state.now, left()),
       again: async (signal) => {
         if (performance.now() < state.endedAt + GUARD_MS) return;
         if (recall("confirmNew") && state.now.ply > 0 && !state.now.over) {
           const { confirmed } = await load(import("../../parts/dialog.js"), signal);
           if (!(await confirmed(t("leaveGame"), "newGame"))) return;
         }
-        await startGame({ rules, size }, state.now, signal);
+        await startGame({ rules, size }, left(), signal);
       },
       previous: () => go(`g/${previousGames.get(id)}`),
       takeBack: reload,

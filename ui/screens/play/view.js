@@ -30,9 +30,9 @@ const panel = () => html`
   <div class="arrows" data-part="arrows">${DIRS.map((dir) => iconButton(["move", dir], dir, dir))}</div>
   <div class="tools" data-part="tools">
     ${textButton("undo", "undo", "", "undo")}${textButton("redo", "redo", "", "redo")}
-    ${textButton("hint", "hint", "", "hint")}${textButton("replay", "replay", "", "replay")}
-    ${textButton("share", "share", "", "share")}${textButton("choose", "newGame", "", "plus")}
-    ${textButton("again", "playAgain", "primary", "again")}
+    ${textButton("hint", "hint", "", "hint")}${textButton("again", "playAgain", "primary", "again")}
+    ${textButton("replay", "replay", "", "replay")}${textButton("share", "share", "", "share")}
+    ${textButton("choose", "newGame", "", "plus")}
   </div>
   <p class="facts">
     <span data-part="moves"></span>
@@ -57,8 +57,8 @@ export function render({ root, liveBoard }, state) {
   const { now, live, splits, paused } = state;
   const newBest = isNewBest(state);
   const hindered = Boolean(obstacle(state));
-  const offline = live.status === "offline" || (!paused && live.status === "gone");
-  const saved = offline ? "offline" : live.unsaved > 0 ? "saving" : "saved";
+  const gone = !paused && live.status === "gone";
+  const saved = live.status === "offline" ? "offline" : live.unsaved > 0 ? "saving" : "saved";
   const nextTile = 2 ** Math.max(GOAL, topOf(now.cells) + 1);
   const goal = canWin(now) ? t(`${now.rules}Goal`, String(nextTile)) : t("smallGoal");
 
@@ -81,7 +81,7 @@ export function render({ root, liveBoard }, state) {
   draw(part(root, "notices"), notice(state));
   draw(part(root, "splits"), splits.rows(now, state.splitRows, canWin(now) ? GOAL : 0));
 
-  const restarts = now.over || (offline && live.status === "gone");
+  const restarts = now.over || gone;
   const hasTimes = splits.list.length > 0 || splits.comparison?.best_splits.length;
   reveal(root, {
     times: hasTimes && !recall("hideSplits"),
@@ -90,11 +90,13 @@ export function render({ root, liveBoard }, state) {
     cover: paused,
     moves: !now.over,
     pause: !now.over,
-    redo: !restarts,
+    saved: !gone,
+    // One takes the place of the other, so that no button moves under a finger.
     hint: !restarts,
     again: restarts,
   });
   button(root, "choose").classList.toggle("primary", !restarts);
+  button(root, "replay").ariaDisabled = String(paused || gone);
   for (const [name, possible] of Object.entries({ undo: now.ply, redo: now.redo, hint: true }))
     button(root, name).ariaDisabled = String(!possible || hindered || paused);
 }

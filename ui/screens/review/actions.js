@@ -12,7 +12,7 @@ import { t } from "../../core/words.js";
 import { watchBot } from "../../parts/bot.js";
 import { advise } from "../../parts/chances.js";
 import { analyse } from "./analysis.js";
-import { gradedAt, mayAdvise } from "./position.js";
+import { gradedAt, isWatched, mayAdvise } from "./position.js";
 import { windowTitle } from "./view.js";
 
 const MAX_TITLE_CHARS = 80;
@@ -136,7 +136,9 @@ function trying(screen) {
     try: () => void line(),
     bestMove: () => void (mayAdvise(state) && line().play(best).catch(report)),
     takeBack: () => void state.line?.takeBack().catch(report),
-    leave: () => state.line && screen.seek(state.line.at),
+    // A watcher may only mean to scroll, so a swipe starts no line in a game that is going on.
+    swipe: (_, dir) => void ((state.line || !isWatched(state.now)) && screen.run("move", dir)),
+    leave: () => screen.leaveLine(),
   };
 }
 
@@ -186,11 +188,22 @@ function leaving(screen) {
     if (!state.following) screen.hold();
     return state.shown.ply;
   };
+  /** Opens a screen that shows the best move, which counts as a hint. @type {Action} */
+  const studyAsHint = async (signal, route) => {
+    if (state.now.undos + state.now.hints === 0) {
+      const { confirmed } = await load(import("../../parts/dialog.js"), signal);
+      if (!(await confirmed(t("studyInPlay"), "countAsHint"))) return;
+    }
+    await send("POST", `games/${id}/hint`, {}, signal);
+    go(route);
+  };
   const zoomed = () => (screen.view.timeline.isZoomed ? screen.view.timeline.stretch : undefined);
   return {
     resume: () => state.now.rights.play && void go(`g/${id}`),
     fork: (signal, ply) => fork({ at: Number(ply) }, signal),
     keep: async (signal) => state.line && fork(await state.line.asFork(), signal),
+    setUpAsHint: studyAsHint,
+    drillAsHint: studyAsHint,
     bot: (signal) => watchBot(signal),
     async clip(signal) {
       const ply = stay();

@@ -51,6 +51,7 @@ export const inputOf = ({ root, state }) => ({
   keys: () => (state.line ? LINE_KEYS : GAME_KEYS),
   repeats: () => true,
   swipes: part(root, "stage"),
+  swipeAction: "swipe",
 });
 
 /** @param {import("./screen.js").ReviewScreen} screen */

@@ -28,6 +28,13 @@ export const chancesAt = (state) =>
 export const mayAdvise = ({ now: { rights }, findings }) =>
   rights.analyse && (!rights.analysis_is_hint || Boolean(findings));
 
+/** Whether the game may go on while it is on this screen. @param {Now} now */
+export const isWatched = (now) => !now.over && (now.playing || !(now.mine || now.recorded));
+
+/** Whether the coach's word on a position would be a hint in my game, which counts for bests. @param {ReviewState} state */
+export const adviceIsHint = ({ now: { rights }, findings }) =>
+  rights.analysis_is_hint && rights.counts && !findings;
+
 /** @param {Graded | undefined} move */
 const isPoor = (move) => move && move.grade !== "best" && move.grade !== "good";
 
@@ -67,6 +74,7 @@ export const positionCard = () => html`
     <div class="line deeds" data-part="ways">
       ${textButton("try", "tryMove")}${textButton("fork", "forkHere")}${textButton("keep", "keepLine")}
       <a class="button" data-part="setUp">${t("setUpPosition")}</a>
+      ${textButton("setUpAsHint", "setUpPosition")}${textButton("drillAsHint", "drillPosition")}
       <a class="button" data-part="drill">${t("drillPosition")}</a>
     </div>
   </section>`;
@@ -130,8 +138,11 @@ export function renderPositionCard(root, state) {
   const source = chancesAt(state) ?? adviser.advice ?? move;
   draw(part(root, "chances"), chances(source, { played: move?.played ?? played, press: true }));
   const query = new URLSearchParams({ cells, size: now.size, rules: now.rules });
-  part(root, "setUp").setAttribute("href", `#/board?${query}`);
-  part(root, "drill").setAttribute("href", `#/drill?${query}`);
+  for (const [name, screen] of Object.entries({ setUp: "board", drill: "drill" })) {
+    part(root, name).setAttribute("href", `#/${screen}?${query}`);
+    button(root, `${name}AsHint`).dataset.arg = `${screen}?${query}`;
+  }
+  const isHint = adviceIsHint(state);
   button(root, "fork").ariaDisabled = button(root, "try").ariaDisabled = String(over);
   button(root, "fork").dataset.arg = String(state.shown.ply);
   button(root, "takeBack").ariaDisabled = String(dirs.length === 0);
@@ -147,7 +158,10 @@ export function renderPositionCard(root, state) {
     try: !line,
     fork: !line,
     keep: line,
-    drill: !over,
+    setUp: !isHint,
+    setUpAsHint: isHint,
+    drill: !over && !isHint,
+    drillAsHint: !over && isHint,
   });
   renderNote(root, state);
 }

@@ -7,6 +7,7 @@ import { child, every, part, sleep } from "../../core/dom.js";
 import { follow } from "../../core/live/channel.js";
 import { message, rename, showFailure } from "../../core/router.js";
 import { Screen } from "../../core/screen.js";
+import { recall } from "../../core/storage.js";
 import { t } from "../../core/words.js";
 import { Clock } from "../../parts/clock.js";
 import { Frames } from "../../parts/frames.js";
@@ -19,7 +20,7 @@ import { Adviser, draftAnalysis, SETTLE_MS, storedAnalysis } from "./analysis.js
 import { inputOf, listen } from "./controls.js";
 import { Line } from "./line.js";
 import { Notes } from "./notes.js";
-import { chancesAt, mayAdvise, positionOf } from "./position.js";
+import { chancesAt, isWatched, mayAdvise, positionOf } from "./position.js";
 import { buildReview, render, windowTitle } from "./view.js";
 
 /** Older WebKit refuses more than 100 changes of address in 30 seconds. This rate leaves some for links. */
@@ -59,6 +60,8 @@ export class ReviewScreen extends Screen {
   /** Set once the player has undone moves, after which a new move may bring a note back. */
   #wasRewritten = false;
   #notesAreStale = false;
+  /** Whether the board was following a live game when the present line began. */
+  #lineLeftLive = false;
 
   /** @param {Visit} visit @param {Game} game @param {Frames} frames @param {ReplayFrame} [first] */
   constructor(visit, game, frames, first) {
@@ -89,7 +92,10 @@ export class ReviewScreen extends Screen {
       notes: new Notes(game.id, signal, changed),
       adviser: new Adviser(game, signal, changed),
       // Studying the game that I am playing is thinking time too.
-      timing: first && game.rights.play && wasPlayedLast(game.id) ? new Timing(game) : undefined,
+      timing:
+        first && game.rights.play && wasPlayedLast(game.id) && recall("paused") !== game.id
+          ? new Timing(game)
+          : undefined,
     };
     super(visit, view, state, render);
     this.frames = frames;
@@ -259,6 +265,7 @@ export class ReviewScreen extends Screen {
     const { state, root } = this;
     const { liveBoard } = this.view;
     if (state.line) return state.line;
+    this.#lineLeftLive = state.following && isWatched(state.now);
     this.hold();
     const line = new Line(state.now.id, state.shown, child(this.signal), (step, backwards) => {
       liveBoard.board.show(line.frame.cells, step, backwards);
@@ -270,6 +277,13 @@ export class ReviewScreen extends Screen {
     this.update({ line, following: false });
     part(root, "position").scrollIntoView({ block: "nearest" });
     return line;
+  }
+
+  /** Returns to where the line began: to the live game, or to its position. */
+  leaveLine() {
+    const { line } = this.state;
+    if (line && this.#lineLeftLive) this.goLive();
+    else if (line) this.seek(line.at);
   }
 
   #endLine() {
@@ -308,7 +322,7 @@ export class ReviewScreen extends Screen {
     let route = state.following ? "" : atPly();
     every(ADDRESS_MS, this.signal, () => {
       if (state.following && !route) return;
-      const wanted = state.following && state.now.playing ? `g/${state.now.id}?watch` : atPly();
+      const wanted = state.following && isWatched(state.now) ? `g/${state.now.id}?watch` : atPly();
       if (wanted !== route) rename(wanted);
       route = wanted;
     });

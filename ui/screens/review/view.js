@@ -65,10 +65,11 @@ export function buildReview(game, signal, onTimeline) {
 export const windowTitle = (game) => joined(game.title || playerOf(game), kindOf(game));
 
 /** What is going on in the game, if it is worth saying. @param {ReviewState} state */
-function statusOf({ now, live, shown, following }) {
+function statusOf({ now, live, shown, following, line }) {
   if (live.status === "offline" || live.status === "gone") return t(live.status);
   if (!now.playing || now.over)
     return !now.over && !now.recorded && !now.mine && now.origin !== "bot" && t("away");
+  if (line) return t("tryingMoves");
   return following || shown.ply >= now.ply ? t("playingNow") : t("behind", now.ply - shown.ply);
 }
 

@@ -42,7 +42,7 @@ export const strings = {
   replaceKey: "Replace my key",
   replaceKeyAbout:
     "Your games stay yours. The present key stops working here, wherever you have pasted it. Paired devices keep working.",
-  keyReplaced: "Your key is replaced.",
+  appKeyIsNew: "Your key is replaced.",
   restoring: "Restoring…",
   restored: "The backup is restored",
   restoredAdded: { one: "{0} game was added.", other: "{0} games were added." },

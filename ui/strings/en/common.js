@@ -114,6 +114,8 @@ export const strings = {
   fastest: "Fastest {0}",
   firstGame: "Your first game of this kind",
   rank: "No. {0} of your {1} games",
+  rankByPeak: "No. {0} of your {1} games, by its highest score",
+  unaidedEnds: "This game's unaided score stays at {0}.",
   notCounted: "This game does not count for bests",
   noMovesLeft: "No moves left.",
   wonAndOver: "You made 2048! No moves left.",
@@ -202,7 +204,7 @@ export const strings = {
   withdraw: "Withdraw link",
   withdrawAbout:
     "Your present follow and overlay links stop working for everyone, and you get new ones.",
-  publicAbout: "List this game under Watch while I play it.",
+  publicAbout: "List this game under Watch while I play, and the games that I start after it.",
   lanAbout: "Lets phones and other computers here open your links.",
   sharingOn: "Shared on this network",
   sharingAt:

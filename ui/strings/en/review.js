@@ -55,6 +55,10 @@ export const strings = {
   goToMove: "Go to move {0}",
   analysing: "Analysing",
   analyseInPlay: "Analysing a game in play ends its unaided score, as an undo does.",
+  studyInPlay:
+    "That shows the best move, so it counts as a hint and ends this game's unaided score.",
+  countAsHint: "Count it as a hint",
+  tryingMoves: "Trying other moves",
   nextMistake: "Next mistake",
   turned: "Turning point: {0}",
   noAids: "No undos or hints",

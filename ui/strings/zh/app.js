@@ -40,7 +40,7 @@ export const strings = {
   replaceKey: "更换我的密钥",
   replaceKeyAbout:
     "你的对局不受影响。现有密钥将在此失效，粘贴过它的浏览器也不能再用。已配对的设备仍可使用。",
-  keyReplaced: "密钥已更换。",
+  appKeyIsNew: "密钥已更换。",
   restoring: "正在恢复…",
   restored: "备份已恢复",
   restoredAdded: "新增 {0} 局。",
