@@ -41,6 +41,18 @@ need_rust() {
   export RUSTUP_TOOLCHAIN=$wanted
 }
 
+# Rust, with its standard library for these targets. A toolchain on the PATH that has them is kept.
+need_targets() {
+  local target missing=()
+  for target in "$@"; do
+    [[ -d $(rustc --print target-libdir --target "$target" 2>/dev/null) ]] || missing+=("$target")
+  done
+  ((${#missing[@]})) || return 0
+  need_rust
+  say "installing Rust's standard library for $* with rustup"
+  rustup target add "$@" >&2
+}
+
 # Node 20 or later, and the packages of package.json.
 need_node() {
   command -v npm >/dev/null || need_packages nodejs npm

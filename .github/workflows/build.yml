@@ -19,51 +19,74 @@ defaults:
     shell: bash
 
 jobs:
-  build:
-    name: ${{ matrix.system }}
+  test:
+    name: Test on ${{ matrix.system }}
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 120
     strategy:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu that has the app's WebKitGTK, so that the .deb installs on later ones.
+          # Ubuntu's AppArmor forbids the user namespaces in which tests make a small disk.
           - system: Linux
-            runner: ubuntu-22.04
-            test: scripts/test
-            bundle: scripts/package
-            bundles: dist/*.deb
+            runner: ubuntu-24.04
+            test: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 && scripts/test
           # The end-to-end tests need Linux, so these two run the crates' own.
           - system: macOS
             runner: macos-15
             test: cargo test --locked --workspace
-            bundle: npm ci && npx tauri build --bundles dmg -- --locked
-            bundles: target/release/bundle/dmg/*.dmg
           - system: Windows
             runner: windows-2025
             test: cargo test --locked --workspace
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/tools
+      - run: ${{ matrix.test }}
+
+  bundle:
+    name: Bundle for ${{ matrix.system }}
+    if: github.event_name != 'pull_request'
+    runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
+    timeout-minutes: 120
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # The oldest Ubuntu that has the app's WebKitGTK, so that the .deb installs on later ones.
+          # It is a container, because GitHub retires the runners of old releases.
+          - system: Linux
+            runner: ubuntu-24.04
+            container: ubuntu:22.04
+            bundle: scripts/package
+            bundles: dist/*.deb
+          # One app for both Apple silicon and Intel.
+          - system: macOS
+            runner: macos-15
+            bundle: |
+              rustup target add aarch64-apple-darwin x86_64-apple-darwin
+              npm ci
+              npx tauri build --target universal-apple-darwin --bundles dmg -- --locked
+            bundles: target/universal-apple-darwin/release/bundle/dmg/*.dmg
+          - system: Windows
+            runner: windows-2025
             bundle: npm ci && npx tauri build --bundles nsis -- --locked
             bundles: target/release/bundle/nsis/*.exe
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
-        with:
-          node-version: 22
-      - name: Install the Rust that Cargo.toml names
+      - name: Install rustup, which a bare container lacks
+        if: matrix.container
         run: |
-          version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
-          rustup toolchain install "$version" --profile minimal --component clippy,rustfmt
-          rustup default "$version"
-      - uses: Swatinem/rust-cache@v2
-      - name: Test
-        run: ${{ matrix.test }}
-      - name: Bundle
-        if: github.event_name != 'pull_request'
-        run: ${{ matrix.bundle }}
+          source scripts/setup.sh
+          need_rust
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
+      - uses: ./.github/actions/tools
+      - run: ${{ matrix.bundle }}
       - uses: actions/upload-artifact@v4
-        if: github.event_name != 'pull_request'
         with:
           name: ${{ matrix.system }}
           path: ${{ matrix.bundles }}
@@ -71,7 +94,7 @@ jobs:
 
   release:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: [test, bundle]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
