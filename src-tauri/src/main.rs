@@ -41,6 +41,9 @@ struct Args {
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> Result<()> {
+    // By default mimalloc returns freed memory only at a later allocation, so not while idle.
+    #[cfg(target_os = "linux")]
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     // A second launch runs this far too, so nothing here may touch the data folder.
     let args = Args::parse();
     let auto_backups = if args.no_auto_backups { AutoBackups::Off } else { AutoBackups::default() };

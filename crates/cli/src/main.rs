@@ -29,6 +29,9 @@ use crate::args::{Args, Command};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    // By default mimalloc returns freed memory only at a later allocation, so not while idle.
+    #[cfg(target_os = "linux")]
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     let args = Args::parse();
     let runtime = tokio::runtime::Runtime::new();
     match runtime.map_err(Into::into).and_then(|runtime| {
