@@ -3,16 +3,21 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:net";
+import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { test as base, expect, program, readBoard, tilefold } from "./support.js";
 
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 
+/**
+ * A port that Linux will give to no other socket for a minute, because a connection to it is left in
+ * TIME_WAIT. A server that names the port can still listen on it.
+ */
 async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
+  const server = createServer((socket) => socket.end()).listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();
+  await once(connect(port, "127.0.0.1").resume(), "close");
   await once(server.close(), "close");
   return port;
 }
