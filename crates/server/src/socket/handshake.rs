@@ -24,9 +24,9 @@ use super::{connection::Connection, topic::Topic};
 use crate::{app::App, peer::Peer, refused::Refused};
 
 /// Every connection keeps both buffers, and each is 128 KiB by default. The first holds about ten
-/// commands, and the second a burst of frames.
+/// commands, and the second about eighteen frames.
 const READ_BUFFER_BYTES: usize = 512;
-const WRITE_BUFFER_BYTES: usize = 3584;
+const WRITE_BUFFER_BYTES: usize = 4 << 10;
 
 /// Answers the request, and then serves the topic that `open` gives, or tells the client its refusal.
 pub fn accept<T: Topic + 'static>(
