@@ -43,6 +43,13 @@ test("every item of the menu does its work, and so does its shortcut", async ({ 
     if (shortcut) await opens(() => app.keys(shortcut), heading);
   }
 
+  // As on Windows, where the page gets the key and the menu does not.
+  await app.evaluate(() =>
+    dispatchEvent(new KeyboardEvent("keydown", { key: "n", code: "KeyN", ctrlKey: true })),
+  );
+  await app.expectText("dialog h2", "New game");
+  await app.dismiss();
+
   app.menu(VIEW, 0);
   await expect.poll(width).toBe(909);
   app.keys("ctrl+equal");

@@ -68,6 +68,24 @@ test("Share says who can open a link and offers the network first, and a sign st
   expect((await server.api("me")).share.on).toBe(false);
 });
 
+test("a phone that holds the computer's own key is given a new one on the shared port, and is told", async ({
+  page,
+  server,
+}) => {
+  const { url } = await server.api("share", { on: true }, "PUT");
+  const shared = Object.assign(new URL(url), { hostname: "127.0.0.1" }).href;
+  await page.addInitScript((key) => {
+    if (location.port && !localStorage.getItem("tilefold.key"))
+      localStorage.setItem("tilefold.key", key);
+  }, server.key);
+  await page.goto(`${shared}#/new?seed=42`);
+  await expect(page.locator(".toast")).toContainText("this device has a new one");
+  await press(page, "L");
+  await savedMoves(page, server, 1);
+  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain(server.key);
+  expect((await server.api("games")).total).toBe(0);
+});
+
 test("at any move of a game in play I choose between this move and live, and each link opens that", async ({
   page,
   server,

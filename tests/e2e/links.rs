@@ -30,11 +30,14 @@ async fn a_game_unfurls_into_its_board_and_score_at_any_move_and_its_name_stays_
     let file =
         json!({"tilefold": 1, "seed": "42", "moves": "LURD", "name": "\"></title><img src=x>"});
     let id = site.created("POST /api/replays", ME, file).await;
-    let found = tags(&site, &format!("/g/{id}?watch"), "").await;
+    let mut found = tags(&site, &format!("/g/{id}?watch"), "").await;
+    assert_eq!(found.remove("url").unwrap(), format!("{}g/{id}?watch", site.url));
     assert_eq!(found["title"], "&quot;&gt;&lt;/title&gt;&lt;img src=x&gt; · 12 points");
     assert_eq!(found["description"], "Classic 4×4 · Top tile 8 · Moves 4");
     for same in ["/4", "/99", "."] {
-        assert_eq!(tags(&site, &format!("/g/{id}{same}"), "").await, found);
+        let mut again = tags(&site, &format!("/g/{id}{same}"), "").await;
+        assert_eq!(again.remove("url").unwrap(), format!("{}g/{id}{same}", site.url));
+        assert_eq!(again, found);
     }
     let start = format!("/g/{id}/0");
     assert_eq!(

@@ -1,6 +1,6 @@
 // My key in a browser: finding it, keeping it, and changing to another.
 
-import { get, locate, request, server } from "./api.js";
+import { get, locate, Refused, request, server } from "./api.js";
 import { desktop } from "./desktop.js";
 import { randomHex, recall, remember } from "./storage.js";
 
@@ -30,6 +30,19 @@ addEventListener("tilefold-screen", () => {
   });
 });
 
+/** Whether the port for sharing has refused a key, which is the sharing computer's own. @param {unknown} error */
+export const isRefusedKey = (error) =>
+  error instanceof Refused && error.reason === "local_key_on_network";
+
+/** A refused key is not kept among the earlier ones. The sharing computer still has it. */
+export function replaceRefusedKey() {
+  fresh = randomHex(20);
+  remember("key", fresh, { quietly: true });
+}
+
+/** @param {unknown} error */
+const unlessRefusedKey = (error) => (isRefusedKey(error) ? undefined : Promise.reject(error));
+
 /**
  * Makes sure that there is a key. Safari clears what a script stored after a week away, but not a
  * cookie that the server set, so the key and the earlier ones are in both.
@@ -40,10 +53,12 @@ export async function findKey() {
   /** @type {Api.KeptKey} */
   const { key, earlier = [] } = await get("key");
   if (earlier.length > 0 && earlierKeys().length === 0) {
-    const identities = await Promise.all(earlier.map((key) => identify(key)));
-    remember("earlierKeys", JSON.stringify(identities), { quietly: true });
+    const identities = await Promise.all(
+      earlier.map((key) => identify(key).catch(unlessRefusedKey)),
+    );
+    remember("earlierKeys", JSON.stringify(identities.filter(Boolean)), { quietly: true });
   }
-  const name = key && (await nameOf(key));
+  const name = key && (await nameOf(key).catch(unlessRefusedKey));
   if (name && !recall("name")) remember("name", name);
   // Another tab may have been quicker.
   if (server.key) return;

@@ -4,7 +4,7 @@ import { Actions, toast } from "./actions.js";
 import { explain, isTemporary, Problem, untilReachable } from "./api.js";
 import { fill, find, sleep } from "./dom.js";
 import { keepEarlyMoves, takeEarlyMoves } from "./input.js";
-import { findKey } from "./key.js";
+import { findKey, isRefusedKey, replaceRefusedKey } from "./key.js";
 import { build, html } from "./markup.js";
 import { t } from "./words.js";
 
@@ -79,6 +79,11 @@ export async function reload() {
       return await route.open(visit, ...(path.match(route.path) ?? []).slice(1));
     } catch (error) {
       if (signal.aborted) return;
+      if (isRefusedKey(error)) {
+        replaceRefusedKey();
+        await reload();
+        return void toast(t("keyReplaced"), { label: t("close"), press() {}, stays: true });
+      }
       const temporary = isTemporary(error);
       if (failures === 0 || !temporary) showFailure(visit, error);
       if (!temporary) return;

@@ -141,4 +141,28 @@ export async function showMenu() {
   document.documentElement.dataset.menu = document.documentElement.lang;
 }
 
+/** Whether a key press is a shortcut such as "CmdOrCtrl+N". @param {KeyboardEvent} event @param {string} accelerator */
+function isShortcut({ code, key = "", ctrlKey, shiftKey, altKey }, accelerator) {
+  // A letter goes by the layout, and by its position on a layout that has no Latin letters.
+  const name = /^[a-z]$/i.test(key) ? key.toUpperCase() : code.replace(/^Key/, "");
+  const pressed = [ctrlKey && "CmdOrCtrl", altKey && "Alt", shiftKey && "Shift", name];
+  return pressed.filter(Boolean).join("+") === accelerator;
+}
+
+/**
+ * On Windows a menu's shortcuts do not fire while the webview has the focus, so the page runs them.
+ * On Linux the menu takes each of its shortcuts first, and the page never sees the key.
+ * @param {KeyboardEvent} event
+ */
+function runShortcut(event) {
+  for (const entry of layout().flatMap(({ items }) => items)) {
+    // Screens and text fields have Undo and Redo already.
+    if ("item" in entry || entry.id === "undo" || entry.id === "redo") continue;
+    if (!entry.accelerator || !isShortcut(event, entry.accelerator)) continue;
+    event.preventDefault();
+    if (!event.repeat) run(entry.id);
+  }
+}
+
+if (!MAC) addEventListener("keydown", runShortcut);
 for (const type of ["tilefold-screen", "tilefold-dialog"]) addEventListener(type, enable);

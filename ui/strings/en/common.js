@@ -242,6 +242,8 @@ export const strings = {
   keyStays: "Your present key stays under Advanced, one press away.",
   switchKey: "Switch key",
   backToKey: "Back to key {0}",
+  keyReplaced:
+    "The sharing computer's key no longer works over the network, so this device has a new one. Your games are still on that computer.",
   keyChanged: "Now using key {0}",
 
   // Keys

@@ -235,6 +235,7 @@ export const strings = {
   keyStays: "当前密钥会保留在“高级”中，一键即可换回。",
   switchKey: "切换密钥",
   backToKey: "换回密钥 {0}",
+  keyReplaced: "共享电脑的密钥已不能通过网络使用，因此本设备换用了新密钥。你的对局仍在那台电脑上。",
   keyChanged: "已切换到密钥 {0}",
 
   // Keys

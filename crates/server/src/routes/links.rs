@@ -107,9 +107,12 @@ async fn tags(app: &App, uri: &Uri, request: &HeaderMap) -> Result<String, Refus
     let language = page::language(request);
     let Summary { title, description, .. } = subject.summary(language)?;
     let lang = if language == Language::Chinese { "&lang=zh" } else { "" };
+    // A chat may link to `og:url` in place of what was sent, so it keeps a query such as `?watch`.
+    let address = uri.path_and_query().map_or("", |address| address.as_str());
     let properties = [
         ("type", "website"),
         ("site_name", "Tilefold"),
+        ("url", &format!("{base}{}", address.trim_start_matches('/'))),
         ("title", &title),
         ("description", &description),
         ("image", &format!("{base}{}{lang}", subject.picture())),
