@@ -42,8 +42,8 @@ fn here(game: &Game) -> Result<Analysis> {
     tilefold_coach::analyse(game, Effort::Full, progress).context(STOPPED)
 }
 
-/// The server keeps its analysis for next time. It is not asked about a game in play, where that
-/// would count as a hint, and it refuses a very long one.
+/// A finished game is analysed by the server, which stores the result. A game in play is analysed
+/// here, since the server would count that as a hint, and so is a game too long for the server.
 async fn of_stored_game(api: &Api, id: Id) -> Result<Analysis> {
     let game = api.game(id).await?;
     if game.position.over {

@@ -42,7 +42,7 @@ pub fn verify(paths: &[PathBuf]) -> Result<()> {
     let failed = ends.iter().filter(|end| end.is_err()).count();
     for (path, end) in paths.iter().zip(ends) {
         match end {
-            // The verdict stands even if nobody reads the lines.
+            // A closed pipe must not change the exit code.
             Ok(end) => drop(say(format_args!(
                 "{}: ok, {} moves, {} points",
                 path.display(),

@@ -19,7 +19,7 @@ pub async fn using<T>(backend: Backend, work: impl AsyncFnOnce(&Api) -> Result<T
     result
 }
 
-/// Does `work` on the data folder's games, after saying what has befallen them.
+/// Does `work` on the data folder's games, and then reports any repair of the data folder.
 pub async fn visit<T>(folder: &DataFolder, work: impl AsyncFnOnce(&Api) -> Result<T>) -> Result<T> {
     let started = Timestamp::now();
     let told = async |api: &Api| {

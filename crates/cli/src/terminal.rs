@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use tilefold_protocol::{Position, Theme};
 use tilefold_rules::Size;
 
-/// Spells out whatever could steer a terminal or reorder a line, so that text stays text.
+/// Escapes control characters and bidirectional marks, so that a name cannot steer the terminal.
 pub fn plain(text: impl Display) -> String {
     let steers =
         |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

@@ -125,7 +125,7 @@ impl Rejoiner {
                 self.saved = n;
             }
             ServerMessage::Error(why) => match why.code {
-                // It may be this client's own earlier join, arriving late. Rejoining tells which.
+                // The takeover may be this client's own earlier join, arriving late. A rejoin finds out.
                 Code::TakenOver if !self.displaced => return Next::Rejoin,
                 Code::TakenOver | Code::NotYours => self.only_watch(),
                 Code::NotFound | Code::Damaged => {

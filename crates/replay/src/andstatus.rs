@@ -26,7 +26,7 @@ struct Header<'a> {
     /// Read later and one by one, since as a list they would take several times the file's size.
     #[serde(borrow)]
     players_moves: Option<&'a RawValue>,
-    /// These two are read last, and a game is not refused for them.
+    /// A game is not refused for a bad note or bookmark, so these two are parsed last.
     note: Option<&'a RawValue>,
     bookmarks: Option<&'a RawValue>,
 }
@@ -166,8 +166,8 @@ pub fn read(text: &str) -> Result<Replay, Error> {
     Ok(Replay { title, notes, ..replay })
 }
 
-/// The plies of a list of bookmarks. Each is found by its board, which a game has only once, since
-/// the app's count is off by one for each spawn that it left out.
+/// The plies of a list of bookmarks. The app's ply numbers are off by one for each spawn that it left
+/// out, so a bookmark is found by its board, which occurs only once in a game.
 fn bookmarked(game: &Game, list: &RawValue) -> Vec<usize> {
     let mut wanted = HashMap::new();
     let _unreadable = lists::each(list, |bookmark: Bookmark| {
@@ -263,8 +263,8 @@ impl Reader {
         Ok(())
     }
 
-    /// Puts each possible move and spawn before a move that fits no board, and keeps those after
-    /// which it `fits`.
+    /// Called when the file's next move fits no guess. Tries each move and spawn that the app may have
+    /// left out before it, and keeps the boards on which the next move `fits`.
     fn guess_lost_move(&mut self, fits: impl Fn(&Board) -> bool) -> Result<(), Error> {
         let mut guesses = Vec::new();
         for (guess, dir) in self.guesses.iter().flat_map(|guess| Dir::ALL.map(|dir| (guess, dir))) {
@@ -312,7 +312,7 @@ impl Reader {
         Ok(())
     }
 
-    /// Takes the first guess for the truth.
+    /// Writes the spawns and moves of the first guess into the game.
     fn settle(&mut self) {
         for (place, spawn) in self.guesses[0].filled_in.drain(..) {
             self.spawns[place] = spawn;

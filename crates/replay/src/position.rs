@@ -15,7 +15,7 @@ use crate::{cells, error::Error, text, typed};
 /// ```
 pub fn read_board(text: &str, size: Option<Size>) -> Result<Board, Error> {
     board(text, size).unwrap_or_else(|| {
-        // Where cells are asked for, they are taken for cells even if they look like a word.
+        // The caller expects a board, so a word without digits is tried as cells too.
         let (size, cells) = match Vec::from_iter(text.split_whitespace().take(3))[..] {
             [] => (size, ""),
             [cells] => (size, cells),

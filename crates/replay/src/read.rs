@@ -41,7 +41,7 @@ pub fn read(file: &[u8]) -> Result<Replay, Error> {
     if rpl1::recognises(file) {
         return rpl1::read(file);
     }
-    // Only JSON can be this large, and anything else may take three times its size as text.
+    // Only a JSON replay can be this large. Decoding anything else as text could triple its size.
     if file.len() > verse::MAX_BYTES {
         let start = text::decode(&file[..START_BYTES]);
         let start = start.trim_start().trim_start_matches(['"', '\'', '`']);

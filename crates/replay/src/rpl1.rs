@@ -94,7 +94,7 @@ pub fn read(file: &[u8]) -> Result<Replay, Error> {
     while !reader.rest.is_empty() {
         match reader.byte()? {
             END => break,
-            record => reader.record(record, size)?,
+            tag => reader.event(tag, size)?,
         }
     }
     let Reader { moves, spawns, ms, undos, rules, aided, start: begun, .. } = reader;
@@ -126,9 +126,10 @@ fn spawn(cell: u64, is_four: bool) -> Spawn {
 }
 
 impl<'a> Reader<'a> {
-    fn record(&mut self, record: u8, size: Size) -> Result<(), Error> {
-        match record {
-            ..UNDO => self.play(record & 3, spawn((record >> 2 & 15).into(), record & 64 != 0)),
+    /// Reads one move, undo, checkpoint or extension. `tag` is its first byte.
+    fn event(&mut self, tag: u8, size: Size) -> Result<(), Error> {
+        match tag {
+            ..UNDO => self.play(tag & 3, spawn((tag >> 2 & 15).into(), tag & 64 != 0)),
             WIDE_MOVE => {
                 let (dir, cell, is_four) = (self.byte()?, self.varint()?, self.byte()? != 0);
                 self.play(dir, spawn(cell, is_four))
@@ -167,7 +168,7 @@ impl<'a> Reader<'a> {
             }
             _ => {
                 let number = self.moves.len() + 1;
-                bad_move(number, format!("move {number} has the unknown record {record:#x}"))
+                bad_move(number, format!("move {number} has the unknown record {tag:#x}"))
             }
         }
     }

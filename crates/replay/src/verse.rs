@@ -1,4 +1,4 @@
-//! 2048verse replays: `4x4-1_` and three characters a record, or the older `replay_` and one.
+//! 2048verse replays: `4x4-1_` and three characters a turn, or the older `replay_` and one.
 
 use encoding_rs::WINDOWS_1252;
 use tilefold_rules::{Board, Dir, Game, MAX_MOVES, Rules, Setup, Size, Spawn};
@@ -36,9 +36,9 @@ fn digits() -> impl Iterator<Item = u8> {
     (b'0'..=b'9').chain(b'a'..=b'z').chain(b'A'..=b'Z').chain(0xc0..=0xff).chain([0xa4, 0xbe])
 }
 
-/// A move and the spawn after it. The first two records are the start tiles.
+/// A move and the spawn after it. The first two turns of a file only place the start tiles.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Record {
+struct Turn {
     dir: Dir,
     exponent: u8,
     x: usize,
@@ -46,11 +46,11 @@ struct Record {
     ms: Option<u32>,
 }
 
-impl Record {
-    fn from_bits(bits: u32) -> Record {
+impl Turn {
+    fn from_bits(bits: u32) -> Turn {
         let time = bits >> 10;
         let (base, step) = BUCKETS[time as usize & 7];
-        Record {
+        Turn {
             dir: DIRS[bits as usize & 3],
             exponent: (bits >> 2 & 3) as u8 + 1,
             x: bits as usize >> 4 & 7,
@@ -75,17 +75,17 @@ impl Record {
     }
 }
 
-/// What a message calls the record at `index`.
+/// What a message calls the turn at `index`.
 fn place(index: usize) -> String {
     if index < 2 { format!("start tile {}", index + 1) } else { format!("move {}", index - 1) }
 }
 
-fn bad_record<T>(index: usize, why: String) -> Result<T, Error> {
+fn bad_turn<T>(index: usize, why: String) -> Result<T, Error> {
     let message = format!("{} {why}", place(index));
     if index < 2 { malformed(message) } else { bad_move(index - 1, message) }
 }
 
-/// The size and the records of the newer form.
+/// The size and the turns of the newer form.
 fn split_header(text: &str) -> Option<(&str, &str)> {
     let (header, body) = text.split_once('_')?;
     let (size, mode) = header.split_once('-')?;
@@ -110,41 +110,37 @@ fn read_text(text: &str) -> Result<Replay, Error> {
         return check_length(rest, 1).and_then(|()| read_old(rest));
     }
     let (size, body) = split_header(text).ok_or(Error::Unknown)?;
-    check_length(body, 3).and_then(|()| game(size.parse()?, &records(body)?))
+    check_length(body, 3).and_then(|()| game(size.parse()?, &turns(body)?))
 }
 
-/// A record in memory is far larger than in the file, so too many are refused before any is read.
-fn check_length(body: &str, digits_per_record: usize) -> Result<(), Error> {
+/// A turn in memory is far larger than in the file, so too many are refused before any is read.
+fn check_length(body: &str, digits_per_turn: usize) -> Result<(), Error> {
     // The slack is for the header and the start tiles. The fold has the exact limit.
-    if body.chars().filter(|c| !matches!(c, '\r' | '\n')).count() / digits_per_record
-        > MAX_MOVES + 16
+    if body.chars().filter(|c| !matches!(c, '\r' | '\n')).count() / digits_per_turn > MAX_MOVES + 16
     {
         return too_many("the replay's moves");
     }
     Ok(())
 }
 
-fn records(body: &str) -> Result<Vec<Record>, Error> {
+fn turns(body: &str) -> Result<Vec<Turn>, Error> {
     let mut values = [None; 256];
     digits().zip(0..).for_each(|(digit, value)| values[usize::from(digit)] = Some(value));
-    let (mut records, mut bits, mut count) = (Vec::new(), 0, 0);
+    let (mut turns, mut bits, mut count) = (Vec::new(), 0, 0);
     for digit in body.chars().filter(|digit| !digit.is_whitespace()) {
         let Some(value) = values.get(digit as usize).copied().flatten() else {
-            return bad_record(
-                records.len(),
-                format!("has {digit:?}, which is no 2048verse digit"),
-            );
+            return bad_turn(turns.len(), format!("has {digit:?}, which is no 2048verse digit"));
         };
         (bits, count) = (bits << 7 | value, count + 1);
         if count == 3 {
-            records.push(Record::from_bits(bits));
+            turns.push(Turn::from_bits(bits));
             (bits, count) = (0, 0);
         }
     }
     if count > 0 {
-        return Err(Error::CutOff(format!("in {}", place(records.len()))));
+        return Err(Error::CutOff(format!("in {}", place(turns.len()))));
     }
-    Ok(records)
+    Ok(turns)
 }
 
 fn read_old(text: &str) -> Result<Replay, Error> {
@@ -153,30 +149,30 @@ fn read_old(text: &str) -> Result<Replay, Error> {
     let (size, body) = sized.unwrap_or((Size::STANDARD, text));
     let read = |body: &str| {
         let digits = body.chars().filter(|digit| !matches!(digit, '\r' | '\n'));
-        let records: Result<Vec<_>, _> = digits.enumerate().map(old_record).collect();
-        game(size, &records?)
+        let turns: Result<Vec<_>, _> = digits.enumerate().map(old_turn).collect();
+        game(size, &turns?)
     };
-    // A space is a digit here. So spaces at the end of the last line are moves, if they are legal.
+    // A space is a digit here. Spaces at the end of the last line count as moves if those are legal.
     let last_line_end = body[body.trim_end().len()..].trim_start_matches(' ');
     read(&body[..body.len() - last_line_end.len()]).or_else(|_| read(body.trim_end()))
 }
 
-fn old_record((index, digit): (usize, char)) -> Result<Record, Error> {
+fn old_turn((index, digit): (usize, char)) -> Result<Turn, Error> {
     // This is `ƒ` in a file that was converted from Windows-1252 as if it were Latin-1.
     let digit = if digit == '\u{83}' { 'ƒ' } else { digit };
     let Some(n) = (' '..='~').chain(OLD_HIGH_DIGITS.chars()).position(|d| d == digit) else {
-        return bad_record(index, format!("is {digit:?}, which is no 2048verse digit"));
+        return bad_turn(index, format!("is {digit:?}, which is no 2048verse digit"));
     };
     let exponent = 1 + (n >> 4 & 1) as u8;
-    Ok(Record { dir: OLD_DIRS[n >> 5], exponent, x: n >> 2 & 3, y: n & 3, ms: None })
+    Ok(Turn { dir: OLD_DIRS[n >> 5], exponent, x: n >> 2 & 3, y: n & 3, ms: None })
 }
 
-fn game(size: Size, records: &[Record]) -> Result<Replay, Error> {
-    let mut spawns = Vec::with_capacity(records.len());
-    for (index, &Record { x, y, exponent, .. }) in records.iter().enumerate() {
+fn game(size: Size, turns: &[Turn]) -> Result<Replay, Error> {
+    let mut spawns = Vec::with_capacity(turns.len());
+    for (index, &Turn { x, y, exponent, .. }) in turns.iter().enumerate() {
         if x >= size.cols() || y >= size.rows() || exponent > 2 {
             let tile = 1 << exponent;
-            return bad_record(index, format!("cannot spawn a {tile} at x {x}, y {y} on {size}"));
+            return bad_turn(index, format!("cannot spawn a {tile} at x {x}, y {y} on {size}"));
         }
         spawns.push(Spawn((y * size.cols() + x) as u8, exponent));
     }
@@ -188,8 +184,8 @@ fn game(size: Size, records: &[Record]) -> Result<Replay, Error> {
     }
     let start = Board::empty(size).with(first).with(second);
     let setup = Setup::recorded(Rules::Classic, start, 0, spawns.to_vec());
-    let game = Game::new(setup, records[2..].iter().map(|record| record.dir).collect())?;
-    Replay::new(game).with_times(records[2..].iter().map(|record| record.ms).collect())
+    let game = Game::new(setup, turns[2..].iter().map(|turn| turn.dir).collect())?;
+    Replay::new(game).with_times(turns[2..].iter().map(|turn| turn.ms).collect())
 }
 
 /// Whether the format can hold this game.
@@ -219,7 +215,7 @@ pub fn write(replay: &Replay) -> Result<Vec<u8>, Error> {
     let moves = [(Dir::Up, None); 2].into_iter().chain(moves);
     for (&Spawn(cell, exponent), (dir, ms)) in tiles.iter().chain(spawns).zip(moves) {
         let (x, y) = (usize::from(cell) % size.cols(), usize::from(cell) / size.cols());
-        let bits = Record { dir, exponent, x, y, ms }.to_bits();
+        let bits = Turn { dir, exponent, x, y, ms }.to_bits();
         file.extend([14, 7, 0].map(|shift| digits[(bits >> shift) as usize & 127]));
     }
     Ok(file)

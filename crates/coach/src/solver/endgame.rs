@@ -169,7 +169,7 @@ struct Slid {
 /// For a line's free cells: the slide towards its start, and towards its end.
 type Line = Arc<[[Slid; 2]]>;
 
-/// The held tiles. Its boards have only the free ones.
+/// An endgame's held tiles. The boards that the solver sees hold only the free tiles.
 #[derive(Clone)]
 struct Formation {
     grid: Grid,

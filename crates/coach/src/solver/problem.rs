@@ -13,10 +13,10 @@ pub enum Move {
 
 /// A game with at most 12 cells that can change.
 pub trait Problem: Clone + Send + Sync + 'static {
-    /// What a table's step of 1 is worth. It has 65,535 of them.
+    /// A table stores each value as a 16-bit multiple of this.
     const UNIT: f32;
 
-    /// Equal problems have equal names, and share a table. It is a file's name too.
+    /// Equal problems have equal names, and share a table. The table's file has this name too.
     fn name(&self) -> String;
 
     fn grid(&self) -> Grid;

@@ -33,7 +33,7 @@ pub fn normalised(text: &str) -> String {
     for (wide, digit) in ('０'..='９').zip('0'..='9') {
         text = text.replace(wide, &digit.to_string());
     }
-    // No three digits after such a comma are a tile, so the comma cannot part two cells.
+    // In `1,024` or `16,384` the last three digits are no tile, so the comma cannot part two cells.
     for tile in (10..=MAX_START_EXPONENT).rev().map(|exponent| 1u64 << exponent) {
         let with_commas = match tile / 1000 {
             thousands @ ..1000 => format!("{thousands},{:03}", tile % 1000),

@@ -39,7 +39,7 @@ pub fn read(text: &str, size: Option<Size>) -> Option<Result<Board, Error>> {
     })
 }
 
-/// Whether a word is a tile's value as people write it, which a group of cells seldom is.
+/// Whether a word is a tile's value, such as `2048`, and so probably not four cells.
 pub fn is_value(word: &str) -> bool {
     !word.starts_with('0') && exponent(word).is_some()
 }

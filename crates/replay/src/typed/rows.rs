@@ -81,8 +81,8 @@ pub fn drop_markdown_headers(lines: &mut Vec<Line>) {
     let is_rule = |line: &Line| {
         line.words.iter().all(|word| word.contains('-') && word.trim_matches(['-', ':']).is_empty())
     };
-    let tables = lines.chunk_by(|a, b| a.has_bars && b.has_bars && b.place == a.place + 2);
-    let kept = tables.flat_map(|table| match table {
+    let grids = lines.chunk_by(|a, b| a.has_bars && b.has_bars && b.place == a.place + 2);
+    let kept = grids.flat_map(|grid| match grid {
         [header, rule, rows @ ..]
             if is_rule(rule) && rows.len() > 1 && !rows[1].is_runs_of('-') =>
         {
@@ -92,9 +92,9 @@ pub fn drop_markdown_headers(lines: &mut Vec<Line>) {
             let is_header = header.filled() == 0
                 || header.cells() == 0
                 || (rows[0].words.len() > 2 && (counts_from(0) || counts_from(1)));
-            if is_header { rows } else { table }
+            if is_header { rows } else { grid }
         }
-        _ => table,
+        _ => grid,
     });
     *lines = kept.cloned().collect();
 }
