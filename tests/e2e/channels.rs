@@ -22,6 +22,9 @@ async fn follow_and_withdraw(home: &Site, away: &Site) {
     leads_to(&mut follower, json!(b)).await;
     player.perform(1, "L").await;
     leads_to(&mut follower, json!(a)).await;
+    // A second look at a game that has moves leaves the link where it is.
+    away.play(&home.import(&long_replay(3)).await, "b").await;
+    assert_eq!(away.get("/api/me", ME).await["current"], a);
 
     let new = home.call("POST /api/me/channel", ME, Value::Null).await.1["channel"].clone();
     assert_eq!(follower.error().await["reason"], "link_withdrawn");

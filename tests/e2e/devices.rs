@@ -172,3 +172,15 @@ async fn the_local_key_can_be_replaced_and_an_old_backup_does_not_let_the_old_on
     assert_eq!(server.get("/api/games", &belongings.key).await["total"], 0);
     assert_eq!(server.call("GET /api/backup", &belongings.key, Value::Null).await.0, 403);
 }
+
+#[tokio::test]
+async fn my_own_devices_are_no_watchers() {
+    let home = Home::new();
+    let server = home.serve().await;
+    server.pair(ME, PHONE).await;
+    let id = server.create(json!({})).await;
+    let _left_open = server.play(&id, "computer").await;
+    let _phone = server.join(&id, json!({"t": "join", "key": PHONE, "client": "phone"})).await;
+    let (_, state) = server.join(&id, json!({"t": "join"})).await;
+    assert_eq!((&state["playing"], &state["watchers"]), (&json!(true), &json!(1)));
+}

@@ -244,7 +244,7 @@ async fn a_deletion_is_undone_whole_by_its_owner_alone_and_after_a_crash() {
 
     server.kill().await;
     let server = home.serve().await;
-    assert_eq!(server.call(&undo, OTHER, Value::Null).await.0, 403);
+    assert_eq!(server.call(&undo, OTHER, Value::Null).await.0, 404);
     for _twice in 0..2 {
         let undone = server.call(&undo, ME, Value::Null).await.1;
         assert_eq!((undone, server.get(&export, ME).await), before);

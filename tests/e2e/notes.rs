@@ -2,12 +2,21 @@
 
 use crate::support::*;
 
-async fn put(site: &Site, id: &str, ply: usize, note: Value) -> (u16, Value) {
-    site.call(&format!("PUT /api/games/{id}/notes/{ply}"), ME, note).await
+async fn put(site: &Site, id: &str, ply: usize, edit: Value) -> (u16, Value) {
+    let (status, mut note) = site.call(&format!("PUT /api/games/{id}/notes/{ply}"), ME, edit).await;
+    forget_version(&mut note);
+    (status, note)
 }
 
+/// Without their versions, which no test can know beforehand.
 async fn notes(site: &Site, id: &str) -> Value {
-    site.get(&format!("/api/games/{id}/notes"), ME).await["notes"].take()
+    let mut notes = site.get(&format!("/api/games/{id}/notes"), ME).await["notes"].take();
+    notes.as_array_mut().unwrap().iter_mut().for_each(forget_version);
+    notes
+}
+
+fn forget_version(note: &mut Value) {
+    note.as_object_mut().unwrap().remove("version");
 }
 
 fn note(ply: usize, text: &str, bookmark: bool) -> Value {
@@ -54,10 +63,13 @@ async fn a_title_and_notes_travel_in_exports_and_backups() {
     let id = server.created("POST /api/replays", ME, file.clone()).await;
     assert_eq!(notes(&server, &id).await, written);
 
+    // The command line has another key than the one that imported the game.
+    server.ok(&format!("PATCH /api/games/{id}"), ME, json!({"share_notes": true})).await;
     home.ok(&format!("export {id} game.tfold")).await;
     home.ok("convert game.tfold game.json").await;
     let copy = home.ok("import game.json").await[..20].to_owned();
     assert_ne!(copy, id);
+    server.ok(&format!("PATCH /api/games/{copy}"), &home.key(), json!({"share_notes": true})).await;
     assert_eq!(server.game(&copy).await["title"], "好");
     assert_eq!(notes(&server, &copy).await, written);
     let page = server.get(&format!("/api/games/{id}/replay.html"), ME).await;

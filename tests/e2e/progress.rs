@@ -179,7 +179,8 @@ async fn lists_records_and_progress_match_a_plain_count_through_deletions_and_a_
     }
     assert_progress(&server, &games, &accuracies).await;
     assert_lists(&server, &games).await;
-    assert_eq!(server.metric("indexes_total").await, 1.0, "the library was read whole again");
+    // The second index is that of the bots in this player's races, which the quota counts.
+    assert_eq!(server.metric("indexes_total").await, 2.0, "the library was read whole again");
 
     server.kill().await;
     let server = home.serve().await;

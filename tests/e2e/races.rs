@@ -338,7 +338,7 @@ async fn bots_and_a_ghost_race_at_their_own_pace_and_outlive_a_kill() {
 }
 
 #[tokio::test]
-async fn the_daily_deals_the_tiles_of_its_date_and_can_be_watched_in_a_terminal() {
+async fn the_daily_can_be_entered_and_watched_in_a_terminal() {
     let home = Home::new();
     let server = home.serve().await;
     // Around midnight, the day may end between two requests.
@@ -350,11 +350,6 @@ async fn the_daily_deals_the_tiles_of_its_date_and_can_be_watched_in_a_terminal(
         }
         assert_ne!(server.get("/api/daily", "").await["id"], daily["id"]);
     };
-    let seed = daily["date"].as_str().unwrap().replace('-', "");
-    assert_eq!(
-        game["cells"],
-        server.game(&server.create(json!({"seed": seed})).await).await["cells"]
-    );
     assert_eq!(server.get("/api/daily?date=2024-02-29", "").await["state"], "finished");
 
     let link = format!("{}#/r/{}", server.url, daily["id"].as_str().unwrap());

@@ -2,8 +2,9 @@
 
 use std::{fs, sync::Arc, time::Duration};
 
+use tilefold_protocol::Id;
 use tilefold_server::{Config, Server};
-use tilefold_store::{AutoBackups, Parent, RawRecord, Sled, Store, Update};
+use tilefold_store::{AutoBackups, Parent, RawRecord, Sled, Store, Update, seal};
 use tokio::net::TcpListener;
 
 use crate::support::*;
@@ -47,13 +48,22 @@ async fn crashed_after_a_backup(is_large: bool) -> (Home, Belongings, Value) {
     belongings.change(&site).await;
     let seen = belongings.seen(&site).await;
     server.stop().await;
-    let backups = || names(&home.path("data/backups"));
-    let before = backups();
+    let before = names(&home.path("data/backups"));
+    // A backup that is still being written may have a hidden name.
+    let is_new = |name: &String| !before.contains(name) && !name.starts_with('.');
+    let is_made = async || names(&home.path("data/backups")).iter().any(is_new);
     tokio::select! {
         () = sled.keep_backing_up() => unreachable!(),
-        () = until("there is a new backup", async || backups() != before) => {}
+        () = until("there is a new backup", is_made) => {}
     }
-    (copy_of(&home), belongings, seen)
+    // Its old backups may be removed while the folder is copied.
+    let crashed = Home::new();
+    let copy = format!("cp -a data {}", crashed.path("").display());
+    until("the folder is copied", async || {
+        finish(home.command("sh").args(["-c", &copy])).await.code == 0
+    })
+    .await;
+    (crashed, belongings, seen)
 }
 
 #[tokio::test]
@@ -188,4 +198,36 @@ async fn last_commit_is_synced_once_the_server_is_idle() {
         trace.rfind("/last-commit>") > trace.rfind("/games/db>")
     })
     .await;
+}
+
+#[tokio::test]
+async fn damage_in_the_middle_of_a_long_log_is_never_silent() {
+    let (home, group, mut dice) = (Home::new(), Parent::Group(Id::random()), dice());
+    let open = |home: &Home| Sled::open(&home.path("data"), AutoBackups::Off).unwrap();
+    let store: &dyn Store = &open(&home);
+    // Several of sled's segments, of which only the last has the last commit.
+    for n in 0..150 {
+        let record = |part| {
+            let name = format!("{:03} {part}", dice.below(1000));
+            RawRecord { parent: group, name, version: n + 1, value: Some(seal(&vec![n; 3000])) }
+        };
+        store
+            .apply(Update { records: (0..3).map(record).collect(), ..Update::default() })
+            .await
+            .unwrap();
+    }
+    let (written, crashed) = (store.raw_records(group, "").await.unwrap(), copy_of(&home));
+    for _ in 0..setting("TILEFOLD_FLIPS", 12) {
+        let home = copy_of(&crashed);
+        let mut db = home.read("data/games/db");
+        let at = dice.below(used(&db) as u64) as usize;
+        db[at] ^= 1;
+        home.write("data/games/db", db);
+        let sled = open(&home);
+        let found = (&sled as &dyn Store).raw_records(group, "").await.unwrap();
+        assert!(
+            found == written || sled.repair().is_some_and(|it| it.has_loss()),
+            "silent loss at {at}"
+        );
+    }
 }

@@ -1,4 +1,4 @@
-//! A player's *channel* points at the game that they opened or moved in last.
+//! A player's *channel* points at the game that they moved in last, or at a new one that they opened.
 
 use std::{
     collections::{BTreeSet, HashMap},

@@ -67,7 +67,8 @@ impl Live {
         if let Some(why) = state.closed().cloned() {
             return Err(why);
         }
-        let member = state.audience.enter(outbox.clone(), &join);
+        let is_owner = state.access(player.as_ref()).is_owner;
+        let member = state.audience.enter(outbox.clone(), &join, is_owner);
         state.audience.remote = self.presence.elsewhere(id);
         let head = &state.stored.head;
         let refused = match (seat, player) {
@@ -109,7 +110,8 @@ fn take_seat(
     head.turn += u64::from(!same);
     let resumed = same && join.turn.is_none_or(|turn| turn == head.turn);
     let seat = Seat { number: head.seat, turn: head.turn, resumed };
-    if !join.resume {
+    // Looking at an older game moves no follow link. A new game is followed from its start.
+    if !join.resume && head.kept == 0 {
         state.make_current(player.id);
     }
     state.audience.unseat();

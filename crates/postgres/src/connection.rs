@@ -10,7 +10,6 @@ use tokio_postgres::{
     AsyncMessage, Client, Config, Row,
     types::{ToSql, Type},
 };
-use tokio_postgres_rustls::MakeRustlsConnect;
 
 use crate::{error::failed, options, schema, tls};
 
@@ -26,7 +25,7 @@ const HUNG_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub struct Database {
     config: Config,
-    tls: MakeRustlsConnect,
+    tls: tls::Connector,
 }
 
 fn silent<E>(_: E) -> Error {

@@ -12,11 +12,28 @@ use rustls::{
     pki_types::{CertificateDer, ServerName, UnixTime, pem::PemObject},
 };
 use tilefold_store::{Error, Result};
+use tokio_postgres::{Socket, tls::MakeTlsConnect};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use crate::options::Options;
 
-pub fn connector(options: &Options) -> Result<MakeRustlsConnect> {
+/// The driver asks for a connector even for a socket file, which has no host name and gets no TLS.
+/// rustls would refuse the empty name.
+#[derive(Clone)]
+pub struct Connector(MakeRustlsConnect);
+
+impl MakeTlsConnect<Socket> for Connector {
+    type Stream = <MakeRustlsConnect as MakeTlsConnect<Socket>>::Stream;
+    type TlsConnect = <MakeRustlsConnect as MakeTlsConnect<Socket>>::TlsConnect;
+    type Error = <MakeRustlsConnect as MakeTlsConnect<Socket>>::Error;
+
+    fn make_tls_connect(&mut self, host: &str) -> Result<Self::TlsConnect, Self::Error> {
+        let host = if host.is_empty() { "localhost" } else { host };
+        MakeTlsConnect::<Socket>::make_tls_connect(&mut self.0, host)
+    }
+}
+
+pub fn connector(options: &Options) -> Result<Connector> {
     let failed = |why: &dyn std::fmt::Display| Error::Failed(format!("TLS for PostgreSQL: {why}"));
     let mut roots = RootCertStore::empty();
     match &options.root_certificates {
@@ -44,7 +61,7 @@ pub fn connector(options: &Options) -> Result<MakeRustlsConnect> {
         let verifier = AnyHost(full.map_err(|why| failed(&why))?);
         builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier))
     };
-    Ok(MakeRustlsConnect::new(builder.with_no_client_auth()))
+    Ok(Connector(MakeRustlsConnect::new(builder.with_no_client_auth())))
 }
 
 /// `verify-ca`: every check but that of the name, which rustls makes last.

@@ -105,7 +105,7 @@ impl FollowLinks {
         self.game_of_channel(self.channel_of_link(link).await?).await
     }
 
-    /// The game that the player opened or moved in last, if it still exists.
+    /// The game that the player moved in last, if it still exists.
     pub async fn current_game(&self, player: &Player) -> Result<Option<Id>> {
         self.game_of_channel(player.id.channel()).await
     }

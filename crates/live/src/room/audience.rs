@@ -20,7 +20,8 @@ pub struct Audience {
     members: BTreeMap<u64, Member>,
     joins: u64,
     player: Option<Arc<Outbox>>,
-    previews: u32,
+    /// The members who are no watchers: previews, and the connections of the game's own player.
+    uncounted: u32,
     /// Who is connected on other servers.
     pub remote: Option<GamePresence>,
     announced: Option<(Presence, Instant)>,
@@ -29,23 +30,24 @@ pub struct Audience {
 struct Member {
     outbox: Arc<Outbox>,
     wants_presence: bool,
-    is_preview: bool,
+    is_uncounted: bool,
 }
 
 impl Audience {
     /// Returns the number to [`Audience::leave`] with.
-    pub fn enter(&mut self, outbox: Arc<Outbox>, join: &Join) -> u64 {
-        let (wants_presence, is_preview) = (join.presence, join.preview && join.key.is_none());
-        self.previews += u32::from(is_preview);
+    pub fn enter(&mut self, outbox: Arc<Outbox>, join: &Join, is_owner: bool) -> u64 {
+        let (wants_presence, is_uncounted) =
+            (join.presence, is_owner || (join.preview && join.key.is_none()));
+        self.uncounted += u32::from(is_uncounted);
         self.joins += 1;
-        self.members.insert(self.joins, Member { outbox, wants_presence, is_preview });
+        self.members.insert(self.joins, Member { outbox, wants_presence, is_uncounted });
         self.announced.take_if(|_| wants_presence);
         self.joins
     }
 
     pub fn leave(&mut self, member: u64) {
-        if let Some(Member { outbox, is_preview, .. }) = self.members.remove(&member) {
-            self.previews -= u32::from(is_preview);
+        if let Some(Member { outbox, is_uncounted, .. }) = self.members.remove(&member) {
+            self.uncounted -= u32::from(is_uncounted);
             self.player.take_if(|player| Arc::ptr_eq(player, &outbox));
         }
     }
@@ -70,7 +72,7 @@ impl Audience {
     }
 
     pub fn watchers(&self) -> u32 {
-        (self.members.len() as u32 - self.previews).saturating_sub(self.has_player().into())
+        self.members.len() as u32 - self.uncounted
     }
 
     pub fn is_empty(&self) -> bool {
