@@ -27,7 +27,7 @@ export type AnyBody =
   | DrillMoveResult
   | DrillOutcome
   | DrillRate
-  | DrillRecord
+  | DrillHistory
   | EarlierKeys
   | Ending
   | Exports
@@ -1016,12 +1016,12 @@ export interface DrillList {
   /**
    * The one that was tried last comes first.
    */
-  drills: DrillRecord[];
+  drills: DrillHistory[];
 }
 /**
  * How one player has done in one drill.
  */
-export interface DrillRecord {
+export interface DrillHistory {
   attempts: number;
   drill: Drill;
   id: Id;

@@ -145,7 +145,7 @@ pub async fn connect(app: AppHandle, desktop: State<'_, Desktop>) -> Answer<Conn
 /// The page then has to `connect` again, for the new key.
 #[tauri::command]
 pub async fn replace_key(desktop: State<'_, Desktop>) -> Answer<()> {
-    desktop.alone(tilefold_local::replace_key(&desktop.folder)).await
+    desktop.alone(tilefold_local::replace_key(&desktop.folder)).await.map(drop)
 }
 
 #[tauri::command]

@@ -144,9 +144,18 @@ async fn a_friends_backup_gives_only_its_games_and_a_terminal_is_asked_first() {
     for home in [home, asked] {
         let server = home.serve().await;
         assert_eq!(server.get("/api/games", &home.key()).await["total"], 8);
-        assert_eq!(server.game_for(&theirs.game, &home.key()).await["title"], "Old");
+        let game = server.game_for(&theirs.game, &home.key()).await;
+        assert_eq!((&game["title"], &game["share_notes"]), (&json!("Old"), &json!(false)));
+        let games = server.get("/api/games", &home.key()).await["games"].take();
+        assert_eq!(
+            games.as_array().unwrap().iter().filter(|game| !game["race"].is_null()).count(),
+            2
+        );
         assert_eq!(server.get("/api/games", &theirs.key).await["total"], 0);
         assert_eq!(server.get("/api/drills", &home.key()).await["drills"][0]["attempts"], 1);
+        // It was mine after all.
+        server.stop("TERM").await;
+        assert_has(home.ok(&restore).await, "restored 0 games; 4 were there");
     }
 }
 
@@ -159,6 +168,9 @@ async fn the_local_key_can_be_replaced_and_an_old_backup_does_not_let_the_old_on
         async || copy_of(&whole),
         async |home| {
             assert_eq!(home.ok("list").await, list);
+            let still_opens =
+                home.serve().await.get("/api/games", &belongings.key).await["total"] != 0;
+            assert_eq!(still_opens, home.key() == belongings.key);
         },
     );
     assert!(kills.await > 2);
@@ -183,4 +195,51 @@ async fn my_own_devices_are_no_watchers() {
     let _phone = server.join(&id, json!({"t": "join", "key": PHONE, "client": "phone"})).await;
     let (_, state) = server.join(&id, json!({"t": "join"})).await;
     assert_eq!((&state["playing"], &state["watchers"]), (&json!(true), &json!(1)));
+}
+
+/// Restores a new backup of `from` into `to`.
+async fn carry(from: &Home, to: &Home) {
+    from.ok("backup backup --force").await;
+    to.ok(&format!("restore {}", from.path("backup").display())).await;
+}
+
+#[tokio::test]
+async fn backups_that_go_back_and_forth_keep_one_library_and_let_no_removed_key_in() {
+    let ((a, on_a), (b, on_b)) = tokio::join!(machine(), machine());
+    // After its backup, A pairs a phone that has a game, and replaces its key.
+    let server = a.serve().await;
+    server.created("POST /api/games", PHONE, json!({})).await;
+    server.pair(&on_a.key, PHONE).await;
+    server.stop("TERM").await;
+    a.ok("replace-key").await;
+    b.ok(&format!("restore {}", a.path("backup").display())).await;
+    for attempts in [4, 6] {
+        for home in [&b, &a] {
+            let server = home.serve().await;
+            server.ok("POST /api/drills/attempts", &home.key(), drill_attempt(1)).await;
+            server.stop("TERM").await;
+        }
+        carry(&b, &a).await;
+        let server = a.serve().await;
+        for key in [&a.key(), PHONE, &on_b.key] {
+            assert_eq!(server.get("/api/games", key).await["total"], 9);
+            assert_eq!(server.get("/api/drills", key).await["drills"][0]["attempts"], attempts);
+        }
+        assert_eq!(server.get("/api/games", &on_a.key).await["total"], 0);
+        // The two machines, the phone, and the phone that each had before.
+        let devices = server.get("/api/me/devices", PHONE).await["devices"].take();
+        assert_eq!(devices.as_array().unwrap().len(), 5);
+        server.stop("TERM").await;
+    }
+
+    // B learns A's new key, and removes it. On A it is still the local key.
+    carry(&a, &b).await;
+    let server = b.serve().await;
+    let its_id = server.get("/api/me/devices", &a.key()).await["devices"][0]["id"].take();
+    server
+        .ok(&format!("DELETE /api/me/devices/{}", its_id.as_str().unwrap()), &b.key(), Value::Null)
+        .await;
+    server.stop("TERM").await;
+    carry(&b, &a).await;
+    assert_eq!(a.ok("list --json").await.lines().count(), 9);
 }

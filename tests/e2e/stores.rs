@@ -3,8 +3,8 @@
 use tilefold_postgres::Postgres;
 use tilefold_protocol::{Id, Origin, Owner};
 use tilefold_store::{
-    AutoBackups, Condition, GameWrite, Parent, Place, Record, Sled, Store, StoredGame, Update,
-    revision,
+    AutoBackups, Condition, GameWrite, Parent, Place, Record, RecordCount, Sled, Store, StoredGame,
+    Update, revision,
 };
 
 use crate::support::*;
@@ -117,7 +117,10 @@ async fn records(store: &dyn Store) {
         (read(group, "b").await, revision(&store.raw_records(own, "").await.unwrap()));
     assert!(apply(&second).await);
     assert_eq!([texts(own, "").await, texts(group, "").await], ["a-c", "s"]);
-    assert_eq!(store.count_records(vec![own, group]).await.unwrap(), 3);
+    assert_eq!(
+        store.count_records(vec![own, group]).await.unwrap(),
+        RecordCount { present: 3, removed: 1 }
+    );
     let listing = store.listings(vec![Id::random(), game.id], &["text ~"]).await.unwrap();
     assert_eq!((listing.len(), listing[0].records.len(), listing[0].record_bytes), (1, 1, 23));
 

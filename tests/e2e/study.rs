@@ -182,7 +182,7 @@ async fn rates_count_each_attempt_once_and_those_of_both_folders_outlast_a_resto
 #[tokio::test]
 async fn drills_count_against_the_quota() {
     let folder = TempDir::new().unwrap();
-    let (service, _) = service(&folder, Some(1024));
+    let (service, _) = service(&folder, Some(1100));
     let count = async |moves, name| {
         service.drills.count_attempt(&me(), from_value(attempt(moves, true, name)).unwrap()).await
     };

@@ -179,6 +179,12 @@ fn check_item(item: Item) -> Checked {
 
 pub async fn replace_key(folder: &DataFolder) -> Result<()> {
     ensure!(folder.path().exists(), "there is no data folder {}", folder.path().display());
-    tilefold_local::replace_key(folder).await?;
-    Ok(say("the local key is new, and the old one no longer opens anything")?)
+    let others = tilefold_local::replace_key(folder).await?;
+    say("the local key is new, and the old one no longer opens anything")?;
+    if others > 0 {
+        say(format_args!(
+            "{others} paired devices still do: remove any that you do not know in Settings"
+        ))?;
+    }
+    Ok(())
 }

@@ -23,6 +23,8 @@ const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 /// The length to which the address is padded.
 const ADDRESS_BYTES: usize = 64;
 
+const NEXT_KEY: &str = "key.next";
+
 /// Holds the name of a backup for as long as it is being restored.
 const RESTORING: &str = "restoring";
 
@@ -101,6 +103,19 @@ impl DataFolder {
 
     pub fn set_key(&self, key: &Key) -> Result<()> {
         self.write("key", key.reveal())
+    }
+
+    /// The key that is about to replace the local key.
+    pub(crate) fn next_key(&self) -> Option<Key> {
+        fs::read_to_string(self.path.join(NEXT_KEY)).ok()?.trim().parse().ok()
+    }
+
+    pub(crate) fn set_next_key(&self, key: &Key) -> Result<()> {
+        self.write(NEXT_KEY, key.reveal())
+    }
+
+    pub(crate) fn take_next_key(&self) -> io::Result<()> {
+        fs::rename(self.path.join(NEXT_KEY), self.path.join("key"))
     }
 
     /// The file stays when the server stops, and is overwritten in place, which a full disk allows.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tilefold_protocol::Key;
-use tilefold_service::{Config, LOCAL_DEVICE_NAME, NamedKey, Service, device_id, player_of_key};
+use tilefold_service::{Config, LOCAL_DEVICE_NAME, NamedKey, Service, player_of_key};
 use tilefold_store::{Sled, Store};
 
 use crate::{data_folder::DataFolder, error::Result};
@@ -26,7 +26,15 @@ async fn owns_games(store: &dyn Store, key: Option<&Key>) -> Result<bool> {
 }
 
 /// If the key file is missing or damaged, and so owns no game, the backups' key takes its place.
+/// So does the new key of a replacement that was killed after its commit.
 pub async fn mended_key(folder: &DataFolder, store: &Sled) -> Result<Option<Key>> {
+    if let Some(next) = folder.next_key()
+        && player_of_key(store, next.owner()).await?.id != next.owner()
+    {
+        // On a full or read-only disk, the next start does this again.
+        let _ = folder.take_next_key();
+        return Ok(Some(next));
+    }
     let in_file = folder.key().unwrap_or_default();
     match store.backed_up_key().filter(|key| Some(key) != in_file.as_ref()) {
         Some(key)
@@ -54,18 +62,17 @@ pub async fn with_service<T>(
 }
 
 /// Gives the folder a new local key, after which the old key owns nothing. Nothing may be serving
-/// the folder. After each step the key in the file owns the library, so a kill loses nothing.
-pub async fn replace_key(folder: &DataFolder) -> Result<()> {
+/// the folder. Returns how many other devices the player has.
+pub async fn replace_key(folder: &DataFolder) -> Result<usize> {
     let store = Arc::new(folder.lock().await?);
     let replace = async |service: &Service| {
-        let (old, new) = (local_key(folder, &store).await?.owner(), Key::random());
-        service
-            .players
-            .add_key(NamedKey { key: old, name: LOCAL_DEVICE_NAME }, new.owner())
-            .await?;
-        folder.set_key(&new)?;
-        store.back_up_key(&new);
-        Ok(service.players.remove_device(new.owner(), device_id(old)).await?)
+        let named = |key: &Key| NamedKey { key: key.owner(), name: LOCAL_DEVICE_NAME };
+        let (old, new) = (local_key(folder, &store).await?, Key::random());
+        // The commit decides. If a kill follows it, the next start finds the new key.
+        folder.set_next_key(&new)?;
+        service.players.replace_key(named(&old), new.owner()).await?;
+        let key = local_key(folder, &store).await?;
+        Ok(service.players.devices(named(&key)).await?.devices.len() - 1)
     };
     let result = with_service(store.clone(), replace).await;
     store.close().await;

@@ -3,10 +3,12 @@
 use std::{path::Path, sync::Arc};
 
 use tilefold_protocol::Key;
-use tilefold_service::{LOCAL_DEVICE_NAME, NamedKey, Service, player_in_backup, player_of_key};
+use tilefold_service::{
+    LOCAL_DEVICE_NAME, NamedKey, Service, player_in_backup, player_of_key, restore_scope,
+};
 use tilefold_store::{
     Store,
-    backup::{GamesOnly, Restored, Restorer},
+    backup::{Restored, Restorer},
 };
 
 use crate::{
@@ -96,14 +98,11 @@ async fn copy(
     let read_player =
         |key: &Key| player_in_backup(key.owner(), |it| backup_file::records_of(path, it));
     let theirs = survey.key.as_ref().filter(|&key| key != own).map(read_player).transpose()?;
-    let games_only = match (&theirs, other_key) {
-        (Some(theirs), OtherKey::TakeGamesOnly) => {
-            let to = player_of_key(&*store, own.owner()).await?.id;
-            Some(GamesOnly { from: theirs.owners.clone(), to })
-        }
-        _ => None,
-    };
-    let (mut items, mut restorer) = (Items::open(path)?, Restorer::new(&*store, games_only));
+    let local = player_of_key(&*store, own.owner()).await?;
+    let owners = theirs.as_ref().map_or(&[][..], |theirs| &theirs.owners);
+    let scope =
+        restore_scope(&local, owners, theirs.is_some() && other_key == OtherKey::TakeGamesOnly);
+    let (mut items, mut restorer) = (Items::open(path)?, Restorer::new(&*store, scope));
     while let Some(item) = items.next()? {
         restorer.add(item).await?;
         progress(restorer.counts.restored + restorer.counts.kept, survey.games);

@@ -9,8 +9,8 @@ const LOCK: &str = "
     SELECT pg_advisory_xact_lock(hashtext('tilefold_records'), stripe)
     FROM (SELECT DISTINCT hashtext(parent) & 63 AS stripe FROM unnest($1) AS parent ORDER BY 1) AS s";
 
-/// Returns the numbers of the updates that have a condition which does not hold. A game's row is
-/// locked too, because a move takes no advisory lock.
+/// Returns the numbers of the updates that have a condition which does not hold. Where a game's
+/// version matters its row is locked too, because a move takes no advisory lock.
 const BROKEN: &str = "
     SELECT c.number FROM unnest($1, $2, $3, $4, $5) AS c (number, kind, parent, name, expected)
     WHERE CASE c.kind
@@ -18,9 +18,10 @@ const BROKEN: &str = "
             (SELECT version FROM tilefold_records WHERE parent = c.parent AND name = c.name), 0)
         WHEN 'revision' THEN c.expected <> coalesce(
             (SELECT sum(version) FROM tilefold_records WHERE parent = c.parent), 0)
+        WHEN 'game' THEN NOT EXISTS (SELECT FROM tilefold_games WHERE id = substr(c.parent, 2))
         ELSE NOT EXISTS (
             SELECT FROM tilefold_games
-            WHERE id = substr(c.parent, 2) AND version = coalesce(c.expected, version) FOR UPDATE)
+            WHERE id = substr(c.parent, 2) AND version = c.expected FOR UPDATE)
     END";
 
 /// For each update, whether its conditions hold. Plain moves have none, and cost no statement here.
@@ -36,7 +37,10 @@ pub async fn check(client: &Client, updates: &[Update]) -> Result<Vec<bool>, Err
             let (kind, parent, name, expected) = match condition {
                 Condition::Record(parent, name, version) => ("record", parent, name, Some(version)),
                 Condition::Revision(parent, sum) => ("revision", parent, String::new(), Some(sum)),
-                Condition::Game(id, version) => ("game", Parent::Game(id), String::new(), version),
+                Condition::Game(id, None) => ("game", Parent::Game(id), String::new(), None),
+                Condition::Game(id, version) => {
+                    ("version", Parent::Game(id), String::new(), version)
+                }
             };
             (number, kind, parent.key(), name, expected.map(|number| number as i64))
         }));

@@ -5,8 +5,8 @@ use std::{sync::Arc, time::Duration};
 use async_trait::async_trait;
 use tilefold_protocol::{Id, Owner, random_u64};
 use tilefold_store::{
-    Cluster, Error, GameBytes, Listing, NameRange, Parent, Prefixes, RawRecord, Result, Store,
-    Touched, Update,
+    Cluster, Error, GameBytes, Listing, NameRange, Parent, Prefixes, RawRecord, RecordCount,
+    Result, Store, Touched, Update,
 };
 use tokio::task::spawn_blocking;
 use tokio_postgres::{Row, types::Type};
@@ -201,11 +201,12 @@ impl Store for Postgres {
         Ok(self.readers.query(sql, params).await?.iter().map(record).collect())
     }
 
-    async fn count_records(&self, parents: Vec<Parent>) -> Result<u64> {
-        let sql = "SELECT count(value) FROM tilefold_records WHERE parent = ANY ($1)";
+    async fn count_records(&self, parents: Vec<Parent>) -> Result<RecordCount> {
+        let sql = "SELECT count(value), count(*) - count(value) FROM tilefold_records WHERE parent = ANY ($1)";
         let parents = Vec::from_iter(parents.into_iter().map(Parent::key));
         let rows = self.readers.query(sql, params![(parents, TEXT_ARRAY)]).await?;
-        Ok(rows[0].get::<_, i64>(0) as u64)
+        let [present, removed] = [0, 1].map(|column| rows[0].get::<_, i64>(column) as u64);
+        Ok(RecordCount { present, removed })
     }
 
     fn cluster(&self) -> Option<Cluster> {

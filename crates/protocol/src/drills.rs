@@ -195,7 +195,7 @@ impl DrillRate {
 /// How one player has done in one drill.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct DrillRecord {
+pub struct DrillHistory {
     pub id: Id,
     pub drill: Drill,
     #[serde(flatten)]
@@ -210,5 +210,5 @@ pub struct DrillRecord {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct DrillList {
     /// The one that was tried last comes first.
-    pub drills: Vec<DrillRecord>,
+    pub drills: Vec<DrillHistory>,
 }

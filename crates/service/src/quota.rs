@@ -11,11 +11,11 @@ use std::{
 use parking_lot::Mutex;
 use tilefold_live::{Player, Result};
 use tilefold_protocol::{Code, Owner, Reason, Refusal};
-use tilefold_store::{Parent, Store};
+use tilefold_store::{Parent, RecordCount, Store};
 
 use crate::{
     config::Config,
-    costs::BYTES_PER_PLAYER_RECORD,
+    costs::{BYTES_PER_PLAYER_RECORD, BYTES_PER_REMOVAL},
     library::indexes::Indexes,
     races::records::{bots_of, race_list_of},
 };
@@ -69,7 +69,8 @@ impl Quota {
         let bots = self.indexes.of(&bots_of(player)).await?.index.bytes;
         let groups = |&owner: &Owner| [Parent::Group(owner.study()), race_list_of(owner)];
         let records = self.store.count_records(player.owners.iter().flat_map(groups).collect());
-        Ok(games + bots + records.await? * BYTES_PER_PLAYER_RECORD)
+        let RecordCount { present, removed } = records.await?;
+        Ok(games + bots + present * BYTES_PER_PLAYER_RECORD + removed * BYTES_PER_REMOVAL)
     }
 
     /// Room for a write that adds `bytes`.

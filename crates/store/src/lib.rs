@@ -26,6 +26,6 @@ pub use listing::{Listing, Prefixes};
 pub use log::Log;
 pub use record::{Parent, Place, RawRecord, Record, Versioned, revision};
 pub use sled_store::{AutoBackups, Sled, create_private_folder, full_backup_for};
-pub use store::{NameRange, Store};
+pub use store::{NameRange, RecordCount, Store};
 pub use touches::{Touch, TouchLog, Touched};
 pub use update::{CommitPlan, Condition, Update, final_records};

@@ -38,6 +38,18 @@ impl NameRange {
     }
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct RecordCount {
+    pub present: u64,
+    pub removed: u64,
+}
+
+impl RecordCount {
+    pub fn add(&mut self, is_present: bool) {
+        *if is_present { &mut self.present } else { &mut self.removed } += 1;
+    }
+}
+
 /// A database of games and records. Each has a *version*, which every write raises. A write can
 /// name the version that it follows, so of two servers that write the same thing, only one succeeds.
 #[async_trait]
@@ -72,8 +84,7 @@ pub trait Store: Send + Sync + 'static {
     /// Some of a parent's records, removed ones included.
     async fn records(&self, parent: Parent, names: NameRange) -> Result<Vec<RawRecord>>;
 
-    /// How many records these parents have, without the removed ones.
-    async fn count_records(&self, parents: Vec<Parent>) -> Result<u64>;
+    async fn count_records(&self, parents: Vec<Parent>) -> Result<RecordCount>;
 
     /// The games that any server has changed, or changed records of, since an earlier call gave
     /// `cursor`. Every commit that has returned is covered.

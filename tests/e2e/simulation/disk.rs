@@ -12,8 +12,8 @@ use parking_lot::Mutex;
 use tilefold_protocol::{Action, Id, Owner};
 use tilefold_store::{
     Change, ChangeFeed, Cluster, Command, Condition, Error, GameBytes, GamePresence, GameWrite,
-    Listing, NameRange, Notification, Parent, Prefixes, PresenceBoard, RawRecord, Result, Store,
-    Touch, TouchLog, Touched, Update, final_records,
+    Listing, NameRange, Notification, Parent, Prefixes, PresenceBoard, RawRecord, RecordCount,
+    Result, Store, Touch, TouchLog, Touched, Update, final_records,
 };
 use tokio::sync::mpsc;
 
@@ -265,10 +265,12 @@ impl Store for Handle {
         .await
     }
 
-    async fn count_records(&self, parents: Vec<Parent>) -> Result<u64> {
+    async fn count_records(&self, parents: Vec<Parent>) -> Result<RecordCount> {
         self.call(|disk| {
             let all = parents.into_iter().flat_map(|parent| disk.records_from(parent, ""));
-            all.filter(|record| record.value.is_some()).count() as u64
+            let mut count = RecordCount::default();
+            all.for_each(|record| count.add(record.value.is_some()));
+            count
         })
         .await
     }

@@ -22,7 +22,7 @@ import { buildBench, fillSmallBoards, smallBoard } from "./stage.js";
  * @typedef {object} DrillState
  * @property {import("./shipped.js").Drill} drill
  * @property {Attempt} attempt
- * @property {Api.DrillRecord} [tally] My attempts so far.
+ * @property {Api.DrillHistory} [tally] My attempts so far.
  * @property {{perfect: number} | {coach: Api.DrillRate}} [rival] The rate that mine is compared with.
  */
 

@@ -13,7 +13,7 @@ import { fillSmallBoards, smallBoard } from "./stage.js";
 
 /** @typedef {import("./shipped.js").Drill} Drill */
 
-/** @param {Drill} drill @param {string} title @param {string} about @param {Api.DrillRecord | undefined} tally @param {number} [perfect] */
+/** @param {Drill} drill @param {string} title @param {string} about @param {Api.DrillHistory | undefined} tally @param {number} [perfect] */
 function card(drill, title, about, tally, perfect) {
   const mine = tally && t("myRateIs", percent(tally.successes / tally.attempts), tally.attempts);
   return html`
@@ -26,7 +26,7 @@ function card(drill, title, about, tally, perfect) {
     </li>`;
 }
 
-/** @param {Api.PuzzleQueue} queue @param {Api.DrillRecord[]} tallies */
+/** @param {Api.PuzzleQueue} queue @param {Api.DrillHistory[]} tallies */
 function markup(queue, tallies) {
   const shipped = SHIPPED.map((one) => {
     const tally = tallies.find(({ drill }) => isSameDrill(drill, one.drill));
@@ -61,7 +61,7 @@ function markup(queue, tallies) {
       ${own.length > 0 && html`<h2>${t("myDrills")}</h2><ul class="cards" data-part="own">${own}</ul>`}`;
 }
 
-/** @param {{root: HTMLElement}} view @param {Readonly<{queue: Api.PuzzleQueue, drills: Api.DrillRecord[]}>} state */
+/** @param {{root: HTMLElement}} view @param {Readonly<{queue: Api.PuzzleQueue, drills: Api.DrillHistory[]}>} state */
 function render({ root }, { queue, drills }) {
   draw(root, markup(queue, drills));
   fillSmallBoards(root);

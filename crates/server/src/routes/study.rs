@@ -2,7 +2,7 @@
 
 use axum::{Json, response::NoContent};
 use tilefold_protocol::{
-    Drill, DrillList, DrillMove, DrillMoveResult, DrillRate, DrillRecord, MoveResult, NewAttempt,
+    Drill, DrillHistory, DrillList, DrillMove, DrillMoveResult, DrillRate, MoveResult, NewAttempt,
     NewMove, PuzzleAnswer, PuzzleAnswered, PuzzleQueue, Readings, TypedBoard,
 };
 
@@ -35,7 +35,7 @@ pub async fn count_attempt(
     app: Shared,
     Maker(player): Maker,
     JsonBody(attempt): JsonBody<NewAttempt>,
-) -> Answer<Json<DrillRecord>> {
+) -> Answer<Json<DrillHistory>> {
     Ok(Json(app.service.drills.count_attempt(&player, attempt).await?))
 }
 

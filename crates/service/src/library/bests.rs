@@ -8,7 +8,7 @@ use tilefold_protocol::Stats;
 
 use super::{
     index::Index,
-    row::{Facet, Kind, Order, Row, Tally},
+    row::{Category, Facet, Kind, Order, Row},
     state::Library,
 };
 
@@ -17,23 +17,23 @@ const PLOTTED: usize = 200;
 
 impl Library {
     pub async fn bests(&self, player: &Player) -> Result<Vec<Stats>> {
-        Ok(of_each_kind(&self.indexes.of(player).await?.index, Tally::Own))
+        Ok(of_each_kind(&self.indexes.of(player).await?.index, Category::Own))
     }
 
     /// A player's games in races have bests of their own.
     pub async fn race_bests(&self, player: &Player) -> Result<Vec<Stats>> {
-        Ok(of_each_kind(&self.indexes.of(player).await?.index, Tally::Race))
+        Ok(of_each_kind(&self.indexes.of(player).await?.index, Category::Race))
     }
 }
 
-fn of_each_kind(index: &Index, tally: Tally) -> Vec<Stats> {
-    let facets = index.facets().filter(|(facet, _)| facet.tally == tally);
+fn of_each_kind(index: &Index, category: Category) -> Vec<Stats> {
+    let facets = index.facets().filter(|(facet, _)| facet.category == category);
     let kinds = BTreeSet::from_iter(facets.map(|(facet, _)| facet.kind));
-    kinds.into_iter().map(|kind| stats(index, kind, tally)).collect()
+    kinds.into_iter().map(|kind| stats(index, kind, category)).collect()
 }
 
-fn stats(index: &Index, kind: Kind, tally: Tally) -> Stats {
-    let counts = |facet: &Facet| (facet.kind, facet.tally) == (kind, tally);
+fn stats(index: &Index, kind: Kind, category: Category) -> Stats {
+    let counts = |facet: &Facet| (facet.kind, facet.category) == (kind, category);
     let count = |also: fn(&Facet) -> bool| {
         index.select(Order::Played, |facet| counts(facet) && also(facet)).len()
     };

@@ -214,16 +214,16 @@ mod tests {
 
     use tilefold_protocol::{Origin, Owner};
 
-    use super::{super::row::Tally, *};
+    use super::{super::row::Category, *};
 
     /// Its fields follow from `dice`, with many ties.
     fn row(id: Id, dice: [u8; 6]) -> Row {
         let [won, over, time, score, top, ply] = dice.map(|die| die % 5);
-        let (origin, tally) = (Origin::Standard, Tally::Own);
+        let (origin, category) = (Origin::Standard, Category::Own);
         let (won, over) = (won == 0, over < 2);
         Row {
             id,
-            facet: Facet { kind: Default::default(), origin, tally, played: true, won, over },
+            facet: Facet { kind: Default::default(), origin, category, played: true, won, over },
             played_at: i64::from(time) - 2,
             added_at: i64::from(top) - 2,
             score: score.into(),

@@ -9,7 +9,7 @@ use tilefold_protocol::{Ending, KindCount, Period, PlayerProgress, ProgressQuery
 use super::{
     index::Index,
     indexes::Indexed,
-    row::{Facet, Kind, Order, Row, Tally},
+    row::{Category, Facet, Kind, Order, Row},
     splits::best_splits,
     state::Library,
 };
@@ -21,7 +21,7 @@ impl Library {
     pub async fn progress(&self, player: &Player, query: ProgressQuery) -> Result<PlayerProgress> {
         let imported = query.imported;
         let counts = move |facet: &Facet| {
-            facet.tally == Tally::Own || (imported && facet.tally == Tally::Imported)
+            facet.category == Category::Own || (imported && facet.category == Category::Imported)
         };
         let (kinds, known) = {
             let Indexed { index, progress, .. } = &*self.indexes.of(player).await?;
@@ -68,7 +68,7 @@ fn progress(index: &Index, kind: Kind, counts: impl Fn(&Facet) -> bool) -> Playe
     let ending = |((top, second), games)| Ending { top, second, games };
     PlayerProgress {
         kinds: kinds(index, &counts),
-        imported: index.select(Order::Played, |facet| facet.tally == Tally::Imported).len(),
+        imported: index.select(Order::Played, |facet| facet.category == Category::Imported).len(),
         rules: kind.0,
         size: kind.1,
         games: games.len(),

@@ -7,7 +7,7 @@ use tilefold_protocol::{GameRank, Id};
 use tokio::time::Instant;
 
 use super::{
-    row::{Facet, Order, Row, Tally},
+    row::{Category, Facet, Order, Row},
     splits::best_splits,
     state::Library,
 };
@@ -23,7 +23,7 @@ impl Library {
             (state.stored.owner, state.stored.head.clone(), state.has_crowd())
         };
         let (player, kind) = (self.players.of_owner(owner).await?, (head.rules, head.size));
-        let counts = move |facet: &Facet| (facet.kind, facet.tally) == (kind, Tally::Own);
+        let counts = move |facet: &Facet| (facet.kind, facet.category) == (kind, Category::Own);
         let library = self.indexes.of(&player).await?;
         let (library, best_splits) = match library.others_splits.clone() {
             Some((game, made, shared))

@@ -21,7 +21,7 @@ pub type Kind = (Rules, Size);
 
 /// Which of its owner's bests a game belongs to.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Tally {
+pub enum Category {
     None,
     Own,
     Imported,
@@ -33,7 +33,7 @@ pub enum Tally {
 pub struct Facet {
     pub kind: Kind,
     pub origin: Origin,
-    pub tally: Tally,
+    pub category: Category,
     /// Whether a move was ever made.
     pub played: bool,
     pub won: bool,
@@ -105,12 +105,12 @@ impl Row {
         let (head, labels) = (Head::decode(id, &listing.head)?, Labels::among(records)?);
         let (access, in_race) = (Access::for_owner(&head), labels::find::<InRace>(records)?);
         let splits = labels::find::<StoredSplits>(records).unwrap_or_default();
-        let tally = match head.kept {
-            0 => Tally::None,
-            _ if access.may(Act::Count) => Tally::Own,
-            _ if access.may(Act::CountAsImported) => Tally::Imported,
-            _ if in_race.is_some_and(|in_race| in_race.game == id) => Tally::Race,
-            _ => Tally::None,
+        let category = match head.kept {
+            0 => Category::None,
+            _ if access.may(Act::Count) => Category::Own,
+            _ if access.may(Act::CountAsImported) => Category::Imported,
+            _ if in_race.is_some_and(|in_race| in_race.game == id) => Category::Race,
+            _ => Category::None,
         };
         let exponents = head.summary.cells.chars().filter_map(|digit| digit.to_digit(36));
         let (top, second) = exponents.fold((0, 0), |(top, second), it| match it as u8 {
@@ -122,7 +122,7 @@ impl Row {
             facet: Facet {
                 kind: (head.rules, head.size),
                 origin: head.origin,
-                tally,
+                category,
                 played: head.kept > 0,
                 won: head.ever_won,
                 over: head.summary.over,

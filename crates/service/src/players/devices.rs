@@ -51,15 +51,6 @@ impl Member {
         update.conditions.push(Condition::Revision(group, revision(&self.profile.records)));
     }
 
-    /// A key that was never paired is its player's only device, and has no record.
-    fn devices(&self, NamedKey { key, name }: NamedKey) -> Result<Vec<Device>> {
-        let mut devices = self.profile.all::<Device>()?;
-        if devices.iter().all(|device| device.key != key) {
-            devices.push(Device { key, name: name.into() });
-        }
-        Ok(devices)
-    }
-
     fn add(&self, device: &Device, update: &mut Update) {
         let membership = Membership { player: self.profile.id, was_removed: false };
         update.set(&Membership::of(device.key), Some(&membership));
@@ -83,6 +74,24 @@ impl Players {
     async fn member(&self, key: Owner) -> Result<Member> {
         let (membership, profile) = read_member(&*self.live.store, key).await?;
         Ok(Member { membership, profile })
+    }
+
+    /// The devices of a key's player. A key that was never paired is the only one, and has no record.
+    async fn devices_of(
+        &self,
+        member: &Member,
+        NamedKey { key, name }: NamedKey<'_>,
+    ) -> Result<Vec<Device>> {
+        let mut devices = Vec::new();
+        for device in member.profile.all::<Device>()? {
+            // A backup can list a device that has been removed here, and its membership decides.
+            let membership = self.live.store.read(Membership::of(device.key)).await?.value;
+            devices.extend(membership.filter(|it| it.player == member.profile.id).map(|_| device));
+        }
+        if devices.iter().all(|device| device.key != key) {
+            devices.push(Device { key, name: name.into() });
+        }
+        Ok(devices)
     }
 
     /// The player whom the key with this hash belongs to.
@@ -140,7 +149,7 @@ impl Players {
             let local = self.config.local_key == Some(key);
             Ok(DeviceInfo { id: device_id(key), name, last_seen, this, local })
         };
-        let devices = member.devices(asker)?.into_iter().map(info);
+        let devices = self.devices_of(&member, asker).await?.into_iter().map(info);
         let mut devices = devices.collect::<Result<Vec<_>>>()?;
         devices.sort_by_key(|device| std::cmp::Reverse((device.this, device.last_seen)));
         Ok(DeviceList { devices })
@@ -172,8 +181,12 @@ impl Players {
         host.require(&mut update);
         guest.require(&mut update);
         let now = LastSeen(self.config.now().as_millisecond());
-        let own = host.devices(host_key)?.into_iter().filter(|device| device.key == host_key.key);
-        for device in own.chain(guest.devices(guest_key)?) {
+        let own = self
+            .devices_of(&host, host_key)
+            .await?
+            .into_iter()
+            .filter(|device| device.key == host_key.key);
+        for device in own.chain(self.devices_of(&guest, guest_key).await?) {
             host.add(&device, &mut update);
             let seen = guest.profile.find::<LastSeen>(device.key)?.value;
             update.set(&host.profile.place(device.key), seen.as_ref().or(Some(&now)));
@@ -198,7 +211,7 @@ impl Players {
     pub async fn remove_device(&self, asker: Owner, id: Id) -> Result<()> {
         let plan = || async {
             let member = self.member(asker).await?;
-            let devices = member.devices(NamedKey { key: asker, name: "" })?;
+            let devices = self.devices_of(&member, NamedKey { key: asker, name: "" }).await?;
             let Some(device) = devices.iter().find(|device| device_id(device.key) == id) else {
                 let why = Code::NotFound.because("this player has no such device");
                 return Err(why.with(Reason::NoDevice));
@@ -218,15 +231,15 @@ impl Players {
         self.live.transact(plan).await
     }
 
-    /// Adds a key that has never been used to the player of `known`, as a device of the same name.
-    pub async fn add_key(&self, known: NamedKey<'_>, new: Owner) -> Result<()> {
+    /// In one commit, a key that has never been used takes the place of `old`, under the same name.
+    pub async fn replace_key(&self, old: NamedKey<'_>, new: Owner) -> Result<()> {
         let plan = || async {
-            let (member, mut update) = (self.member(known.key).await?, Update::default());
+            let (member, mut update) = (self.member(old.key).await?, Update::default());
             member.require(&mut update);
-            for device in member.devices(known)?.into_iter().filter(|it| it.key == known.key) {
-                member.add(&device, &mut update);
-                member.add(&Device { key: new, ..device }, &mut update);
-            }
+            let name =
+                member.profile.find::<Device>(old.key)?.value.map_or(old.name.into(), |it| it.name);
+            member.add(&Device { key: new, name }, &mut update);
+            member.remove(old.key, &mut update);
             Ok((update, ()))
         };
         self.live.transact(plan).await

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     costs::game_bytes,
-    library::row::{Facet, Order, Tally},
+    library::row::{Category, Facet, Order},
 };
 
 /// Each bot's whole game is in memory for as long as its race is.
@@ -107,7 +107,7 @@ impl Races {
         let best = {
             let library = self.indexes.of(host).await?;
             let of_kind =
-                |it: &Facet| (it.kind, it.tally) == ((terms.rules, terms.size), Tally::Own);
+                |it: &Facet| (it.kind, it.category) == ((terms.rules, terms.size), Category::Own);
             let games = library.index.select(Order::Score, of_kind);
             let playable = games.unordered().filter(|row| (1..=MAX_BOT_MOVES).contains(&row.ply()));
             playable.max_by_key(|row| row.key(Order::Score)).map(|row| row.id)

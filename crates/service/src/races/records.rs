@@ -141,7 +141,7 @@ pub fn game_of(owner: Owner, race: Id) -> Id {
 
 /// The public name of a game's row, from which its id cannot be worked out.
 pub fn entrant_of(game: Id) -> Id {
-    Owner([0; 32]).derive(game.as_str().as_bytes())
+    Id::of(game.as_str().as_bytes())
 }
 
 /// The player's entrants in a race, entered or not: one for each of their owners.

@@ -12,10 +12,7 @@ use tilefold_protocol::{
 use tilefold_rules::Board;
 use tilefold_store::{Place, Record};
 
-use super::{
-    records::{Collection, place},
-    turn::Turn,
-};
+use super::{records::Collection, turn::Turn};
 use crate::{
     config::Config, costs::BYTES_PER_PLAYER_RECORD, library::indexes::Indexes, quota::Quota,
 };
@@ -179,18 +176,19 @@ impl Puzzles {
             Queued { id, game, mistake, added, due: Some(added), round: 0, streak: None }
         }));
         let plan = || async {
-            let (Collection { items: mut known, mut update }, left_out) = self.read(player).await?;
+            let (mut puzzles, left_out) = self.read(player).await?;
+            let mut known = std::mem::take(&mut puzzles.items);
             let is_new = |new: &&Queued| known.iter().all(|(_, stored)| stored.0.id != new.id);
             let new = Vec::from_iter(chosen.iter().filter(is_new));
             known.sort_by_key(|(_, StoredPuzzle(it))| (it.due.is_none(), Reverse(it.added)));
             let all = known.into_iter().map(|(place, _)| place).chain(left_out);
             let removed = Vec::from_iter(all.skip(MAX_PUZZLES - new.len()));
-            removed.iter().for_each(|place| update.set(place, None));
+            removed.iter().for_each(|place| puzzles.update.set(place, None));
             for &puzzle in &new {
-                update.set(&place(player, puzzle.id), Some(&StoredPuzzle(puzzle.clone())));
+                puzzles.add(&StoredPuzzle(puzzle.clone()), self.config.new_id());
             }
             let bytes = new.len().saturating_sub(removed.len()) as u64 * BYTES_PER_PLAYER_RECORD;
-            Ok((update, self.quota.reserve(player, bytes).await?))
+            Ok((puzzles.update, self.quota.reserve(player, bytes).await?))
         };
         self.live.transact(plan).await.map(drop)
     }

@@ -5,5 +5,5 @@ mod restore;
 mod write;
 
 pub use format::{BadBackup, Item, Reader, header};
-pub use restore::{GamesOnly, Restored, Restorer};
+pub use restore::{GamesOnly, Restored, Restorer, Scope};
 pub use write::stream;

@@ -31,10 +31,21 @@ pub struct Restored {
     pub kept: usize,
 }
 
-/// Takes only the games of the owners `from`, with their titles and notes, and gives them `to` another.
+/// Whose games and records a restore is about.
+pub struct Scope {
+    /// Owners that are, or are about to be, one player. Their copies of a game are the same game.
+    pub one_player: Vec<Owner>,
+    pub games_only: Option<GamesOnly>,
+    /// Says of a stored record that no backup may replace it, however new.
+    pub is_kept: Box<dyn Fn(&RawRecord) -> bool + Send + Sync>,
+}
+
+/// Takes only the games of the owners `from`, and gives them `to` another.
 pub struct GamesOnly {
     pub from: Vec<Owner>,
     pub to: Owner,
+    /// Which of a game's records come with it.
+    pub comes_along: fn(&RawRecord) -> bool,
 }
 
 /// Puts a backup's items into a store. A game that is there is replaced only if it is damaged, or by
@@ -42,7 +53,7 @@ pub struct GamesOnly {
 /// Of two copies of a record, the newer stays.
 pub struct Restorer<'a> {
     store: &'a dyn Store,
-    games_only: Option<GamesOnly>,
+    scope: Scope,
     batch: Batch,
     /// The last game that was taken, whose records follow it.
     last: Option<Placed>,
@@ -105,9 +116,9 @@ fn merged_head(new: StoredGame, there: StoredGame) -> Vec<u8> {
 }
 
 impl<'a> Restorer<'a> {
-    pub fn new(store: &'a dyn Store, games_only: Option<GamesOnly>) -> Restorer<'a> {
+    pub fn new(store: &'a dyn Store, scope: Scope) -> Restorer<'a> {
         let (batch, counts) = Default::default();
-        Restorer { store, games_only, batch, last: None, counts }
+        Restorer { store, scope, batch, last: None, counts }
     }
 
     /// Takes a backup's items, in their order.
@@ -121,7 +132,7 @@ impl<'a> Restorer<'a> {
     }
 
     async fn add_game(&mut self, mut game: GameBytes) -> Result<()> {
-        match &self.games_only {
+        match &self.scope.games_only {
             Some(only) if only.from.contains(&game.owner) => game.owner = only.to,
             Some(_) => return Ok(()),
             None => {}
@@ -141,6 +152,9 @@ impl<'a> Restorer<'a> {
                 self.write(game, 0);
                 return Ok(());
             };
+            if [game.owner, there.owner].iter().all(|owner| self.scope.one_player.contains(owner)) {
+                game.owner = there.owner;
+            }
             if (&there.head, &there.chunks, there.owner) == (&game.head, &game.chunks, game.owner) {
                 break;
             }
@@ -178,17 +192,22 @@ impl<'a> Restorer<'a> {
             (Parent::Game(id), Some(last)) if id == last.in_backup => {
                 (Parent::Game(last.in_store), last.is_new)
             }
-            (Parent::Group(_), _) if self.games_only.is_none() => (parent, false),
+            (Parent::Group(_), _) if self.scope.games_only.is_none() => (parent, false),
             _ => return Ok(()),
         };
         let mut update = Update::default();
         for record in records {
+            if self.scope.games_only.as_ref().is_some_and(|only| !(only.comes_along)(&record)) {
+                continue;
+            }
             if !is_new {
                 if self.batch.plan.changes_record(parent, &record.name) {
                     self.flush().await?;
                 }
                 let there = self.store.raw_record(parent, &record.name).await?;
-                if there.as_ref().is_some_and(|there| !record.supersedes(there)) {
+                let stays =
+                    |there: &RawRecord| !record.supersedes(there) || (self.scope.is_kept)(there);
+                if there.as_ref().is_some_and(stays) {
                     continue;
                 }
                 let version = there.map_or(0, |there| there.version);

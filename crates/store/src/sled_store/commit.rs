@@ -6,7 +6,7 @@ use tilefold_protocol::Id;
 
 use super::{
     fault::Attempt,
-    keys::{self, Entry, PART_BYTES, RecordHeader},
+    keys::{self, PART_BYTES, RecordHeader, StoredHead},
     tally::Batch,
     tree::Tree,
 };
@@ -51,8 +51,8 @@ impl Tree {
                     versions.sum::<Attempt<u64>>()? == revision
                 }
                 Condition::Game(id, version) => self
-                    .entry(id)?
-                    .is_some_and(|entry| version.is_none_or(|version| version == entry.version)),
+                    .head(id)?
+                    .is_some_and(|stored| version.is_none_or(|version| version == stored.version)),
             };
             if !holds {
                 return Ok(false);
@@ -62,10 +62,10 @@ impl Tree {
     }
 
     pub fn fence(&self, id: Id) -> Attempt<()> {
-        let Some(entry) = self.entry(id)? else { return Ok(()) };
+        let Some(stored) = self.head(id)? else { return Ok(()) };
         let mut batch = Batch::default();
-        batch.replace_version(entry.version, entry.version + 1);
-        let raised = Entry { version: entry.version + 1, ..entry };
+        batch.replace_version(stored.version, stored.version + 1);
+        let raised = StoredHead { version: stored.version + 1, ..stored };
         batch.keys.insert(keys::of(keys::HEADS, id), raised.encode());
         self.finish(batch, self.commit() + 1)
     }
@@ -83,7 +83,7 @@ impl Tree {
 
     /// Stages the write if it follows the stored version, and says whether it does.
     fn stage_game(&self, write: &GameWrite, batch: &mut Batch) -> Attempt<bool> {
-        let old = self.entry(write.id)?;
+        let old = self.head(write.id)?;
         if old.as_ref().map_or(0, |old| old.version) != write.after {
             return Ok(false);
         }
@@ -93,7 +93,7 @@ impl Tree {
     /// Stages a write in place of `old`, whatever their versions.
     pub fn overwrite(
         &self,
-        old: Option<Entry>,
+        old: Option<StoredHead>,
         write: &GameWrite,
         batch: &mut Batch,
     ) -> Attempt<()> {
@@ -106,8 +106,8 @@ impl Tree {
             old_owner.inspect(|&old_owner| batch.keys.remove(keys::owned(old_owner, id.as_str())));
             batch.keys.insert(keys::owned(owner, id.as_str()), &[]);
         }
-        let entry = Entry { version: write.after + 1, owner, head: write.head.clone() };
-        batch.keys.insert(keys::of(keys::HEADS, id), entry.encode());
+        let stored = StoredHead { version: write.after + 1, owner, head: write.head.clone() };
+        batch.keys.insert(keys::of(keys::HEADS, id), stored.encode());
         let are_many = write.chunks.len() > MANY_CHUNKS;
         for (number, chunk) in &write.chunks {
             let key = keys::chunk(id, *number);
@@ -122,13 +122,13 @@ impl Tree {
     }
 
     fn stage_deletion(&self, id: Id, batch: &mut Batch) -> Attempt<()> {
-        let Some(entry) = self.entry(id)? else { return Ok(()) };
-        batch.replace_version(entry.version, 0);
+        let Some(stored) = self.head(id)? else { return Ok(()) };
+        batch.replace_version(stored.version, 0);
         for found in self.record_headers(Parent::Game(id)) {
             batch.replace_version(found?.1.version, 0);
         }
         batch.keys.remove(keys::of(keys::HEADS, id));
-        batch.keys.remove(keys::owned(entry.owner, id.as_str()));
+        batch.keys.remove(keys::owned(stored.owner, id.as_str()));
         let records = self.db.scan_prefix(keys::record(Parent::Game(id), ""));
         let parts = self.db.scan_prefix(keys::parts(Parent::Game(id)));
         for key in self.chunks_from(id, 0).keys().chain(records.keys()).chain(parts.keys()) {

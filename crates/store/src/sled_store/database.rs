@@ -123,7 +123,7 @@ impl Database {
         for _ in 0..HOPEFUL_READS {
             let Some(game) = tree.load(id)? else { return Ok(None) };
             if tree
-                .entry(id)?
+                .head(id)?
                 .is_some_and(|now| now.version == game.version && now.head == game.head)
             {
                 return Ok(Some(game));

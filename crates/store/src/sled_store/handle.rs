@@ -24,7 +24,7 @@ use crate::{
     game::GameBytes,
     listing::{Listing, Prefixes},
     record::{Parent, RawRecord},
-    store::{NameRange, Store},
+    store::{NameRange, RecordCount, Store},
     touches::{Touch, Touched},
     update::Update,
 };
@@ -207,11 +207,11 @@ impl Store for Sled {
     }
 
     async fn version(&self, id: Id) -> Result<Option<u64>> {
-        self.query(move |tree| Ok(tree.entry(id)?.map(|entry| entry.version))).await
+        self.query(move |tree| Ok(tree.head(id)?.map(|stored| stored.version))).await
     }
 
     async fn head(&self, id: Id) -> Result<Option<(Owner, Vec<u8>)>> {
-        self.query(move |tree| Ok(tree.entry(id)?.map(|entry| (entry.owner, entry.head)))).await
+        self.query(move |tree| Ok(tree.head(id)?.map(|stored| (stored.owner, stored.head)))).await
     }
 
     async fn load(&self, id: Id) -> Result<Option<GameBytes>> {
@@ -238,7 +238,7 @@ impl Store for Sled {
         self.query(move |tree| tree.records(parent, &names)).await
     }
 
-    async fn count_records(&self, parents: Vec<Parent>) -> Result<u64> {
+    async fn count_records(&self, parents: Vec<Parent>) -> Result<RecordCount> {
         self.query(move |tree| tree.count_records(&parents)).await
     }
 

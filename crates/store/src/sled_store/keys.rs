@@ -56,22 +56,26 @@ pub fn id_at(bytes: &[u8], start: usize) -> Option<Id> {
 
 /// The value under `h`.
 #[derive(PartialEq)]
-pub struct Entry {
+pub struct StoredHead {
     pub version: u64,
     pub owner: Owner,
     pub head: Vec<u8>,
 }
 
-impl Entry {
+impl StoredHead {
     pub fn encode(&self) -> Vec<u8> {
         [&self.version.to_le_bytes()[..], &self.owner.0, &self.head].concat()
     }
 
     /// Bytes that are too short give an empty head, which is reported as damage when it is read.
-    pub fn decode(bytes: &[u8]) -> Entry {
+    pub fn decode(bytes: &[u8]) -> StoredHead {
         let (version, rest) = bytes.split_first_chunk().unwrap_or((&[1; 8], &[]));
         let (owner, head) = rest.split_first_chunk().unwrap_or((&[0; 32], &[]));
-        Entry { version: u64::from_le_bytes(*version), owner: Owner(*owner), head: head.to_vec() }
+        StoredHead {
+            version: u64::from_le_bytes(*version),
+            owner: Owner(*owner),
+            head: head.to_vec(),
+        }
     }
 }
 

@@ -73,7 +73,7 @@ pub fn rebuild(
 
     let mut lost = new.damaged;
     for (id, version) in old.unreadable {
-        let back = tree.entry(id)?.map(|entry| entry.version);
+        let back = tree.head(id)?.map(|stored| stored.version);
         if back.is_none() || back < version {
             lost.insert(id);
         }
@@ -117,7 +117,7 @@ impl Builder<'_> {
 
     /// Of a game's sound copies, the one with the highest version stays.
     fn take_game(&mut self, game: GameBytes) -> Attempt<()> {
-        let (id, there) = (game.id, self.tree.entry(game.id)?);
+        let (id, there) = (game.id, self.tree.head(game.id)?);
         let is_newer = there.as_ref().is_none_or(|there| there.version < game.version);
         if !is_newer && !self.damaged.contains(&id) {
             return Ok(());

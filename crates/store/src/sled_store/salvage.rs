@@ -48,8 +48,8 @@ pub fn salvage(tree: &Tree, mut take: impl FnMut(Item) -> Attempt<()>) -> Attemp
             if let Ok(Some(game)) = guarded(|| tree.load(id)) {
                 take(Item::Game(game))?;
             } else {
-                let entry = guarded(|| tree.entry(id)).ok().flatten();
-                salvage.unreadable.insert(id, entry.map(|entry| entry.version));
+                let stored = guarded(|| tree.head(id)).ok().flatten();
+                salvage.unreadable.insert(id, stored.map(|stored| stored.version));
             }
         }
         guarded(|| tree.record_items(parent)).into_iter().flatten().try_for_each(&mut take)?;

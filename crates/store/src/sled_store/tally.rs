@@ -6,7 +6,7 @@
 
 use super::{
     fault::{Attempt, Fault, guarded},
-    keys::{self, Entry, RecordHeader},
+    keys::{self, RecordHeader, StoredHead},
     tree::Tree,
 };
 
@@ -29,7 +29,7 @@ impl Tree {
     fn count_tally(&self) -> Attempt<u64> {
         let (mut tally, mut games) = (0u64, 0);
         for value in self.db.scan_prefix([keys::HEADS]).values() {
-            (tally, games) = (tally.wrapping_add(Entry::decode(&value?).version), games + 1);
+            (tally, games) = (tally.wrapping_add(StoredHead::decode(&value?).version), games + 1);
         }
         for value in keys::RECORDS.into_iter().flat_map(|it| self.db.scan_prefix([it]).values()) {
             tally = tally.wrapping_add(RecordHeader::decode(&value?).0.version);

@@ -15,14 +15,14 @@ use tilefold_protocol::{Id, Owner};
 use super::{
     fault::{Attempt, guarded},
     folder,
-    keys::{self, Entry, RecordHeader},
+    keys::{self, RecordHeader, StoredHead},
 };
 use crate::{
     backup::Item,
     game::GameBytes,
     listing::{Listing, Prefixes},
     record::{Parent, RawRecord},
-    store::{NameRange, PAGE},
+    store::{NameRange, PAGE, RecordCount},
 };
 
 /// Live games are held by the service, and lists come from its index, so sled's cache (1 GiB by
@@ -104,8 +104,8 @@ impl Tree {
         guarded(|| Ok(self.db.iter().try_for_each(|pair| pair.map(drop))?))
     }
 
-    pub fn entry(&self, id: Id) -> Attempt<Option<Entry>> {
-        Ok(self.db.get(keys::of(keys::HEADS, id))?.map(|bytes| Entry::decode(&bytes)))
+    pub fn head(&self, id: Id) -> Attempt<Option<StoredHead>> {
+        Ok(self.db.get(keys::of(keys::HEADS, id))?.map(|bytes| StoredHead::decode(&bytes)))
     }
 
     pub(super) fn chunks_from(&self, id: Id, first: u32) -> sled::Iter {
@@ -114,7 +114,7 @@ impl Tree {
 
     /// It may mix two versions if the game is written meanwhile.
     pub fn load(&self, id: Id) -> Attempt<Option<GameBytes>> {
-        let Some(Entry { version, owner, head }) = self.entry(id)? else { return Ok(None) };
+        let Some(StoredHead { version, owner, head }) = self.head(id)? else { return Ok(None) };
         let chunks = self.chunks_from(id, 0).values().map(|chunk| Ok(chunk?.to_vec()));
         Ok(Some(GameBytes { id, owner, version, head, chunks: chunks.collect::<Attempt<_>>()? }))
     }
@@ -130,7 +130,7 @@ impl Tree {
     pub fn listings(&self, ids: &[Id], prefixes: Prefixes) -> Attempt<Vec<Listing>> {
         let mut listings = Vec::with_capacity(ids.len());
         for &id in ids {
-            let Some(Entry { owner, head, .. }) = self.entry(id)? else { continue };
+            let Some(StoredHead { owner, head, .. }) = self.head(id)? else { continue };
             let mut listing = Listing { id, owner, head, records: Vec::new(), record_bytes: 0 };
             for found in self.record_headers(Parent::Game(id)) {
                 let (name, RecordHeader { length: Some(length), .. }) = found? else { continue };
@@ -207,9 +207,12 @@ impl Tree {
         Ok(found)
     }
 
-    pub fn count_records(&self, parents: &[Parent]) -> Attempt<u64> {
-        let headers = parents.iter().flat_map(|&parent| self.record_headers(parent));
-        headers.map(|found| Ok(u64::from(found?.1.length.is_some()))).sum()
+    pub fn count_records(&self, parents: &[Parent]) -> Attempt<RecordCount> {
+        let mut count = RecordCount::default();
+        for found in parents.iter().flat_map(|&parent| self.record_headers(parent)) {
+            count.add(found?.1.length.is_some());
+        }
+        Ok(count)
     }
 
     /// A backup's items for a parent's records.
