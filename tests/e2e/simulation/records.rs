@@ -219,8 +219,7 @@ impl World {
         };
         let answered = self.at_once(&count).await.iter().filter(|it| it.is_ok()).count() as u64;
         let drills = self.services[0].drills.list(me).await.unwrap().drills;
-        let counted =
-            drills.first().map_or(0, |drill| drill.rate.attempts as u64) - self.model.attempts;
+        let counted = drills.first().map_or(0, |drill| drill.rate.attempts) - self.model.attempts;
         assert!((answered..=2).contains(&counted) && (answered == 2 || self.faults > 0));
         self.model.attempts += counted;
     }
@@ -283,9 +282,9 @@ impl World {
         };
         let results = self.twice(redeem).await;
         let mut joined = Vec::new();
-        for n in 0..2 {
+        for (n, result) in results.iter().enumerate() {
             let player = self.services[n].players.of_key(other(first + n).key).await.unwrap();
-            assert!(results[n].is_err() || player.id == me.id);
+            assert!(result.is_err() || player.id == me.id);
             joined.extend((player.id == me.id).then_some(first + n));
         }
         assert_eq!(joined.len(), 1, "a code works once");
@@ -313,7 +312,7 @@ impl World {
         assert!(deleted.iter().eq(model.deleted.iter().map(|(id, it)| (id, &it.title))));
 
         let drills = service.drills.list(me).await.unwrap().drills;
-        assert_eq!(drills.iter().map(|it| it.rate.attempts as u64).sum::<u64>(), model.attempts);
+        assert_eq!(drills.iter().map(|it| it.rate.attempts).sum::<u64>(), model.attempts);
         let queue = service.puzzles.queue(me).await.unwrap();
         assert!(
             queue.due + queue.waiting == 1
