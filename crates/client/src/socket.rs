@@ -25,7 +25,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 const FIRST_RETRY: Duration = Duration::from_millis(50);
 const SLOWEST_RETRY: Duration = Duration::from_secs(1);
 
-/// The default is 128 KiB, and is cleared for every read.
+/// tungstenite's default buffer is 128 KiB, and it clears the buffer for every read.
 const READ_BUFFER_BYTES: usize = 4096;
 
 pub type Stream = WebSocketStream<MaybeTlsStream<TcpStream>>;

@@ -70,7 +70,7 @@ impl Formation {
     }
 }
 
-/// The formations that were seen last. Few moves shift a large tile, so nearly every board finds its own.
+/// The formations that were seen last. Few moves shift a large tile, so nearly every board's formation is among them.
 pub struct Formations {
     rows: usize,
     known: Box<[Formation; 256]>,
@@ -83,7 +83,7 @@ impl Formations {
 
     #[inline]
     pub fn of(&mut self, board: u64) -> &Formation {
-        // An exponent of 9 or more has its top bit, and another.
+        // An exponent of 9 or more has its top bit set, and at least one other bit.
         let large = board >> 3 & (board >> 2 | board >> 1 | board) & EVERY_CELL;
         let tiles = board & (15 * large);
         let known = &mut self.known[(tiles.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize];

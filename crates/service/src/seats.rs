@@ -15,9 +15,9 @@ use crate::{costs::BYTES_PER_MOVE, players::Players, quota::Quota};
 
 const EVERY: Duration = Duration::from_millis(500);
 
-/// A game grows by this many moves before its player's quota is counted for the first time. After
-/// that it may use the room that was found, up to the second number.
+/// A game grows by this many moves before its player's quota is counted for the first time.
 const FIRST_MOVES: usize = 256;
+/// Between later counts, a game may grow by as much as the quota had left, up to this many moves.
 const MOST_MOVES: u64 = 16_384;
 
 pub struct Seats {

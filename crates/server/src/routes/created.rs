@@ -10,7 +10,7 @@ use tilefold_protocol::GameInfo;
 
 pub struct Created<T = GameInfo>(pub T);
 
-/// 201 if it is new, and 200 if it was there.
+/// 201 if the request made the resource, and 200 if the resource existed already.
 pub struct Ensured<T> {
     pub it: T,
     pub is_new: bool,

@@ -31,7 +31,7 @@ impl Pacer {
         Pacer { game, times }
     }
 
-    /// Its row after so many milliseconds of the race, if that differs from `row`.
+    /// The bot's row after so many milliseconds of the race, if that differs from `row`.
     pub fn advance(&self, row: &Row, elapsed: u64) -> Option<Row> {
         let ply = self.times.partition_point(|&time| time < elapsed).saturating_sub(1);
         let over = ply + 1 == self.times.len();

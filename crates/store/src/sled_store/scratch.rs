@@ -27,7 +27,7 @@ pub fn places(folder: Option<&LockedFolder>) -> Vec<PathBuf> {
 pub fn clear(folder: &LockedFolder) {
     for entry in fs::read_dir(&folder.path).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().starts_with(PREFIX) {
-            // In a read-only folder it stays, and does no harm.
+            // In a read-only folder the copy stays, and does no harm.
             let _ = fs::remove_dir_all(entry.path());
         }
     }
@@ -70,7 +70,7 @@ impl Scratch {
     }
 
     /// Takes away the names of files that are open, so that not even a kill leaves them behind.
-    /// Windows refuses, and removes them on drop.
+    /// Windows does not allow that, so there the files are removed on drop.
     pub fn unlink(&self) {
         let _ = fs::remove_dir_all(&self.0);
     }
