@@ -16,9 +16,7 @@ pub use backups::{back_up, copy_backup};
 pub use data_folder::DataFolder;
 pub use error::{Error, Result};
 pub use local_key::replace_key;
-pub use replay_files::{
-    MAX_FOLDER_FILES, TooManyFiles, import_file, read_replay_file, replay_files,
-};
+pub use replay_files::{MAX_FOLDER_FILES, TooManyFiles, read_replay_file, replay_files};
 pub use restore::{OtherKey, has_other_key, restore, restore_into};
 pub use signal::stop_signal;
 pub use tilefold_store::{AutoBackups, backup::Restored};

@@ -1,4 +1,4 @@
-//! Replay files on the disk: finding those in a folder, reading one, and importing it.
+//! Replay files on the disk: finding those in a folder, and reading one.
 
 use std::{
     fs::File,
@@ -6,12 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use tilefold_client::Api;
-use tilefold_protocol::GameInfo;
 use tilefold_replay::MAX_FILE_BYTES;
 use walkdir::{DirEntry, WalkDir};
-
-use crate::Error;
 
 /// More than this is rather a whole disk that was picked by mistake.
 pub const MAX_FOLDER_FILES: usize = 10_000;
@@ -47,11 +43,4 @@ pub fn read_replay_file(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::other(tilefold_replay::Error::TooLarge));
     }
     Ok(bytes)
-}
-
-/// Adds a replay file to the library. An error names the file.
-pub async fn import_file(api: &Api, path: &Path) -> Result<GameInfo, Error> {
-    let bytes = read_replay_file(path).map_err(Error::file(path))?;
-    let imported = api.import(bytes, &Default::default()).await;
-    imported.map(|imported| imported.game).map_err(io::Error::other).map_err(Error::file(path))
 }
