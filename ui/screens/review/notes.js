@@ -15,6 +15,13 @@ export const MAX_NOTE_CHARS = 1000;
 /** @param {string} text */
 export const lengthOf = (text) => [...text.trim()].length;
 
+/** Both texts of a note. Lines that they share come once, or two tabs would double the note at each turn. @param {string} stored @param {string} typed */
+function joinTexts(stored, typed) {
+  const known = new Set(stored.split("\n").filter(Boolean));
+  const added = typed.split("\n").filter((line) => !known.has(line));
+  return added.some(Boolean) ? [stored, ...added].join("\n") : stored;
+}
+
 /**
  * @typedef {object} Edit
  * @property {string} [text]
@@ -120,7 +127,7 @@ export class Notes {
     const { text, bookmark, replaces } = change;
     if (stored?.text && replaces && !replaces.includes(stored.text)) {
       // The note was written in another tab or on another device meanwhile.
-      this.edit(ply, { text: `${stored.text}\n${text}`, replaces: [stored.text] });
+      this.edit(ply, { text: joinTexts(stored.text, text ?? ""), replaces: [stored.text] });
       toast(t("notesJoined", ply));
       return;
     }
