@@ -1,6 +1,6 @@
 // Continue on my phone: a link and a QR code that make another device one of mine.
 
-import { send, server } from "../core/api.js";
+import { get, Refused, send, server } from "../core/api.js";
 import { button, every, field, fill, reveal } from "../core/dom.js";
 import { html, textButton } from "../core/markup.js";
 import { refreshMe } from "../core/me.js";
@@ -18,7 +18,8 @@ const CODE_MS = 10 * 60_000;
 /**
  * @typedef {object} PairState
  * @property {Me} me
- * @property {string} [code] Unset once it has expired.
+ * @property {string} [code] Unset once it has expired or been used.
+ * @property {boolean} [isUsed] Whether it was used, also by a device that was mine already.
  * @property {Api.DeviceInfo} [joined] The device that has used the code.
  */
 
@@ -37,12 +38,13 @@ const markup = () => html`
   ${textButton("renew", "newCode", "primary")}`;
 
 /** @param {HTMLElement} root @param {Readonly<PairState>} state @param {string} link */
-function render(root, { me, code, joined }, link) {
+function render(root, { me, code, isUsed, joined }, link) {
   const reach = reachOf(me);
   const mustShare = reach === "reachLocal" && me.share;
   const how = mustShare ? "pairShareFirst" : reach === "reachLocal" ? "pairOnlyHere" : "pairScan";
+  const whyNot = isUsed ? "codeUsed" : "codeExpired";
   fill(root, {
-    news: joined ? t("paired", deviceName(joined.name)) : t(code ? how : "codeExpired"),
+    news: joined ? t("paired", deviceName(joined.name)) : t(code ? how : whyNot),
   });
   field(root, "network").checked = Boolean(me.share?.on);
   reveal(root, {
@@ -56,6 +58,13 @@ function render(root, { me, code, joined }, link) {
 /** @param {AbortSignal} signal */
 const newCode = async (signal) =>
   /** @type {Api.Pairing} */ (await send("POST", "me/pairings", {}, signal)).code;
+
+/** @param {string} code @param {AbortSignal} signal */
+const isGone = (code, signal) =>
+  get(`pairings/${code}`, signal).then(
+    () => false,
+    (error) => error instanceof Refused && error.code === "not_found",
+  );
 
 /** @param {AbortSignal} opening @param {string} [game] The game to open on the phone, if not the one that I played last. */
 export async function open(opening, game) {
@@ -95,8 +104,13 @@ export async function open(opening, game) {
     if (!state.code || state.joined) return;
     const isNew = (/** @type {Api.DeviceInfo} */ device) =>
       !device.this && !known.some(({ id }) => id === device.id);
+    // In this order, a new device that has used the code is always in the list.
+    const asked = state.code;
+    const wasGone = await isGone(asked, signal);
     state.joined = (await myDevices(signal)).find(isNew);
-    if (Date.now() > madeAt + CODE_MS) state.code = undefined;
+    const isExpired = Date.now() > madeAt + CODE_MS - POLL_MS;
+    if (asked === state.code && (wasGone || isExpired))
+      Object.assign(state, { code: undefined, isUsed: !isExpired });
     if (state.joined || !state.code) update();
   });
   update();

@@ -122,8 +122,7 @@ export function open() {
         !(await confirmed(t("removeDeviceAbout", deviceName(device.name)), "removeDevice"))
       )
         return;
-      await request(`me/devices/${id}`, { method: "DELETE", signal });
-      fetchDevices();
+      await request(`me/devices/${id}`, { method: "DELETE", signal }).finally(fetchDevices);
     },
     async replaceKey() {
       if (!(await confirmed(t("replaceKeyAbout"), "replaceKey"))) return;

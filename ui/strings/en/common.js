@@ -361,7 +361,7 @@ export const strings = {
   reason_cannot_share: "Sharing on this network could not be started.",
   reason_bad_drill_goal: "This drill cannot have that goal.",
   reason_no_puzzle: "This puzzle is gone.",
-  reason_no_race: "There is no such race. Check the link.",
+  reason_no_race: "There is no such race. Its host may have deleted it, or the link is wrong.",
   reason_bad_goal: "This race cannot have that goal.",
   reason_bad_date: "That is not a date.",
   reason_title_too_long: "A title has at most {limit} characters.",

@@ -18,6 +18,7 @@ export const strings = {
   pairWarning:
     "Whoever uses this link gets your whole library, so keep it to yourself. It works once, for ten minutes.",
   codeExpired: "The code has expired.",
+  codeUsed: "The code has been used.",
   newCode: "Make a new code",
   paired: "{0} is now one of your devices. Play on there.",
   joinTitle: "Continue on this device?",

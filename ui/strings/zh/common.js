@@ -350,7 +350,7 @@ export const strings = {
   reason_cannot_share: "无法开启局域网分享。",
   reason_bad_drill_goal: "这个练习不能用该目标。",
   reason_no_puzzle: "这道题已不存在。",
-  reason_no_race: "没有这场比赛，请检查链接。",
+  reason_no_race: "没有这场比赛：可能已被发起人删除，或链接有误。",
   reason_bad_goal: "这场比赛不能使用该目标。",
   reason_bad_date: "日期无效。",
   reason_title_too_long: "标题最多 {limit} 个字符。",

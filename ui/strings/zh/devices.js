@@ -16,6 +16,7 @@ export const strings = {
   pairScan: "用手机相机扫描二维码，然后在手机上确认。",
   pairWarning: "使用此链接的人将获得你的整个棋谱库，请勿外传。链接十分钟内有效，只能使用一次。",
   codeExpired: "二维码已过期。",
+  codeUsed: "二维码已被使用。",
   newCode: "生成新的二维码",
   paired: "{0} 已成为你的设备，可以在那边继续了。",
   joinTitle: "在这台设备上继续吗？",
