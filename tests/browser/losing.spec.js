@@ -259,6 +259,12 @@ test("a note that two tabs write has both texts, and the second is told", async 
   await expect(second).toHaveValue("From the first tab\nFrom the second");
   await expect.poll(stored).toBe("From the first tab\nFrom the second");
 
+  // Lines that both texts have come once.
+  await first.fill("From the first tab\nMore");
+  await expect.poll(stored).toBe("From the first tab\nFrom the second\nMore");
+  await page.reload();
+  await expect(second).toHaveValue(/More$/);
+
   // A reply that is lost makes the tab meet its own text, which is no conflict.
   await expect(part(page, "noteState")).toBeEmpty();
   await page.route("**/notes/3", (route) => route.fetch().then(() => route.abort()), { times: 1 });

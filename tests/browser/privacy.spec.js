@@ -85,6 +85,13 @@ test("a phone scans a code, confirms and has my game, until I remove it", async 
   await phone.goto(link.href);
   await expect(phone.locator(".message")).toContainText("This code has been used");
 
+  // A phone that is paired already is not asked to join again.
+  const { code } = await server.api("me/pairings", {});
+  await phone.goto(`${link.origin}/#/pair/${code}?game=${id}`);
+  await expect(part(phone, "whose")).toHaveText("This device has your library already.");
+  await button(phone, "Continue").click();
+  await expect(part(phone, "moves")).toHaveText("4 moves");
+
   await button(page, "Settings").click();
   await expect(part(page, "devices").getByRole("listitem")).toHaveCount(2);
   await button(page, "Remove").click();
@@ -93,6 +100,7 @@ test("a phone scans a code, confirms and has my game, until I remove it", async 
     .getByRole("button", { name: "Remove" })
     .click();
   await expect(part(page, "devices")).toBeEmpty();
+  await expect(phone.locator(".notice")).toContainText("This device has been removed");
   await phone.goto(`${link.origin}/#/library`);
   await expect(part(phone, "count")).toHaveText("No games here yet.");
   expect((await server.api("games")).total).toBe(1);

@@ -17,6 +17,9 @@ async fn a_paired_key_has_the_players_things_and_brings_its_own() {
     assert_eq!((status, &pairing["link"]), (201, &json!(format!("{}#/pair/{code}", server.url))));
     assert_eq!(server.get("/api/games", code).await["total"], 0, "a code is no key");
     assert_eq!(server.get(&format!("/api/pairings/{code}"), "").await["games"], 4);
+    for (key, mine) in [(local.as_str(), true), (ME, false), ("", false)] {
+        assert_eq!(server.get(&format!("/api/pairings/{code}"), key).await["mine"], mine);
+    }
     let redeem = |key| {
         let agent = "Mozilla/5.0 (Android 14; Mobile; rv:128.0) Gecko/128.0 Firefox/128.0";
         answer(

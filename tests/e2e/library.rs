@@ -279,12 +279,12 @@ async fn the_copy_of_a_deleted_game_goes_after_an_hour_and_copies_have_a_quota()
         service.sweep().await.unwrap();
     };
     for minutes in [2, 0, 0, 59] {
-        assert!(service.pairings.offer(code.as_str()).await.is_ok());
+        assert!(service.pairings.offer(code.as_str(), None).await.is_ok());
         ids.push(service.games.create(player, Default::default()).await.unwrap().id);
         service.trash.delete(ids[ids.len() - 1], player, true).await.unwrap();
         after(minutes).await;
     }
-    assert!(service.pairings.offer(code.as_str()).await.is_err(), "a code lasts ten minutes");
+    assert!(service.pairings.offer(code.as_str(), None).await.is_err(), "a code lasts ten minutes");
     for (game, comes_back) in [(0, false), (1, true), (3, false)] {
         assert_eq!(
             service.trash.undelete(ids[game], player).await.is_ok(),

@@ -15,6 +15,8 @@ export function obstacle({ live, paused }) {
   if (paused) return undefined;
   if (status === "gone")
     return noticeCard("trouble", trouble ? explain(new Refused(trouble)) : t("gone"));
+  if (!rejoiner.plays && trouble?.code === "not_yours")
+    return noticeCard("trouble", t("deviceRemoved"));
   if (!rejoiner.plays)
     return noticeCard("trouble", t("takenOver"), textButton("takeBack", "takeBack"));
   if (status !== "offline" && !rejoiner.isFull) return undefined;

@@ -47,6 +47,8 @@ pub struct PairingOffer {
     /// The name of the device that made the code.
     pub device: String,
     pub games: usize,
+    /// Whether the caller's key is one of that player's already.
+    pub mine: bool,
     #[cfg_attr(feature = "schema", schemars(with = "String", extend("format" = "date-time")))]
     pub expires_at: Timestamp,
 }

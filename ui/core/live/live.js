@@ -115,6 +115,7 @@ export class Live {
       this.#slides = message;
       return;
     }
+    const wasPlaying = this.rejoiner.plays;
     const next = this.rejoiner.hear(message);
     if (next === "rejoin") return this.#reconnect();
     if (message.t === "state") {
@@ -123,7 +124,8 @@ export class Live {
       for (const command of this.#early.splice(0)) this.rejoiner.push(command);
       this.#flush();
     } else if (message.t === "error") {
-      if (message.code !== "not_yours") this.trouble = message;
+      // After a takeover, each command that was still on its way gets `not_yours`.
+      if (message.code !== "not_yours" || wasPlaying) this.trouble = message;
       if (!this.rejoiner.plays) this.#early = [];
       if (next === "stop") this.#end();
     }

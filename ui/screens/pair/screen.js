@@ -12,16 +12,18 @@ import { deviceName, myDevices } from "../../parts/devices.js";
 
 /** @typedef {{offer: Api.PairingOffer, ownGames: number}} PairState */
 
-const markup = () => html`
+/** @param {Api.PairingOffer} offer */
+const markup = ({ mine }) => html`
   <div class="screen stack message">
     <h1>${t("joinTitle")}</h1>
     <p data-part="whose"></p>
     <p class="muted" data-part="consequences"></p>
-    <p class="line">${textButton("join", "joinLibrary", "primary")}<a class="button" href="#/">${t("cancel")}</a></p>
+    <p class="line">${textButton("join", mine ? "continueHere" : "joinLibrary", "primary")}<a class="button" href="#/">${t("cancel")}</a></p>
   </div>`;
 
 /** @param {{root: HTMLElement}} view @param {Readonly<PairState>} state */
 function render({ root }, { offer, ownGames }) {
+  if (offer.mine) return fill(root, { whose: t("joinedAlready") });
   fill(root, {
     whose: t("joinWhose", offer.games, deviceName(offer.device)),
     consequences: [ownGames > 0 && t("joinBrings", ownGames), t("joinWarning")]
@@ -43,7 +45,7 @@ export async function open(visit, code) {
   const join = async (signal) => {
     await send("POST", path, {}, signal).catch(async (error) => {
       // If only the reply was lost, the code is used up and this device has joined.
-      if ((await myDevices(signal)).length <= before.length) throw error;
+      if (!offer.mine && (await myDevices(signal)).length <= before.length) throw error;
     });
     // The device is paired even if the name cannot be fetched.
     if (!recall("name")) remember("name", await nameOf(server.key, signal).catch(() => ""));
@@ -52,7 +54,7 @@ export async function open(visit, code) {
     rename(game ? `g/${encodeURIComponent(game)}` : "");
     await reload();
   };
-  new Screen(visit, { root: build(markup()) }, { offer, ownGames: total }, render).show(
+  new Screen(visit, { root: build(markup(offer)) }, { offer, ownGames: total }, render).show(
     {},
     { join },
   );

@@ -80,6 +80,7 @@ export const strings = {
   newGameStarted: "Your last game is kept.",
   previousGame: "Back to it",
   takenOver: "This game is being played elsewhere.",
+  deviceRemoved: "This device has been removed from the library that holds this game.",
   takeBack: "Play here",
   gone: "This game is no longer there.",
   forgetful: "Storage is blocked, so this browser will not remember your games.",

@@ -33,4 +33,6 @@ export const strings = {
   joinWarning:
     "Join only if you made this link yourself: all its devices can read and delete your games.",
   joinLibrary: "Join this library",
+  joinedAlready: "This device has your library already.",
+  continueHere: "Continue",
 };

@@ -77,6 +77,7 @@ export const strings = {
   newGameStarted: "上一局已保留。",
   previousGame: "回到上一局",
   takenOver: "这局正在别处进行，此处只能观看。",
+  deviceRemoved: "此设备已从这局所在的棋谱库中移除。",
   takeBack: "在这里继续",
   gone: "这局已不存在。",
   forgetful: "存储已被禁用，此浏览器不会记住你的对局。",

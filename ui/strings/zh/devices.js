@@ -24,4 +24,6 @@ export const strings = {
   joinBrings: "本设备上的 {0} 局也将并入该棋谱库。",
   joinWarning: "请仅在链接由你本人生成时加入：该棋谱库的所有设备都能查看和删除你的对局。",
   joinLibrary: "加入此棋谱库",
+  joinedAlready: "此设备已加入你的棋谱库。",
+  continueHere: "继续",
 };

@@ -14,7 +14,7 @@ use super::created::Created;
 use crate::{
     app::{App, Shared},
     body::JsonBody,
-    extract::{Bearer, Maker, PathId},
+    extract::{Bearer, Maker, PathId, Viewer},
     refused::{Answer, Refused},
 };
 
@@ -67,8 +67,9 @@ pub async fn create_pairing(
 pub async fn read_pairing(
     app: Shared,
     PairingCode(code): PairingCode,
+    Viewer(viewer): Viewer,
 ) -> Answer<Json<PairingOffer>> {
-    Ok(Json(app.service.pairings.offer(&code).await?))
+    Ok(Json(app.service.pairings.offer(&code, viewer.as_ref()).await?))
 }
 
 pub async fn pair(

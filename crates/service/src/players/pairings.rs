@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
-use tilefold_live::{Live, Result};
+use tilefold_live::{Live, Player, Result};
 use tilefold_protocol::{Code, Id, Owner, PairingOffer, Reason};
 use tilefold_store::{Parent, Place, Record, Update, Versioned};
 
@@ -61,10 +61,12 @@ impl Pairings {
     }
 
     /// Whose library a code leads to, for the new device to confirm.
-    pub async fn offer(&self, code: &str) -> Result<PairingOffer> {
+    pub async fn offer(&self, code: &str, viewer: Option<&Player>) -> Result<PairingOffer> {
         let (_, Pairing { key, name, expires_at, .. }) = self.find(code).await?;
-        let games = self.indexes.of(&self.players.of_key(key).await?).await?.index.len();
-        Ok(PairingOffer { device: name, games, expires_at })
+        let host = self.players.of_key(key).await?;
+        let games = self.indexes.of(&host).await?.index.len();
+        let mine = viewer.is_some_and(|viewer| viewer.id == host.id);
+        Ok(PairingOffer { device: name, games, mine, expires_at })
     }
 
     /// Uses the code up.
