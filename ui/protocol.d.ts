@@ -1869,6 +1869,10 @@ export interface PairingOffer {
   device: string;
   expires_at: string;
   games: number;
+  /**
+   * Whether the caller's key is one of that player's already.
+   */
+  mine: boolean;
 }
 /**
  * Games in a row, as one point of a plot.
