@@ -1,8 +1,7 @@
 //! Finds the table that fits a board, if one does, and chooses the tiles to hold.
 
-use std::time::Instant;
-
 use tilefold_rules::{Board, Rules};
+use web_time::Instant;
 
 use crate::{
     Endgame, Unsolvable, Wait, exact, solver,

@@ -34,6 +34,7 @@ mod tuples;
 mod turning;
 mod values;
 mod wait;
+mod weights;
 
 pub use advice::{Advice, DEFAULT_DEPTH, MAX_DEPTH, Method, Over, advise, play_out};
 pub use analysis::{Analysis, Effort, Graded, VERSION, analyse};
@@ -42,6 +43,11 @@ pub use grading::Grade;
 pub use hint::{Hint, Outlook, best_move, hint};
 pub use memory::set_memory_account;
 pub use rival::Rival;
-pub use solver::{Endgame, set_cache_folder};
+pub use solver::Endgame;
+#[cfg(not(target_family = "wasm"))]
+pub use solver::set_cache_folder;
 pub use train::{train, train_three_by_four};
 pub use wait::{Progress, Unsolvable, Wait};
+#[cfg(target_family = "wasm")]
+pub use weights::set_weights;
+pub use weights::{WEIGHT_FILES, weights};

@@ -9,10 +9,11 @@ use std::{
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use parking_lot::{Mutex, RwLock};
+use web_time::Instant;
 
 use crate::Unsolvable;
 
@@ -109,7 +110,8 @@ pub struct Kept<T> {
 pub fn table<T: Default + Send + Sync + 'static>(name: String) -> Arc<RwLock<Kept<T>>> {
     static SWEEPER: Once = Once::new();
     SWEEPER.call_once(|| {
-        thread::spawn(|| {
+        // WebAssembly has no threads. There the page ends a worker that is idle.
+        let _ = thread::Builder::new().spawn(|| {
             loop {
                 thread::sleep(IDLE / 4);
                 drop_unused(IDLE);

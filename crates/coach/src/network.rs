@@ -11,6 +11,7 @@ use crate::{
     grid::Grid,
     tuples::{self, DISCOUNT, FourByFour, Shape, ThreeByFour, WEIGHTS},
     values::Values,
+    weights::weights,
 };
 
 /// The network learnt its risks from play without search, which loses about twice as often as the coach.
@@ -33,11 +34,12 @@ const DEEPEST: u8 = 10;
 
 type Weights = LazyLock<Box<[u8; WEIGHTS]>>;
 
-static FOUR_BY_FOUR: Weights = LazyLock::new(|| load(include_bytes!("../weights.bin")));
-static THREE_BY_FOUR: Weights = LazyLock::new(|| load(include_bytes!("../weights-3x4.bin")));
+static FOUR_BY_FOUR: Weights = LazyLock::new(|| load("weights.bin"));
+static THREE_BY_FOUR: Weights = LazyLock::new(|| load("weights-3x4.bin"));
 static LEVELS: LazyLock<[f32; 256]> = LazyLock::new(|| from_fn(|byte| tuples::weight(byte as u8)));
 
-fn load(file: &[u8]) -> Box<[u8; WEIGHTS]> {
+fn load(name: &str) -> Box<[u8; WEIGHTS]> {
+    let file = weights(name).expect("the weights are built in, or have been given");
     tuples::decode(file).expect("the file fits the network")
 }
 

@@ -1,9 +1,10 @@
 //! Bots to race against. Each plays its whole game at once, with the times that it would have taken.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand_pcg::{Pcg64, rand_core::Rng};
 use tilefold_rules::{Dir, Game};
+use web_time::Instant;
 
 use crate::advise;
 

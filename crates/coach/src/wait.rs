@@ -1,9 +1,8 @@
 //! Waiting for the solver: for how long, how far it has got, and why it may give no answer.
 
-use std::{
-    ops::ControlFlow,
-    time::{Duration, Instant},
-};
+use std::{ops::ControlFlow, time::Duration};
+
+use web_time::Instant;
 
 /// How far the solver has got. Boards are first found, and then valued.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -12,11 +11,21 @@ pub struct Progress {
     pub valued: usize,
 }
 
+impl Progress {
+    /// From 0 to 1. How many boards there are to find is not known beforehand, so the first half is a guess.
+    pub fn share(self) -> f64 {
+        let (found, valued) = (self.found as f64, self.valued as f64);
+        let half = 0.5 * found / (found + 3e6);
+        half + (1.0 - half) * valued / found.max(1.0)
+    }
+}
+
 /// How long a caller waits for a table that is not there yet.
 pub enum Wait<'a> {
     /// Until it is solved. The function hears the progress, and may cancel.
     Solved(&'a mut dyn FnMut(Progress) -> ControlFlow<()>),
     /// This long. The work then goes on in the background, so that a later call finds it done.
+    /// WebAssembly has no background, so there this solves nothing.
     For(Duration),
 }
 

@@ -39,12 +39,9 @@ static BACKGROUND: Mutex<Option<Progress>> = Mutex::new(None);
 /// The problem and the board that were last found too large, so that asking again is refused at once.
 static REFUSED: Mutex<Option<(String, u64)>> = Mutex::new(None);
 
-/// From 0 to 1. How many boards there are to find is not known beforehand, so the first half is a guess.
+/// From 0 to 1.
 pub fn background_progress() -> f64 {
-    let Progress { found, valued } = BACKGROUND.lock().unwrap_or_default();
-    let (found, valued) = (found as f64, valued as f64);
-    let half = 0.5 * found / (found + 3e6);
-    half + (1.0 - half) * valued / found.max(1.0)
+    BACKGROUND.lock().unwrap_or_default().share()
 }
 
 pub fn values<P: Problem>(problem: &P, board: u64, wait: Wait) -> Result<Values, Unsolvable> {
@@ -68,7 +65,7 @@ pub fn values<P: Problem>(problem: &P, board: u64, wait: Wait) -> Result<Values,
         idle => *idle = Some(Progress::default()),
     }
     let (problem, (sender, result)) = (problem.clone(), mpsc::channel());
-    thread::spawn(move || {
+    let spawned = thread::Builder::new().spawn(move || {
         let name = problem.name();
         let values = solve(&problem, board, &mut |progress| {
             *BACKGROUND.lock() = Some(progress);
@@ -80,6 +77,10 @@ pub fn values<P: Problem>(problem: &P, board: u64, wait: Wait) -> Result<Values,
         *BACKGROUND.lock() = None;
         sender.send(values)
     });
+    if spawned.is_err() {
+        *BACKGROUND.lock() = None;
+        return Err(Unsolvable::NotYet);
+    }
     result.recv_timeout(timeout).unwrap_or(Err(Unsolvable::NotYet))
 }
 

@@ -26,7 +26,9 @@ pub fn three_by_three(
     wait: Wait,
 ) -> Option<Result<Values, Unsolvable>> {
     let (grid, bits) = Grid::of(rules, board)?;
-    let fits = rules == Rules::Classic
+    // A browser has no disk to keep so large a table on, and a phone has no memory for it.
+    let fits = cfg!(not(target_family = "wasm"))
+        && rules == Rules::Classic
         && (grid.size.rows(), grid.size.cols()) == (3, 3)
         && board.top() <= 10;
     (fits && grid::sum(bits) <= MAX_SUM).then(|| tables::values(&ThreeByThree(grid), bits, wait))
