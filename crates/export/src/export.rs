@@ -3,15 +3,15 @@
 use std::io::{self, Write};
 
 use tilefold_protocol::{ExportOptions, Refusal, Theme};
-use tilefold_replay::{Replay, json, tfold, verse};
-use tilefold_rules::Rules;
+use tilefold_replay::Replay;
 
 use crate::{
     clip::Clip,
     draw::{Layout, Moment, Projector},
     film::Film,
     format::Format,
-    html,
+    html::PageFiles,
+    plain::Plain,
     plies::ply,
 };
 
@@ -25,11 +25,10 @@ pub struct Export {
 }
 
 enum Content {
-    Bytes(Vec<u8>),
+    Plain(Plain),
     Gif(Film),
     Png(usize),
     Clip(Clip),
-    Html,
 }
 
 impl Export {
@@ -38,16 +37,6 @@ impl Export {
         let end = replay.game.ply();
         let mut note = None;
         let content = match format {
-            Format::Json => Content::Bytes(json::write(&replay)),
-            Format::Tfold => Content::Bytes(tfold::write(&replay)),
-            Format::Verse => {
-                if replay.game.setup().rules == Rules::Sprint {
-                    note = Some(
-                        ".vrs has no place for the rules, so this reads back as classic".into(),
-                    );
-                }
-                Content::Bytes(verse::write(&replay)?)
-            }
             Format::Png => Content::Png(ply("at", options.at.unwrap_or(end), end)?),
             Format::Gif if !format.is_clip(options) => {
                 let film = Film::new(end, options)?;
@@ -59,7 +48,11 @@ impl Export {
                 note = clip.note();
                 Content::Clip(clip)
             }
-            Format::Html => html::check(end).map(|()| Content::Html)?,
+            Format::Json | Format::Tfold | Format::Verse | Format::Html => {
+                let plain = Plain::new(&replay, format)?;
+                note = plain.note.clone();
+                Content::Plain(plain)
+            }
         };
         Ok(Export { replay, content, theme: options.theme, note })
     }
@@ -72,7 +65,10 @@ impl Export {
     ) -> io::Result<()> {
         let (game, theme) = (&self.replay.game, self.theme);
         match &self.content {
-            Content::Bytes(bytes) => out.write_all(bytes),
+            Content::Plain(plain) => {
+                let progress = |done| progress(done, game.ply());
+                plain.write(&self.replay, theme, &PageFiles::BUILT_IN, out, progress)
+            }
             Content::Png(ply) => {
                 let mut projector =
                     Projector::new(game, theme, Layout::Still, 2 * Layout::FILM_WIDTH, "");
@@ -80,9 +76,6 @@ impl Export {
             }
             Content::Gif(film) => film.write(game, theme, out, progress),
             Content::Clip(clip) => clip.write(game, theme, out, progress),
-            Content::Html => {
-                html::write(&self.replay, theme, &mut *out, |done| progress(done, game.ply()))
-            }
         }?;
         out.flush()
     }

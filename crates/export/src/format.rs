@@ -4,8 +4,6 @@ use std::str::FromStr;
 
 use tilefold_protocol::{Code, ExportOptions, Refusal};
 
-use crate::ffmpeg::Ffmpeg;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Json,
@@ -60,6 +58,10 @@ impl Format {
 
     /// Whether this computer can write the format. It may run `ffmpeg`, so it blocks.
     pub fn check_available(self) -> Result<(), Refusal> {
-        if self == Format::Mp4 { Ffmpeg::find().map(drop) } else { Ok(()) }
+        #[cfg(not(target_family = "wasm"))]
+        if self == Format::Mp4 {
+            crate::ffmpeg::Ffmpeg::find()?;
+        }
+        Ok(())
     }
 }

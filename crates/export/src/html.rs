@@ -18,29 +18,53 @@ pub fn check(moves: usize) -> Result<(), Refusal> {
     Err(Code::CannotExport.because(message).with(Reason::TooLongForPage { limit: MAX_MOVES }))
 }
 
-macro_rules! ui {
+/// The contents of [`PageFiles::PATHS`], in that order. The page's worker fetches them, so that a
+/// change to a style leaves its WebAssembly as it is.
+pub struct PageFiles<'a>(pub [&'a [u8]; 8]);
+
+macro_rules! page_files {
     ($($path:literal),*) => {
-        concat!($(include_str!(concat!("../../../ui/", $path))),*)
+        impl PageFiles<'static> {
+            /// In ui/.
+            pub const PATHS: [&'static str; 8] = [$($path),*];
+
+            #[cfg(not(target_family = "wasm"))]
+            pub(crate) const BUILT_IN: Self =
+                PageFiles([$(include_bytes!(concat!("../../../ui/", $path))),*]);
+        }
     };
 }
 
-const STYLE: &str = ui!("css/colours.css", "css/board.css", "offline/style.css");
-/// Three modules that import nothing, and the call that connects them.
-const SCRIPT: &str = concat!(
-    ui!("parts/board.js", "parts/playback.js", "offline/main.js"),
-    "start({ Board, Playback, PACES });"
+page_files!(
+    "offline/page.html",
+    "digits.ttf",
+    "css/colours.css",
+    "css/board.css",
+    "offline/style.css",
+    "parts/board.js",
+    "parts/playback.js",
+    "offline/main.js"
 );
+
+/// The scripts are modules that import nothing. This call connects them.
+const START: &str = "start({ Board, Playback, PACES });";
+
+/// A browser drops carriage returns before it compares a hash.
+fn text(files: &[&[u8]]) -> String {
+    String::from_utf8_lossy(&files.concat()).replace('\r', "")
+}
 
 pub fn write(
     replay: &Replay,
     theme: Theme,
+    files: &PageFiles,
     mut out: impl Write,
     mut progress: impl FnMut(usize),
 ) -> io::Result<()> {
-    let font = BASE64_STANDARD.encode(include_bytes!("../../../ui/digits.ttf"));
-    let style = STYLE.replace("../digits.ttf", &format!("data:font/ttf;base64,{font}"));
-    // A browser drops carriage returns before it compares a hash.
-    let [script, style] = [SCRIPT, &style].map(|text| text.replace('\r', ""));
+    let [page, font, colours, board_style, own_style, scripts @ ..] = files.0;
+    let font = format!("data:font/ttf;base64,{}", BASE64_STANDARD.encode(font));
+    let style = text(&[colours, board_style, own_style]).replace("../digits.ttf", &font);
+    let script = text(&scripts) + START;
     let hash = |text: &str| BASE64_STANDARD.encode(Sha256::digest(text));
     let policy = format!(
         "default-src 'none'; font-src data:; style-src 'sha256-{}'; script-src 'sha256-{}'",
@@ -51,7 +75,7 @@ pub fn write(
         "<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\">\n\
          <style>{style}</style>\n<script type=\"module\">{script}</script>"
     );
-    let page = ui!("offline/page.html").replace("<!-- style and script -->", &head);
+    let page = text(&[page]).replace("<!-- style and script -->", &head);
     let (before, after) =
         page.split_once("null</script>").expect("page.html has a place for the game");
 

@@ -4,7 +4,11 @@ use tilefold_protocol::{Exports, Stretch};
 use tilefold_replay::verse;
 use tilefold_rules::Game;
 
-use crate::{ffmpeg::Ffmpeg, html, timing::Timing};
+use crate::{format::Format, html};
+
+/// How long a clip's first board stands, and the last.
+pub const LEAD_SECONDS: f64 = 0.5;
+pub const TAIL_SECONDS: f64 = 1.5;
 
 /// Moves a second at which each can still be followed.
 const WATCHING_SPEED: f64 = 5.0;
@@ -19,7 +23,7 @@ pub fn exports(game: &Game) -> Exports {
     let checks = [
         ("vrs", verse::check(game).map_err(Into::into)),
         ("html", html::check(game.ply())),
-        ("mp4", Ffmpeg::find().map(drop)),
+        ("mp4", Format::Mp4.check_available()),
     ];
     let refused = checks.into_iter().filter_map(|(name, check)| Some((name.into(), check.err()?)));
     let up_to = |to: usize| Stretch { from: to.saturating_sub(RUN_UP), to, speed: WATCHING_SPEED };
@@ -33,7 +37,12 @@ pub fn exports(game: &Game) -> Exports {
 
 /// The speed of a clip that is given none.
 pub fn usual_speed(moves: usize) -> f64 {
-    Timing::speed_to_last(WHOLE_SECONDS, moves).max(WATCHING_SPEED)
+    speed_to_last(WHOLE_SECONDS, moves).max(WATCHING_SPEED)
+}
+
+/// The speed, to a hundredth, at which so many moves make a clip of this length.
+fn speed_to_last(seconds: f64, moves: usize) -> f64 {
+    (moves as f64 / (seconds - LEAD_SECONDS - TAIL_SECONDS) * 100.0).ceil() / 100.0
 }
 
 /// The ply after the first merge that makes as large a tile as any.

@@ -2,11 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use crate::draw::{MOVE_SECONDS, Moment};
-
-/// How long the first board stands, and the last.
-const LEAD_SECONDS: f64 = 0.5;
-const TAIL_SECONDS: f64 = 1.5;
+use crate::{
+    draw::{MOVE_SECONDS, Moment},
+    picks::{LEAD_SECONDS, TAIL_SECONDS},
+};
 
 /// With more moves a second than frames, about this many a second are shown, each with its slide.
 const SAMPLED_SPEED: f64 = 10.0;
@@ -23,11 +22,6 @@ pub struct Timing {
 }
 
 impl Timing {
-    /// The speed, to a hundredth, at which so many moves make a clip of this length.
-    pub fn speed_to_last(seconds: f64, moves: usize) -> f64 {
-        (moves as f64 / (seconds - LEAD_SECONDS - TAIL_SECONDS) * 100.0).ceil() / 100.0
-    }
-
     fn moves(&self) -> usize {
         self.plies.end() - self.plies.start()
     }

@@ -1,10 +1,13 @@
 //! HTTP bodies and queries for importing, exporting several games, and a player's progress.
 
+use std::{collections::BTreeSet, path::Path};
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use tilefold_replay::Replay;
 use tilefold_rules::{Rules, Size};
 
-use crate::{BestSplit, GameInfo, Id, Position};
+use crate::{BestSplit, Code, GameInfo, Id, MAX_TITLE_CHARS, Position, Refusal};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -15,6 +18,17 @@ pub struct ImportOptions {
     /// An imported game with the same moves and tiles is the same game, even if only one of the two
     /// has its seed.
     pub by_tiles: bool,
+}
+
+impl ImportOptions {
+    /// The file's own title, or else its name without folders and ending.
+    pub fn title_for(&self, own: &str) -> String {
+        let stem = self.file.as_ref().and_then(|file| Path::new(file).file_stem()?.to_str());
+        // AndStatus gives its files two endings.
+        let stem = stem.map(|stem| stem.trim_end_matches(".game2048"));
+        let title = if own.trim().is_empty() { stem.unwrap_or_default() } else { own };
+        String::from_iter(title.trim().chars().take(MAX_TITLE_CHARS)).trim_end().into()
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -38,6 +52,13 @@ pub struct Preview {
     pub position: Position,
 }
 
+impl From<Replay> for Preview {
+    fn from(replay: Replay) -> Preview {
+        let (setup, position) = (replay.game.setup(), replay.game.position().into());
+        Preview { rules: setup.rules, size: setup.size, title: replay.title, position }
+    }
+}
+
 /// Games to export together.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -47,6 +68,15 @@ pub struct NewArchive {
 
 impl NewArchive {
     pub const MAX_GAMES: usize = 500;
+
+    /// Each game once, in the archive's order.
+    pub fn checked(self) -> Result<BTreeSet<Id>, Refusal> {
+        if !(1..=Self::MAX_GAMES).contains(&self.games.len()) {
+            let why = format!("an archive holds 1 to {} games", Self::MAX_GAMES);
+            return Err(Code::BadRequest.because(why));
+        }
+        Ok(BTreeSet::from_iter(self.games))
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]

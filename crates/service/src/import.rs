@@ -1,12 +1,10 @@
 //! Turning a replay into a game of the library, once.
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use tilefold_live::{Access, Live, Player, Result, discard, offload};
-use tilefold_protocol::{
-    Code, Id, ImportOptions, Imported, MAX_TITLE_CHARS, Origin, Owner, time_played,
-};
+use tilefold_protocol::{Code, Id, ImportOptions, Imported, Origin, Owner, time_played};
 use tilefold_replay::{Note, Replay, tfold};
 use tilefold_rules::{Game, Seed, Setup, Spawns};
 use tilefold_store::{GameWrite, StoredGame, Update};
@@ -77,7 +75,7 @@ impl Imports {
         mut replay: Replay,
         options: ImportOptions,
     ) -> Result<Imported> {
-        let title = title_for(&replay.title, options.file.as_deref());
+        let title = options.title_for(&replay.title);
         let (notes, size) = (std::mem::take(&mut replay.notes).into(), replay.game.ply());
         let (owner, seed, now) = (player.clone(), self.config.new_seed(), self.config.now());
         let (game, fingerprints) =
@@ -264,15 +262,6 @@ fn fuller(mut there: StoredGame, new: &StoredGame) -> Option<StoredGame> {
         head.name = new.head.name.clone();
     }
     Some(there)
-}
-
-/// The file's own title, or else its name without folders and ending.
-fn title_for(own: &str, file: Option<&str>) -> String {
-    let stem = file.and_then(|file| Path::new(file).file_stem()?.to_str());
-    // AndStatus gives its files two endings.
-    let stem = stem.map(|stem| stem.trim_end_matches(".game2048"));
-    let title = if own.trim().is_empty() { stem.unwrap_or_default() } else { own };
-    String::from_iter(title.trim().chars().take(MAX_TITLE_CHARS)).trim_end().into()
 }
 
 /// The game to store, and for each of the player's owners a fingerprint of its setup and moves.

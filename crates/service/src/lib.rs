@@ -27,5 +27,4 @@ pub use players::{LOCAL_DEVICE_NAME, NamedKey, device_id, player_in_backup, play
 pub use races::Spectator;
 pub use restoring::restore_scope;
 pub use service::Service;
-pub use study::{AnalysisStep, coach_rate};
 pub use tilefold_live::{DEFAULT_MEMORY_BYTES, Delivery, Player, Result, Session};

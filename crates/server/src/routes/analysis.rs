@@ -3,7 +3,6 @@
 use std::{
     io::{self, Write},
     ops::ControlFlow,
-    time::{Duration, Instant},
 };
 
 use axum::{
@@ -11,10 +10,9 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use serde::Serialize;
-use tilefold_coach::Analysis;
 use tilefold_protocol::{Code, Id};
-use tilefold_service::{AnalysisStep, Player};
+use tilefold_service::Player;
+use tilefold_study::AnalysisLine;
 
 use crate::{
     app::Shared,
@@ -24,26 +22,7 @@ use crate::{
     stream,
 };
 
-/// Moves between lines of progress, and the longest time. Only a write finds that the client has left.
-const PROGRESS_EVERY: usize = 100;
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
-
 const LINES: [(header::HeaderName, &str); 1] = [(header::CONTENT_TYPE, "application/x-ndjson")];
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(untagged)]
-pub enum AnalysisLine<'a> {
-    Progress {
-        done: usize,
-        total: usize,
-        /// A quick analysis of the whole game, to show meanwhile. At most one line has it.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        #[cfg_attr(test, schemars(with = "Analysis"))]
-        draft: Option<&'a Analysis>,
-    },
-    Done(&'a Analysis),
-}
 
 /// The stored analysis, as one line.
 async fn stored_line(
@@ -89,23 +68,12 @@ pub async fn analyse(
     let space = app.pools.transfers.take(caller)?;
     let job = app.service.analyses.begin(id, viewer.as_ref()).await?;
     let body = stream::body(space, app.config.limits.patience, move |out| {
-        let (_permit, total) = (permit, job.game.ply());
-        let (mut next, mut written) = (0, Instant::now());
-        let report = |step: AnalysisStep| {
-            let (done, draft) = match step {
-                AnalysisStep::Progress(done) => (done, None),
-                AnalysisStep::Draft(draft) => (0, Some(draft)),
-            };
-            if draft.is_none() && done < next && written.elapsed() < PROGRESS_INTERVAL {
-                return ControlFlow::Continue(());
-            }
-            (next, written) = ((done / PROGRESS_EVERY + 1) * PROGRESS_EVERY, Instant::now());
-            match write(out, AnalysisLine::Progress { done, total, draft }) {
-                Ok(()) => ControlFlow::Continue(()),
-                Err(_) => ControlFlow::Break(()),
-            }
+        let _permit = permit;
+        let say = |line: AnalysisLine| match write(out, line) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
         };
-        let analysis = app.service.analyses.run(job, report).ok_or(io::ErrorKind::BrokenPipe)?;
+        let analysis = app.service.analyses.run(job, say).ok_or(io::ErrorKind::BrokenPipe)?;
         write(out, AnalysisLine::Done(&analysis))
     });
     Ok((LINES, body).into_response())

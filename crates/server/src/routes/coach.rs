@@ -4,11 +4,11 @@ use std::{panic::AssertUnwindSafe, time::Duration};
 
 use axum::Json;
 use futures_util::FutureExt;
-use serde::Serialize;
 use tilefold_client::{Bot, Live, PACES};
-use tilefold_coach::{DEFAULT_DEPTH, Endgame, Hint, Unsolvable, Wait};
-use tilefold_protocol::{Code, NewAdvice, NewBot, NewGame, Reason, Refusal};
+use tilefold_coach::{DEFAULT_DEPTH, Wait};
+use tilefold_protocol::{Code, NewAdvice, NewBot, NewGame, Reason};
 use tilefold_rules::{Board, Rules};
+use tilefold_study::BoardHint;
 
 use super::created::Created;
 use crate::{
@@ -22,15 +22,6 @@ use crate::{
 
 /// How long a bot plays on with nobody watching.
 const UNWATCHED_BOT_TIMEOUT: Duration = Duration::from_secs(20);
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct BoardHint {
-    #[serde(flatten)]
-    hint: Hint,
-    /// The board that the advice is for, since the player may have moved on meanwhile.
-    cells: String,
-}
 
 pub async fn hint(
     app: Shared,
@@ -58,26 +49,8 @@ async fn advise(
     held: Vec<usize>,
     permit: Permit,
 ) -> Answer<Json<BoardHint>> {
-    let hint = blocking(move || {
-        let _permit = permit;
-        if held.is_empty() {
-            let hint = tilefold_coach::hint(rules, &board, Wait::BRIEFLY);
-            return hint.map_err(|why| Code::Over.because(why).with(Reason::GameOver));
-        }
-        let endgame = Endgame::with_held(rules, &board, &held);
-        endgame.and_then(|endgame| endgame.hint(Wait::BRIEFLY)).map_err(unsolvable)
-    });
-    Ok(Json(BoardHint { hint: hint.await??, cells: board.to_string() }))
-}
-
-fn unsolvable(why: Unsolvable) -> Refusal {
-    match why {
-        Unsolvable::Over => Code::Over.because(why).with(Reason::GameOver),
-        Unsolvable::TooLarge | Unsolvable::NoMemory => {
-            Code::TooLarge.because(why).with(Reason::TooLargeToSolve)
-        }
-        _ => Code::BadRequest.because(why).with(Reason::BadHeld),
-    }
+    let advise = move || tilefold_study::advise(rules, &board, &held, Wait::BRIEFLY);
+    Ok(Json(blocking(move || (advise(), permit).0).await??))
 }
 
 pub async fn bot(

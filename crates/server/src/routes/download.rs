@@ -22,5 +22,9 @@ impl<S: Send + Sync> FromRequestParts<S> for Extension {
 
 /// The file's name holds no text of a user's. `extension` must be one that names a format.
 pub fn disposition(score: u64, id: Id, extension: &str) -> String {
-    format!("attachment; filename=\"tilefold-{score}-{id}.{extension}\"")
+    attachment(&tilefold_export::file_name(score, id, extension))
+}
+
+pub fn attachment(name: &str) -> String {
+    format!("attachment; filename=\"{name}\"")
 }

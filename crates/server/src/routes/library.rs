@@ -1,9 +1,6 @@
 //! Files that come into a library, several games that go out, and a player's progress.
 
-use std::{
-    collections::BTreeSet,
-    io::{self, Write},
-};
+use std::io;
 
 use axum::{
     Json,
@@ -11,15 +8,14 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use jiff::{Timestamp, tz::TimeZone};
+use tilefold_export::{archive_name, write_archive};
 use tilefold_protocol::{
-    Code, ImportOptions, Imported, NewArchive, PlayerProgress, Preview, ProgressQuery, Refusal,
+    ImportOptions, Imported, NewArchive, PlayerProgress, Preview, ProgressQuery, Refusal,
 };
-use tilefold_replay::{Replay, tfold};
+use tilefold_replay::Replay;
 use tokio::runtime::Handle;
-use zip::{CompressionMethod, DateTime, ZipWriter, write::SimpleFileOptions};
 
-use super::created::Created;
+use super::{created::Created, download::attachment};
 use crate::{
     app::Shared,
     body::{JsonBody, Upload},
@@ -58,8 +54,7 @@ pub async fn preview(
     request: Request,
 ) -> Answer<Json<Preview>> {
     let (replay, _permit) = receive(&app, caller, request).await?;
-    let (setup, position) = (replay.game.setup(), replay.game.position().into());
-    Ok(Json(Preview { rules: setup.rules, size: setup.size, title: replay.title, position }))
+    Ok(Json(replay.into()))
 }
 
 pub async fn progress(
@@ -77,46 +72,25 @@ pub async fn archive(
     app: Shared,
     Keyed(player): Keyed,
     caller: Caller,
-    JsonBody(NewArchive { games }): JsonBody<NewArchive>,
+    JsonBody(new): JsonBody<NewArchive>,
 ) -> Answer<Response> {
-    if !(1..=NewArchive::MAX_GAMES).contains(&games.len()) {
-        let why = format!("an archive holds 1 to {} games", NewArchive::MAX_GAMES);
-        return Err(Code::BadRequest.because(why).into());
-    }
+    let games = new.checked()?;
     let (permit, space) = (app.pools.downloads.take(caller)?, app.pools.transfers.take(caller)?);
-    let games = BTreeSet::from_iter(games);
     // Once the body has begun, a failure can only cut it off.
     for &id in &games {
         app.service.games.require(id).await?;
     }
-    let disposition = format!("attachment; filename=\"tilefold-{}-games.zip\"", games.len());
+    let disposition = attachment(&archive_name(games.len()));
     let (service, runtime) = (app.service.clone(), Handle::current());
     let body = stream::body(space, app.config.limits.patience, move |out| {
         let _permit = permit;
-        let mut zip = ZipWriter::new_stream(out);
-        for id in games {
-            let file = runtime.block_on(service.games.export(id, Some(&player)));
-            let replay = file.map_err(io::Error::other)?;
-            // A `.tfold` is packed already.
-            let options = SimpleFileOptions::default()
-                .compression_method(CompressionMethod::Stored)
-                .last_modified_time(replay.played_at.and_then(zip_time).unwrap_or_default());
-            zip.start_file(format!("tilefold-{}-{id}.tfold", replay.game.score()), options)?;
-            zip.write_all(&tfold::write(&replay))?;
-        }
-        Ok(zip.finish().map(drop)?)
+        let read = |id| runtime.block_on(service.games.export(id, Some(&player)));
+        let games = games.into_iter().map(|id| Ok((id, read(id).map_err(io::Error::other)?)));
+        write_archive(games, out)
     });
     let headers = [
         (header::CONTENT_TYPE, "application/zip".to_owned()),
         (header::CONTENT_DISPOSITION, disposition),
     ];
     Ok((headers, body).into_response())
-}
-
-/// `None` before 1980.
-fn zip_time(time: Timestamp) -> Option<DateTime> {
-    let at = time.to_zoned_datetime(TimeZone::UTC);
-    let [month, day, hour, minute] =
-        [at.month(), at.day(), at.hour(), at.minute()].map(|it| it as u8);
-    DateTime::from_date_and_time(at.year().try_into().ok()?, month, day, hour, minute, 0).ok()
 }

@@ -67,7 +67,7 @@ routes! {
     put "/api/games/{id}/notes/{ply}" notes::edit, "Change a note",
         |it| it.response::<200, Json<MoveNote>>().response::<409, Json<NoteConflict>>();
     post "/api/games/{id}/analysis" analysis::analyse, "Grade each move",
-        gives::<analysis::AnalysisLine>("application/x-ndjson");
+        gives::<tilefold_study::AnalysisLine>("application/x-ndjson");
     get "/api/games/{id}/analysis/stored" analysis::stored, "Read the stored analysis",
         gives::<Analysis>("application/json");
     get "/api/games/{id}/replay.{extension}" replays::export, "Export a game", gives::<Value>("*/*");

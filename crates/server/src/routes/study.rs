@@ -54,7 +54,7 @@ pub async fn coach_rate(
     JsonBody(drill): JsonBody<Drill>,
 ) -> Answer<Json<DrillRate>> {
     let (drill, permit) = (drill.check()?, app.pools.renders.take(caller)?);
-    Ok(Json(blocking(move || (tilefold_service::coach_rate(&drill), permit).0).await?))
+    Ok(Json(blocking(move || (tilefold_study::coach_rate(&drill), permit).0).await?))
 }
 
 pub async fn puzzles(app: Shared, Keyed(player): Keyed) -> Answer<Json<PuzzleQueue>> {

@@ -4,25 +4,20 @@ use std::{ops::ControlFlow, sync::Arc};
 
 use miniz_oxide::{deflate::compress_to_vec_zlib, inflate::decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
-use tilefold_coach::{Analysis, Effort, VERSION, analyse};
+use tilefold_coach::{Analysis, VERSION};
 use tilefold_live::{Act, Live, Player, Result, offload};
-use tilefold_protocol::{Code, Id, Reason};
+use tilefold_protocol::Id;
 use tilefold_rules::Game;
 use tilefold_store::{Parent, Place, RawRecord, Record, Update};
+use tilefold_study::{AnalysisLine, Fingerprint, analyse, check_length, fingerprint};
 use tokio::runtime::Handle;
 
-use super::{mistakes::mistakes, puzzles::Puzzles};
+use super::puzzles::Puzzles;
 use crate::{
     games::Games,
     labels::{self, Accuracy},
     quota::Quota,
 };
-
-/// That takes minutes. The command line has no such limit.
-const MAX_ANALYSED_MOVES: usize = 100_000;
-
-/// A shorter game is analysed in full as quickly as anyone could read a draft.
-const DRAFT_FROM_MOVES: usize = 200;
 
 /// Far more than the longest game that a server analyses.
 const MAX_JSON_BYTES: usize = 64 << 20;
@@ -39,22 +34,6 @@ impl Record for StoredAnalysis {
     const PREFIX: &str = "analysis";
 }
 
-/// The number of moves, and their checksum.
-type Fingerprint = (usize, u32);
-
-fn fingerprint(game: &Game) -> Fingerprint {
-    let moves: Vec<u8> = game.moves()[..game.ply()].iter().map(|&dir| dir as u8).collect();
-    (game.ply(), crc32fast::hash(&moves))
-}
-
-/// What an analysis under way has to tell.
-pub enum AnalysisStep<'a> {
-    /// So many moves are graded. It is 0 all through the draft, so that the count never goes back.
-    Progress(usize),
-    /// A quick analysis of the whole game, to show meanwhile.
-    Draft(&'a Analysis),
-}
-
 pub struct Analyses {
     live: Arc<Live>,
     quota: Arc<Quota>,
@@ -65,7 +44,7 @@ pub struct Analyses {
 /// A game that may be analysed.
 pub struct Job {
     id: Id,
-    pub game: Game,
+    game: Game,
     /// The game's player, if they are the one who asked.
     player: Option<Player>,
 }
@@ -109,12 +88,7 @@ impl Analyses {
         let room = self.live.rooms.get(id).await?;
         let (is_free, is_owner) = {
             let state = room.lock();
-            if state.stored.head.ply > MAX_ANALYSED_MOVES {
-                let limit = MAX_ANALYSED_MOVES;
-                let why =
-                    format!("the limit is {limit} moves: export the game and run tilefold analyze");
-                return Err(Code::TooLarge.because(why).with(Reason::TooLongToAnalyse { limit }));
-            }
+            check_length(state.stored.head.ply)?;
             let access = state.access(viewer);
             access.require(Act::Analyse)?;
             (access.may(Act::AnalyseFreely), access.is_owner)
@@ -126,17 +100,13 @@ impl Analyses {
         Ok(Job { id, game, player: viewer.filter(|_| is_owner).cloned() })
     }
 
-    /// It takes up to minutes, so call it on a blocking thread. `None` if `report` has stopped it.
+    /// It takes up to minutes, so call it on a blocking thread. `None` if `say` has stopped it.
     pub fn run(
         &self,
         Job { id, game, player }: Job,
-        mut report: impl FnMut(AnalysisStep) -> ControlFlow<()>,
+        say: impl FnMut(AnalysisLine) -> ControlFlow<()>,
     ) -> Option<Analysis> {
-        if game.ply() >= DRAFT_FROM_MOVES {
-            let draft = analyse(&game, Effort::Draft, |_| report(AnalysisStep::Progress(0)))?;
-            report(AnalysisStep::Draft(&draft)).continue_value()?;
-        }
-        let analysis = analyse(&game, Effort::Full, |done| report(AnalysisStep::Progress(done)))?;
+        let analysis = analyse(&game, say)?;
         if let Some(player) = player
             && let Err(why) = Handle::current().block_on(self.keep(id, &player, &game, &analysis))
         {
@@ -148,7 +118,7 @@ impl Analyses {
 
     /// The puzzles come first: once the analysis is stored, it is not made again.
     async fn keep(&self, id: Id, player: &Player, game: &Game, analysis: &Analysis) -> Result<()> {
-        self.puzzles.add(id, player, mistakes(game, analysis)).await?;
+        self.puzzles.add(id, player, game, analysis).await?;
         let json = serde_json::to_vec(analysis).expect("an analysis is plain data");
         let compressed_json = compress_to_vec_zlib(&json, 6);
         let mut update = Update::default();

@@ -1,10 +1,11 @@
 //! Letting the coach try a drill, so that a player can compare.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tilefold_coach::{DEFAULT_DEPTH, advise};
 use tilefold_protocol::{CheckedDrill, DrillOutcome, DrillRate};
 use tilefold_rules::Seed;
+use web_time::Instant;
 
 /// The coach tries a drill this often, or for this long.
 const COACH_ATTEMPTS: u64 = 200;
