@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use tilefold_rules::{Board, Game, Name, Rules, Setup};
+use tilefold_rules::{Board, Game, Name, Rules, Seed, Setup, Spawns};
 
 use crate::{
     error::{Error, malformed},
@@ -75,6 +75,15 @@ impl Replay {
     /// Whether this is only a board, with no moves and no seed to go on with.
     pub fn is_position(&self) -> bool {
         self.game.ply() == 0 && self.game.setup().seed().is_none()
+    }
+
+    /// Gives a file that is only a position this `seed`, so that it can be played on.
+    pub fn playable(mut self, seed: Seed) -> Result<Replay, tilefold_rules::Error> {
+        if self.is_position() {
+            let setup = Setup { spawns: Spawns::Seeded(seed), ..self.game.setup().clone() };
+            self.game = Game::new(setup, vec![])?;
+        }
+        Ok(self)
     }
 
     pub(crate) fn position(board: Board, score: u64) -> Result<Replay, Error> {

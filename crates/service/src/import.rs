@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use tilefold_live::{Access, Live, Player, Result, discard, offload};
 use tilefold_protocol::{Code, Id, ImportOptions, Imported, Origin, Owner, time_played};
 use tilefold_replay::{Note, Replay, tfold};
-use tilefold_rules::{Game, Seed, Setup, Spawns};
+use tilefold_rules::Seed;
 use tilefold_store::{GameWrite, StoredGame, Update};
 
 use crate::{
@@ -274,13 +274,9 @@ fn prepare(
 ) -> Result<(StoredGame, Vec<Id>)> {
     let bare = tfold::write(&Replay::new(replay.game.clone()));
     let fingerprints = Vec::from_iter(player.owners.iter().map(|owner| owner.derive(&bare)));
-    let game = if replay.is_position() {
-        let spawns = Spawns::Seeded(seed);
-        Game::new(Setup { spawns, ..replay.game.setup().clone() }, vec![])?
-    } else {
-        replay.game
-    };
-    let mut stored = StoredGame::new(fingerprints[0], player.id, Origin::Imported, game, replay.ms);
+    let replay = replay.playable(seed)?;
+    let mut stored =
+        StoredGame::new(fingerprints[0], player.id, Origin::Imported, replay.game, replay.ms);
     stored.head.name = replay.name;
     stored.head.undos = replay.undos;
     stored.head.hints = replay.aided.into();
