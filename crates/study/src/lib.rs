@@ -13,4 +13,5 @@ pub use advice::{BoardHint, advise};
 pub use analysis::{AnalysisLine, Fingerprint, analyse, check_length, fingerprint};
 pub use attempts::{Attempts, MAX_DRILLS, add_older};
 pub use coach_attempts::coach_rate;
+pub use mistakes::mistakes;
 pub use puzzles::{MAX_PUZZLES, Queued, no_such_puzzle, puzzles_of, queue};

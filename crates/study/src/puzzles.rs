@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
-use tilefold_coach::Analysis;
 use tilefold_protocol::{Code, Id, Mistake, Puzzle, PuzzleAnswer, PuzzleQueue, Reason, Refusal};
-use tilefold_rules::{Board, Game};
+use tilefold_rules::Board;
 
-use crate::{mistakes::mistakes, turn::Turn};
+use crate::turn::Turn;
 
 /// A move is clearly best if any other gives away this share, which is graded an inaccuracy.
 const CLEAR_LEAD: f64 = 0.05;
@@ -95,14 +94,14 @@ pub fn no_such_puzzle() -> Refusal {
     Code::NotFound.because("this player has no such puzzle").with(Reason::NoPuzzle)
 }
 
-/// The puzzles that the analysis of the game with this `id` gives. Equal positions get equal ids.
-pub fn puzzles_of(id: Id, game: &Game, analysis: &Analysis, added: Timestamp) -> Vec<Queued> {
+/// The puzzles that the mistakes of a game give. Equal positions get equal ids.
+pub fn puzzles_of(game: Id, mistakes: Vec<Mistake>, added: Timestamp) -> Vec<Queued> {
     let queued = |mistake: Mistake| {
         let Mistake { rules, size, cells, .. } = &mistake;
-        let own = Id::of(format!("{rules} {size} {cells}").as_bytes());
-        Queued { id: own, game: id, mistake, added, due: Some(added), round: 0, streak: None }
+        let id = Id::of(format!("{rules} {size} {cells}").as_bytes());
+        Queued { id, game, mistake, added, due: Some(added), round: 0, streak: None }
     };
-    choose(mistakes(game, analysis)).into_iter().map(queued).collect()
+    choose(mistakes).into_iter().map(queued).collect()
 }
 
 /// The mistakes that make good puzzles, worst first.

@@ -9,7 +9,7 @@ use tilefold_live::{Act, Live, Player, Result, offload};
 use tilefold_protocol::Id;
 use tilefold_rules::Game;
 use tilefold_store::{Parent, Place, RawRecord, Record, Update};
-use tilefold_study::{AnalysisLine, Fingerprint, analyse, check_length, fingerprint};
+use tilefold_study::{AnalysisLine, Fingerprint, analyse, check_length, fingerprint, mistakes};
 use tokio::runtime::Handle;
 
 use super::puzzles::Puzzles;
@@ -118,7 +118,7 @@ impl Analyses {
 
     /// The puzzles come first: once the analysis is stored, it is not made again.
     async fn keep(&self, id: Id, player: &Player, game: &Game, analysis: &Analysis) -> Result<()> {
-        self.puzzles.add(id, player, game, analysis).await?;
+        self.puzzles.add(id, player, mistakes(game, analysis)).await?;
         let json = serde_json::to_vec(analysis).expect("an analysis is plain data");
         let compressed_json = compress_to_vec_zlib(&json, 6);
         let mut update = Update::default();

@@ -5,10 +5,8 @@ use std::{collections::BTreeSet, sync::Arc};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_with::{As, json::JsonString};
-use tilefold_coach::Analysis;
 use tilefold_live::{Access, Act, Live, Player, Result};
-use tilefold_protocol::{Id, PuzzleAnswer, PuzzleAnswered, PuzzleQueue};
-use tilefold_rules::Game;
+use tilefold_protocol::{Id, Mistake, PuzzleAnswer, PuzzleAnswered, PuzzleQueue};
 use tilefold_store::{Place, Record};
 use tilefold_study::{MAX_PUZZLES, Queued, no_such_puzzle, puzzles_of};
 
@@ -68,18 +66,12 @@ impl Puzzles {
 
     /// Makes puzzles from the mistakes in a player's game. A position that is a puzzle already stays
     /// as it is.
-    pub async fn add(
-        &self,
-        id: Id,
-        player: &Player,
-        game: &Game,
-        analysis: &Analysis,
-    ) -> Result<()> {
-        let (owner, Ok(head)) = self.live.rooms.head(id).await? else { return Ok(()) };
+    pub async fn add(&self, game: Id, player: &Player, mistakes: Vec<Mistake>) -> Result<()> {
+        let (owner, Ok(head)) = self.live.rooms.head(game).await? else { return Ok(()) };
         if !Access::new(&head, owner, Some(player)).may(Act::Learn) {
             return Ok(());
         }
-        let chosen = puzzles_of(id, game, analysis, self.config.now());
+        let chosen = puzzles_of(game, mistakes, self.config.now());
         let plan = || async {
             let (mut puzzles, left_out) = self.read(player).await?;
             let mut known = std::mem::take(&mut puzzles.items);
