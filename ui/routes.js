@@ -24,6 +24,7 @@ export const ROUTES = [
   route(/^races$/, () => import("./screens/race/list.js")),
   route(/^watch$/, () => import("./screens/lobby/screen.js")),
   route(/^study$/, () => import("./screens/study/list.js")),
+  route(/^lesson$/, () => import("./screens/study/lesson.js")),
   route(/^board$/, () => import("./screens/study/board.js")),
   route(/^drill$/, () => import("./screens/study/drill.js")),
   route(/^puzzles$/, () => import("./screens/study/puzzles.js")),

@@ -46,6 +46,7 @@ type Markup = import("./core/markup.js").Markup;
 type CommonWord = keyof typeof import("./strings/en/common.js").strings;
 type RaceWord = keyof typeof import("./strings/en/races.js").strings;
 type StudyWord = keyof typeof import("./strings/en/study.js").strings;
+type LessonWord = keyof typeof import("./strings/en/lesson.js").strings;
 type ChancesWord = keyof typeof import("./strings/en/chances.js").strings;
 type LibraryWord = keyof typeof import("./strings/en/library.js").strings;
 type ReviewWord = keyof typeof import("./strings/en/review.js").strings;
@@ -61,6 +62,7 @@ type Word =
   | RaceWord
   | ChancesWord
   | StudyWord
+  | LessonWord
   | ExportWord;
 /** A string, or one for each of the language's plural forms. */
 type Phrase = string | (Partial<Record<Intl.LDMLPluralRule, string>> & { other: string });
@@ -87,6 +89,8 @@ type Setting =
   | "clipName"
   | "overlay"
   | "experienced"
+  | "lesson"
+  | "lessonOffered"
   | "zoom";
 
 interface Route {
@@ -137,6 +141,7 @@ interface PlayState extends GameState {
 }
 
 type ReviewList = "mistakes" | "notes" | "splits";
+type ReviewDrawer = "out" | "more";
 
 interface ReviewState extends GameState {
   /** The game's position that is on the board, or that the line starts from. */
@@ -151,6 +156,10 @@ interface ReviewState extends GameState {
   typing: boolean;
   /** The list that was chosen, if any was. */
   list?: ReviewList;
+  /** The drawer of buttons that is open. */
+  drawer?: ReviewDrawer;
+  /** The ply whose note was asked for. Its box shows even while it is empty. */
+  writing?: number;
   notes: import("./screens/review/notes.js").Notes;
   adviser: import("./screens/review/analysis.js").Adviser;
   /** Whether the board is at the end of the log, and moves with the game. */

@@ -1,7 +1,7 @@
 // The clip's dialog, copying pictures, and the formats that a game cannot have.
 
 import { execFileSync } from "node:child_process";
-import { button, expect, part, test } from "./support.js";
+import { button, choose, expect, part, test } from "./support.js";
 
 function probe(file) {
   const args = ["-v", "error", "-show_streams", "-of", "json", file];
@@ -15,7 +15,7 @@ test("a clip is picked on the timeline, previewed, cancelled, and saved as it wa
 }) => {
   const { id } = await server.importLong(1000);
   await visit(`g/${id}/100`);
-  await button(page, "Export").click();
+  await choose(page, "Export");
   await button(page, "Make a clip").click();
   const plan = part(page, "plan");
   await expect(plan).toHaveText(/^Moves 60 to 100 · 0:10 · about \d+\sKB$/);
@@ -36,7 +36,7 @@ test("a clip is picked on the timeline, previewed, cancelled, and saved as it wa
   await button(page, "Cancel").click();
   await cancelled;
 
-  await button(page, "Clip").click();
+  await choose(page, "Clip");
   await button(page, "Biggest merge").click();
   const { ply } = (await server.api(`games/${id}/timeline`)).splits.at(-1);
   await expect(page.getByRole("slider", { name: "To move" })).toHaveValue(String(ply));
@@ -62,7 +62,7 @@ test("the position and a summary copy as pictures, and are saved where there is 
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await play();
   await page.keyboard.press("p");
-  await button(page, "Export").click();
+  await choose(page, "Export");
   for (const [name, size] of [
     ["Copy the position", [740, 800]],
     ["Copy a summary", [1200, 630]],
@@ -95,7 +95,7 @@ test("each format that would be refused is greyed out, with the reason", async (
   ]) {
     await page.goto("about:blank");
     await visit(`g/${game.id}/0`);
-    await button(page, "Export").click();
+    await choose(page, "Export");
     await expect(part(page, format)).toContainText(reason);
     await expect(page.locator("dialog [type=radio]:disabled")).toHaveValue(format);
     await button(page, "Cancel").click();
@@ -104,7 +104,7 @@ test("each format that would be refused is greyed out, with the reason", async (
   const exports = await server.api(`games/${page.url().split("/").at(-2)}/exports`);
   const refused = { mp4: { code: "cannot_export", reason: "no_ffmpeg" } };
   await page.route("**/exports", (route) => route.fulfill({ json: { ...exports, refused } }));
-  await button(page, "Export").click();
+  await choose(page, "Export");
   await button(page, "Make a clip").click();
   await expect(page.getByRole("dialog", { name: "Make a clip" })).toContainText("program ffmpeg");
   await expect(page.getByRole("option", { name: "Video (needs ffmpeg)" })).toHaveAttribute(

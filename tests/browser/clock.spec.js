@@ -136,14 +136,14 @@ test("splits show the time to each top tile, in tenths, against my best, and can
   player,
   wait,
 }) => {
-  const earlier = await player({});
-  await earlier.play("LURD".repeat(15), 1000);
-  const best = (await server.api(`games/${earlier.id}/timeline`)).splits.find(
-    ({ exponent }) => exponent === 4,
-  );
-  const { id } = await play({ seed: "42" });
-  await expect(part(page, "splits").locator("tr", { hasText: /^16/ })).toContainText(
-    `0:${String(best.time / 1000).padStart(2, "0")}.0`,
+  // On a board that cannot hold 2048, a newcomer has splits from the first tile on.
+  const earlier = await player({ size: "3x3" });
+  await earlier.play("LURD".repeat(6), 1000);
+  const { splits } = await server.api(`games/${earlier.id}/timeline`);
+  const [four, best] = [2, 4].map((tile) => splits.find(({ exponent }) => exponent === tile));
+  const { id } = await play({ size: "3x3", seed: "42" });
+  await expect(part(page, "splits").locator(".to-come")).toHaveText(
+    `40:${String(four.time / 1000).padStart(2, "0")}.0`,
   );
 
   await press(page, "L");
@@ -159,7 +159,7 @@ test("splits show the time to each top tile, in tenths, against my best, and can
   ]);
   await expect(row.locator("[data-pace=behind]")).toBeVisible();
 
-  await play({ seed: "42" });
+  await play({ size: "3x3", seed: "42" });
   expect(gameId(page)).not.toBe(id);
   await press(page, "L");
   await savedMoves(page, server, 1);

@@ -210,8 +210,14 @@ export class Desktop {
     }).toPass({ timeout: 30_000, intervals: [500] });
   }
 
-  async export(path) {
+  async openExport() {
+    const isClosed = await this.evaluate(() => document.querySelector("[data-part=out]")?.hidden);
+    if (isClosed !== false) await this.click("[data-do=drawer][data-arg=out]");
     await this.click("[data-do=export]");
+  }
+
+  async export(path) {
+    await this.openExport();
     await this.click(`[value=${path.split(".").pop()}]`);
     await this.click("dialog [type=submit]");
     await this.chooseFile("Export the game", path);

@@ -56,7 +56,7 @@ test("play while a browser watches, undo, restart, scrub, export and open again"
   await app.export(file);
   expect(tilefold("verify", file)).toContain(`ok, ${game.ply} moves, ${game.score} points`);
 
-  await app.click("[data-do=export]");
+  await app.openExport();
   await app.click("[data-do=summary]");
   await app.expectText("[data-part=copied]", "on the clipboard");
   await app.click("dialog [data-do=clip]");

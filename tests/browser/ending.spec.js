@@ -79,8 +79,7 @@ test("the ending sums the game up, ranks it among mine, and names its new best",
     "0:00.0",
     `${ply}`,
   ]);
-  await expect(page.locator(".summary").getByText("Last split")).toBeVisible();
-  await expect(page.locator(".summary .splits .chip")).toHaveText(`${top}`);
+  await expect(page.locator(".summary .splits .chip")).toHaveText(top < 128 ? [] : [`${top}`]);
   await expect(part(page, "rank")).toHaveText("No. 1 of your 2 games");
   await expect(part(page, "bests")).toContainText("New best");
   await expect(part(page, "bestLabel")).toHaveText("New best");

@@ -1,6 +1,16 @@
 // The clock and the unaided score say what really happened, and the page says what it does.
 
-import { button, expect, expectBoard, part, press, savedMoves, tab, test } from "./support.js";
+import {
+  button,
+  choose,
+  expect,
+  expectBoard,
+  part,
+  press,
+  savedMoves,
+  tab,
+  test,
+} from "./support.js";
 
 const BIG = { size: "8x8", seed: "1" };
 const TO_THE_END = "LURD".repeat(40);
@@ -76,10 +86,10 @@ for (const way of ["Set up", "Drill"]) {
     await me.play("LURD");
     me.leave();
     await visit(`g/${me.id}/2`);
-    await button(page, way).click();
+    await choose(page, way);
     await button(page, "Cancel").click();
     expect((await server.api(`games/${me.id}`)).hints).toBe(0);
-    await button(page, way).click();
+    await choose(page, way);
     await button(page, "Count it as a hint").click();
     await expect(page.locator(".bench")).toBeVisible();
     expect((await server.api(`games/${me.id}`)).hints).toBe(1);
@@ -201,7 +211,7 @@ test("a link opens without its scheme, among other words, and to a board", async
 
 test("on a phone, large text and a toast leave every tab in view", async ({ page, play }) => {
   await page.setViewportSize({ width: 360, height: 640 });
-  await play();
+  await play({ start: "66".padEnd(16, "0") });
   await press(page, "LURD");
   await button(page, "Hide splits").click();
   await expect(page.locator(".toast")).toContainText("Settings can show");

@@ -60,6 +60,9 @@ for (const [colorScheme, locale, width, theme] of [
       await visit(`g/${(await server.importLong(400)).id}/200`);
       await page.locator("[data-do=analyse]").click();
       await audit("[data-part=accuracy]");
+      await page.locator("[data-do=drawer][data-arg=more]").click();
+      await audit("[data-part=more]");
+      await page.locator("[data-do=drawer][data-arg=out]").click();
       await dialog("export");
       await visit(`g/${(await server.api("bots", { pace: 1 })).id}`);
       await audit("[data-do=live][aria-pressed=true]");

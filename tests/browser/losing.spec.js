@@ -1,6 +1,16 @@
 // Ways in which a player could lose a game, a note or unfinished work, and does not.
 
-import { button, expect, expectBoard, part, press, readBoard, tab, test } from "./support.js";
+import {
+  button,
+  choose,
+  expect,
+  expectBoard,
+  part,
+  press,
+  readBoard,
+  tab,
+  test,
+} from "./support.js";
 
 const GAME = { tilefold: 1, size: "6x6", seed: "42", moves: "LURD".repeat(5) };
 
@@ -104,7 +114,7 @@ test("a note over its limit shows the limit, and stays whole until it is shorten
   const { id } = await server.api("replays", GAME);
   const box = page.getByLabel("Note on this position");
   await visit(`g/${id}/3`);
-  await expect(box).toBeEditable();
+  await button(page, "Note").click();
   await box.fill("好".repeat(1200));
   await expect(part(page, "noteState")).toHaveText("Not saved · 1,200 of 1,000 characters");
   await tab(page, "Library").click();
@@ -133,10 +143,10 @@ test("tried moves outlast a dialog, another screen and a reload", async ({
   await expect(part(page, "lineMoves")).toContainText("5 moves");
   const tried = await cells(page);
   for (const [away, back] of [
-    [() => button(page, "Export").click(), () => inDialog(page, "Cancel").click()],
-    [() => button(page, "Share").click(), () => inDialog(page, "Close").click()],
+    [() => choose(page, "Export"), () => inDialog(page, "Cancel").click()],
+    [() => choose(page, "Share"), () => inDialog(page, "Close").click()],
     [
-      () => page.getByRole("link", { name: "Set up" }).click(),
+      () => choose(page, "Set up"),
       () =>
         part(page, "palette")
           .waitFor()
@@ -251,6 +261,7 @@ test("a note that two tabs write has both texts, and the second is told", async 
   const other = await page.context().newPage();
   await other.goto(page.url());
   const [first, second] = [other, page].map((tab) => tab.getByLabel("Note on this position"));
+  for (const tab of [other, page]) await button(tab, "Note").click();
   await expect(second).toBeEditable();
   await first.fill("From the first tab");
   await expect.poll(stored).toBe("From the first tab");

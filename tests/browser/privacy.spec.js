@@ -1,7 +1,17 @@
 // What is mine alone until I share it, and my devices.
 
 import { readFileSync } from "node:fs";
-import { button, expect, expectBoard, gameId, part, press, savedMoves, test } from "./support.js";
+import {
+  button,
+  choose,
+  expect,
+  expectBoard,
+  gameId,
+  part,
+  press,
+  savedMoves,
+  test,
+} from "./support.js";
 
 const END = "0001000000030011";
 const inDialog = (page, name) =>
@@ -15,14 +25,14 @@ test("Share asks whether others may read a game's title and notes, and my export
 }) => {
   const { id } = await server.api("replays", { tilefold: 1, seed: "42", moves: "LURD" });
   await visit(`g/${id}/2`);
-  await button(page, "Share").click();
+  await choose(page, "Share");
   await expect(button(page, "Copy")).toBeVisible();
   await expect(part(page, "readers")).toBeHidden();
   await server.api(`games/${id}`, { title: "My secret title" }, "PATCH");
   await server.api(`games/${id}/notes/2`, { text: "My secret note" }, "PUT");
   await page.reload();
 
-  await button(page, "Export").click();
+  await choose(page, "Export");
   await page.getByRole("radio", { name: "JSON" }).check();
   const download = page.waitForEvent("download");
   await button(page, "Save").click();
@@ -31,7 +41,7 @@ test("Share asks whether others may read a game's title and notes, and my export
     notes: [{ text: "My secret note" }],
   });
 
-  await button(page, "Share").click();
+  await choose(page, "Share");
   await expect(page.getByRole("radio", { name: "No, keep them" })).toBeChecked();
   const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
   for (const [answer, shared] of [

@@ -2,7 +2,17 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { button, expect, expectBoard, gameId, part, press, test, tilefold } from "./support.js";
+import {
+  button,
+  choose,
+  expect,
+  expectBoard,
+  gameId,
+  part,
+  press,
+  test,
+  tilefold,
+} from "./support.js";
 
 const SHORT = { tilefold: 1, seed: "42", moves: "LURD", ms: [100, 60_000, 100, 100] };
 const END = "0001000000030011";
@@ -134,7 +144,7 @@ test("every format downloads, and the web page scrubs with the server stopped", 
   const second = (await server.api(`games/${id}?at=2`)).cells;
   await visit(`g/${id}/4`);
   for (const format of ["tfold", "json", "vrs", "gif", "png", "html"]) {
-    await button(page, "Export").click();
+    await choose(page, "Export");
     await page.locator(`[value=${format}]`).check();
     const download = page.waitForEvent("download");
     await button(page, "Save").click();
@@ -180,7 +190,7 @@ test("analysis leads from a replay to a mistake and on to a fork", async ({
   const { cells, score } = await server.api(
     `games/${game.id}?at=${await page.getByRole("slider").inputValue()}`,
   );
-  await button(page, "Play from here").click();
+  await choose(page, "Play from here");
   await expect(part(page, "subtitle")).toHaveText("From a position");
   expect(await server.api(`games/${gameId(page)}`)).toMatchObject({ cells, score, ply: 0 });
   expect(await server.api(`games/${game.id}`)).toEqual(game);

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   button,
+  choose,
   expect,
   expectBoard,
   gameId,
@@ -50,10 +51,10 @@ test("M analyses, and the worst mistake leads to a line that is stored only when
   await expect(page.locator(".mistake-row b")).toHaveText(mistakes.map(({ ply }) => `${ply}`));
   await expect(page.locator(".timeline .danger")).toBeAttached();
   for (const shown of [
-    ".timeline",
+    ".track",
     ".chances",
     "[data-do=list][data-arg=splits]",
-    "[data-do=export]",
+    "[data-do=drawer][data-arg=out]",
   ])
     await expect(page.locator(shown)).toBeInViewport({ ratio: 1 });
   await button(page, `Turning point: ${turning_point}`).click();
@@ -186,9 +187,10 @@ test("a title, a note and a bookmark are saved through an outage, shown to other
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("<i>Mine");
   await expect(part(page, "caption")).toContainText("<i>Mine");
 
+  await expect(page.getByRole("textbox")).toBeHidden();
+  await press(page, "n");
   await expect(page.getByRole("textbox")).toBeEditable();
   await server.kill();
-  await press(page, "n");
   await page.keyboard.type(text);
   await press(page, ["Escape", "End", "b"]);
   await expect(page.locator(".timeline .pin")).toHaveCount(2);
@@ -270,7 +272,7 @@ test("keys go on working after each control, and a typed move is within the game
     () => button(page, "Analyse").click(),
     () => button(page, "Cancel").press("Enter"),
     () => button(page, "Analyse").press("Enter"),
-    () => button(page, "Bookmark").click(),
+    () => choose(page, "Bookmark"),
   ]) {
     await use();
     for (const pressed of ["true", "false"]) {
@@ -298,7 +300,7 @@ test("playback changes the address as seldom as older WebKit needs, and pauses f
   const changes = await page.evaluate(() => changes);
   expect((changes[3] - changes[0]) / 3).toBeGreaterThan(30_000 / 100);
 
-  await button(page, "Export").click();
+  await choose(page, "Export");
   await page.locator("[value=png]").check();
   const request = page.waitForRequest("**/replay.png*");
   await button(page, "Save").click();
@@ -332,16 +334,16 @@ test.describe("on a small phone", () => {
     await expectMove(page, server, id, 1000);
     await touch(y + 20, [160, 190], [160, 280]);
     await expect(part(page, "stretch")).toHaveText("750–1,250");
-    await touch(y - 120, [200], [150]);
+    await touch((await page.getByRole("grid").boundingBox()).y + 60, [200], [150]);
     await expect(part(page, "lineMoves")).toContainText("1 move");
     for (const size of [page.viewportSize(), { width: 568, height: 320 }]) {
       await page.setViewportSize(size);
-      for (const shown of await page.locator(".board, .timeline, .transport > :visible").all())
+      for (const shown of await page.locator(".board, .track, .transport > :visible").all())
         await expect(shown).toBeInViewport({ ratio: 1 });
     }
     await button(page, "Back to the game").tap();
     await expectMove(page, server, id, 1000);
     await page.setViewportSize({ width: 840, height: 560 });
-    await expect(button(page, "Export")).toBeInViewport({ ratio: 1 });
+    await expect(button(page, "Share or save")).toBeInViewport({ ratio: 1 });
   });
 });

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import {
   button,
+  choose,
   expect,
   expectBoard,
   gameId,
@@ -179,7 +180,7 @@ test("the original's colours are a theme, which exports follow", async ({
     `rgb(${eight.join(", ")})`,
   );
   for (const format of ["png", "gif", "html"]) {
-    await button(page, "Export").click();
+    await choose(page, "Export");
     await page.locator(`[value=${format}]`).check();
     const [download] = await Promise.all([
       page.waitForEvent("download"),

@@ -1,7 +1,7 @@
 // The board to set up, drills and puzzles.
 
 import { SHIPPED } from "../../ui/screens/study/shipped.js";
-import { button, expect, expectBoard, part, press, tab, test } from "./support.js";
+import { button, choose, expect, expectBoard, part, press, tab, test } from "./support.js";
 
 const figure = (page, dir) => page.locator(`.chances [data-dir=${dir}] [data-part=figure]`);
 const paste = (page, text) =>
@@ -155,7 +155,7 @@ test("a lost game leads to its worst mistake, the better move, a drill, and late
   await press(page, ["Escape"]);
   await expectBoard(page, cells);
 
-  await part(page, "drill").click();
+  await choose(page, "Drill");
   await expect(part(page, "subtitle")).toHaveText("Survive 20 moves");
   await expectBoard(page, cells);
   await press(page, ["U", "n"]);

@@ -239,6 +239,15 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 export const tab = (page, name) => page.getByRole("navigation").getByRole("link", { name });
 export const gameId = (page) => page.url().match(/#\/g\/(\w+)/)?.[1];
 
+/** Presses a button or link of the replay screen, after opening the drawer that holds it. */
+export async function choose(page, name, press = "click") {
+  const drawer = ["Share", "Clip", "Export"].includes(name) ? "out" : "more";
+  const handle = page.locator(`[data-do=drawer][data-arg=${drawer}]`);
+  if ((await handle.getAttribute("aria-expanded")) !== "true") await handle.click();
+  const link = part(page, drawer).getByRole("link", { name, exact: true });
+  await button(part(page, drawer), name).or(link)[press]();
+}
+
 /** Waits for this many moves to be saved, and returns the log. */
 export async function savedMoves(page, server, count) {
   await expect(part(page, "moves")).toHaveText(new RegExp(`^${count} move`));

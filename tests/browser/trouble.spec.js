@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   button,
+  choose,
   expect,
   expectBoard,
   gameId,
@@ -101,11 +102,11 @@ test("a double click is one action", async ({ page, server, visit, link }) => {
   const count = async (origin) => (await server.api(`games?origin=${origin}`)).total;
   await visit("library");
   await page.goto(`${link.url}/#/g/${id}/2`);
-  await expect(button(page, "Share")).toBeVisible();
+  await expect(button(page, "Share or save")).toBeVisible();
   link.delay = 100;
-  await button(page, "Share").dblclick();
+  await choose(page, "Share", "dblclick");
   await button(page, "Close").click();
-  await button(page, "Play from here").dblclick();
+  await choose(page, "Play from here", "dblclick");
   await expect(part(page, "subtitle")).toHaveText("From a position");
   await expect(page.getByRole("dialog")).toHaveCount(0);
   await tab(page, "Watch").click();

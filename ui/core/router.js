@@ -3,7 +3,7 @@
 import { Actions, toast } from "./actions.js";
 import { explain, isTemporary, Problem, untilReachable } from "./api.js";
 import { fill, find, sleep } from "./dom.js";
-import { keepEarlyMoves, takeEarlyMoves } from "./input.js";
+import { isElsewhere, keepEarlyMoves, takeEarlyMoves } from "./input.js";
 import { findKey, isRefusedKey, replaceRefusedKey } from "./key.js";
 import { build, html } from "./markup.js";
 import { t } from "./words.js";
@@ -37,6 +37,13 @@ export function startRouter(all, shell) {
     // The browser would do nothing for a link to the present address.
     event.preventDefault();
     go(href.slice(2));
+  });
+  // The app's window has no such shortcut of its own.
+  addEventListener("keydown", (event) => {
+    if (!event.altKey || event.key !== "ArrowLeft" || isElsewhere(event)) return;
+    if (!history.state?.cameFromHere) return;
+    event.preventDefault();
+    history.back();
   });
   return reload();
 }
@@ -122,12 +129,19 @@ export function go(route) {
   const stays = location.hash === `#/${route}`;
   // A dialog's entry in the history is reused, unless the screen has renamed that entry since.
   if (!stays)
-    history[below === location.hash ? "replaceState" : "pushState"](null, "", `#/${route}`);
+    history[below === location.hash ? "replaceState" : "pushState"](
+      { cameFromHere: true },
+      "",
+      `#/${route}`,
+    );
   if (!stays) below = undefined;
   closeDialogs();
   toast("");
   return reload();
 }
+
+/** Returns to the screen that led here, or goes to `route` if this tab was opened here. @param {string} route */
+export const goBack = (route) => (history.state?.cameFromHere ? history.back() : void go(route));
 
 /** Changes the address, but not the screen. @param {string} route */
 export function rename(route) {
@@ -145,15 +159,15 @@ export function rename(route) {
 export function addDialogEntry() {
   if (below !== undefined) return;
   below = location.hash;
-  history.pushState({ below }, "");
+  history.pushState({ ...history.state, below }, "");
 }
 
 function leaveDialogEntry() {
-  const steppedDown = below === location.hash && !history.state;
+  const steppedDown = below === location.hash && history.state?.below === undefined;
   below = history.state?.below;
   const closed = closeDialogs();
   if (!steppedDown) return;
-  history.replaceState(null, "", address);
+  history.replaceState(history.state, "", address);
   if (!closed) history.back();
 }
 

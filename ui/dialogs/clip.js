@@ -138,6 +138,7 @@ export async function open(opening, id, ply, range) {
   dialog.classList.add("wide");
   const preview = new Preview(dialog, game, signal);
   const handles = new Handles(part(dialog, "handles"), signal, {
+    game: id,
     rangeLabels: [t("fromMove"), t("toMove")],
     onRange(from, to, moved) {
       preview.stand(moved);

@@ -85,10 +85,10 @@ export function caption({ goal, tile, horizon, exact, solving, progress, moves =
 
 /**
  * @param {Source | undefined} source Without a source the rows are empty, and take the same room.
- * @param {{played?: Dir, press?: boolean}} [options] With `press`, each move is a button that
+ * @param {{played?: Dir, answer?: Dir, press?: boolean}} [options] `answer` is the move given in a puzzle. With `press`, each move is a button that
  * runs the action `move`.
  */
-export function chances(source, { played = source?.played, press = false } = {}) {
+export function chances(source, { played = source?.played, answer, press = false } = {}) {
   const most = source?.moves?.[source.best]?.expected;
   const byPoints = typeof most === "number";
   const byCost = source && !byPoints && costsMore(source);
@@ -102,11 +102,9 @@ export function chances(source, { played = source?.played, press = false } = {})
       : typeof chance === "number" && percent(chance, source?.goal === "tile" ? 1 : 0);
     const word = outlook ? verdict && t(`grade_${verdict}`) : t("chancesBlocked");
     const remark = byCost && cost >= SLIGHT ? `−${percent(cost)}` : word;
-    const share = byCost ? Math.min(chance ?? 1, 1 - cost) : chance;
     const inside = html`
-      ${icon(`arrow${dir}`)}<span>${t(dir)}${dir === played && html`<small>${t("chancesPlayed")}</small>`}</span>
-      ${gauge((byPoints ? (expected ?? 0) / (most || 1) : share) ?? 0)}
-      <b data-part="figure">${figure}</b> <small>${remark}</small>`;
+      <span>${icon(`arrow${dir}`)}${t(dir)}</span> <b data-part="figure">${figure}</b> <small>${remark}</small>
+      ${(dir === played || dir === answer) && html`<em>${t(dir === played ? "chancesPlayed" : "chancesAnswer")}</em>`}`;
     return html`
       <li data-dir="${dir}" data-verdict="${outlook ? verdict : "blocked"}">${
         press

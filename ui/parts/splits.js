@@ -5,6 +5,10 @@ import { get } from "../core/api.js";
 import { chip, html } from "../core/markup.js";
 import { splitTime } from "../core/words.js";
 import { topOf } from "./board.js";
+import { canWin } from "./start.js";
+
+/** Until a player has made 2048, splits start at 128. These are the tiles' exponents. */
+const NEWCOMER = { from: 7, until: 11 };
 
 /** A game's splits, kept up with its frames, and how the game compares with its player's others. */
 export class Splits {
@@ -59,6 +63,15 @@ export class Splits {
     this.#fetchComparison();
   }
 
+  /** The exponent of the smallest tile whose split is shown. @param {Now} now */
+  least(now) {
+    const isNewcomer = now.mine && canWin(now) && this.bestFor(NEWCOMER.until) === undefined;
+    return isNewcomer && !now.recorded ? NEWCOMER.from : 0;
+  }
+
+  /** @param {Now} now */
+  worthShowing = (now) => this.list.filter(({ exponent }) => exponent >= this.least(now));
+
   /** The time to this tile in the best of the player's other games. @param {number} exponent */
   bestFor(exponent) {
     return this.comparison?.best_splits.find((split) => split.exponent === exponent)?.time;
@@ -80,12 +93,13 @@ export class Splits {
    * @param {Now} now @param {number} most Rows. @param {number} [goal] The last exponent to show, if there is room.
    */
   rows(now, most, goal = 0) {
-    const top = topOf(now.cells);
+    const list = this.worthShowing(now);
+    const top = Math.max(topOf(now.cells), this.least(now) - 1);
     const toCome =
-      now.over || (most === 1 && this.list.length > 0)
+      now.over || (most === 1 && list.length > 0)
         ? 0
-        : Math.min(Math.max(1, goal - top, 0), Math.max(1, most - this.list.length));
-    const made = this.list.map(
+        : Math.min(Math.max(1, goal - top, 0), Math.max(1, most - list.length));
+    const made = list.map(
       (split) =>
         html`<tr><td>${chip(split.exponent)}</td>${this.gap(split)}<td>${splitTime(split.time)}</td></tr>`,
     );

@@ -15,6 +15,7 @@ export const NOTE = "M4 4h16v12h-9l-5 5v-5H4z";
 /**
  * @typedef {object} Plotted
  * @property {Api.Timeline["scores"]} [scores]
+ * @property {Api.Timeline["scores"]} [steps] The score after every move of the stretch, if it is known.
  * @property {Api.Split[]} [splits]
  * @property {number[]} [danger] By ply. Danger is drawn in place of the scores.
  * @property {Graded[]} [mistakes] Worst first.
@@ -55,14 +56,27 @@ function scorePoints(scores, [from, to]) {
   ]);
 }
 
+/** A score stays level until the next move, and then jumps. @param {Api.Timeline["scores"]} steps @param {Stretch} stretch */
+function stepPoints(steps, [from, to]) {
+  const within = steps.filter(([ply]) => ply >= from && ply <= to);
+  const [low, high] = [within[0][1], within[within.length - 1][1]];
+  const height = (/** @type {number} */ score) => (score - low) / (high - low || 1);
+  return within.flatMap(([ply, score]) => [
+    [ply, height(score)],
+    [Math.min(ply + 1, to), height(score)],
+  ]);
+}
+
 /** @param {Plotted} plotted @param {Stretch} stretch */
-export function plot({ scores, splits = [], danger, mistakes = [], turn, notes = [] }, stretch) {
+export function plot(plotted, stretch) {
+  const { scores, steps, splits = [], danger, mistakes = [], turn, notes = [] } = plotted;
   const [from, to] = stretch;
   const share = (/** @type {number} */ ply) => (ply - from) / (to - from || 1);
   const x = (/** @type {number} */ ply) => percent(share(ply));
   const isIn = (/** @type {number} */ ply) => ply >= from && ply <= to;
 
-  const points = danger ? dangerPoints(danger, stretch) : scores && scorePoints(scores, stretch);
+  const rise = () => (steps ? stepPoints(steps, stretch) : scores && scorePoints(scores, stretch));
+  const points = danger ? dangerPoints(danger, stretch) : rise();
   const path = points?.length && `${curve(points.map(([ply, y]) => [share(ply), y]))}V1H0Z`;
   const ticks = mistakes
     .filter(({ ply }) => isIn(ply - 1))

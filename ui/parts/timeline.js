@@ -7,6 +7,7 @@ import { addStyle, addWords } from "../core/load.js";
 import { draw, html } from "../core/markup.js";
 import { joined, number, t } from "../core/words.js";
 import { plot } from "./timeline-plot.js";
+import { CloseUp } from "./timeline-scores.js";
 
 addWords("review");
 addStyle("parts/timeline.css");
@@ -28,6 +29,7 @@ const MARK_PIXELS = 6;
  * @property {string[]} [rangeLabels] With these two labels, the timeline has two handles.
  * @property {(ply: number, dragging: boolean) => void} [onSeek]
  * @property {(from: number, to: number, moved: number) => void} [onRange]
+ * @property {string} [game] Its id. A zoomed plot of the score then has the score of every move.
  * @property {(stretch: Stretch) => void} [onReach] A drag over this stretch may be about to begin.
  */
 
@@ -50,17 +52,25 @@ export class Timeline {
   #pointers = new Map();
   /** @type {HTMLInputElement | undefined} */
   #dragged;
+  /** A finger moves no handle until it travels or lifts, since a second may join it for a pinch. @type {{x: number, grab: () => void} | undefined} */
+  #resting;
+  /** Puts the dragged handle back where it was. @type {(() => void) | undefined} */
+  #putBack;
   /** @type {number | undefined} */
   #hovered;
   #root;
   #handles;
   #options;
+  #closeUp;
 
   /** @param {HTMLElement} host @param {AbortSignal} signal @param {Options} options */
   constructor(host, signal, options) {
     const { label = t("timeline"), rangeLabels } = options;
     const names = rangeLabels ? ["rangeFrom", "rangeTo"] : ["slider"];
     this.#options = options;
+    this.#closeUp = options.game
+      ? new CloseUp(options.game, signal, () => this.#render())
+      : undefined;
     this.#root = host.appendChild(make("div", { class: "timeline" }));
     draw(
       this.#root,
@@ -148,7 +158,18 @@ export class Timeline {
       caption: this.#aboutHovered() ?? joined(t(danger ? "plotDanger" : "score"), title),
       stretch: this.isZoomed ? `${number(from)}–${number(to)}` : "",
     });
-    const sources = [from, to, shown.scores, shown.splits, danger, shown.mistakes, shown.notes];
+    const isClose = this.isZoomed && !danger;
+    const steps = isClose ? this.#closeUp?.scores([from, to], shown.scores) : undefined;
+    const sources = [
+      from,
+      to,
+      steps,
+      shown.scores,
+      shown.splits,
+      danger,
+      shown.mistakes,
+      shown.notes,
+    ];
     if (sources.every((source, i) => source === this.#drawn[i])) return;
     this.#drawn = sources;
     // The scores of a game in play lack its latest moves.
@@ -156,7 +177,7 @@ export class Timeline {
     /** @type {Shown["scores"]} */
     const scores =
       score && known ? [...known.filter(([ply]) => ply < length), [length, score]] : known;
-    draw(part(root, "plot"), plot({ ...shown, scores }, [from, to]));
+    draw(part(root, "plot"), plot({ ...shown, scores, steps }, [from, to]));
   }
 
   #aboutHovered() {
@@ -230,24 +251,33 @@ export class Timeline {
     for (const type of ["mousedown", "touchstart"])
       track.addEventListener(type, (event) => event.preventDefault(), { signal, passive: false });
     track.onpointerenter = reach;
-    track.onpointerdown = ({ pointerId, clientX, button }) => {
+    track.onpointerdown = ({ pointerId, clientX, button, pointerType }) => {
       if (button !== 0) return;
       pointers.set(pointerId, clientX);
       track.setPointerCapture(pointerId);
       const [ply, [from, to] = [0, 0]] = [this.#markAt(clientX), this.#shown.range];
       const nearest = handles[ply > (from + to) / 2 ? handles.length - 1 : 0];
-      this.#dragged = undefined;
-      if (pointers.size > 1) return;
+      const wasDragging = this.#dragged;
+      this.#dragged = this.#resting = undefined;
+      if (pointers.size > 1) return wasDragging && this.#putBack?.();
       reach();
-      nearest.focus({ preventScroll: true });
-      this.#drag(nearest, ply);
-      this.#dragged = nearest;
+      const grab = () => {
+        const before = nearest.valueAsNumber;
+        this.#putBack = () => this.#drag(nearest, before);
+        this.#resting = undefined;
+        nearest.focus({ preventScroll: true });
+        this.#drag(nearest, ply);
+        this.#dragged = nearest;
+      };
+      if (pointerType === "touch") this.#resting = { x: clientX, grab };
+      else grab();
     };
     track.onpointermove = ({ pointerId, clientX, pointerType }) => {
       const before = pointers.get(pointerId);
       this.#hovered = pointerType === "mouse" && !pointers.size ? this.#markAt(clientX) : undefined;
       if (before === undefined) return this.#render();
       pointers.set(pointerId, clientX);
+      if (this.#resting && Math.abs(clientX - this.#resting.x) > MARK_PIXELS) this.#resting.grab();
       if (this.#dragged && clientX !== before)
         return this.#drag(this.#dragged, Math.round(this.#plyAt(clientX)));
       const other = [...pointers].find(([id]) => id !== pointerId)?.[1];
@@ -255,9 +285,10 @@ export class Timeline {
       const apart = (/** @type {number} */ x) => Math.max(Math.abs(x - other), MARK_PIXELS);
       this.#scale(apart(before) / apart(clientX), this.#plyAt(other), this.#shareAt(other));
     };
-    track.onpointerup = track.onpointercancel = ({ pointerId }) => {
+    track.onpointerup = track.onpointercancel = ({ type, pointerId }) => {
+      if (type === "pointerup") this.#resting?.grab();
       pointers.delete(pointerId);
-      this.#dragged = undefined;
+      this.#dragged = this.#resting = undefined;
     };
     track.onpointerleave = () => {
       this.#hovered = undefined;

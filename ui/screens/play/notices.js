@@ -31,7 +31,8 @@ export function notice(state) {
     return noticeCard("info", t("newGameStarted"), textButton("previous", "previousGame"));
   if (!remembers) return noticeCard("trouble", t("forgetful"));
   if (recall("experienced") || now.ply >= NOTICE_MOVES) return undefined;
-  return html`<p class="tip">${t(touches.matches ? "howToSwipe" : "howToPress")}</p>`;
+  const offer = html`<a href="#/lesson">${t("lessonOffer")}</a>`;
+  return html`<p class="tip">${t(touches.matches ? "howToSwipe" : "howToPress")} ${recall("lessonOffered") === now.id && offer}</p>`;
 }
 
 /** Whether this game's score is above that of all my others. @param {PlayState} state */
@@ -43,10 +44,9 @@ export function isNewBest({ now, splits: { comparison } }) {
 function bestsSet(state) {
   const { now, splits } = state;
   if (!now.rights.counts || !splits.comparison?.best) return [];
-  const fastest = splits.list.findLast(
-    ({ exponent, time }) => time < (splits.bestFor(exponent) ?? 0),
-  );
-  const last = splits.list.at(-1);
+  const list = splits.worthShowing(now);
+  const fastest = list.findLast(({ exponent, time }) => time < (splits.bestFor(exponent) ?? 0));
+  const last = list.at(-1);
   const first = last && splits.bestFor(last.exponent) === undefined;
   return [
     isNewBest(state) && t("newBest"),
@@ -76,7 +76,7 @@ function summary(state) {
         ${figure("score", number(now.score))}${figure("topTile", chip(topOf(now.cells)))}
         ${figure("time", splitTime(now.time))}${figure("moveCount", number(now.ply))}
       </dl>
-      ${!recall("hideSplits") && splits.list.length > 0 && html`<div class="last-split"><small>${t("lastSplit")}</small><table class="splits">${splits.rows(now, 1)}</table></div>`}
+      ${!recall("hideSplits") && splits.worthShowing(now).length > 0 && html`<div class="last-split"><small>${t("lastSplit")}</small><table class="splits">${splits.rows(now, 1)}</table></div>`}
       <p class="place">${held.length > 0 && html`<b data-part="bests">${joined(...held)}</b>`} <span data-part="rank">${place}</span></p>
     </div>`;
 }

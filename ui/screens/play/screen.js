@@ -67,6 +67,7 @@ class PlayScreen extends Screen {
     };
     super(visit, view, state, render);
     this.connection = connection;
+    if (!recall("lessonOffered")) remember("lessonOffered", game.id, { quietly: true });
     const early = takeEarlyMoves();
     const repeats = (/** @type {string} */ action) => ["move", "undo", "redo"].includes(action);
     this.show({ tab: "play", keys: () => KEYS, repeats, swipes: view.root }, this.#actions());

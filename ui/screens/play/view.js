@@ -82,7 +82,9 @@ export function render({ root, liveBoard }, state) {
   draw(part(root, "splits"), splits.rows(now, state.splitRows, canWin(now) ? GOAL : 0));
 
   const restarts = now.over || gone;
-  const hasTimes = splits.list.length > 0 || splits.comparison?.best_splits.length;
+  const hasTimes =
+    splits.worthShowing(now).length > 0 ||
+    splits.comparison?.best_splits.some(({ exponent }) => exponent >= splits.least(now));
   reveal(root, {
     times: hasTimes && !recall("hideSplits"),
     arrows: recall("arrows"),

@@ -2,7 +2,7 @@
 
 import { report, toast } from "../../core/actions.js";
 import { Problem, send } from "../../core/api.js";
-import { field, part } from "../../core/dom.js";
+import { field, find, part } from "../../core/dom.js";
 import { onEnter } from "../../core/input.js";
 import { load } from "../../core/load.js";
 import { html } from "../../core/markup.js";
@@ -64,7 +64,7 @@ function analysing(screen) {
   /** Goes to the position before a move. @param {number} ply */
   const seekMove = (ply) => {
     screen.seek(ply - 1);
-    part(root, "verdict").scrollIntoView({ block: "nearest" });
+    find(root, ".panel").scrollTop = part(root, "position").offsetTop;
   };
   const toMistake = (/** @type {boolean} */ backwards) => {
     const mistake = state.findings?.mistakeFrom(playback.ply, backwards);
@@ -104,9 +104,9 @@ function analysing(screen) {
       }
     },
     cancel: () => screen.actions?.cancel("analyse"),
+    toMove: (_, ply) => seekMove(Number(ply)),
     mistake: () => toMistake(false),
     lastMistake: () => toMistake(true),
-    turn: () => seekMove(state.findings?.review.turning_point ?? 1),
   };
 }
 
@@ -151,7 +151,11 @@ function writing(screen) {
       const { notes, shown } = state;
       if (mayWrite()) notes.edit(shown.ply, { bookmark: !notes.at(shown.ply)?.bookmark });
     },
-    note: () => mayWrite() && field(root, "note").focus(),
+    note() {
+      if (!mayWrite()) return;
+      screen.update({ writing: state.shown.ply });
+      field(root, "note").focus();
+    },
     async retitle(signal) {
       const { frame, labelled, openDialog } = await load(import("../../parts/dialog.js"), signal);
       const input = html`<input name="title" maxlength="${MAX_TITLE_CHARS}" value="${state.now.title}" autocomplete="off">`;
@@ -199,6 +203,11 @@ function leaving(screen) {
   };
   const zoomed = () => (screen.view.timeline.isZoomed ? screen.view.timeline.stretch : undefined);
   return {
+    drawer(_, /** @type {ReviewDrawer | ""} */ name) {
+      const drawer = (name !== state.drawer && name) || undefined;
+      screen.update({ drawer });
+      if (drawer) part(screen.root, drawer).scrollIntoView({ block: "nearest" });
+    },
     resume: () => state.now.rights.play && void go(`g/${id}`),
     fork: (signal, ply) => fork({ at: Number(ply) }, signal),
     keep: async (signal) => state.line && fork(await state.line.asFork(), signal),

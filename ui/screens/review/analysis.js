@@ -65,8 +65,9 @@ export async function analyse(game, signal, onProgress) {
     text = lines.pop() ?? "";
     for (const line of lines.map((line) => JSON.parse(line))) {
       if (line.draft) keepDraft(draftName(game), { ply, cells, review: line.draft });
-      if (line.moves) keepDraft(draftName(game), undefined);
-      if (line.moves) return new Findings(line, false);
+      const isWhole = !("done" in line) && line.moves;
+      if (isWhole) keepDraft(draftName(game), undefined);
+      if (isWhole) return new Findings(line, false);
       onProgress(
         { done: line.done, total: line.total },
         line.draft && new Findings(line.draft, true),

@@ -7,6 +7,7 @@ import { onEnter, pressKey } from "../../core/input.js";
 const KEYS = {
   Move: "move",
   "Shift+KeyM": "lastMistake",
+  Escape: "drawer",
   Home: "first",
   End: "last",
   PageUp: "lastSplit",
@@ -73,6 +74,7 @@ export function listen(screen) {
   };
   root.addEventListener("click", onClick, { capture: true });
 
+  playback.pace = Number(pace.value);
   pace.onchange = () => {
     playback.pace = Number(pace.value);
     if (byPointer) screen.focusBoard();
@@ -102,14 +104,14 @@ export function listen(screen) {
   note.onfocus = () => {
     screen.hold();
     // The game may go on in another tab, and the note stays with its position.
-    screen.update({ following: false });
+    screen.update({ following: false, writing: state.shown.ply });
   };
   note.oninput = () => state.notes.edit(Number(note.dataset.ply), { text: note.value });
   for (const control of [ply, note])
     control.onkeydown = ({ key, isComposing, keyCode }) => {
       // An input method has its own use for Esc.
       if (key !== "Escape" || isComposing || keyCode === 229) return;
-      screen.update({ typing: false });
+      screen.update({ typing: false, writing: undefined });
       screen.focusBoard();
     };
 }

@@ -1,10 +1,9 @@
-// The card about the position on the board: its four moves, the line that is tried, and its note.
+// The card about the position on the board: its verdict, its four moves and its note.
 
-import { button, field, fill, part, reveal } from "../../core/dom.js";
-import { draw, html, icon, iconButton, textButton } from "../../core/markup.js";
+import { field, fill, part, reveal } from "../../core/dom.js";
+import { draw, html, icon, textButton } from "../../core/markup.js";
 import { joined, t } from "../../core/words.js";
 import { chances } from "../../parts/chances.js";
-import { BOOKMARK } from "../../parts/timeline-plot.js";
 import { lengthOf, MAX_NOTE_CHARS } from "./notes.js";
 
 /** A note's length shows from this share of its limit on. */
@@ -31,6 +30,9 @@ export const mayAdvise = ({ now: { rights }, findings }) =>
 /** Whether the game may go on while it is on this screen. @param {Now} now */
 export const isWatched = (now) => !now.over && (now.playing || !(now.mine || now.recorded));
 
+/** Many files give no times. A game that is played here has them once it goes on. @param {Game} game */
+export const hasTimes = ({ time, origin, over }) => time > 0 || !(origin === "imported" || over);
+
 /** Whether the coach's word on a position would be a hint in my game, which counts for bests. @param {ReviewState} state */
 export const adviceIsHint = ({ now: { rights }, findings }) =>
   rights.analysis_is_hint && rights.counts && !findings;
@@ -55,28 +57,19 @@ export const picture = (path) =>
 
 export const positionCard = () => html`
   <section class="card position" data-part="position" aria-label="${t("thisPosition")}">
-    <p class="verdict" data-part="verdict" aria-live="polite"></p>
-    <div class="tried" data-part="tried">
-      <p data-part="lineMoves"></p>
-      <div class="line deeds">
-        ${textButton("leave", "backToGame", "primary")}${iconButton("takeBack", "takeBackMove", "undo")}
-        ${iconButton("bestMove", "playBest", "hint")}
-      </div>
+    <div class="heading">
+      <p class="verdict" data-part="verdict" aria-live="polite"></p>
+      <button type="button" data-do="analyse" data-progress>${t("analyse")}</button>
+      ${textButton("mistake", "nextMistake")}
     </div>
+    <p class="tried" data-part="lineMoves"></p>
     <div data-part="chances"></div>
     <p class="muted" data-part="noChances"></p>
     <div class="noting" data-part="noting">
       <textarea name="note" rows="2" aria-label="${t("noteLabel")}" placeholder="${t("notePlaceholder")}"></textarea>
-      <button type="button" data-do="bookmark" aria-label="${t("bookmark")}" title="${t("bookmark")}">${picture(BOOKMARK)}</button>
       <small data-part="noteState" role="status"></small>
     </div>
     <p class="written" data-part="written"></p>
-    <div class="line deeds" data-part="ways">
-      ${textButton("try", "tryMove")}${textButton("fork", "forkHere")}${textButton("keep", "keepLine")}
-      <a class="button" data-part="setUp">${t("setUpPosition")}</a>
-      ${textButton("setUpAsHint", "setUpPosition")}${textButton("drillAsHint", "drillPosition")}
-      <a class="button" data-part="drill">${t("drillPosition")}</a>
-    </div>
   </section>`;
 
 /** @param {ReviewState} state */
@@ -96,7 +89,7 @@ function verdictOf(state) {
 }
 
 /** @param {HTMLElement} root @param {ReviewState} state */
-function renderNote(root, { notes, shown: { ply }, now, line }) {
+function renderNote(root, { notes, shown: { ply }, now, line, writing }) {
   const [note, box] = [notes.at(ply), field(root, "note")];
   const text = note?.text ?? "";
   // The server trims a text, which must not move the caret of whoever is typing it.
@@ -104,7 +97,6 @@ function renderNote(root, { notes, shown: { ply }, now, line }) {
   if (box.value !== text && !isTyped) box.value = text;
   box.readOnly = !notes.isLoaded;
   box.dataset.ply = String(ply);
-  button(root, "bookmark").ariaPressed = String(Boolean(note?.bookmark));
   const written = note && (note.text || t("bookmark"));
   const length = lengthOf(text);
   const refused = notes.refused.has(ply);
@@ -116,13 +108,14 @@ function renderNote(root, { notes, shown: { ply }, now, line }) {
       length >= NEARLY_FULL * MAX_NOTE_CHARS && t("noteLength", length, MAX_NOTE_CHARS),
     ),
   });
-  reveal(root, { noting: now.rights.edit && !line, written: !now.rights.edit && !line && written });
+  const isOpen = now.rights.edit && (text || writing === ply);
+  reveal(root, { noting: isOpen && !line, written: !isOpen && !line && written });
 }
 
 /** @param {HTMLElement} root @param {ReviewState} state */
 export function renderPositionCard(root, state) {
   const { now, line, adviser, played, running, following } = state;
-  const [{ cells, over }, move, dirs] = [positionOf(state), gradedAt(state), line?.dirs ?? []];
+  const [{ over }, move, dirs] = [positionOf(state), gradedAt(state), line?.dirs ?? []];
   const [advises, isLive] = [mayAdvise(state), following && now.playing && !now.over];
   const verdict = part(root, "verdict");
   verdict.ariaLive = running ? "off" : "polite";
@@ -137,31 +130,11 @@ export function renderPositionCard(root, state) {
   );
   const source = chancesAt(state) ?? adviser.advice ?? move;
   draw(part(root, "chances"), chances(source, { played: move?.played ?? played, press: true }));
-  const query = new URLSearchParams({ cells, size: now.size, rules: now.rules });
-  for (const [name, screen] of Object.entries({ setUp: "board", drill: "drill" })) {
-    part(root, name).setAttribute("href", `#/${screen}?${query}`);
-    button(root, `${name}AsHint`).dataset.arg = `${screen}?${query}`;
-  }
-  const isHint = adviceIsHint(state);
-  button(root, "fork").ariaDisabled = button(root, "try").ariaDisabled = String(over);
-  button(root, "fork").dataset.arg = String(state.shown.ply);
-  button(root, "takeBack").ariaDisabled = String(dirs.length === 0);
-  button(root, "bestMove").ariaDisabled = String(over);
   reveal(root, {
-    position: now.rights.fork || now.rights.edit || state.notes.list.length > 0,
     verdict: !isLive,
-    tried: line,
-    bestMove: advises,
+    lineMoves: line,
     chances: !over && !isLive && (advises || line),
     noChances: isLive || (!advises && !over && now.ply > 0),
-    ways: now.rights.fork,
-    try: !line,
-    fork: !line,
-    keep: line,
-    setUp: !isHint,
-    setUpAsHint: isHint,
-    drill: !over && !isHint,
-    drillAsHint: !over && isHint,
   });
   renderNote(root, state);
 }

@@ -67,6 +67,7 @@ export class ReviewScreen extends Screen {
   constructor(visit, game, frames, first) {
     const { signal } = visit;
     const view = buildReview(game, signal, {
+      game: game.id,
       onReach: (stretch) => frames.prepare(stretch, this.state.now.ply),
       onSeek: (ply, dragging) => {
         // A pointer cannot tell one move of a long game from the next, but a key or a zoom can.
@@ -320,11 +321,16 @@ export class ReviewScreen extends Screen {
     const atPly = () => `g/${state.now.id}/${state.shown.ply}`;
     // The address that opened a live game stays until the watcher leaves the live position.
     let route = state.following ? "" : atPly();
-    every(ADDRESS_MS, this.signal, () => {
+    const keep = () => {
       if (state.following && !route) return;
       const wanted = state.following && isWatched(state.now) ? `g/${state.now.id}?watch` : atPly();
       if (wanted !== route) rename(wanted);
       route = wanted;
-    });
+    };
+    every(ADDRESS_MS, this.signal, keep);
+    // A link may be followed right after a step, and Back must find that step.
+    const beforeLink = (/** @type {Event} */ { target }) =>
+      /** @type {Element} */ (target).closest("a") && keep();
+    addEventListener("click", beforeLink, { signal: this.signal, capture: true });
   }
 }

@@ -5,7 +5,7 @@ import { draw, html, icon, runs } from "../../core/markup.js";
 import { joined, number, splitTime, t } from "../../core/words.js";
 import { percent } from "../../parts/chances.js";
 import { BOOKMARK, NOTE } from "../../parts/timeline-plot.js";
-import { picture } from "./position.js";
+import { hasTimes, picture } from "./position.js";
 
 /** @type {Grade[]} */
 const GRADES = ["best", "good", "inaccuracy", "mistake", "blunder"];
@@ -29,7 +29,7 @@ export const summaryCard = () => html`
     <div class="listed" data-part="notes"></div>
     <div class="listed laps" data-part="laps">
       <table class="splits" data-part="splitsTable">
-        <thead><tr><th>${t("topTile")}</th><th>${t("move")}</th><th><span data-part="versusBest">${t("versusBest")}</span></th><th>${t("time")}</th></tr></thead>
+        <thead><tr><th>${t("topTile")}</th><th>${t("move")}</th><th><span data-part="versusBest">${t("versusBest")}</span></th><th><span data-part="splitTimes">${t("time")}</span></th></tr></thead>
         <tbody data-part="splits"></tbody>
       </table>
       <p class="muted" data-part="aids"></p>
@@ -37,41 +37,41 @@ export const summaryCard = () => html`
   </section>`;
 
 /** @param {Findings} findings */
-function overview({ review: { accuracy, counts, method, turning_point, bad_luck }, isDraft }) {
-  const count = (/** @type {Grade} */ grade) =>
-    html`<div><dt>${t(`grade_${grade}`)}</dt><dd data-grade="${counts[grade] ? grade : ""}">${number(counts[grade] ?? 0)}</dd></div>`;
+function overview({ review: { accuracy, turning_point, bad_luck }, isDraft }) {
   const figure = t("accuracy", accuracy.toFixed(1));
   return html`
     <div class="heading">
       <h2 data-part="${isDraft ? "draft" : "accuracy"}">${figure}</h2>
-      <small>${isDraft ? t("draftAnalysis") : method && t(method)}</small>
+      ${isDraft && html`<small>${t("draftAnalysis")}</small>`}
+      ${Boolean(turning_point) && html`<button type="button" class="quiet" ${runs(["toMove", turning_point ?? 0])}>${t("turned", turning_point ?? 0)}</button>`}
     </div>
-    <dl class="grades">${GRADES.map(count)}</dl>
-    ${Boolean(turning_point) && html`<button type="button" data-do="turn">${t("turned", turning_point ?? 0)}</button>`}
     ${bad_luck && !isDraft && html`<p data-part="badLuck">${t("badLuck")}</p>`}`;
 }
 
 /** @param {Findings} findings */
-function mistakeRows({ worstFirst }) {
+function mistakeRows({ worstFirst, review: { counts, method } }) {
   const row = (/** @type {Graded} */ { ply, played, best, grade, cost }) => {
-    const words = `${t("verdict", ply, t(played), t(`grade_${grade}`))} ${t("better", t(best))} ${t("gaveAway", percent(cost))}`;
+    const words = `${t("verdict", ply, t(played), t(`grade_${grade}`))} ${t("better", t(best))}`;
     return html`
-      <li><button type="button" class="quiet mistake-row" ${runs(["seek", ply - 1])} title="${words}">
+      <li><button type="button" class="quiet mistake-row" ${runs(["toMove", ply])} data-at="${ply - 1}" title="${words}">
         <b>${number(ply)}</b><span data-grade="${grade}">${icon(`arrow${played}`)}${t(`grade_${grade}`)}</span>
         <span>−${percent(cost)}</span>
       </button></li>`;
   };
+  const count = (/** @type {Grade} */ grade) =>
+    html`<div><dt>${t(`grade_${grade}`)}</dt><dd data-grade="${counts[grade] ? grade : ""}">${number(counts[grade] ?? 0)}</dd></div>`;
   const more = worstFirst.length - MOST_MISTAKES;
-  if (worstFirst.length === 0) return html`<p class="muted">${t("noMistakes")}</p>`;
   return html`
-    <ol>${worstFirst.slice(0, MOST_MISTAKES).map(row)}</ol>
-    ${more > 0 && html`<p class="muted">${t("moreMistakes", more)}</p>`}`;
+    ${worstFirst.length > 0 ? html`<ol>${worstFirst.slice(0, MOST_MISTAKES).map(row)}</ol>` : html`<p>${t("noMistakes")}</p>`}
+    ${more > 0 && html`<p class="muted">${t("moreMistakes", more)}</p>`}
+    <dl class="grades">${GRADES.map(count)}</dl>
+    ${method && html`<p class="muted">${t("judgedBy", t(method))}</p>`}`;
 }
 
 /** @param {Api.MoveNote[]} notes @param {boolean} mayWrite */
 function noteRows(notes, mayWrite) {
   const row = (/** @type {Api.MoveNote} */ { ply, text, bookmark }) => html`
-    <li><button type="button" class="quiet note-row" ${runs(["seek", ply])}>
+    <li><button type="button" class="quiet note-row" ${runs(["seek", ply])} data-at="${ply}">
       <b>${number(ply)}</b>${picture(bookmark ? BOOKMARK : NOTE)}<span>${text || t("bookmark")}</span>
     </button></li>`;
   if (notes.length === 0)
@@ -86,9 +86,9 @@ function splitRows({ splits, now }) {
       <td><button type="button" class="chip number" data-exp="${split.exponent}" ${runs(["seek", split.ply])} title="${t("goToMove", split.ply)}">${2 ** split.exponent}</button></td>
       <td>${number(split.ply)}</td>
       ${now.origin === "bot" ? html`<td></td>` : splits.gap(split)}
-      <td>${split.time ? splitTime(split.time) : "–"}</td>
+      <td>${split.time ? splitTime(split.time) : hasTimes(now) && "–"}</td>
     </tr>`;
-  return splits.list.map(row).reverse();
+  return splits.worthShowing(now).map(row).reverse();
 }
 
 /** The parts that cost much to draw, with what each was drawn from. @type {WeakMap<Element, unknown>} */
@@ -117,7 +117,7 @@ export function renderSummaryCard(root, state) {
   for (const name of LISTS) button(root, "list", name).ariaPressed = String(name === list);
   button(root, "list", "mistakes").hidden = !findings;
   for (const row of root.querySelectorAll("li > [aria-current]")) row.ariaCurrent = null;
-  for (const row of root.querySelectorAll(`li > [data-arg="${shown.ply}"]`))
+  for (const row of root.querySelectorAll(`li > [data-at="${shown.ply}"]`))
     row.ariaCurrent = "true";
 
   const count = (/** @type {unknown[] | undefined} */ all) =>
@@ -138,7 +138,8 @@ export function renderSummaryCard(root, state) {
     mistakes: list === "mistakes",
     notes: list === "notes",
     laps: list === "splits",
-    splitsTable: splits.list.length > 0,
-    versusBest: splits.comparison?.best_splits.length,
+    splitsTable: splits.worthShowing(now).length > 0,
+    splitTimes: hasTimes(now),
+    versusBest: hasTimes(now) && splits.comparison?.best_splits.length,
   });
 }

@@ -7,8 +7,16 @@ import { duration, joined, kindOf, number, playerOf, t } from "../../core/words.
 import { buildGame, renderPosition } from "../../parts/game.js";
 import { PACES } from "../../parts/playback.js";
 import { Timeline } from "../../parts/timeline.js";
-import { arrowOf, picture, positionCard, positionOf, renderPositionCard } from "./position.js";
+import {
+  arrowOf,
+  hasTimes,
+  picture,
+  positionCard,
+  positionOf,
+  renderPositionCard,
+} from "./position.js";
 import { renderSummaryCard, summaryCard } from "./summary.js";
+import { renderTools, tools } from "./tools.js";
 
 addWords("review");
 addStyle("screens/review/cards.css");
@@ -16,32 +24,34 @@ addStyle("screens/review/style.css");
 
 const PENCIL = "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4";
 
+/** Moves a second, for a game that has no pace of its own. */
+const USUAL_PACE = 5;
+
 const panel = () => html`
   <div class="notice" data-part="botStopped">
     <p role="status" data-part="botNews"></p>${textButton("bot", "anotherBot", "primary")}
   </div>
   <div class="line deeds foremost">
     ${textButton("live", "live")}${textButton("resume", "resume")}
-    <button type="button" data-do="analyse" data-progress>${t("analyse")}</button>
     <div class="line" data-part="working">
       <progress class="grow" aria-label="${t("analysing")}"></progress>${textButton("cancel", "cancel")}
     </div>
-    ${textButton("mistake", "nextMistake", "primary")}
   </div>
-  ${positionCard()}${summaryCard()}
-  <div class="line deeds whole-game">
-    <a class="button" data-part="parent">${t("toParent")}</a>
-    ${textButton("clip", "clip")}${textButton("export", "export")}${textButton("share", "share")}
-  </div>`;
+  ${positionCard()}${tools()}${summaryCard()}`;
 
-const scrubber = () => html`
+/** @param {Game} game */
+const scrubber = (game) => html`
   <div class="scrubber">
     <div class="transport">
       ${iconButton("first", "toStart", "first")}${iconButton("back", "stepBack", "L")}
       ${iconButton("toggle", "playPause", "play", "primary")}
       ${iconButton("next", "stepOn", "R")}${iconButton("last", "toEnd", "last")}
       <select name="pace" aria-label="${t("pace")}">
-        ${options([[0, t("ownPace")]])}${options(PACES.map((rate) => [rate, t("perSecond", rate)]))}
+        ${hasTimes(game) && options([[0, t("ownPace")]])}
+        ${options(
+          PACES.map((rate) => [rate, t("perSecond", rate)]),
+          hasTimes(game) ? 0 : USUAL_PACE,
+        )}
       </select>
       <label><span>${t("move")}</span><input name="ply" type="number" min="0" inputmode="numeric"></label>
       <span data-part="length"></span>
@@ -53,11 +63,11 @@ const scrubber = () => html`
 /** @param {Game} game @param {AbortSignal} signal @param {import("../../parts/timeline.js").Options} onTimeline */
 export function buildReview(game, signal, onTimeline) {
   const beside = html`
-    <p class="score"><small>${t("time")}</small><span class="number" data-part="time"></span></p>`;
+    <p class="score" data-part="timeBox"><small>${t("time")}</small><span class="number" data-part="time"></span></p>`;
   const built = buildGame(game, "reviewing", panel(), beside);
   const retitle = html`<button type="button" class="quiet" data-do="retitle" aria-label="${t("retitle")}" title="${t("retitle")}">${picture(PENCIL)}</button>`;
   part(built.root, "title").after(build(retitle));
-  find(built.root, ".panel").before(build(scrubber()));
+  find(built.root, ".panel").after(build(scrubber(game)));
   return { ...built, timeline: new Timeline(part(built.root, "timeline"), signal, onTimeline) };
 }
 
@@ -115,8 +125,6 @@ export function render({ root, liveBoard, timeline }, state) {
     botNews: t(now.over ? "botFinished" : "botStopped"),
   });
   part(root, "title").title = now.title;
-  if (now.parent)
-    part(root, "parent").setAttribute("href", `#/g/${now.parent.game}/${now.parent.ply}`);
   if (now.race) button(root, "resume").textContent = t("race");
   draw(button(root, "toggle"), icon(running ? "pause" : "play"));
   button(root, "toggle").ariaPressed = String(running);
@@ -127,12 +135,12 @@ export function render({ root, liveBoard, timeline }, state) {
   const botLeft = live.status === "online" && !now.playing && now.ply > 0;
   reveal(root, {
     retitle: now.rights.edit,
-    parent: now.parent,
-    clip: now.ply > 0,
+    timeBox: hasTimes(now),
     live: isLive || !(now.over || now.recorded || now.mine || now.origin === "bot"),
     resume: now.rights.play && !now.playing && !now.over,
     botStopped: now.origin === "bot" && (now.over ? following : botLeft),
   });
   renderPositionCard(root, state);
+  renderTools(root, state);
   renderSummaryCard(root, state);
 }

@@ -29,6 +29,9 @@ const PALETTE = Array.from({ length: 18 }, (_, exponent) => exponent);
  * @property {string} [trouble] Why there is no advice.
  */
 
+/** A game starts with this many tiles, and no move brings more. */
+export const OPENING_TILES = 2;
+
 const touches = matchMedia("(pointer: coarse)");
 
 /** @param {number} exponent */
@@ -51,7 +54,7 @@ export function buildEditor() {
       <div class="palette" role="group" aria-label="${t("mode_place")}" data-part="palette">${PALETTE.map(tileButton)}</div>
       <p class="advice" role="status" data-part="how"></p>
       ${textButton("release", "releaseHeld")}
-      <div class="card"><div data-part="chances"></div><p class="verdict" role="status" data-part="trouble"></p></div>
+      <div class="card odds"><div data-part="chances"></div><p class="advice" role="status" data-part="trouble"></p></div>
       <div class="row-of">
         ${iconButton("undo", "undo", "undo")}${iconButton("redo", "redo", "redo")}
         ${textButton("turn", "turnBoard")}${textButton("flip", "flipBoard")}${textButton("clear", "clearBoard")}
@@ -74,11 +77,14 @@ export function buildEditor() {
 /** The held tiles: those that I chose, or else the coach's. @param {BoardState} state */
 export const heldOf = ({ setup, advice }) => setup.held ?? advice?.held;
 
+/** How many new tiles are still to be placed. An empty board is a game before its start. @param {Edited} setup */
+export const owedOf = ({ cells, owed = 0 }) => (/^0+$/.test(cells) ? OPENING_TILES : owed);
+
 /** @param {BoardState} state @returns {Word} */
 function instruction({ mode, setup }) {
   if (mode === "hold") return "howToHold";
   if (mode === "place") return touches.matches ? "howToPlaceByTouch" : "howToPlace";
-  if (!setup.owed) return setup.placed?.length ? "howToFollowOn" : "howToFollow";
+  if (!owedOf(setup)) return setup.placed?.length ? "howToFollowOn" : "howToFollow";
   return touches.matches ? "howToSpawnByTouch" : "howToSpawn";
 }
 
@@ -87,7 +93,7 @@ export function render({ root, stage }, state, step) {
   const { setup, mode, cursor, advice, trouble, over, past, future } = state;
   const isEmpty = /^0+$/.test(setup.cells);
   const isDead = isEmpty || Boolean(over);
-  const slides = mode === "follow" && !setup.owed;
+  const slides = mode === "follow" && !owedOf(setup);
   stage.show(
     { ...setup, held: heldOf(state) },
     { step, best: advice?.best, cursor: slides ? undefined : cursor },
@@ -96,7 +102,7 @@ export function render({ root, stage }, state, step) {
   fill(root, {
     title: t("setUp"),
     subtitle: kindOf(setup),
-    how: t(instruction(state), setup.owed ?? 0),
+    how: t(instruction(state), owedOf(setup)),
     trouble: isDead ? t(over ? "boardIsOver" : "boardIsEmpty") : (trouble ?? ""),
   });
   draw(part(root, "chances"), chances(advice, { press: slides }));

@@ -4,12 +4,13 @@ import { inBackground } from "../../core/actions.js";
 import { explain, Refused, send } from "../../core/api.js";
 import { field, sleep } from "../../core/dom.js";
 import { isElsewhere } from "../../core/input.js";
-import { go, rename } from "../../core/router.js";
+import { go, goBack, rename } from "../../core/router.js";
 import { Screen } from "../../core/screen.js";
+import { t } from "../../core/words.js";
 import { exponentOf } from "../../parts/board.js";
 import { advise } from "../../parts/chances.js";
 import { createGame } from "../../parts/start.js";
-import { buildEditor, heldOf, MODES, render } from "./board-view.js";
+import { buildEditor, heldOf, MODES, OPENING_TILES, owedOf, render } from "./board-view.js";
 import { addressed, inOrder, readBoards, routeTo } from "./common.js";
 import * as edits from "./edits.js";
 import { chooseReading, typeBoard } from "./typing.js";
@@ -38,17 +39,23 @@ const KEYS = {
   KeyF: "flip",
 };
 
+/** The new tiles that are owed, and those that were just placed, as `keepAddress` writes them. @param {URLSearchParams} query */
+function followedIn(query) {
+  const numbers = (/** @type {string} */ name) => query.get(name)?.match(/\d+/g)?.map(Number) ?? [];
+  return { owed: Math.min(numbers("owed")[0] ?? 0, OPENING_TILES), placed: numbers("placed") };
+}
+
 /** @param {Visit} visit */
 export async function open(visit) {
   const readings = await addressed(visit);
-  if (readings.length === 1) new BoardScreen(visit, readings[0]);
+  if (readings.length === 1) new BoardScreen(visit, { ...readings[0], ...followedIn(visit.query) });
   else chooseReading(readings, new BoardScreen(visit, edits.cleared(readings[1])).take);
 }
 
 /** @extends {Screen<ReturnType<typeof buildEditor>, BoardState>} */
 class BoardScreen extends Screen {
-  /** The number that is being typed, and the board that its last digit gave. */
-  typed = { digits: "", at: 0, cell: 0, setup: {} };
+  /** The number that is being typed, the board that its last digit gave, and the steps of Undo before it. */
+  typed = { digits: "", at: 0, cell: 0, setup: {}, steps: 0 };
 
   /** @param {Visit} visit @param {Edited} setup */
   constructor(visit, setup) {
@@ -101,7 +108,12 @@ class BoardScreen extends Screen {
   };
 
   keepAddress() {
-    rename(routeTo("board", this.state.setup) + (this.state.mode === "follow" ? "&follow" : ""));
+    const { setup, mode } = this.state;
+    const { owed, placed } = setup;
+    const following = ["follow", owed && `owed=${owed}`, placed?.length && `placed=${placed}`];
+    rename(
+      [routeTo("board", setup), ...(mode === "follow" ? following : [])].filter(Boolean).join("&"),
+    );
   }
 
   /** @param {AbortSignal} signal */
@@ -115,7 +127,10 @@ class BoardScreen extends Screen {
       await advise(setup, signal, (advice) => this.update({ advice, trouble: undefined }));
     } catch (error) {
       const over = error instanceof Refused && error.code === "over";
-      if (!signal.aborted) this.update({ over, trouble: explain(error) });
+      // On the way to an endgame, too few tiles are held. That calls for the next step, and is no error.
+      const holdsFew = error instanceof Refused && error.reason === "too_large_to_solve";
+      if (!signal.aborted)
+        this.update({ over, trouble: holdsFew ? t("holdMore") : explain(error) });
       throw error;
     }
   }
@@ -150,7 +165,7 @@ class BoardScreen extends Screen {
   /** @param {Dir} dir */
   arrow(dir) {
     const { mode, setup, cursor } = this.state;
-    if (mode === "follow" && !setup.owed) return this.slide(dir);
+    if (mode === "follow" && !owedOf(setup)) return this.slide(dir);
     this.update({ cursor: edits.beside(setup.size, cursor, dir) });
   }
 
@@ -193,9 +208,10 @@ class BoardScreen extends Screen {
     const exponent = edits.tileStarting(digits);
     if (exponent === undefined) return;
     const setup = edits.withTile(state.setup, state.cursor, exponent);
-    if (digits === longer && state.past.length > 0) this.update({ setup });
+    const steps = digits === longer ? typed.steps : state.past.length;
+    if (state.past.length > steps) this.update({ setup });
     else this.place(exponent);
-    this.typed = { digits, at: performance.now(), cell: state.cursor, setup: state.setup };
+    this.typed = { digits, at: performance.now(), cell: state.cursor, setup: state.setup, steps };
   }
 
   /** @param {Dir} dir */
@@ -220,14 +236,16 @@ class BoardScreen extends Screen {
     );
   }
 
-  /** Puts a new tile under the cursor, or changes the one that was just put there. @param {number} exponent */
+  /** Puts a new tile under the cursor, changes the one that was just put there, or moves the last one there. @param {number} exponent */
   spawn(exponent) {
     const { setup, cursor } = this.state;
-    const { owed = 0, placed = [] } = setup;
+    const [owed, { placed = [] }] = [owedOf(setup), setup];
     const changed = edits.withTile(setup, cursor, exponent);
     if (placed.includes(cursor)) this.update({ setup: changed });
-    else if (owed && setup.cells[cursor] === "0")
-      this.edit({ ...changed, owed: owed - 1, placed: [...placed, cursor] });
+    else if (setup.cells[cursor] !== "0") return;
+    else if (owed) this.edit({ ...changed, owed: owed - 1, placed: [...placed, cursor] });
+    else if (placed.length > 0)
+      this.update({ setup: edits.withLastTileAt(setup, cursor, exponent) });
   }
 
   /** @returns {Record<string, Action>} */
@@ -258,6 +276,7 @@ class BoardScreen extends Screen {
         this.edit({ ...state.setup, held: undefined });
         this.view.stage.focus();
       },
+      back: () => goBack("study"),
       type: () => typeBoard(state.setup, this.take),
       paste: async (signal, text) =>
         chooseReading(await readBoards(text, state.setup.size, signal), this.take),

@@ -4,7 +4,7 @@ import { inBackground, retrying } from "../../core/actions.js";
 import { get, isTemporary, send } from "../../core/api.js";
 import { field } from "../../core/dom.js";
 import { draftOf, keepDraft } from "../../core/drafts.js";
-import { rename } from "../../core/router.js";
+import { goBack, rename } from "../../core/router.js";
 import { Screen } from "../../core/screen.js";
 import { onSetting, randomHex, recall, remember } from "../../core/storage.js";
 import { advise } from "../../parts/chances.js";
@@ -60,6 +60,7 @@ class DrillScreen extends Screen {
       {
         move: (_, /** @type {Dir} */ dir) => this.inOrder(() => this.move(dir)),
         again: () => this.inOrder(() => this.again()),
+        back: () => goBack("study"),
         goal: () => chooseGoal(state.drill),
       },
     );

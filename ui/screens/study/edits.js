@@ -7,6 +7,9 @@ import { exponentOf } from "../../parts/board.js";
 /** The exponent of the largest tile that a game can start with. */
 const LARGEST = 24;
 
+/** The exponent of the smallest tile that can be held. */
+const SMALLEST_HELD = 3;
+
 /** @param {string} size */
 export const sidesOf = (size) => size.split("x").map(Number);
 
@@ -42,6 +45,14 @@ export function flipped(setup) {
   return rearranged(setup, rows, cols, (row, col) => row * cols + cols - 1 - col);
 }
 
+/** Whether turning or mirroring one board gives the other. @param {Setup} one @param {Setup} other */
+export function isSameBoard(one, other) {
+  const turns = [one, turned(one), turned(turned(one)), turned(turned(turned(one)))];
+  return [...turns, ...turns.map(flipped)].some(
+    ({ cells, size }) => cells === other.cells && size === other.size,
+  );
+}
+
 /** The top left corner stays. @param {Setup} setup @param {string} size */
 export function resized(setup, size) {
   const [[rows, cols], [, before]] = [sidesOf(size), sidesOf(setup.size)];
@@ -65,11 +76,28 @@ export function withTile(setup, cell, exponent) {
   };
 }
 
-/** @param {Setup} setup @param {number} cell @returns {Setup} */
+/**
+ * An endgame holds the largest tiles, so holding a tile holds all larger ones, and releasing a tile
+ * releases all smaller ones.
+ * @param {Setup} setup @param {number} cell @returns {Setup}
+ */
 export function withHeldSwitched(setup, cell) {
-  const others = setup.held?.filter((other) => other !== cell) ?? [];
-  const holds = !setup.held?.includes(cell) && setup.cells[cell] !== "0";
-  return { ...setup, held: unlessNone(holds ? [...others, cell].sort((a, b) => a - b) : others) };
+  const [tiles, held] = [Array.from(setup.cells, exponentOf), setup.held ?? []];
+  if (tiles[cell] < SMALLEST_HELD) return setup;
+  const stays = held.includes(cell)
+    ? (/** @type {number} */ i) => i !== cell && held.includes(i) && tiles[i] >= tiles[cell]
+    : (/** @type {number} */ i) => i === cell || held.includes(i) || tiles[i] > tiles[cell];
+  return { ...setup, held: unlessNone([...tiles.keys()].filter(stays)) };
+}
+
+/**
+ * Moves the new tile that was placed last.
+ * @param {import("./board-view.js").Edited} setup @param {number} cell @param {number} exponent
+ */
+export function withLastTileAt(setup, cell, exponent) {
+  const placed = setup.placed ?? [];
+  const lifted = withTile(setup, placed[placed.length - 1], 0);
+  return { ...withTile(lifted, cell, exponent), placed: [...placed.slice(0, -1), cell] };
 }
 
 /** The exponent of the smallest tile whose number starts with these digits. @param {string} digits */

@@ -1,8 +1,9 @@
-// Study: the way to my puzzles and to a board to set up, and the list of drills.
+// Study: the way to the lesson, to my puzzles and to a board to set up, and the list of drills.
 
 import { get, request } from "../../core/api.js";
 import { build, draw, html, iconButton } from "../../core/markup.js";
 import { Screen } from "../../core/screen.js";
+import { recall } from "../../core/storage.js";
 import { joined, kindOf, t } from "../../core/words.js";
 import { percent } from "../../parts/chances.js";
 import { confirmed } from "../../parts/dialog.js";
@@ -39,12 +40,18 @@ function markup(queue, tallies) {
       const drill = /** @type {Drill} */ (tally.drill);
       return card(drill, goalText(drill), kindOf(drill), tally);
     });
+  const lesson = recall("lesson") === "finished" ? "finished" : recall("lesson") ? "begun" : "new";
   const puzzles = queue.due
     ? html`<a class="button primary" href="#/puzzles">${t("solvePuzzles", queue.due)}</a>`
     : html`<a class="button" href="#/library">${t("chooseGame")}</a>`;
   return html`
       <h1>${t("study")}</h1>
       <div class="ways-to-study">
+        <section class="card">
+          <h2>${t("lesson")}</h2>
+          <p class="muted">${t("lessonAbout")}</p>
+          <div class="line"><a class="button ${lesson !== "finished" && "primary"}" href="#/lesson">${t(`lesson_${lesson}`)}</a></div>
+        </section>
         <section class="card">
           <h2>${t("myPuzzles")}</h2>
           <p class="muted">${queue.due ? t("puzzlesAbout") : nextPuzzleText(queue)}</p>
@@ -53,7 +60,7 @@ function markup(queue, tallies) {
         <section class="card">
           <h2>${t("anyPosition")}</h2>
           <p class="muted">${t("setUpAbout")}</p>
-          <div class="line"><a class="button primary" href="#/board">${t("setUp")}</a></div>
+          <div class="line"><a class="button" href="#/board">${t("setUp")}</a></div>
         </section>
       </div>
       <h2>${t("drills")}</h2>

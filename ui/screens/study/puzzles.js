@@ -5,11 +5,12 @@ import { get, send } from "../../core/api.js";
 import { fill, part, reveal } from "../../core/dom.js";
 import { DIRS } from "../../core/input.js";
 import { build, draw, html, textButton } from "../../core/markup.js";
-import { go, reload } from "../../core/router.js";
+import { go, goBack, reload } from "../../core/router.js";
 import { Screen } from "../../core/screen.js";
 import { joined, kindOf, t } from "../../core/words.js";
 import { chances, percent } from "../../parts/chances.js";
 import { routeTo } from "./common.js";
+import { isSameBoard } from "./edits.js";
 import { nextPuzzleText, whenText } from "./schedule.js";
 import { buildBench } from "./stage.js";
 
@@ -19,6 +20,7 @@ import { buildBench } from "./stage.js";
  * @property {number} due
  * @property {boolean} [blocked] The last key was for a move that moves nothing.
  * @property {{dir?: Dir}} [answer] It has no move if I gave up.
+ * @property {boolean} [isUndone] The game no longer has this position.
  * @property {Api.PuzzleAnswered} [saved]
  */
 
@@ -45,12 +47,13 @@ const panel = (puzzle) => html`
   <div class="card" data-part="chances"></div>
   <p data-part="story"></p>
   <div class="row-of" data-part="onward">
-    <a class="button" href="#/${gameRoute(puzzle)}">${t("openThere")}</a>
+    <a class="button" href="#/${gameRoute(puzzle)}" data-part="inGame">${t("openThere")}</a>
+    <a class="button" href="#/${routeTo("board", puzzle)}" data-part="onBoard">${t("onBoard")}</a>
     <a class="button" href="#/${routeTo("drill", puzzle)}">${t("drillThis")}</a>
   </div>`;
 
 /** @param {PuzzleState} state */
-function story({ puzzle, saved }) {
+function story({ puzzle, saved, isUndone }) {
   const fate =
     saved && (saved.again_at ? t("comesBack", whenText(saved.again_at)) : t("puzzleDone"));
   const played = t(
@@ -59,7 +62,7 @@ function story({ puzzle, saved }) {
     t(puzzle.played),
     percent(puzzle.cost),
   );
-  return [played, fate].filter(Boolean).join(" ");
+  return [played, isUndone && t("gameChanged"), fate].filter(Boolean).join(" ");
 }
 
 /** @param {ReturnType<typeof buildBench>} view @param {Readonly<PuzzleState>} state */
@@ -80,8 +83,15 @@ function render({ root, stage }, state) {
   const kind = !answer ? "" : isRight ? "good" : "bad";
   part(root, "status").dataset.kind = kind;
   stage.node.dataset.kind = kind;
-  draw(part(root, "chances"), answer && chances({ ...puzzle, played: answer.dir }));
-  reveal(root, { moves: !answer, reveal: !answer, next: answer, onward: answer });
+  draw(part(root, "chances"), answer && chances(puzzle, { answer: answer.dir }));
+  reveal(root, {
+    moves: !answer,
+    reveal: !answer,
+    next: answer,
+    onward: answer,
+    inGame: !state.isUndone,
+    onBoard: state.isUndone,
+  });
 }
 
 /** @param {Api.PuzzleQueue} queue */
@@ -92,13 +102,24 @@ const nothingDue = (queue) => html`
     <p class="line"><a class="button primary" href="#/library">${t("chooseGame")}</a><a class="button" href="#/study">${t("drills")}</a></p>
   </div>`;
 
+/** Whether the puzzle's game still has its board, however turned. An undo may have taken it away. @param {Api.Puzzle} puzzle @param {AbortSignal} signal */
+async function isInGame(puzzle, signal) {
+  /** @type {Game} */
+  const game = await get(`games/${puzzle.game}`, signal);
+  if (game.ply < puzzle.ply - 1) return false;
+  /** @type {ReplayFrame[]} */
+  const [{ cells }] = await get(`games/${game.id}/frames?from=${puzzle.ply - 1}&count=1`, signal);
+  return isSameBoard({ ...game, cells }, puzzle);
+}
+
 /** @param {Visit} visit */
 export async function open(visit) {
   await saving;
   /** @type {Api.PuzzleQueue} */
   const queue = await get("puzzles", visit.signal);
-  if (queue.next) new PuzzleScreen(visit, { puzzle: queue.next, due: queue.due });
-  else visit.show(build(nothingDue(queue)), { tab: "study" });
+  const { next: puzzle, due } = queue;
+  if (!puzzle) return visit.show(build(nothingDue(queue)), { tab: "study" });
+  new PuzzleScreen(visit, { puzzle, due, isUndone: !(await isInGame(puzzle, visit.signal)) });
 }
 
 /** @extends {Screen<ReturnType<typeof buildBench>, PuzzleState>} */
@@ -113,7 +134,8 @@ class PuzzleScreen extends Screen {
         move: (_, /** @type {Dir} */ dir) => this.answer(dir),
         reveal: () => this.answer(undefined),
         next: () => saving.then(() => this.signal.aborted || reload()),
-        game: () => go(gameRoute(state.puzzle)),
+        back: () => goBack("study"),
+        game: () => state.isUndone || go(gameRoute(state.puzzle)),
       },
     );
     stage.focus();

@@ -1,7 +1,7 @@
 // A board whose size may change, with marks on its held tiles, and small boards for lists.
 
 import { make, part } from "../../core/dom.js";
-import { build, draw, html } from "../../core/markup.js";
+import { build, draw, html, iconButton } from "../../core/markup.js";
 import { t } from "../../core/words.js";
 import { Board } from "../../parts/board.js";
 
@@ -64,11 +64,11 @@ export class Stage {
   }
 }
 
-/** A heading, a board, and a panel beside or below it. @param {string} look @param {Markup} panel */
+/** A heading, a board, and a panel beside or below it. Its screen has the action `back`. @param {string} look @param {Markup} panel */
 export function buildBench(look, panel) {
   const root = build(html`
     <div class="bench ${look}">
-      <div class="heading"><h1 data-part="title"></h1><p class="muted" data-part="subtitle"></p></div>
+      <div class="heading">${iconButton("back", "goBack", "arrowL", "quiet")}<h1 data-part="title"></h1><p class="muted" data-part="subtitle"></p></div>
       <div class="stage" data-part="stage"></div>
       <div class="side">${panel}</div>
     </div>`);

@@ -12,4 +12,5 @@ export const strings = {
   chancesSolving: "solving…",
   chancesBlocked: "blocked",
   chancesPlayed: "played",
+  chancesAnswer: "your answer",
 };

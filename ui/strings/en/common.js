@@ -102,6 +102,8 @@ export const strings = {
   start: "Start",
   howToSwipe: "Swipe to slide the tiles. Equal tiles merge.",
   howToPress: "Use the arrow keys to slide the tiles. Equal tiles merge.",
+  lessonOffer: "New here? Learn it in five minutes",
+  goBack: "Back",
   splits: "Splits",
   lastSplit: "Last split",
   hideSplits: "Hide splits",

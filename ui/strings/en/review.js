@@ -36,6 +36,13 @@ export const strings = {
   lineOvertaken: "The game has changed, so the moves that you tried are gone.",
   setUpPosition: "Set up",
   drillPosition: "Drill",
+  drawer_out: "Share or save",
+  drawer_more: "More",
+  gives_share: "a link",
+  gives_clip: "a GIF or video",
+  gives_export: "a file",
+  addNote: "Note",
+  judgedBy: "Method: {0}",
 
   // Titles and notes
   gameTitle: "Title",
@@ -49,7 +56,7 @@ export const strings = {
   notesJoined: "The note on move {0} was also changed elsewhere. It now has both texts.",
   noNotes: "This game has no notes.",
   howToNote:
-    "Write a note on any position, or bookmark it. Only you can read them, until you share them.",
+    "Press Note to write on any position, or bookmark it under More. Only you can read your notes, until you share them.",
 
   // The game
   goToMove: "Go to move {0}",
@@ -69,7 +76,6 @@ export const strings = {
   list_splits: "Splits",
   draftAnalysis: "Quick draft",
   badLuck: "Lost to bad luck: no mistake is to blame.",
-  gaveAway: "It gave away {0}.",
   noMistakes: "The coach found no mistakes.",
   moreMistakes: { one: "And {0} smaller one.", other: "And {0} smaller ones." },
   cannotAnalyse: "This game can be analysed once it has ended.",

@@ -9,6 +9,12 @@ export const strings = {
   solvePuzzles: { one: "Solve {0} puzzle", other: "Solve {0} puzzles" },
   puzzlesSolved: "{0} solved",
   chooseGame: "Choose a game",
+  lesson: "First lesson",
+  lessonAbout:
+    "Five minutes on the board: merging, the corner, three directions, the full row and the chain.",
+  lesson_new: "Start the lesson",
+  lesson_begun: "Go on with the lesson",
+  lesson_finished: "Take it again",
   anyPosition: "Any position",
   setUpAbout:
     "Place or paste a board and see each move's chance, or follow a game on another device.",
@@ -35,9 +41,12 @@ export const strings = {
   mode_follow: "Follow a game",
   howToPlace: "Pick a cell, then press a tile or type its number. Space goes to the next cell.",
   howToPlaceByTouch: "Tap a tile to put it in the marked cell.",
-  howToHold: "Pick the large tiles that must stay put. The coach solves for doubling the smallest.",
+  howToHold:
+    "Pick the smallest tile that must stay put, 8 or more. All larger ones are held with it.",
+  holdMore: "Hold a smaller tile too, and the coach can solve the rest.",
   howToFollow: "Make the move that was played: swipe, press an arrow key, or choose it below.",
-  howToFollowOn: "Make the next move. If the new tile was a 4, press it once more.",
+  howToFollowOn:
+    "Make the next move. Press the new tile again if it was a 4, or another cell to move it there.",
   howToSpawn: {
     one: "Where did the new tile appear? Click its cell, or move there and type 2 or 4.",
     other: "Where did the {0} new tiles appear? Click their cells, or move there and type 2 or 4.",
@@ -142,6 +151,7 @@ export const strings = {
   showAnswer: "Show me",
   nextPuzzle: "Next",
   inGame: "At move {0} of the game you went {1}, which gave away {2}.",
+  gameChanged: "That move has been undone since, so the game no longer has this board.",
   inGameTurned:
     "This is move {0} of the game, turned or mirrored. Your move, {1} here, gave away {2}.",
   comesBack: "It comes back {0}.",

@@ -13,4 +13,5 @@ export const strings = {
   chancesSolving: "求解中…",
   chancesBlocked: "走不动",
   chancesPlayed: "所走",
+  chancesAnswer: "你的答案",
 };

@@ -99,6 +99,8 @@ export const strings = {
   start: "开始",
   howToSwipe: "滑动屏幕移动方块，相同的方块会合并。",
   howToPress: "按方向键移动方块，相同的方块会合并。",
+  lessonOffer: "第一次玩？五分钟学会",
+  goBack: "返回",
   splits: "分段用时",
   lastSplit: "最后分段",
   hideSplits: "隐藏分段用时",

@@ -37,6 +37,13 @@ export const strings = {
   lineOvertaken: "对局已改变，试走的内容已清除。",
   setUpPosition: "摆盘",
   drillPosition: "练习",
+  drawer_out: "分享或保存",
+  drawer_more: "更多",
+  gives_share: "链接",
+  gives_clip: "动图或视频",
+  gives_export: "文件",
+  addNote: "笔记",
+  judgedBy: "方法：{0}",
 
   // Titles and notes
   gameTitle: "标题",
@@ -49,7 +56,7 @@ export const strings = {
   noteLength: "{0} / {1} 字",
   notesJoined: "第 {0} 步的笔记也在别处被修改了，现已同时保留两段文字。",
   noNotes: "这一局没有笔记。",
-  howToNote: "可以给任何局面写笔记或加书签。有本局链接的人都能看到。",
+  howToNote: "点“笔记”可以给任何局面写笔记，书签在“更多”里。在你分享之前，只有你能看到。",
 
   // The game
   goToMove: "跳到第 {0} 步",
@@ -68,7 +75,6 @@ export const strings = {
   list_splits: "分段",
   draftAnalysis: "初步结果",
   badLuck: "输在运气：不是哪一步失误造成的。",
-  gaveAway: "损失了 {0}。",
   noMistakes: "教练没有发现失误。",
   moreMistakes: "另有 {0} 处较小的失误。",
   cannotAnalyse: "这一局结束后才能分析。",
