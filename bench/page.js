@@ -1,10 +1,11 @@
-// Times the page in Chromium: from a key to tiles moving, from a drag to its board, the library,
+// Times the page in Chromium: from a key to its new tile, from a drag to its board, the library,
 // and visits over a slow link.
 
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
+import { Link } from "../tests/browser/peers.js";
 import { ARROWS, Server } from "../tests/browser/support.js";
 import { timeVisits } from "./visits.js";
 
@@ -18,7 +19,7 @@ function row(work, times) {
 }
 
 /**
- * Runs in the page: times each `type` event until a tile is moved, and until the cells change.
+ * Runs in the page: times each `type` event until the cells change.
  * @param {string} type
  */
 function record(type) {
@@ -35,10 +36,7 @@ function record(type) {
     }).observe(document.querySelector(selector), { subtree: true, ...changes });
     return times;
   };
-  window.times = {
-    tiles: time(".tiles", { attributeFilter: ["style"] }),
-    cells: time(".cells", { childList: true }),
-  };
+  window.times = { cells: time(".cells", { childList: true }) };
 }
 
 const folder = mkdtempSync(join(tmpdir(), "tilefold-"));
@@ -51,19 +49,25 @@ try {
   await timeVisits(server);
   console.log("\n| Work | p50 | p99 |\n|---|---|---|");
 
-  const [tiles, cells] = [[], []];
-  for (let seed = 1; tiles.length < SAMPLES; seed++) {
-    await page.goto("about:blank");
-    await page.goto(`${server.url}/#/new?seed=${seed}`);
-    await page.waitForTimeout(500);
-    await page.evaluate(record, "keydown");
-    for (const move of "LURD".repeat(25)) await page.keyboard.press(ARROWS[move], { delay: 60 });
-    const times = await page.evaluate(() => window.times);
-    tiles.push(...times.tiles);
-    cells.push(...times.cells);
+  // The two links take turns, so that both meet the same machine.
+  const link = await new Link(server).start();
+  const keys = new Map([0, 300].map((roundTrip) => [roundTrip, []]));
+  for (let seed = 1; keys.get(300).length < SAMPLES; seed++) {
+    for (const [roundTrip, times] of keys) {
+      link.delay = 0;
+      await page.goto("about:blank");
+      await page.goto(`${link.url}/#/new?seed=${seed}`);
+      await page.waitForTimeout(500);
+      link.delay = roundTrip / 2;
+      await page.evaluate(record, "keydown");
+      for (const move of "LURD".repeat(25)) await page.keyboard.press(ARROWS[move], { delay: 60 });
+      times.push(...(await page.evaluate(() => window.times.cells)));
+    }
   }
-  row("Key press to tiles starting to move, at 15 keys a second", tiles);
-  row("Key press to the server's board, with its new tile", cells);
+  link.stop();
+  const mean = (/** @type {number[]} */ times) => times.reduce((a, b) => a + b) / times.length;
+  for (const [roundTrip, times] of keys)
+    row(`Key to new tile, at 15 keys a second and a round trip of ${roundTrip} ms`, times);
 
   const cdp = await page.context().newCDPSession(page);
   const heaps = [];
@@ -94,7 +98,7 @@ try {
     await page.keyboard.press("Enter", { delay: 60 });
   }
   row(
-    "A jump that asks the server (a typed move number), in that game",
+    "A jump to a typed move number, in that game",
     await page.evaluate(() => window.times.cells),
   );
 
@@ -119,7 +123,9 @@ try {
     );
   }
   row("Opening a library of 10,000 games", opens);
-  console.log(`\nThe page's heap after those drags is ${heaps.join(" MiB and ")} MiB.`);
+  const ratio = (mean(keys.get(300)) / mean(keys.get(0))).toFixed(2);
+  console.log(`\nOn average a key takes ${ratio} times as long at 300 ms as with no delay.`);
+  console.log(`The page's heap after those drags is ${heaps.join(" MiB and ")} MiB.`);
 } finally {
   await browser.close();
   await server.kill();

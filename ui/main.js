@@ -1,15 +1,18 @@
 // Starts the page.
 
 import { attempt, report, retrying, toast } from "./core/actions.js";
+import { answerWith } from "./core/api.js";
 import { desktop } from "./core/desktop.js";
 import { draftOf, keepDraft } from "./core/drafts.js";
 import { load } from "./core/load.js";
 import { go, reload, startRouter } from "./core/router.js";
 import { onSetting } from "./core/storage.js";
 import { loadLanguage, t } from "./core/words.js";
+import { answer } from "./device/front.js";
 import { ROUTES } from "./routes.js";
 import { startShell } from "./shell/shell.js";
 
+answerWith(answer);
 const ready = loadLanguage().then(startShell);
 const started = startRouter(ROUTES, ready);
 

@@ -37,6 +37,25 @@ type ReplayFrame = Position &
 /** A command before it has its number. */
 type Command = { t: "move"; dir: Dir; ms: number } | { t: "undo" | "redo" };
 
+/** Where a game's moves are, as the play screen says it. */
+type Sign = "saved" | "saving" | "savedHere" | "notSaved" | "offline";
+
+/** With `key`, a request is made as another than this browser. */
+type RequestOptions = RequestInit & { key?: string };
+
+/** A route that the device answers itself. It gives nothing if only the server can answer. */
+type DeviceRoute = [
+  method: string,
+  path: RegExp,
+  handle: (request: {
+    groups: string[];
+    query: URLSearchParams;
+    // biome-ignore lint/suspicious/noExplicitAny: Each route has a body of its own.
+    body: any;
+    signal: AbortSignal;
+  }) => Promise<unknown>,
+];
+
 type Action = import("./core/actions.js").Action;
 type Keys = import("./core/input.js").Keys;
 type Now = import("./parts/live-board.js").Now;
@@ -119,7 +138,7 @@ interface About {
 /** What playing and reviewing both have. */
 interface GameState {
   now: Now;
-  live: import("./core/live/live.js").Live;
+  live: import("./core/live/live.js").Live | import("./device/playing.js").Playing;
   splits: import("./parts/splits.js").Splits;
 }
 

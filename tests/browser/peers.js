@@ -18,6 +18,7 @@ export class Link {
     this.server = server;
   }
 
+  /** After `stop`, it comes back at the same address. */
   async start() {
     this.listener = createServer((near) => {
       const far = connect(this.server.port, "127.0.0.1");
@@ -41,7 +42,7 @@ export class Link {
         from.on("close", () => pass(0, () => to.end()));
         from.on("error", () => {});
       }
-    }).listen(0, "127.0.0.1");
+    }).listen(this.url ? new URL(this.url).port : 0, "127.0.0.1");
     await once(this.listener, "listening");
     this.url = `http://127.0.0.1:${this.listener.address().port}`;
     return this;

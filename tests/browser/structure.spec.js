@@ -8,8 +8,9 @@ const UI = join(ROOT, "ui");
 
 /** A folder imports only from itself and from the layers before its own. Files at the top come last. */
 const LAYERS = [
-  ["strings"],
+  ["strings", "engine"],
   ["core"],
+  ["device"],
   ["parts"],
   ["dialogs", "desktop", "shell"],
   ["screens"],

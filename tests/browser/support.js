@@ -33,8 +33,8 @@ export class Server {
     this.data = join(folder, "data");
   }
 
-  async start() {
-    const args = ["serve", "--listen", `127.0.0.1:${this.port}`, "--data", this.data];
+  async start(...flags) {
+    const args = ["serve", "--listen", `127.0.0.1:${this.port}`, "--data", this.data, ...flags];
     // With that signal ignored, `limitFiles` makes writes fail and does not kill the server.
     const command = ["-c", `trap '' XFSZ; exec "$@"`, "sh", program("tilefold"), ...args];
     this.process = spawn("sh", command, {

@@ -164,7 +164,7 @@ async fn foreign_origins_and_hosts_are_refused() {
     let page = server.request("GET /", "").send().await.unwrap();
     assert_has(
         page.headers()["content-security-policy"].to_str().unwrap(),
-        "default-src 'none'; script-src 'self';",
+        "default-src 'none'; script-src 'self' 'wasm-unsafe-eval';",
     );
 }
 

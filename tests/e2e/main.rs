@@ -14,6 +14,7 @@ mod cli;
 mod clips;
 mod closing;
 mod cluster;
+mod copies;
 mod devices;
 mod durability;
 mod exports;

@@ -1,4 +1,4 @@
-//! The client's rules of rejoining, held to `tests/transcripts`. The page is held to the same files.
+//! The rules of rejoining, held to `tests/transcripts`.
 //!
 //! | A step has | Meaning |
 //! |---|---|
@@ -9,8 +9,8 @@
 //! | `sends`, `unsaved` | The commands that the step sends, if any, and how many are then kept. |
 
 use serde_json::from_value;
-use tilefold_client::{Next, Rejoiner};
 use tilefold_protocol::{ClientMessage, Join};
+use tilefold_sync::{Next, Rejoiner};
 
 use crate::support::*;
 

@@ -2,6 +2,7 @@
 
 import { desktop } from "./desktop.js";
 import { sleep } from "./dom.js";
+import { isSite } from "./site.js";
 import { recall } from "./storage.js";
 import { say, t } from "./words.js";
 
@@ -12,6 +13,16 @@ const PROBE_TIMEOUT_MS = 3000;
 const TEMPORARY = ["unreachable", "busy", "storage", "timeout", "too_fast", "internal"];
 
 let appKey = "";
+
+/** Whether the server was found not to answer, and has not answered since. */
+export let isAway = isSite;
+
+/** @param {boolean} away */
+function noteAway(away) {
+  const isBack = isAway && !away;
+  isAway = away;
+  if (isBack) dispatchEvent(new Event("tilefold-back"));
+}
 
 export const server = {
   url: new URL("/", location.href).href,
@@ -70,8 +81,8 @@ function takeEarlyReply(path, key) {
   return early?.path === path && early.key === key ? early.reply : undefined;
 }
 
-/** @param {string} path @param {RequestInit & {key?: string}} [options] */
-export async function request(path, { key, ...options } = {}) {
+/** @param {string} path @param {RequestOptions} [options] */
+export async function askServer(path, { key, ...options } = {}) {
   const send = async () => {
     const bearer = key ?? server.key;
     const headers = new Headers(bearer ? { authorization: `Bearer ${bearer}` } : {});
@@ -88,8 +99,17 @@ export async function request(path, { key, ...options } = {}) {
   throw new Refused(await response.json().catch(() => ({ code: "unreachable" })));
 }
 
+/** @type {(path: string, options: RequestOptions) => Promise<Response>} */
+let answerer = askServer;
+
+/** Has every request go to `answer`, which may ask the server. @param {typeof answerer} answer */
+export const answerWith = (answer) => void (answerer = answer);
+
+/** @param {string} path @param {RequestOptions} [options] */
+export const request = (path, options = {}) => answerer(path, options);
+
 /** `fetch` reports a network failure as a TypeError. @param {unknown} error @returns {never} */
-function asUnreachable(error) {
+export function asUnreachable(error) {
   throw error instanceof TypeError ? new Refused({ code: "unreachable" }) : error;
 }
 
@@ -110,14 +130,16 @@ export async function* chunks(response) {
 
 /** Whether the server itself answers, even if only to say that it is unwell. */
 export async function isReachable() {
+  if (isSite) return false;
   try {
     await locate();
     const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
     const { status, headers } = await fetch(`${server.url}healthz`, { signal });
-    return status < 500 || headers.get("content-type") === "application/json";
+    noteAway(status >= 500 && headers.get("content-type") !== "application/json");
   } catch {
-    return false;
+    noteAway(true);
   }
+  return !isAway;
 }
 
 /** @type {Promise<void> | undefined} */

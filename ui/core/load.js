@@ -24,6 +24,9 @@ export function addStyle(path) {
 /** A module calls this as it loads. @param {import("./words.js").StringSet} set */
 export const addWords = (set) => void needs.push(loadStrings(set));
 
+/** A module calls this as it loads, with anything else that must be ready before it is used. @param {Promise<unknown>} need */
+export const addNeed = (need) => void needs.push(need);
+
 /** False while leaving the page would lose something, such as unsaved moves. */
 const mayLeave = () => dispatchEvent(new Event("beforeunload", { cancelable: true }));
 

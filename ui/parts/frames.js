@@ -1,23 +1,21 @@
-// The frames of a log, fetched around where they are needed. Memory does not grow with the game.
+// The frames of a game. The page folds them from the log, once it has that. Until then, and in a
+// game too long for the page, they are fetched around where they are needed.
 
-import { get } from "../core/api.js";
+import { get, server } from "../core/api.js";
+import { MAX_HELD_MOVES } from "../core/engine.js";
+import { copyOf, hold } from "../device/exchange.js";
 
 const KEPT = 2048;
-
-/** The most frames in one reply, and the steps of a storyboard. */
-const PAGE = 1024;
-const STORYBOARD_STEPS = 512;
 
 /** How many frames to fetch behind and ahead: none for a jump, which must be quick. */
 const AROUND = { jumping: [0, 0], stepping: [16, 16], playing: [0, 511] };
 
 export class Frames {
-  /** @type {Map<number, ReplayFrame>} Oldest first. */
+  /** @type {Map<number, ReplayFrame>} The fetched ones, oldest first. */
   #kept = new Map();
-  /** @type {ReplayFrame[]} Evenly spaced, from the start to what was then the end. */
-  #storyboard = [];
-  /** The stretch that was fetched last for a drag. */
-  #prepared = "";
+  /** @type {{copy: import("../core/engine.js").GameCopy, length: number} | undefined} */
+  #log;
+  #isFetchingLog = false;
   #id;
   #signal;
 
@@ -30,47 +28,36 @@ export class Frames {
   /** After an undo, a ply may mean another board. Replies still on their way fill the old map, and are lost with it. */
   forget() {
     this.#kept = new Map();
-    this.#storyboard = [];
-    this.#prepared = "";
+    this.#log = undefined;
   }
 
-  /**
-   * Gets ready for a drag over a stretch of a game. Unprepared, a drag still works, by asking for each frame.
-   * @param {number[]} stretch @param {number} length
-   */
-  async prepare([from, to], length) {
-    const [kept, wanted, isWhole] = [this.#kept, `${from} ${to}`, to - from === length];
-    if (this.#prepared === wanted) return;
-    this.#prepared = wanted;
+  /** Fetches the log, unless the page has all of it. My own game then stays on this device. @param {Game} game As it stands. */
+  async prepare(game) {
+    const [kept, isCovered] = [this.#kept, (this.#log?.length ?? -1) >= game.ply];
+    if (isCovered || this.#isFetchingLog || game.ply > MAX_HELD_MOVES) return;
+    this.#isFetchingLog = true;
     try {
-      if (to - from < PAGE && length > STORYBOARD_STEPS) {
-        this.#storyboard = [];
-        await this.#fetch(from, to - from + 1);
-      } else if (isWhole) {
-        const storyboard = await get(`games/${this.#id}/storyboard`, this.#signal);
-        if (kept === this.#kept) this.#storyboard = storyboard;
-      }
+      const copy =
+        game.mine && !game.race && game.origin !== "bot"
+          ? (await hold(game, server.key)).copy
+          : copyOf((await get(`games/${this.#id}/log`, this.#signal)).log);
+      if (kept === this.#kept) this.#log = { copy, length: JSON.parse(copy.summary()).position.ply };
     } catch {
-      this.#prepared = "";
+      // Frames can still be fetched one by one.
     }
+    this.#isFetchingLog = false;
   }
 
-  /** The frame, if it needs no request. @param {number} ply */
-  known = (ply) => this.#kept.get(ply);
-
-  /** The nearest ply that needs no request, or `ply` if none is ready. @param {number} ply */
-  snap(ply) {
-    const [steps, end] = [this.#storyboard.length - 1, this.#storyboard.at(-1)?.ply];
-    if (!end || ply > end) return ply;
-    const frame = this.#storyboard[Math.round((ply / end) * steps)];
-    this.#kept.set(frame.ply, frame);
-    return frame.ply;
-  }
+  /** The frame, if it needs no request. @param {number} ply @returns {ReplayFrame | undefined} */
+  known = (ply) =>
+    this.#log && ply <= this.#log.length
+      ? JSON.parse(this.#log.copy.frame(ply))
+      : this.#kept.get(ply);
 
   /** @param {number} ply @param {boolean} playing */
   async at(ply, playing) {
     const kept = this.#kept;
-    const known = kept.get(ply);
+    const known = this.known(ply);
     if (known) return known;
     const near = kept.has(ply - 1) || kept.has(ply + 1);
     const [behind, ahead] = AROUND[playing ? "playing" : near ? "stepping" : "jumping"];

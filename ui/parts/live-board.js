@@ -1,6 +1,9 @@
 // A board that follows a live game. Playing, watching, racing, the overlay and the lobby all use it.
 
+import { MAX_HELD_MOVES } from "../core/engine.js";
 import { Live } from "../core/live/live.js";
+import { uploadOf } from "../device/exchange.js";
+import { Playing } from "../device/playing.js";
 import { Board } from "./board.js";
 
 /**
@@ -20,7 +23,7 @@ import { Board } from "./board.js";
 export class LiveBoard {
   /** Turned off while the board shows an earlier position. */
   following = true;
-  /** @type {Live | undefined} */
+  /** @type {Live | Playing | undefined} */
   live;
 
   /** @param {HTMLElement} stage @param {Game} game @param {string} [label] For the page's main board. */
@@ -33,7 +36,12 @@ export class LiveBoard {
 
   /** @param {import("../core/live/live.js").Role} role @param {AbortSignal} signal @param {(change: Change) => void} listener */
   connect(role, signal, listener) {
-    this.live = Live.open(this.now.id, role, signal, (message) => listener(this.#hear(message)));
+    const { id, mine, seed, race, ply } = this.now;
+    const hear = (/** @type {ServerMessage=} */ message) => listener(this.#hear(message));
+    this.live =
+      role === "player" && seed && !race && ply <= MAX_HELD_MOVES
+        ? new Playing(this.now, signal, hear)
+        : Live.open(id, role, signal, hear, mine && !race ? () => uploadOf(id) : undefined);
     return this.live;
   }
 

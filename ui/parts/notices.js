@@ -11,15 +11,15 @@ export const noticeCard = (kind, text, button) =>
 
 /** A card that says why I cannot play. There is none during a pause. @param {{live: PlayState["live"], paused: boolean}} state */
 export function obstacle({ live, paused }) {
-  const { status, trouble, rejoiner } = live;
+  const { status, trouble, plays, takesCommands } = live;
   if (paused) return undefined;
   if (status === "gone")
     return noticeCard("trouble", trouble ? explain(new Refused(trouble)) : t("gone"));
-  if (!rejoiner.plays && trouble?.code === "not_yours")
+  if (!plays && trouble?.code === "not_yours")
     return noticeCard("trouble", t("deviceRemoved"));
-  if (!rejoiner.plays)
+  if (!plays)
     return noticeCard("trouble", t("takenOver"), textButton("takeBack", "takeBack"));
-  if (status !== "offline" && !rejoiner.isFull) return undefined;
+  if (takesCommands) return undefined;
   const lost = status === "offline" && trouble?.code !== "storage";
   const why = lost ? "connectionLost" : me?.read_only ? "pausedReadOnly" : "cannotSave";
   return noticeCard("trouble", t(why));

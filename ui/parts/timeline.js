@@ -27,10 +27,10 @@ const MARK_PIXELS = 6;
  * @typedef {object} Options
  * @property {string} [label]
  * @property {string[]} [rangeLabels] With these two labels, the timeline has two handles.
- * @property {(ply: number, dragging: boolean) => void} [onSeek]
+ * @property {(ply: number) => void} [onSeek]
  * @property {(from: number, to: number, moved: number) => void} [onRange]
  * @property {string} [game] Its id. A zoomed plot of the score then has the score of every move.
- * @property {(stretch: Stretch) => void} [onReach] A drag over this stretch may be about to begin.
+ * @property {() => void} [onReach] A drag may be about to begin.
  */
 
 /** @param {number} value @param {number} low @param {number} high */
@@ -226,7 +226,7 @@ export class Timeline {
       this.#options,
       handle.valueAsNumber,
     ];
-    if (!range) return onSeek?.(ply, Boolean(this.#dragged));
+    if (!range) return onSeek?.(ply);
     // A handle pushes the other one ahead of it.
     if (handle === this.#handles[0]) onRange?.(ply, Math.max(ply, range[1]), ply);
     else onRange?.(Math.min(ply, range[0]), ply, ply);
@@ -243,7 +243,7 @@ export class Timeline {
   /** @param {AbortSignal} signal */
   #listenToHandles(signal) {
     const [track, pointers, handles] = [part(this.#root, "track"), this.#pointers, this.#handles];
-    const reach = () => this.#options.onReach?.(this.stretch);
+    const reach = () => this.#options.onReach?.();
     handles.forEach((handle, i) => {
       handle.oninput = () => this.#moved(handle);
       handle.onkeydown = (event) => this.#keepInView(event, i);

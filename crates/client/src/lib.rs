@@ -17,7 +17,6 @@ mod error;
 mod follow;
 mod link;
 mod live;
-mod rejoin;
 mod socket;
 mod spectate;
 
@@ -27,6 +26,5 @@ pub use error::{Error, Result};
 pub use follow::Follow;
 pub use link::{Link, Target};
 pub use live::{Event, Live};
-pub use rejoin::{Next, Rejoiner};
 pub use spectate::Spectate;
 pub use url::Url;

@@ -2,13 +2,13 @@
 
 use futures_util::SinkExt;
 use tilefold_protocol::{Action, ClientMessage, ClientName, Id, Join, Key, ServerMessage};
+use tilefold_sync::{Next, Rejoiner};
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message;
 use url::Url;
 
 use crate::{
     error::Result,
-    rejoin::{Next, Rejoiner},
     socket::{Lost, SILENCE, Socket, Stream},
 };
 

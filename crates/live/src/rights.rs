@@ -12,6 +12,8 @@ pub enum Act {
     /// Play it as a person: it opens on the play screen, and the owner's channel follows it.
     Play,
     Undo,
+    /// Add what a device or a file has played on from it.
+    Extend,
     /// Make a race on its tiles.
     Challenge,
     /// Rename it, list it in the lobby, or delete it.
@@ -77,6 +79,7 @@ fn decide(act: Act, Access { head, is_owner, shares_notes, race }: Access) -> Re
         Act::Command => command,
         Act::Play => command.and(require(!bot, Denial::Origin)),
         Act::Undo => command.and(require(race.is_none(), Denial::InRace)),
+        Act::Extend => mine.and(require(race.is_none(), Denial::InRace)),
         Act::Challenge => command.and(finished),
         Act::Edit => mine,
         Act::Hint => done.and(mine).and(require(!over, Denial::Over)),

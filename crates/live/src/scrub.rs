@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tilefold_protocol::{Code, FramesQuery, Id, Origin, ReplayFrame, Split, Timeline};
+use tilefold_protocol::{Code, FramesQuery, Id, Origin, ReplayFrame, Split, Timeline, spread};
 use tilefold_store::StoredGame;
 use tokio::time::Instant;
 
@@ -13,9 +13,6 @@ use crate::{
     reading::{Reading, Steps, runs},
     room::{LONGEST_PAUSE, RoomState},
 };
-
-/// The points in a plot of the score: about one for every two pixels.
-const PLOT_POINTS: usize = 256;
 
 /// The steps of a storyboard: about one for each pixel of a slider.
 const STORYBOARD_STEPS: usize = 512;
@@ -75,12 +72,6 @@ fn walk(state: &RoomState, from: usize) -> impl Iterator<Item = ReplayFrame> {
     ReplayFrame::walk_on(game, &log.ms, from, state.time_at(from.saturating_sub(1)))
 }
 
-/// Plies from 0 to `last`, in at most so many even steps.
-fn spread(last: usize, steps: usize) -> impl Iterator<Item = usize> {
-    let steps = last.min(steps);
-    (0..=steps).map(move |step| last * step / steps.max(1))
-}
-
 /// Every watching page asks once a second, so a crowd shares one answer.
 fn shared_timeline(state: &RoomState) -> Option<Timeline> {
     let (timeline, made) = state.timeline.as_ref()?;
@@ -88,7 +79,7 @@ fn shared_timeline(state: &RoomState) -> Option<Timeline> {
 }
 
 fn timeline(steps: &mut impl Steps) -> Option<Timeline> {
-    let plies = spread(steps.ply(), PLOT_POINTS);
+    let plies = spread(steps.ply(), Timeline::POINTS);
     let scores = plies.map(|ply| Some((ply, steps.step()?.game.position_at(ply).score)));
     Some(Timeline { scores: scores.collect::<Option<_>>()?, splits: splits_in(steps)? })
 }

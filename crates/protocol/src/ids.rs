@@ -149,6 +149,10 @@ impl ClientName {
     pub fn random() -> ClientName {
         ClientName(Id::random().to_string())
     }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
 }
 
 impl FromStr for ClientName {

@@ -106,6 +106,29 @@ pub struct Timeline {
     pub splits: Vec<Split>,
 }
 
+impl Timeline {
+    /// The points in a plot of the score: about one for every two pixels.
+    pub const POINTS: usize = 256;
+
+    pub fn of(game: &Game, ms: &[Option<u32>]) -> Timeline {
+        let point = |ply| (ply, game.position_at(ply).score);
+        let split = |at: tilefold_rules::Position| Split {
+            exponent: at.cells.top(),
+            ply: at.ply,
+            score: at.score,
+            time: time_played(&ms[..at.ply]),
+        };
+        let scores = spread(game.ply(), Timeline::POINTS).map(point).collect();
+        Timeline { scores, splits: game.splits().into_iter().map(split).collect() }
+    }
+}
+
+/// Plies from 0 to `last`, in at most so many even steps.
+pub fn spread(last: usize, steps: usize) -> impl Iterator<Item = usize> {
+    let steps = last.min(steps);
+    (0..=steps).map(move |step| last * step / steps.max(1))
+}
+
 /// Where a new top tile first appears.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

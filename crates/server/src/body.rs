@@ -53,7 +53,7 @@ async fn read_small(app: &App, body: Body) -> Result<Vec<u8>, Refusal> {
     timeout(app.config.limits.patience * JSON_TIMEOUTS, read).await.map_err(|_| too_slow())?
 }
 
-fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, Refusal> {
+pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, Refusal> {
     let bad = |why| Code::BadRequest.because(format!("bad request body: {why}"));
     let mut reader = serde_json::Deserializer::from_slice(json);
     let body = serde_path_to_error::deserialize(&mut reader).map_err(|why| Refusal {

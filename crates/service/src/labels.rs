@@ -39,7 +39,7 @@ impl Record for AddedAt {
 }
 
 /// The result of the last analysis.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Accuracy {
     pub moves: usize,
     pub accuracy: f64,
@@ -49,7 +49,7 @@ impl Record for Accuracy {
     const PREFIX: &str = "label accuracy";
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Labels {
     pub title: String,
     pub shares_notes: bool,

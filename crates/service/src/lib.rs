@@ -2,6 +2,7 @@
 //! top of [`tilefold_live`] and the store's records, and [`Service`] holds one of each.
 
 mod config;
+mod copies;
 mod costs;
 mod follow_links;
 mod games;

@@ -9,6 +9,7 @@ use tokio::time::sleep;
 
 use crate::{
     config::Config,
+    copies::Copies,
     follow_links::FollowLinks,
     games::Games,
     import::Imports,
@@ -32,6 +33,7 @@ pub struct Service {
     pub follow_links: Arc<FollowLinks>,
     pub games: Arc<Games>,
     pub notes: Arc<Notes>,
+    pub copies: Copies,
     pub imports: Imports,
     pub trash: Trash,
     pub library: Library,
@@ -58,6 +60,7 @@ impl Service {
         let puzzles = Arc::new(Puzzles::new(&live, &config, &quota, &indexes));
         let service = Arc::new(Service {
             pairings: Pairings::new(&live, &config, &players, &indexes),
+            copies: Copies::new(&live, &config, &quota, &games),
             imports: Imports::new(&live, &config, &quota, &indexes, &games, &notes),
             trash: Trash::new(&live, &config, &quota, &games, &open_races),
             library: Library::new(&live, &indexes, &players, &notes, &open_races),

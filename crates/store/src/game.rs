@@ -5,12 +5,13 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use tilefold_protocol::{Action, Id, Owner, time_played};
 use tilefold_rules::{Board, Game, Seed, Setup, Spawns};
+use tilefold_sync::Log;
 
 use crate::{
+    chunks,
     codec::seal,
     error::{Error, Result},
     head::{Head, Summary},
-    log::Log,
 };
 
 /// A game as it is stored. The order of the fields is the format.
@@ -87,7 +88,7 @@ impl GameBytes {
     pub fn decode(&self) -> Result<StoredGame> {
         let damaged = |why: String| Error::Damaged(self.id, why);
         let head = Head::decode(self.id, &self.head)?;
-        let (log, spawns) = Log::decode(&self.chunks)
+        let (log, spawns) = chunks::decode(&self.chunks)
             .map_err(|chunk| damaged(format!("chunk {chunk} of its log cannot be read")))?;
         if log.moves.len() != head.kept || head.ply > head.kept {
             return Err(damaged(format!("its log has {} of {} moves", log.moves.len(), head.kept)));
@@ -184,8 +185,8 @@ impl StoredGame {
             after: self.version,
             owner: self.owner,
             head: seal(&self.head),
-            chunks: self.log.encode(changed, spawns),
-            chunk_count: self.log.chunk_count(),
+            chunks: chunks::encode(&self.log, changed, spawns),
+            chunk_count: chunks::count(&self.log),
             commands,
         }
     }

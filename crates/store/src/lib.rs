@@ -3,13 +3,13 @@
 //! which is the same in every store.
 
 pub mod backup;
+mod chunks;
 mod cluster;
 mod codec;
 mod error;
 mod game;
 mod head;
 mod listing;
-mod log;
 mod record;
 mod sled_store;
 mod store;
@@ -23,9 +23,9 @@ pub use error::{Error, Result};
 pub use game::{Change, Command, GameBytes, GameWrite, StoredGame};
 pub use head::{Head, Summary};
 pub use listing::{Listing, Prefixes};
-pub use log::Log;
 pub use record::{Parent, Place, RawRecord, Record, Versioned, revision};
 pub use sled_store::{AutoBackups, Sled, create_private_folder, full_backup_for};
 pub use store::{NameRange, RecordCount, Store};
+pub use tilefold_sync::Log;
 pub use touches::{Touch, TouchLog, Touched};
 pub use update::{CommitPlan, Condition, Update, final_records};

@@ -6,10 +6,10 @@ use std::{
 };
 
 use futures_util::FutureExt;
-use tilefold_client::{Next, Rejoiner};
 use tilefold_protocol::{Action, ClientMessage, Code, Id, Join, Position, ServerMessage};
 use tilefold_rules::Setup;
 use tilefold_service::{Service, Session};
+use tilefold_sync::{Next, Rejoiner};
 use tokio::task::JoinHandle;
 
 use crate::support::{ME, Model};

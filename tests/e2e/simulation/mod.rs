@@ -3,6 +3,7 @@
 
 mod cases;
 mod client;
+mod devices;
 pub mod disk;
 mod long_games;
 mod race_cases;

@@ -1,8 +1,9 @@
-// A connection to one game. It outlives its screen for as long as it has unsaved commands.
+// A connection to a game that the server folds: one that is watched, or whose seed is withheld.
+// It outlives its screen for as long as it has unsaved commands.
 
 import { server } from "../api.js";
+import { actionOf, Rejoiner } from "../engine.js";
 import { randomHex } from "../storage.js";
-import { Rejoiner } from "./rejoiner.js";
 import { Socket } from "./socket.js";
 
 /** @typedef {"connecting" | "online" | "offline" | "gone"} Status */
@@ -25,20 +26,23 @@ export class Live {
   #early = [];
   /** @type {Slides | undefined} */
   #slides;
-  /** Kept from the start, so that moves are still saved after the browser changes its key. */
-  #identity = { key: server.key, client: randomHex(8) };
+  /** The commands that the board does not show yet, after those. @type {Command[]} */
+  #sent = [];
+  #rejoiner;
   /** @type {{signal: AbortSignal, listener: Listener} | undefined} The screen that uses the connection now. */
   #screen;
   /** @type {Socket<ServerMessage>} */
   #socket;
 
-  /** Use `Live.open`. @param {string} id @param {Role} role */
-  constructor(id, role) {
+  /** Use `Live.open`. @param {string} id @param {Role} role @param {() => Promise<unknown>} [before] */
+  constructor(id, role, before) {
     this.id = id;
-    this.role = role;
-    this.rejoiner = new Rejoiner(role === "player");
+    // It keeps the key, so that moves are still saved after the browser changes its own.
+    const key = role === "player" ? server.key : undefined;
+    this.#rejoiner = new Rejoiner(key, randomHex(8), role === "preview");
     this.#socket = new Socket(`games/${id}/live`, {
-      opened: () => this.#join(),
+      before,
+      opened: () => this.#socket.sendText(this.#rejoiner.connect()),
       heard: (message) => this.#hear(message),
       lost: () => {
         this.status = "offline";
@@ -53,10 +57,11 @@ export class Live {
    * @param {Role} role
    * @param {AbortSignal} signal Ends the connection, once everything is saved.
    * @param {Listener} listener Also called when only the status changed.
+   * @param {() => Promise<unknown>} [before] Each connection waits for it.
    */
-  static open(id, role, signal, listener) {
+  static open(id, role, signal, listener, before) {
     const unfinished = [...connections].find((old) => old.id === id && old.unsaved > 0);
-    const live = (role === "player" && unfinished) || new Live(id, role);
+    const live = (role === "player" && unfinished) || new Live(id, role, before);
     live.#screen = { signal, listener };
     signal.addEventListener("abort", () => live.#tell());
     connections.add(live);
@@ -64,37 +69,48 @@ export class Live {
     return live;
   }
 
+  /** False for a watcher, and once play has gone to another client for good. */
+  get plays() {
+    return this.#rejoiner.plays();
+  }
+
   /** How many commands are not saved yet. */
   get unsaved() {
-    return this.#early.length + this.rejoiner.unsaved.length;
+    return this.#early.length + this.#rejoiner.unsaved();
+  }
+
+  /** @returns {Sign} */
+  get sign() {
+    return this.status === "offline" ? "offline" : this.unsaved > 0 ? "saving" : "saved";
   }
 
   /** The commands that the board does not show yet. */
   get unanswered() {
-    return [...this.#early, ...this.rejoiner.unanswered];
+    return [...this.#early, ...this.#sent];
   }
 
   /** Whether a command would be taken now. */
   get takesCommands() {
     const open = this.status === "online" || this.status === "connecting";
-    return this.rejoiner.plays && open && !this.rejoiner.isFull;
+    return this.plays && open && !this.#rejoiner.isFull();
   }
 
   /** Where each legal move sent now would take the tiles, if that is known. */
   get paths() {
-    return this.#slides?.n === this.rejoiner.n ? this.#slides.paths : undefined;
+    return this.#slides?.n === this.#rejoiner.n() ? this.#slides.paths : undefined;
   }
 
   /** Says whether the command was taken. @param {Command} command */
   send(command) {
     if (!this.takesCommands) return false;
-    if (!this.rejoiner.push(command)) this.#early.push(command);
+    (this.#rejoiner.push(actionOf(command)) ? this.#sent : this.#early).push(command);
     if (this.status === "online") this.#flush();
     return true;
   }
 
   #flush() {
-    for (const command of this.rejoiner.toSend()) this.#socket.send(command);
+    for (let text = this.#rejoiner.nextToSend(); text; text = this.#rejoiner.nextToSend())
+      this.#socket.sendText(text);
   }
 
   /** A reconnect that the page chose is no outage, so keys still count. */
@@ -103,30 +119,28 @@ export class Live {
     this.#socket.connect();
   }
 
-  #join() {
-    const past = this.rejoiner.connect();
-    const player = past && { ...this.#identity, ...past, slides: true };
-    this.#socket.send({ t: "join", presence: true, preview: this.role === "preview", ...player });
-  }
-
   /** @param {ServerMessage} message */
   #hear(message) {
+    const [rejoiner, wasPlaying] = [this.#rejoiner, this.plays];
     if (message.t === "slides") {
       this.#slides = message;
       return;
     }
-    const wasPlaying = this.rejoiner.plays;
-    const next = this.rejoiner.hear(message);
-    if (next === "rejoin") return this.#reconnect();
+    if (message.t === "state") rejoiner.hearState(message.n, message.resumed, message.turn);
+    if (message.t === "saved") rejoiner.hearSaved(message.n);
+    if (message.t === "state" || message.t === "frame" || message.t === "blocked")
+      this.#sent.splice(0, this.#sent.length - (rejoiner.n() - message.n));
     if (message.t === "state") {
       this.#slides = this.trouble = undefined;
       this.status = "online";
-      for (const command of this.#early.splice(0)) this.rejoiner.push(command);
+      for (const command of this.#early.splice(0)) this.send(command);
       this.#flush();
     } else if (message.t === "error") {
+      const next = rejoiner.hearError(message.code);
+      if (next === "rejoin") return this.#reconnect();
       // After a takeover, each command that was still on its way gets `not_yours`.
       if (message.code !== "not_yours" || wasPlaying) this.trouble = message;
-      if (!this.rejoiner.plays) this.#early = [];
+      if (!this.plays) [this.#early, this.#sent] = [[], []];
       if (next === "stop") this.#end();
     }
     this.#tell(message);

@@ -1,6 +1,7 @@
 // A websocket that reconnects by itself.
 
 import { server, untilReachable } from "../api.js";
+import { isSite } from "../site.js";
 
 /** The server sends something every 3 s, so a silence this long means that it is gone. */
 const SILENCE_MS = 7000;
@@ -10,6 +11,7 @@ const SLOWEST_RETRY_MS = 1000;
 /**
  * @template Message
  * @typedef {object} Handlers
+ * @property {() => Promise<unknown>} [before] Each connection waits for it. If it fails, the connection is lost.
  * @property {() => void} [opened]
  * @property {(message: Message) => void} heard
  * @property {() => void} [lost]
@@ -20,6 +22,8 @@ export class Socket {
   /** @type {WebSocket | undefined} */
   #socket;
   #timer = 0;
+  /** Rises with each close, which ends a wait for `before`. */
+  #closes = 0;
   #retryMs = FIRST_RETRY_MS;
   #path;
   #handlers;
@@ -33,6 +37,16 @@ export class Socket {
   /** Opens a new connection, in place of any that there is. */
   connect() {
     this.close();
+    if (isSite) return;
+    const [{ before }, closes] = [this.#handlers, this.#closes];
+    if (!before) return this.#open();
+    before().then(
+      () => closes === this.#closes && this.#open(),
+      () => closes === this.#closes && this.#lose(),
+    );
+  }
+
+  #open() {
     const socket = new WebSocket(`${server.url.replace("http", "ws")}api/${this.#path}`);
     socket.onopen = () => this.#handlers.opened?.();
     socket.onmessage = ({ data }) => {
@@ -48,12 +62,18 @@ export class Socket {
 
   /** @param {object} message */
   send(message) {
-    this.#socket?.send(JSON.stringify(message));
+    this.sendText(JSON.stringify(message));
+  }
+
+  /** @param {string} text */
+  sendText(text) {
+    this.#socket?.send(text);
   }
 
   close() {
     clearTimeout(this.#timer);
     this.#timer = 0;
+    this.#closes++;
     if (this.#socket)
       Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
   }

@@ -23,8 +23,10 @@ export function notice(state) {
   if (advice) return advice.card;
   if (now.won && now.ply < wonAt + NOTICE_MOVES)
     return noticeCard("won", t("youWon"), textButton("keepGoing", "keepGoing"));
-  if (live.trouble?.code === "too_large")
-    return noticeCard("trouble", explain(new Refused(live.trouble)));
+  if (live.sign === "notSaved") return noticeCard("trouble", t("keepTabOpen"));
+  const refusal = live.trouble && explain(new Refused(live.trouble));
+  if (refusal && live.sign === "savedHere") return noticeCard("info", t("keptHere", refusal));
+  if (refusal && live.trouble?.code === "too_large") return noticeCard("trouble", refusal);
   if (state.firstUndo && now.ply <= state.firstUndo.ply)
     return noticeCard("info", t("unaidedEnds", state.firstUndo.score));
   if (previousGames.has(now.id) && now.ply < NOTICE_MOVES)

@@ -83,7 +83,7 @@ class PlayScreen extends Screen {
     })();
   }
 
-  /** @returns {import("../../core/live/live.js").Live} */
+  /** @returns {PlayState["live"]} */
   connect() {
     return this.view.liveBoard.connect("player", this.connection.signal, (change) =>
       this.hear(change),
@@ -133,7 +133,7 @@ class PlayScreen extends Screen {
     if (now.won && !before.won) state.wonAt = now.ply;
     if (now.over && !before.over)
       Object.assign(state, { endedAt: performance.now(), rankIsStale: true });
-    if (state.rankIsStale && state.live.unsaved === 0) {
+    if (state.rankIsStale && state.live.sign !== "saving") {
       state.rankIsStale = false;
       state.splits.refreshRank();
     }
@@ -161,10 +161,9 @@ class PlayScreen extends Screen {
   /** @param {Command} command */
   command(command) {
     const { live, timing, paused } = this.state;
-    const paths = command.t === "move" && live.paths?.[command.dir];
-    if (paused || !live.send(command)) return;
-    if (paths) this.view.liveBoard.board.lead(paths);
+    if (paused || !live.takesCommands) return;
     timing.moved();
+    live.send(command);
     this.update();
   }
 
@@ -174,8 +173,7 @@ class PlayScreen extends Screen {
     const { now, live, timing, paused } = this.state;
     // The board is hidden, so this key only ends the pause.
     if (paused) return this.pause(false);
-    const blocked = live.paths && !live.paths[dir];
-    this.command({ t: "move", dir, ms: blocked ? 0 : timing.owed(now, live.unanswered) });
+    this.command({ t: "move", dir, ms: timing.owed(now, live.unanswered) });
   }
 
   /** A pause disconnects from the game, so that its watchers' clocks stop too. @param {boolean} paused */

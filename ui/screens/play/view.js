@@ -58,7 +58,6 @@ export function render({ root, liveBoard }, state) {
   const newBest = isNewBest(state);
   const hindered = Boolean(obstacle(state));
   const gone = !paused && live.status === "gone";
-  const saved = live.status === "offline" ? "offline" : live.unsaved > 0 ? "saving" : "saved";
   const nextTile = 2 ** Math.max(GOAL, topOf(now.cells) + 1);
   const goal = canWin(now) ? t(`${now.rules}Goal`, String(nextTile)) : t("smallGoal");
 
@@ -72,9 +71,9 @@ export function render({ root, liveBoard }, state) {
     moves: t("moves", now.ply),
     time: duration(state.timing.read()),
     watchers: now.watchers && !paused ? t("watching", now.watchers) : "",
-    saved: t(saved),
+    saved: t(live.sign),
   });
-  part(root, "saved").dataset.state = saved;
+  part(root, "saved").dataset.state = live.sign;
   part(root, "bestBox").classList.toggle("new-best", newBest);
   for (const [name, on] of Object.entries({ paused, hindered, ended: now.over }))
     root.classList.toggle(name, on);

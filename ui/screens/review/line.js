@@ -1,7 +1,12 @@
-// Other moves, tried from a position of the game. The server works out each board and stores nothing.
+// Other moves, tried from a position of the game. The page folds them, and nothing is stored.
 
-import { get } from "../../core/api.js";
+import { Refused } from "../../core/api.js";
 import { draftOf, keepDraft } from "../../core/drafts.js";
+import { actionOf, randomSeed } from "../../core/engine.js";
+import { copyOf } from "../../device/exchange.js";
+
+/** As `LineQuery::MAX_MOVES`: a longer line could not be kept as a fork. */
+const MAX_MOVES = 2000;
 
 /** @param {string} id @param {ReplayFrame} from */
 const draftName = (id, { ply, cells }) => `line ${id} ${ply} ${cells}`;
@@ -11,61 +16,50 @@ export class Line {
   /** Whether a line from this position was left open. @param {string} id @param {ReplayFrame} from */
   static isKept = (id, from) => Boolean(draftOf(draftName(id, from)));
 
-  /** Deals the new tiles, so that a move that is taken back and made again brings the same tile. */
-  seed = String(crypto.getRandomValues(new BigUint64Array(1))[0]);
-  /** @type {ReplayFrame[]} The game's own position, and then one for each move. */
-  #frames;
-  /** Keys that are pressed while an answer is on its way take their turns. @type {Promise<unknown>} */
+  /** @type {Dir[]} */
+  dirs = [];
+  /** Keys that are pressed while the coach looks for a move take their turns. @type {Promise<unknown>} */
   #turn = Promise.resolve();
-  #id;
+  #copy;
+  #from;
+  #name;
   #ended;
   #show;
 
   /**
-   * @param {string} id @param {ReplayFrame} from @param {AbortController} ended
+   * @param {Game} game @param {ReplayFrame} from @param {AbortController} ended
    * @param {(step: Step, backwards: boolean) => void} show Called when `frame` has changed.
    */
-  constructor(id, from, ended, show) {
+  constructor({ id, rules, size }, from, ended, show) {
     this.at = from.ply;
-    const kept = /** @type {{seed: string, tried: ReplayFrame[]} | undefined} */ (
-      draftOf(draftName(id, from))
-    );
-    this.seed = kept?.seed ?? this.seed;
-    this.#frames = [from, ...(kept?.tried ?? [])];
-    this.#id = id;
+    this.frame = this.#from = from;
+    this.#name = draftName(id, from);
     this.#ended = ended;
     this.#show = show;
-  }
-
-  get frame() {
-    return this.#frames[this.#frames.length - 1];
-  }
-
-  get dirs() {
-    return this.#frames.slice(1).flatMap(({ dir }) => dir ?? []);
+    const kept = /** @type {{seed: string, dirs?: Dir[]} | undefined} */ (draftOf(this.#name));
+    /** Deals the new tiles, so that a move that is taken back and made again brings the same tile. */
+    this.seed = kept?.seed ?? randomSeed();
+    const start = { start: from.cells, start_score: from.score };
+    this.#copy = copyOf({ rules, size, seed: this.seed, ...start });
+    for (const dir of kept?.dirs ?? []) this.#apply({ t: "move", dir, ms: 0 });
   }
 
   /** @param {Dir | (() => Promise<Dir | undefined>)} move Or a function that finds the move, once its turn has come. */
   play(move) {
     return this.#inTurn(async () => {
       const dir = typeof move === "string" ? move : await move();
-      if (!dir) return;
-      const query = `at=${this.at}&seed=${this.seed}&moves=${this.dirs.join("")}${dir}`;
-      /** @type {ReplayFrame} */
-      const frame = await get(`games/${this.#id}/line?${query}`, this.#ended.signal);
-      // A move that shifts nothing leaves the line as long as it was.
-      if (frame.ply < this.#frames.length || !frame.dir || this.#ended.signal.aborted) return;
-      this.#frames.push(frame);
-      this.#keep();
-      this.#show(frame, false);
+      if (!dir || this.#ended.signal.aborted) return;
+      if (this.dirs.length >= MAX_MOVES)
+        throw new Refused({ code: "too_large", reason: "line_too_long", params: { limit: MAX_MOVES } });
+      const step = this.#apply({ t: "move", dir, ms: 0 });
+      if (step) this.#show(step, false);
     });
   }
 
   takeBack() {
     return this.#inTurn(() => {
-      const undone = this.#frames.length > 1 ? this.#frames.pop() : undefined;
-      this.#keep();
-      if (undone?.dir) this.#show(undone, true);
+      const step = this.#apply({ t: "undo" });
+      if (step) this.#show(step, true);
     });
   }
 
@@ -77,12 +71,19 @@ export class Line {
 
   end() {
     this.#ended.abort();
-    keepDraft(draftName(this.#id, this.#frames[0]), undefined);
+    keepDraft(this.#name, undefined);
   }
 
-  #keep() {
-    const [from, ...tried] = this.#frames;
-    keepDraft(draftName(this.#id, from), tried.length > 0 ? { seed: this.seed, tried } : undefined);
+  /** @param {Command} command @returns {Step | undefined} */
+  #apply(command) {
+    /** @type {[Frame?]} */
+    const [frame] = JSON.parse(this.#copy.apply(actionOf(command)) ?? "[]");
+    if (!frame) return undefined;
+    this.dirs = frame.undo ? this.dirs.slice(0, -1) : [...this.dirs, frame.dir];
+    const { seed, dirs } = this;
+    this.frame = dirs.length > 0 ? JSON.parse(this.#copy.frame(dirs.length)) : this.#from;
+    keepDraft(this.#name, dirs.length > 0 ? { seed, dirs } : undefined);
+    return frame;
   }
 
   /** Queues work. A failure drops the work behind it, which was meant for another board. @param {() => unknown} work */

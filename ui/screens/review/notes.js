@@ -5,6 +5,7 @@ import { get, Refused, request } from "../../core/api.js";
 import { sleep } from "../../core/dom.js";
 import { draftOf, keepDraft } from "../../core/drafts.js";
 import { t } from "../../core/words.js";
+import { joinTexts } from "../../device/outbox.js";
 
 /** Typing is sent at most this often. */
 const TYPING_MS = 400;
@@ -14,13 +15,6 @@ export const MAX_NOTE_CHARS = 1000;
 
 /** @param {string} text */
 export const lengthOf = (text) => [...text.trim()].length;
-
-/** Both texts of a note. Lines that they share come once, or two tabs would double the note at each turn. @param {string} stored @param {string} typed */
-function joinTexts(stored, typed) {
-  const known = new Set(stored.split("\n").filter(Boolean));
-  const added = typed.split("\n").filter((line) => !known.has(line));
-  return added.some(Boolean) ? [stored, ...added].join("\n") : stored;
-}
 
 /**
  * @typedef {object} Edit

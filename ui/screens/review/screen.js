@@ -38,6 +38,7 @@ export async function open(visit, game, { ply, addressed }) {
   const frames = new Frames(game.id, visit.signal);
   const first = ply === undefined ? ply : await frames.at(Math.min(ply, game.ply), false);
   visit.signal.throwIfAborted();
+  if (first) frames.prepare(game);
   const screen = new ReviewScreen(visit, game, frames, first);
   if (addressed) screen.keepAddress();
 }
@@ -68,12 +69,8 @@ export class ReviewScreen extends Screen {
     const { signal } = visit;
     const view = buildReview(game, signal, {
       game: game.id,
-      onReach: (stretch) => frames.prepare(stretch, this.state.now.ply),
-      onSeek: (ply, dragging) => {
-        // A pointer cannot tell one move of a long game from the next, but a key or a zoom can.
-        const snaps = dragging && !view.timeline.isZoomed && ply < this.state.now.ply;
-        this.seek(snaps ? frames.snap(ply) : ply);
-      },
+      onReach: () => frames.prepare(this.state.now),
+      onSeek: (ply) => this.seek(ply),
     });
     const { liveBoard } = view;
     const changed = () => this.update();
@@ -268,7 +265,7 @@ export class ReviewScreen extends Screen {
     if (state.line) return state.line;
     this.#lineLeftLive = state.following && isWatched(state.now);
     this.hold();
-    const line = new Line(state.now.id, state.shown, child(this.signal), (step, backwards) => {
+    const line = new Line(state.now, state.shown, child(this.signal), (step, backwards) => {
       liveBoard.board.show(line.frame.cells, step, backwards);
       if (!backwards) flashGain(root, step.gained);
       speak(root, state.now, line.frame, step, backwards);

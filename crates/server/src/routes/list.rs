@@ -5,8 +5,8 @@ use std::sync::Arc;
 use axum::{Router, routing};
 
 use super::{
-    analysis, clips, coach, devices, games, key, library, links, notes, operations, player, races,
-    replays, study,
+    analysis, clips, coach, copies, devices, games, key, library, links, notes, operations, player,
+    races, replays, study,
 };
 use crate::{app::App, socket};
 
@@ -28,7 +28,7 @@ macro_rules! routes {
                 },
             };
             use axum::Json;
-            use tilefold_protocol::{MoveNote, NoteConflict};
+            use tilefold_protocol::{DeviceCopy, MoveNote, NoteConflict};
             use serde_json::Value;
             use tilefold_coach::Analysis;
 
@@ -48,6 +48,9 @@ routes! {
     delete "/api/games/{id}" games::delete, "Delete a game";
     get "/api/games/{id}/live" socket::game::upgrade, "Play or watch",
         websocket("`ClientMessage` and `ServerMessage`");
+    get "/api/games/{id}/log" copies::log, "Read a game with its log";
+    put "/api/games/{id}/copy" copies::receive, "Send what a device has played",
+        |it| it.input::<Json<DeviceCopy>>();
     post "/api/games/{id}/undelete" games::undelete, "Undo a deletion";
     post "/api/games/{id}/forks" games::fork, "Play on from a move";
     post "/api/games/{id}/hint" coach::hint, "Take a hint";

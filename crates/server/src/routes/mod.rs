@@ -3,6 +3,7 @@
 mod analysis;
 mod clips;
 mod coach;
+mod copies;
 mod created;
 mod devices;
 mod download;

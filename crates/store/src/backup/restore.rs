@@ -5,6 +5,8 @@ use std::mem;
 use tilefold_protocol::{Id, Owner};
 
 use super::format::Item;
+use tilefold_sync::Relation;
+
 use crate::{
     codec::seal,
     error::{Error, Result},
@@ -77,23 +79,10 @@ struct Placed {
 }
 
 /// How a backup's game stands to the one that the store has under the same id.
-enum Relation {
-    Extends,
-    Contained,
-    Diverges,
-}
-
 fn relation(new: &StoredGame, there: &StoredGame) -> Relation {
-    // Undone moves are kept for redo, so they count as played.
-    let (moves, kept) = (&new.log.moves, &there.log.moves);
-    if new.owner != there.owner || new.game.setup() != there.game.setup() {
-        Relation::Diverges
-    } else if moves.starts_with(kept) && moves.len() > kept.len() {
-        Relation::Extends
-    } else if kept.starts_with(moves) {
-        Relation::Contained
-    } else {
-        Relation::Diverges
+    match new.owner == there.owner && new.game.setup() == there.game.setup() {
+        true => there.log.relation(&new.log.moves),
+        false => Relation::Diverges,
     }
 }
 

@@ -1,5 +1,4 @@
-//! The rules of joining, rejoining and resending, with no I/O. `Live` and the
-//! simulation both run this, and `tests/transcripts` holds the page's copy to it.
+//! The rules of joining, rejoining and resending.
 
 use std::collections::VecDeque;
 
@@ -8,7 +7,7 @@ use tilefold_protocol::{Action, ClientMessage, Code, Join, MAX_UNSAVED, ServerMe
 /// One client's side of a game, across any number of connections.
 ///
 /// ```
-/// use tilefold_client::{Next, Rejoiner};
+/// use tilefold_sync::{Next, Rejoiner};
 /// use tilefold_protocol::{Action, ClientMessage, ClientName, Join, Key, ServerMessage};
 ///
 /// let state = |resumed: bool| -> ServerMessage {
@@ -90,10 +89,20 @@ impl Rejoiner {
         self.unsaved.len()
     }
 
+    pub fn is_full(&self) -> bool {
+        self.unsaved.len() >= MAX_UNSAVED
+    }
+
+    /// For a client that gets its unsaved commands to the server in another way.
+    pub fn forget_unsaved(&mut self) {
+        self.unsaved.clear();
+        self.sent = self.saved;
+    }
+
     /// Keeps a command until it is saved, and returns its number. `None` for a client that does
     /// not play, before the first `state`, and while too many commands are unsaved.
     pub fn push(&mut self, action: Action) -> Option<u64> {
-        (self.join.resume && self.unsaved.len() < MAX_UNSAVED).then(|| {
+        (self.join.resume && !self.is_full()).then(|| {
             self.unsaved.push_back(action);
             self.n()
         })
@@ -109,39 +118,43 @@ impl Rejoiner {
 
     pub fn hear(&mut self, message: &ServerMessage) -> Next {
         match message {
-            ServerMessage::State(state) => {
-                if !state.resumed || !(self.saved..=self.n()).contains(&state.n) {
-                    self.unsaved.clear();
-                    self.saved = state.n;
-                }
-                (self.sent, self.joined) = (state.n, true);
-                self.displaced = self.join.resume && !state.resumed;
-                if self.plays() {
-                    (self.join.resume, self.join.turn) = (true, Some(state.turn));
-                }
-            }
-            &ServerMessage::Saved { n } if (self.saved..=self.sent).contains(&n) => {
-                self.unsaved.drain(..(n - self.saved) as usize);
-                self.saved = n;
-            }
-            ServerMessage::Error(why) => match why.code {
-                // The takeover may be this client's own earlier join, arriving late. A rejoin finds out.
-                Code::TakenOver if !self.displaced => return Next::Rejoin,
-                Code::TakenOver | Code::NotYours => self.only_watch(),
-                Code::NotFound | Code::Damaged => {
-                    self.only_watch();
-                    return Next::Stop;
-                }
-                _ => {}
-            },
+            ServerMessage::State(state) => self.hear_state(state.n, state.resumed, state.turn),
+            &ServerMessage::Saved { n } => self.hear_saved(n),
+            ServerMessage::Error(why) => return self.hear_error(why.code),
             _ => {}
         }
         Next::Stay
     }
 
-    fn only_watch(&mut self) {
+    pub fn hear_state(&mut self, n: u64, resumed: bool, turn: u64) {
+        if !resumed || !(self.saved..=self.n()).contains(&n) {
+            self.unsaved.clear();
+            self.saved = n;
+        }
+        (self.sent, self.joined) = (n, true);
+        self.displaced = self.join.resume && !resumed;
+        if self.plays() {
+            (self.join.resume, self.join.turn) = (true, Some(turn));
+        }
+    }
+
+    pub fn hear_saved(&mut self, n: u64) {
+        if (self.saved..=self.sent).contains(&n) {
+            self.unsaved.drain(..(n - self.saved) as usize);
+            self.saved = n;
+        }
+    }
+
+    pub fn hear_error(&mut self, code: Code) -> Next {
+        let next = match code {
+            // The takeover may be this client's own earlier join, arriving late. A rejoin finds out.
+            Code::TakenOver if !self.displaced => return Next::Rejoin,
+            Code::TakenOver | Code::NotYours => Next::Stay,
+            Code::NotFound | Code::Damaged => Next::Stop,
+            _ => return Next::Stay,
+        };
         self.join = Join { key: None, client: None, resume: false, turn: None, ..self.join };
-        self.unsaved.clear();
-        self.sent = self.saved;
+        self.forget_unsaved();
+        next
     }
 }

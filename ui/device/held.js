@@ -1,0 +1,253 @@
+// A game that this device holds. Each change is written to the browser's store, which tabs share.
+
+import { server } from "../core/api.js";
+import { actionOf, GameCopy, idOfBranch } from "../core/engine.js";
+import { randomHex } from "../core/storage.js";
+import { commandsOf, forget, unstored } from "./rows.js";
+import { resultOf, transact } from "./store.js";
+
+/** @typedef {import("./rows.js").Row} Row */
+
+/** After so many commands, the next write replaces them with a log. */
+const COMMANDS_A_LOG = 1000;
+
+/** @type {Map<string, WeakRef<HeldGame>>} */
+const inMemory = new Map();
+/** The games that only this page has. @type {Set<HeldGame>} */
+const pinned = new Set();
+
+const otherTabs = new BroadcastChannel("tilefold games");
+otherTabs.onmessage = ({ data: id }) => inMemory.get(id)?.deref()?.reread();
+
+export const newBranch = () => randomHex(16);
+
+/** @param {string} id @param {string} key */
+async function readStored(id, key) {
+  /** @param {import("./store.js").Tables} tables */
+  const read = ({ games, logs, commands }) =>
+    Promise.all([games.get(id), logs.get(id), commands.getAll(commandsOf(id))].map(resultOf));
+  const [row, text, batches] = await transact("readonly", read, key);
+  if (!row) return undefined;
+  const stored = JSON.parse(text);
+  const commands = [...stored.commands, ...batches.flat()];
+  const copy = new GameCopy(JSON.stringify({ ...stored, commands }));
+  copy.markSaved(row.saved);
+  return { row: /** @type {Row} */ (row), copy };
+}
+
+/**
+ * Its events are `replaced`, when it has become another state of the game; `moved`, when it has
+ * become another game; and `hint`.
+ */
+export class HeldGame extends EventTarget {
+  key = server.key;
+  /** Whether a connection is passing its commands on. */
+  isStreaming = false;
+  /** Whether the last write to the store failed. */
+  isUnstorable = false;
+  /** The commands that are not written yet. @type {unknown[]} */
+  #unwritten = [];
+  /** The commands that the store has, or will have, after its log. Unset if it needs a new log. @type {number | undefined} */
+  #count;
+  #countAtLog = 0;
+  #isChanged = false;
+  /** @type {Promise<unknown>} */
+  #turn = Promise.resolve();
+
+  /** @param {Partial<Row> & Pick<Row, "game" | "branch">} row @param {GameCopy} copy */
+  constructor(row, copy) {
+    super();
+    const blank = { stamp: "", saved: 0, isWaiting: false, isNew: false, peak: 0, everWon: false };
+    /** @type {Row} */
+    this.row = { ...blank, touched: Date.now(), splits: [], ...row };
+    this.copy = copy;
+    inMemory.set(this.id, new WeakRef(this));
+  }
+
+  /** @param {string} id @returns {Promise<HeldGame | undefined>} */
+  static async find(id) {
+    const known = () => {
+      const held = inMemory.get(id)?.deref();
+      return held?.key === server.key ? held : undefined;
+    };
+    const stored = known() ? undefined : await readStored(id, server.key).catch(() => undefined);
+    return known() ?? (stored && new HeldGame(stored.row, stored.copy));
+  }
+
+  get id() {
+    return this.row.game.id;
+  }
+
+  /** What play changes of the game. @returns {Position & Pick<Now, "time" | "redo" | "undos" | "hints" | "unaided">} */
+  get state() {
+    const { position, time, redo, undos, hints, unaided } = JSON.parse(this.copy.summary());
+    return { ...position, time, redo, undos, hints, unaided };
+  }
+
+  /** Nothing if the command is blocked. @param {Command} command @returns {Frame | undefined} */
+  apply(command) {
+    const applied = this.copy.apply(actionOf(command));
+    if (!applied) return undefined;
+    const [frame, action] = JSON.parse(applied);
+    this.#unwritten.push(action);
+    this.store({ touched: Date.now() });
+    return frame;
+  }
+
+  takeHint() {
+    this.copy.takeHint();
+    this.dispatchEvent(new Event("hint"));
+    return this.storeWhole();
+  }
+
+  /** @param {GameCopy} copy @param {Partial<Row>} changes */
+  replace(copy, changes) {
+    this.copy = copy;
+    const stored = this.storeWhole(changes);
+    this.dispatchEvent(new Event("replaced"));
+    return stored;
+  }
+
+  /** Goes on as another game, and leaves what the store has of this one. @param {Game} game */
+  moveTo(game, branch = newBranch()) {
+    inMemory.delete(this.id);
+    unstored.delete(this.id);
+    inMemory.set(game.id, new WeakRef(this));
+    const stored = this.storeWhole({ game, branch, stamp: "" });
+    this.dispatchEvent(new Event("moved"));
+    dispatchEvent(new CustomEvent("tilefold-moved", { detail: game }));
+    return stored;
+  }
+
+  /** Takes the game off this device. */
+  async drop() {
+    inMemory.delete(this.id);
+    pinned.delete(this);
+    await this.#inTurn(() => forget(this.id));
+    otherTabs.postMessage(this.id);
+  }
+
+  /** For a change to the copy other than a command or a save. @param {Partial<Row>} [changes] */
+  storeWhole(changes) {
+    this.#count = undefined;
+    return this.store(changes);
+  }
+
+  /** Brings the row up to date with the copy, and writes both. It never fails. @param {Partial<Row>} [changes] */
+  store(changes) {
+    const { position, peak, ever_won, redo, ...counts } = JSON.parse(this.copy.summary());
+    const row = { ...this.row, ...changes };
+    const hasNewTile = [...position.cells].sort().pop() !== [...row.game.cells].sort().pop();
+    const rights = { ...row.game.rights, hint: !position.over };
+    rights.analysis_is_hint = !position.over && !row.game.recorded;
+    this.row = {
+      ...row,
+      game: { ...row.game, ...position, ...counts, rights },
+      isWaiting: this.copy.isWaiting(),
+      peak: Math.max(row.peak, peak),
+      everWon: row.everWon || ever_won,
+      splits: hasNewTile || this.#count === undefined ? this.#withSplits(row.splits) : row.splits,
+    };
+    this.#isChanged = true;
+    this.#note();
+    return this.#inTurn(() => this.#write());
+  }
+
+  /** Takes in what another tab has stored. */
+  reread() {
+    return this.#inTurn(() => this.#reconcile().catch(() => {}));
+  }
+
+  /** An undo takes back no split. @param {Api.BestSplit[]} earlier */
+  #withSplits(earlier) {
+    /** @type {Timeline} */
+    const { splits } = JSON.parse(this.copy.timeline());
+    const isNew = (/** @type {Api.Split} */ { exponent }) =>
+      !earlier.some((split) => split.exponent === exponent);
+    return [...earlier, ...splits.filter(isNew).map(({ exponent, time }) => ({ exponent, time }))];
+  }
+
+  /** Keeps the game in memory, and the page open, while nothing else has its moves. */
+  #note(isStored = false) {
+    if (isStored || !this.row.isWaiting) {
+      unstored.delete(this.id);
+      pinned.delete(this);
+    } else {
+      unstored.set(this.id, { key: this.key, row: this.row });
+      pinned.add(this);
+    }
+  }
+
+  /** @param {() => Promise<unknown>} work */
+  #inTurn(work) {
+    this.#turn = this.#turn.then(work);
+    return this.#turn;
+  }
+
+  async #write() {
+    while (this.#isChanged) {
+      try {
+        if (!(await this.#writeUnlessChanged())) await this.#reconcile();
+        this.isUnstorable = false;
+      } catch {
+        [this.#count, this.#isChanged, this.isUnstorable] = [undefined, false, true];
+        return;
+      }
+      if (!this.#isChanged) this.#note(true);
+    }
+  }
+
+  /** Says whether the store had the game as this tab left it. */
+  async #writeUnlessChanged() {
+    const [{ id }, batch, expected] = [this, this.#unwritten.splice(0), this.row.stamp];
+    const first = this.#count;
+    const isWhole = first === undefined || first > this.#countAtLog + COMMANDS_A_LOG;
+    const log = isWhole && this.copy.stored();
+    this.#count = isWhole ? this.copy.unsaved() : first + batch.length;
+    if (isWhole) this.#countAtLog = this.#count;
+    const row = { ...this.row, stamp: randomHex(8), saved: this.#count - this.copy.unsaved() };
+    this.#isChanged = false;
+    /** @param {import("./store.js").Tables} tables */
+    const write = async ({ games, logs, commands }) => {
+      if (((await resultOf(games.get(id)))?.stamp ?? "") !== expected) return false;
+      games.put(row, id);
+      if (log) {
+        logs.put(log, id);
+        commands.delete(commandsOf(id));
+      } else if (batch.length > 0) commands.put(batch, [id, first ?? 0]);
+      return true;
+    };
+    if (!(await transact("readwrite", write, this.key))) return false;
+    if (id === this.id) this.row.stamp = row.stamp;
+    otherTabs.postMessage(id);
+    return true;
+  }
+
+  /** Follows the rule for two copies, between this tab's and the stored one. */
+  async #reconcile() {
+    const stored = await readStored(this.id, this.key);
+    if (stored?.row.stamp === this.row.stamp) return;
+    [this.#count, this.row.stamp] = [undefined, stored?.row.stamp ?? ""];
+    const [meeting, isWaiting] = [stored && this.copy.meet(stored.copy), this.copy.isWaiting()];
+    if (!stored || meeting === "extends" || (meeting === "diverges" && isWaiting)) {
+      if (meeting === "diverges" && stored?.row.isWaiting) this.#fork();
+      else if (isWaiting || stored) this.store();
+    } else if (meeting === "same" && this.state.hints > stored.row.game.hints) {
+      this.store();
+    } else if (meeting !== "same" || !this.isStreaming) {
+      [this.row, this.copy, this.#isChanged] = [stored.row, stored.copy, false];
+      this.#note(true);
+      if (meeting !== "same") this.dispatchEvent(new Event("replaced"));
+    }
+  }
+
+  /** Two tabs went different ways at the same moment, so this one's becomes a game of its own. */
+  #fork() {
+    const [branch, { game }] = [newBranch(), this.row];
+    const stored = { ...JSON.parse(this.copy.stored()), told_hints: null };
+    this.copy = new GameCopy(JSON.stringify(stored));
+    this.row.isNew = true;
+    const [id, rights] = [idOfBranch(branch) ?? "", { ...game.rights, counts: false }];
+    this.moveTo({ ...game, id, rights, origin: "fork", title: "" }, branch);
+  }
+}

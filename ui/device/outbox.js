@@ -1,0 +1,87 @@
+// Requests that were made without the server, and wait in the browser's store until it is back.
+
+import { report } from "../core/actions.js";
+import { askServer, isTemporary, Refused } from "../core/api.js";
+import { isSite } from "../core/site.js";
+import { randomHex } from "../core/storage.js";
+import { readAll, readValue, resultOf, transact } from "./store.js";
+
+/** @typedef {{name: string, at: number, method: string, path: string, body?: Record<string, unknown>}} Waiting */
+
+/** Both texts of a note. Lines that they share come once, or two tabs would double the note at each turn. @param {string} stored @param {string} typed */
+export function joinTexts(stored, typed) {
+  const known = new Set(stored.split("\n").filter(Boolean));
+  const added = typed.split("\n").filter((line) => !known.has(line));
+  return added.some(Boolean) ? [stored, ...added].filter(Boolean).join("\n") : stored;
+}
+
+/** The server's last answer to a GET that the device may have to answer. @template T @param {string} path @returns {Promise<T | undefined>} */
+export const lastAnswer = (path) => readValue(path);
+
+/**
+ * Keeps a request. Changes to one thing become one request, which names the first one's `version`.
+ * If the store refuses it, so does this, and the caller goes on trying as it would with the server.
+ * @param {string} method @param {string} path @param {Record<string, unknown>} [body]
+ */
+export async function sendLater(method, path, body) {
+  if (isSite) return;
+  const name = method === "POST" ? randomHex(8) : `${method} ${path}`;
+  await transact("readwrite", async ({ requests }) => {
+    /** @type {Waiting | undefined} */
+    const earlier = await resultOf(requests.get(name));
+    const version = earlier?.body?.version ?? body?.version;
+    const merged = body && { ...earlier?.body, ...body, version };
+    // The fraction keeps the order within a millisecond.
+    const at = performance.timeOrigin + performance.now();
+    requests.put({ name, at, method, path, body: merged }, name);
+  }).catch(() => Promise.reject(new Refused({ code: "unreachable" })));
+}
+
+/** @param {string} method @param {string} path */
+export const takeBack = (method, path) =>
+  transact("readwrite", ({ requests }) => void requests.delete(`${method} ${path}`));
+
+/** Has the requests about one game go to another. @param {string} from @param {string} to */
+export async function redirect(from, to) {
+  await transact("readwrite", async ({ requests }) => {
+    for (const request of /** @type {Waiting[]} */ (await resultOf(requests.getAll())))
+      requests.put({ ...request, path: request.path.replace(from, to) }, request.name);
+  }).catch(() => {});
+}
+
+/** Oldest first. @returns {Promise<Waiting[]>} */
+export const waitingRequests = async () => (await readAll("requests")).sort((a, b) => a.at - b.at);
+
+/** @param {Waiting} request */
+async function deliver({ method, path, body }) {
+  try {
+    await askServer(path, { method, body: body && JSON.stringify(body) });
+  } catch (error) {
+    if (!(error instanceof Refused && error.note)) throw error;
+    // The note was written on another device meanwhile.
+    const text = joinTexts(error.note.text, String(body?.text ?? ""));
+    const joined = { ...body, text, version: error.note.version };
+    await deliver({ name: "", at: 0, method, path, body: joined });
+  }
+}
+
+/** The refusals that the player has been told of. @type {Set<string>} */
+const told = new Set();
+
+/** A refused request stays, unless what it is about is gone. @param {Waiting} request */
+export async function sendNow(request) {
+  try {
+    await deliver(request);
+  } catch (error) {
+    if (isTemporary(error)) throw error;
+    if (!(error instanceof Refused && error.code === "not_found")) {
+      if (!told.has(request.name)) report(error);
+      told.add(request.name);
+      return;
+    }
+  }
+  await transact("readwrite", async ({ requests }) => {
+    if ((await resultOf(requests.get(request.name)))?.at === request.at)
+      requests.delete(request.name);
+  });
+}
