@@ -97,10 +97,7 @@ try {
     await page.waitForTimeout(100);
     await page.keyboard.press("Enter", { delay: 60 });
   }
-  row(
-    "A jump to a typed move number, in that game",
-    await page.evaluate(() => window.times.cells),
-  );
+  row("A jump to a typed move number, in that game", await page.evaluate(() => window.times.cells));
 
   for (let batch = 0; batch < 100; batch++)
     await Promise.all(Array.from({ length: 100 }, () => server.api("games", { seed: "1" })));

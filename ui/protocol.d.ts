@@ -3,6 +3,7 @@
 export as namespace Api;
 
 export type AnyBody =
+  | Action
   | Analysis
   | AnalysisLine
   | BestSplit
@@ -14,30 +15,34 @@ export type AnyBody =
   | ClipLine
   | ClipPlan
   | Code
+  | CopyReceipt
   | Daily
   | DeletedGame
   | DeletedGames
+  | DeviceCopy
   | DeviceInfo
   | DeviceList
   | Dir
   | Drill
   | DrillGoal
+  | DrillHistory
   | DrillList
   | DrillMove
   | DrillMoveResult
   | DrillOutcome
   | DrillRate
-  | DrillHistory
   | EarlierKeys
   | Ending
   | Exports
-  | ForkedFrom1
+  | ForkedFrom2
   | FoundNote
   | Frame
   | GameEdit
-  | GameInfo
+  | GameInfo1
   | GameList
+  | GameLog1
   | GameRank
+  | GameWithLog
   | Goal
   | Grade
   | Graded
@@ -114,6 +119,22 @@ export type AnyBody =
   | Timeline
   | ToBeat
   | TypedBoard;
+/**
+ * What a command asks for, apart from its number. Servers that share a store pass these on.
+ */
+export type Action =
+  | ("Undo" | "Redo")
+  | {
+      /**
+       * @minItems 2
+       * @maxItems 2
+       */
+      Move: [Dir, number | null];
+    };
+/**
+ * A move: left, up, right or down.
+ */
+export type Dir = "L" | "U" | "R" | "D";
 export type Method = "exact" | "network" | "search";
 /**
  * A graded move, with what the coach saw in the position before it.
@@ -165,10 +186,6 @@ export type Graded = {
    */
   ply: number;
 } & Graded1;
-/**
- * A move: left, up, right or down.
- */
-export type Dir = "L" | "U" | "R" | "D";
 export type Grade = "best" | "good" | "inaccuracy" | "mistake" | "blunder";
 export type Graded1 =
   | {
@@ -445,6 +462,23 @@ export type ClipLine =
       t: "failed";
     };
 /**
+ * A player's display name.
+ */
+export type Name = string;
+/**
+ * How a game came to be. Only `Standard` games count towards best scores.
+ * The store keeps a variant's index in this list, so new ones go last.
+ */
+export type Origin = "standard" | "chosen_seed" | "fork" | "imported" | "bot";
+/**
+ * A rule set.
+ */
+export type Rules = "classic" | "sprint" | "double";
+/**
+ * Rows by columns, such as 4x4.
+ */
+export type Size = string;
+/**
  * Without one, the most points at game over win.
  */
 export type Goal =
@@ -454,25 +488,19 @@ export type Goal =
   | {
       seconds: number;
     };
-/**
- * A rule set.
- */
-export type Rules = "classic" | "sprint" | "double";
-/**
- * Rows by columns, such as 4x4.
- */
-export type Size = string;
 export type Strength = ("easy" | "medium" | "hard") | "ghost";
-/**
- * A player's display name.
- */
-export type Name = string;
 export type RaceState = ("running" | "finished") | "waiting";
 /**
- * How a game came to be. Only `Standard` games count towards best scores.
- * The store keeps a variant's index in this list, so new ones go last.
+ * A 64-bit number, in decimal.
  */
-export type Origin = "standard" | "chosen_seed" | "fork" | "imported" | "bot";
+export type Seed = string;
+/**
+ * A new tile: its cell, then its exponent.
+ *
+ * @minItems 2
+ * @maxItems 2
+ */
+export type Spawn = [number, number];
 export type DrillGoal =
   | {
       held: number[];
@@ -487,13 +515,6 @@ export type DrillGoal =
  * How an attempt has ended.
  */
 export type DrillOutcome = "success" | "stuck" | "unheld" | "outgrown";
-/**
- * A new tile: its cell, then its exponent.
- *
- * @minItems 2
- * @maxItems 2
- */
-export type Spawn = [number, number];
 /**
  * A player's secret, of 16 to 128 characters.
  */
@@ -579,10 +600,6 @@ export type RaceMessage =
       t: "error";
     });
 export type ReadAs = "walls" | "tiles" | "held" | "part" | "whole";
-/**
- * A 64-bit number, in decimal.
- */
-export type Seed = string;
 export type ServerMessage =
   | (State & {
       t: "state";
@@ -773,6 +790,104 @@ export interface ClipPlan {
   whole_name: boolean;
   width: number;
 }
+export interface CopyReceipt {
+  /**
+   * Whether that game has gone on beyond the copy.
+   */
+  ahead: boolean;
+  game: GameInfo;
+}
+/**
+ * The game that now has the copy's moves. It has another id if the copy went another way.
+ */
+export interface GameInfo {
+  cells: string;
+  hints: number;
+  id: Id;
+  mine: boolean;
+  name: Name;
+  origin: Origin;
+  over: boolean;
+  parent?: ForkedFrom;
+  played_at: string;
+  ply: number;
+  public: boolean;
+  /**
+   * The race that it is an entrant's game in.
+   */
+  race: Id | null;
+  /**
+   * The spawns are recorded, so the game cannot be played on.
+   */
+  recorded: boolean;
+  rights: Rights;
+  rules: Rules;
+  score: number;
+  /**
+   * Only for the owner, until the game is over.
+   */
+  seed?: string;
+  /**
+   * Whether others may read its title and its notes.
+   */
+  share_notes: boolean;
+  size: Size;
+  start?: string;
+  start_score: number;
+  /**
+   * Milliseconds played.
+   */
+  time: number;
+  /**
+   * Empty if it has none, or if the viewer may not read it. Like a name, it may hold any character.
+   */
+  title: string;
+  /**
+   * The score before the first undo or hint.
+   */
+  unaided: number;
+  undos: number;
+  won: boolean;
+}
+/**
+ * For its owner: where it was forked. That game may have been deleted since.
+ */
+export interface ForkedFrom {
+  game: Id;
+  ply: number;
+}
+/**
+ * What the key that asks may do with a game, as it stands.
+ */
+export interface Rights {
+  analyse: boolean;
+  /**
+   * Whether an analysis would count as a hint.
+   */
+  analysis_is_hint: boolean;
+  /**
+   * Whether it counts towards its owner's bests.
+   */
+  counts: boolean;
+  /**
+   * Rename it, make it public, or delete it.
+   */
+  edit: boolean;
+  fork: boolean;
+  hint: boolean;
+  /**
+   * Play it as a person. A bot's game is played by the bot.
+   */
+  play: boolean;
+  /**
+   * See its seed.
+   */
+  seed: boolean;
+  /**
+   * Undo and redo.
+   */
+  undo: boolean;
+}
 export interface Daily {
   created_at: number;
   /**
@@ -877,7 +992,7 @@ export interface DeletedGame {
   name: Name;
   origin: Origin;
   over: boolean;
-  parent?: ForkedFrom;
+  parent?: ForkedFrom1;
   played_at: string;
   ply: number;
   public: boolean;
@@ -889,7 +1004,7 @@ export interface DeletedGame {
    * The spawns are recorded, so the game cannot be played on.
    */
   recorded: boolean;
-  rights: Rights;
+  rights: Rights1;
   rules: Rules;
   score: number;
   /**
@@ -921,14 +1036,14 @@ export interface DeletedGame {
 /**
  * For its owner: where it was forked. That game may have been deleted since.
  */
-export interface ForkedFrom {
+export interface ForkedFrom1 {
   game: Id;
   ply: number;
 }
 /**
  * What the key that asks may do with a game, as it stands.
  */
-export interface Rights {
+export interface Rights1 {
   analyse: boolean;
   /**
    * Whether an analysis would count as a hint.
@@ -962,6 +1077,78 @@ export interface DeletedGames {
    * The latest first.
    */
   games: DeletedGame[];
+}
+/**
+ * A device's copy of a game.
+ */
+export interface DeviceCopy {
+  /**
+   * Any 1 to 64 characters that cannot be guessed, the same each time that this copy is sent.
+   */
+  branch: string;
+  /**
+   * The client that is about to join and play on.
+   */
+  client: string | null;
+  /**
+   * What the device has played since.
+   */
+  commands: Action[];
+  /**
+   * Whether it is the game that the device played last, which the player's channel then follows.
+   */
+  latest: boolean;
+  log: GameLog;
+  /**
+   * A player's display name.
+   */
+  name: string;
+  /**
+   * How a game came to be. Only `Standard` games count towards best scores.
+   * The store keeps a variant's index in this list, so new ones go last.
+   */
+  origin: "standard" | "chosen_seed" | "fork" | "imported" | "bot";
+  parent: ForkedFrom2 | null;
+  played_at: string;
+}
+/**
+ * The game as the server last had it, or at its start.
+ */
+export interface GameLog {
+  hints: number;
+  /**
+   * `L`, `U`, `R` and `D`. The last `redo` of them have been undone.
+   */
+  moves: string;
+  /**
+   * The milliseconds before each move, where they are known.
+   */
+  ms: (number | null)[];
+  redo: number;
+  /**
+   * A rule set.
+   */
+  rules: "classic" | "sprint" | "double";
+  /**
+   * Without it, the game is a recording of `start` and `spawns`.
+   */
+  seed: Seed | null;
+  /**
+   * Rows by columns, such as 4x4.
+   */
+  size: string;
+  spawns: Spawn[];
+  start: string | null;
+  start_score: number;
+  /**
+   * The score at the first undo or hint.
+   */
+  unaided: number | null;
+  undos: number;
+}
+export interface ForkedFrom2 {
+  game: Id;
+  ply: number;
 }
 export interface DeviceInfo {
   /**
@@ -1012,12 +1199,6 @@ export interface Drill {
    */
   size?: string;
 }
-export interface DrillList {
-  /**
-   * The one that was tried last comes first.
-   */
-  drills: DrillHistory[];
-}
 /**
  * How one player has done in one drill.
  */
@@ -1031,6 +1212,12 @@ export interface DrillHistory {
   recent: boolean[];
   successes: number;
   tried_at: string;
+}
+export interface DrillList {
+  /**
+   * The one that was tried last comes first.
+   */
+  drills: DrillHistory[];
 }
 /**
  * A move of an attempt. Nothing is stored.
@@ -1159,10 +1346,6 @@ export interface Stretch1 {
   speed: number;
   to: number;
 }
-export interface ForkedFrom1 {
-  game: Id;
-  ply: number;
-}
 /**
  * The first note in which a search found one of its words.
  */
@@ -1211,7 +1394,7 @@ export interface GameEdit {
 /**
  * A game at one ply.
  */
-export interface GameInfo {
+export interface GameInfo1 {
   cells: string;
   hints: number;
   id: Id;
@@ -1219,7 +1402,7 @@ export interface GameInfo {
   name: Name;
   origin: Origin;
   over: boolean;
-  parent?: ForkedFrom2;
+  parent?: ForkedFrom;
   played_at: string;
   ply: number;
   public: boolean;
@@ -1231,7 +1414,7 @@ export interface GameInfo {
    * The spawns are recorded, so the game cannot be played on.
    */
   recorded: boolean;
-  rights: Rights1;
+  rights: Rights;
   rules: Rules;
   score: number;
   /**
@@ -1260,53 +1443,49 @@ export interface GameInfo {
   undos: number;
   won: boolean;
 }
-/**
- * For its owner: where it was forked. That game may have been deleted since.
- */
-export interface ForkedFrom2 {
-  game: Id;
-  ply: number;
-}
-/**
- * What the key that asks may do with a game, as it stands.
- */
-export interface Rights1 {
-  analyse: boolean;
-  /**
-   * Whether an analysis would count as a hint.
-   */
-  analysis_is_hint: boolean;
-  /**
-   * Whether it counts towards its owner's bests.
-   */
-  counts: boolean;
-  /**
-   * Rename it, make it public, or delete it.
-   */
-  edit: boolean;
-  fork: boolean;
-  hint: boolean;
-  /**
-   * Play it as a person. A bot's game is played by the bot.
-   */
-  play: boolean;
-  /**
-   * See its seed.
-   */
-  seed: boolean;
-  /**
-   * Undo and redo.
-   */
-  undo: boolean;
-}
 export interface GameList {
   damaged: Id[];
-  games: GameInfo[];
+  games: GameInfo1[];
   notes: FoundNote[];
   /**
    * How many games pass the filters.
    */
   total: number;
+}
+/**
+ * All that it takes to fold a game and to play on.
+ */
+export interface GameLog1 {
+  hints: number;
+  /**
+   * `L`, `U`, `R` and `D`. The last `redo` of them have been undone.
+   */
+  moves: string;
+  /**
+   * The milliseconds before each move, where they are known.
+   */
+  ms: (number | null)[];
+  redo: number;
+  /**
+   * A rule set.
+   */
+  rules: "classic" | "sprint" | "double";
+  /**
+   * Without it, the game is a recording of `start` and `spawns`.
+   */
+  seed: Seed | null;
+  /**
+   * Rows by columns, such as 4x4.
+   */
+  size: string;
+  spawns: Spawn[];
+  start: string | null;
+  start_score: number;
+  /**
+   * The score at the first undo or hint.
+   */
+  unaided: number | null;
+  undos: number;
 }
 /**
  * A game among its owner's games that count, with the same rules and size.
@@ -1325,6 +1504,13 @@ export interface GameRank {
    * Its place by score, if it counts. Equal scores share a place.
    */
   rank: number | null;
+}
+/**
+ * A game and its log, as of one moment.
+ */
+export interface GameWithLog {
+  game: GameInfo1;
+  log: GameLog1;
 }
 export interface Health {
   /**
@@ -1364,7 +1550,7 @@ export interface Imported {
   rules: Rules;
   score: number;
   /**
-   * Only for the owner, until the game is over.
+   * A 64-bit number, in decimal.
    */
   seed?: string;
   /**
@@ -1478,7 +1664,7 @@ export interface LobbyGame {
   rules: Rules;
   score: number;
   /**
-   * Only for the owner, until the game is over.
+   * A 64-bit number, in decimal.
    */
   seed?: string;
   /**

@@ -80,13 +80,13 @@ test("the clock runs only while I can play", async ({ page, server, play, player
   await savedMoves(page, server, 1);
   await wait(1000);
 
-  await server.kill();
-  await expect(page.locator(".notice")).toContainText("Connection lost");
   await press(page, ["Escape"]);
-  await expect(part(page, "saved")).toHaveText("Offline");
+  await expect(part(page, "cover")).toBeVisible();
   await wait(45_000);
-  await server.start();
-  await expect(page.locator(".notice")).toBeHidden();
+  await press(page, ["Escape"]);
+  await press(page, "u");
+  await press(page, "r");
+  await savedMoves(page, server, 1);
   await wait(1000);
 
   await player(game);

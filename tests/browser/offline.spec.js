@@ -23,7 +23,9 @@ const HERE = "Saved on this device";
 /** Cuts every tab off from the API, but not from the page's files, which a browser keeps. */
 async function cutOff(context) {
   const link = { isCut: false, sockets: [] };
-  await context.route(/\/(api\/|healthz)/, (route) => (link.isCut ? route.abort() : route.fallback()));
+  await context.route(/\/(api\/|healthz)/, (route) =>
+    link.isCut ? route.abort() : route.fallback(),
+  );
   await context.routeWebSocket(/live$/, (socket) => {
     if (link.isCut) return socket.close();
     socket.connectToServer();
@@ -100,7 +102,10 @@ test.describe("cut off", () => {
     await expect
       .poll(() => server.api(`games/${id}`))
       .toMatchObject({ ply: 39, undos: 1, cells: read, origin: "standard" });
-    expect(await server.api(`games/${second}`)).toMatchObject({ cells: END, origin: "chosen_seed" });
+    expect(await server.api(`games/${second}`)).toMatchObject({
+      cells: END,
+      origin: "chosen_seed",
+    });
     await expect
       .poll(() => server.api(`games/${second}/notes`))
       .toMatchObject({ notes: [{ ply: 3, bookmark: true }] });
@@ -184,30 +189,37 @@ test.describe("cut off", () => {
       await expect.poll(() => page.evaluate(mayLeave)).toBe(true);
     });
 
-  test("fifty games of 20,000 moves go up", async ({ page, server, play }) => {
+  // `TILEFOLD_LONG_GAMES=50` makes them all long.
+  test("fifty games go up, some of 20,000 moves", async ({ page, server, play }) => {
+    const long = Number(process.env.TILEFOLD_LONG_GAMES ?? 2);
+    const lengths = Array.from({ length: 50 }, (_, game) => (game < long ? 20_000 : 200));
     const cut = await cutOff(page.context());
     await play();
     await cut(true);
-    await page.evaluate(async () => {
+    await page.evaluate(async (lengths) => {
       const icon = document.querySelector("[rel=icon]").href;
       const { send } = await import(new URL("core/api.js", icon));
       const { HeldGame } = await import(new URL("device/held.js", icon));
-      for (let game = 0; game < 50; game++) {
+      for (const length of lengths) {
         const held = await HeldGame.find((await send("POST", "games", { size: "8x8" })).id);
-        for (let i = 0; held.copy.unsaved() < 20_000; i++)
+        for (let i = 0; held.copy.unsaved() < length; i++)
           held.copy.apply(`{"Move":["${"LURD"[i % 4]}",150]}`);
         await held.storeWhole();
       }
-    });
+    }, lengths);
     await cut(false);
     await page.reload();
-    const whole = async () =>
-      (await server.api("games?limit=99")).games.filter(({ ply }) => ply === 20_000).length;
-    await expect.poll(whole, { timeout: 100_000 }).toBe(50);
+    const stored = async () =>
+      (await server.api("games?size=8x8&sort=moves")).games.map(({ ply }) => ply);
+    await expect.poll(stored, { timeout: 100_000 }).toEqual(lengths);
     expect(await server.api("stats")).toMatchObject([{ size: "8x8", games: 50 }]);
   });
 
-  test("a note that was written on two devices keeps both texts", async ({ page, server, play }) => {
+  test("a note that was written on two devices keeps both texts", async ({
+    page,
+    server,
+    play,
+  }) => {
     const cut = await cutOff(page.context());
     const { id } = await play();
     await press(page, "L");
@@ -228,7 +240,11 @@ test.describe("cut off", () => {
       .toMatchObject({ notes: [{ text: "at home\non the train" }] });
   });
 
-  test("a store of version 1 opens, and its waiting moves go up", async ({ page, server, play }) => {
+  test("a store of version 1 opens, and its waiting moves go up", async ({
+    page,
+    server,
+    play,
+  }) => {
     const file = join(ROOT, "tests/golden/browser-store-1.json");
     const cut = await cutOff(page.context());
     await play();

@@ -300,7 +300,7 @@ test("a best score outlives the page, and belongs to its size and rules", async 
   }
 });
 
-test("a crash of the server costs nothing: the page waits, reconnects and resends", async ({
+test("a crash of the server costs nothing: the page plays on, and sends it all later", async ({
   page,
   server,
   play,
@@ -309,11 +309,11 @@ test("a crash of the server costs nothing: the page waits, reconnects and resend
   await press(page, "LU");
   await savedMoves(page, server, 2);
   await server.pause();
-  await press(page, "RD");
+  await press(page, "R");
   await expect(part(page, "saved")).toHaveText("Saving");
   await server.kill();
-  await expect(page.locator(".notice")).toContainText("Connection lost");
-  await press(page, "LLL");
+  await expect(part(page, "saved")).toHaveText("Saved on this device");
+  await press(page, "D");
   await server.start();
   expect(await savedMoves(page, server, 4)).toBe("LURD");
 });

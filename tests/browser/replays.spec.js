@@ -46,9 +46,6 @@ test("a long game scrubs by drag, keys, number and split, and the address follow
   await page.keyboard.press("Enter");
   await expectPly(54_321);
 
-  // Without a storyboard a drag asks for each frame. The first reply comes last, if the page lets it.
-  await page.route("**/storyboard", (route) => route.abort());
-  await page.route("**/frames*", (route) => setTimeout(() => route.continue(), 300), { times: 1 });
   const box = await page.getByRole("slider").boundingBox();
   await page.mouse.move(box.x + 20, box.y + 20);
   await page.mouse.down();
@@ -64,10 +61,10 @@ test("a drag needs no answer from the server, and a key on the slider still move
   visit,
 }) => {
   const { id, cells } = await server.importLong(100_000);
-  await visit(`g/${id}/0`);
+  await Promise.all([page.waitForResponse("**/log").then((r) => r.json()), visit(`g/${id}/0`)]);
   const slider = page.getByRole("slider");
   const box = await slider.boundingBox();
-  await Promise.all([page.waitForResponse("**/storyboard").then((r) => r.json()), slider.hover()]);
+  await slider.hover();
   await page.route("**/frames*", (route) => route.abort());
   await page.mouse.down();
   await expect(async () => {
@@ -82,7 +79,6 @@ test("a drag needs no answer from the server, and a key on the slider still move
   expect(Math.abs(dragged - 30_000)).toBeLessThan(3000);
   await expectBoard(page, (await server.api(`games/${id}?at=${dragged}`)).cells);
 
-  await page.unroute("**/frames*");
   await page.keyboard.press("ArrowUp");
   await expect(page).toHaveURL(new RegExp(`/${dragged + 1}$`));
 });

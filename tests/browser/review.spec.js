@@ -11,6 +11,7 @@ import {
   part,
   press,
   ROOT,
+  readBoard,
   test,
   tilefold,
 } from "./support.js";
@@ -66,24 +67,21 @@ test("M analyses, and the worst mistake leads to a line that is stored only when
     Object.keys(worst.chances).length,
   );
 
-  const tryBest = async () => {
-    const answer = page.waitForResponse("**/line?*");
-    await page.locator(`[data-do=move][data-arg=${worst.best}]`).click();
-    const { cells } = await (await answer).json();
-    await expectBoard(page, cells);
-    return cells;
-  };
-  const tried = await tryBest();
+  const { read: before } = await page.evaluate(readBoard);
+  await page.locator(`[data-do=move][data-arg=${worst.best}]`).click();
+  await expect(part(page, "lineMoves")).toContainText("1 move");
+  const { read: tried } = await page.evaluate(readBoard);
+  expect(tried).not.toBe(before);
   await expect(part(page, "setUp")).toHaveAttribute("href", new RegExp(`cells=${tried}&`));
   await press(page, ["Escape"]);
   await expectMove(page, server, id, at);
 
-  // Keys that are pressed faster than the server answers all count.
+  // Keys that are pressed faster than the coach answers all count.
   await press(page, ["Home"]);
   await expectMove(page, server, id, 0);
-  const third = page.waitForResponse(/moves=\w{3}$/);
-  await press(page, ["t", "Space", "Space", "Space", "u"]);
-  await third;
+  await press(page, ["t", "Space", "Space", "Space"]);
+  await expect(part(page, "lineMoves")).toContainText("3 moves");
+  await press(page, "u");
   await expect(part(page, "lineMoves")).toContainText("2 moves");
   const cells = (await part(page, "drill").getAttribute("href")).match(/cells=(\w+)/)[1];
   expect((await server.api("games")).total).toBe(1);
@@ -224,6 +222,7 @@ test("a slow or failed frame never puts a board under another move's number", as
 }) => {
   const { id } = await server.importLong(1000);
   const held = [];
+  await page.route("**/log", (route) => route.abort());
   await page.route(/frames\?from=[57]00&/, (route) => held.push(route));
   const answer = async (how) => {
     await expect.poll(() => held.length).toBe(1);

@@ -18,21 +18,23 @@ import {
 
 const END = "0001000000030011";
 
-test("a screen that cannot be opened has Retry, and also retries by itself", async ({
+test("a screen that needs the server has Retry, and also retries by itself", async ({
   page,
   server,
   play,
 }) => {
-  const { cells } = await play();
-  await tab(page, "Library").click();
-  await expect(part(page, "count")).toBeVisible();
-  await server.kill();
+  await play();
+  await tab(page, "Watch").click();
+  await expect(button(page, "Watch the bot")).toBeVisible();
   await tab(page, "Play").click();
+  await expect(part(page, "moves")).toBeVisible();
+  await server.kill();
+  await tab(page, "Watch").click();
   await expect(page.locator(".message")).toContainText("The server cannot be reached.");
   await button(page, "Retry").click();
   await expect(button(page, "Retry")).toBeVisible();
   await server.start();
-  await expectBoard(page, cells);
+  await expect(button(page, "Watch the bot")).toBeVisible();
 });
 
 test("a screen whose code could not be fetched comes once the server is back", async ({
@@ -70,31 +72,29 @@ test("in an outage no websocket is tried until /healthz answers", async ({
   await server.kill();
   await expect.poll(() => page.evaluate(() => tried.probes)).toBeGreaterThan(4);
   expect(await page.evaluate(() => tried.sockets)).toBe(0);
-  await server.start();
-  await expect(page.locator(".notice")).toBeHidden();
   await press(page, "RD");
-  await expectBoard(page, END);
+  await server.start();
+  expect(await savedMoves(page, server, 4)).toBe("LURD");
   expect(await page.evaluate(() => tried.sockets)).toBe(1);
 });
 
-test("on a stalled server a new game shows that it is busy, and Cancel cancels it", async ({
+test("on a stalled server a new game shows that it is busy, and then begins on the device", async ({
   page,
   server,
   play,
 }) => {
   const { id } = await play();
   await button(page, "New game").click();
-  await expect(button(page, "Start")).toBeVisible();
+  await page.getByLabel("Seed").fill("42");
+  await page.waitForLoadState("networkidle");
   await server.pause();
   await button(page, "Start").click();
   await expect(button(page, "Start")).toHaveAttribute("aria-busy", "true");
-  await button(page, "Cancel").click();
-  await press(page, "LUn");
-  await button(page, "Cancel").click();
-  await press(page, "RD");
+  await expect(part(page, "saved")).toHaveText("Saved on this device");
+  await press(page, "LURD");
   server.resume();
   expect(await savedMoves(page, server, 4)).toBe("LURD");
-  expect(gameId(page)).toBe(id);
+  expect(gameId(page)).not.toBe(id);
 });
 
 test("a double click is one action", async ({ page, server, visit, link }) => {
@@ -164,7 +164,7 @@ test("an unknown address says so, and starts no game", async ({ page, server, vi
   expect((await server.api("games")).total).toBe(0);
 });
 
-test("when writes fail it says that play is paused, and why, and goes on afterwards", async ({
+test("when writes fail it says why, and play goes on on the device", async ({
   page,
   server,
   play,
@@ -174,14 +174,13 @@ test("when writes fail it says that play is paused, and why, and goes on afterwa
   await savedMoves(page, server, 2);
   server.limitFiles(true);
   await press(page, "R");
-  await expect(page.locator(".notice")).toContainText(/play is paused/i);
+  await expect(page.locator(".notice")).toContainText("kept on this device");
   await expect(part(page, "readOnly")).toContainText("Nothing can be saved");
-  await expect(button(page, "Undo")).toBeDisabled();
-  server.limitFiles(false);
-  await savedMoves(page, server, 3);
-  await expect(part(page, "readOnly")).toBeHidden();
   await press(page, "D");
   await expectBoard(page, END);
+  server.limitFiles(false);
+  await savedMoves(page, server, 4);
+  await expect(part(page, "readOnly")).toBeHidden();
 });
 
 test("a repair says what came back and what did not, until it is dismissed", async ({

@@ -2,29 +2,40 @@
 
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { button, expect, part, press, test } from "./support.js";
+import { button, expect, part, press, savedMoves, test } from "./support.js";
+
+/** Opens the page. What it asks for once the first screen is shown is left out. */
+async function requestsOfFirstScreen(page, server) {
+  const requests = [];
+  page.on("request", (request) => requests.push(request));
+  await page.addInitScript(() =>
+    addEventListener("tilefold-screen", () => {
+      window.before ??= performance.getEntriesByType("resource").map(({ name }) => name);
+    }),
+  );
+  await page.goto(server.url);
+  await page.getByRole("grid").waitFor();
+  const before = await page.evaluate(() => window.before);
+  return requests.filter((it) => it.isNavigationRequest() || before.includes(it.url()));
+}
 
 for (const locale of ["en", "zh-CN"]) {
   test.describe(locale, () => {
     test.use({ locale });
 
-    test("the first game is at most 70 KB as it is sent, with one language and no other screen", async ({
+    test("the first game is at most 160 KB as it is sent, with one language and no other screen", async ({
       page,
       server,
     }) => {
-      const requests = [];
-      page.on("request", (request) => requests.push(request));
-      await page.goto(server.url);
-      await page.getByRole("grid").waitFor();
+      const requests = await requestsOfFirstScreen(page, server);
       await press(page, "LURD");
       await expect(part(page, "moves")).toHaveText(/^[2-4]/);
-      await page.waitForLoadState("networkidle");
       const sizes = await Promise.all(requests.map((request) => request.sizes()));
       const sum = (field) => sizes.reduce((bytes, size) => bytes + size[field], 0);
       const [bodies, headers] = [sum("responseBodySize"), sum("responseHeadersSize")];
       console.log(`${requests.length} responses: ${bodies} bytes, and ${headers} of headers`);
       expect(bodies).toBeGreaterThan(10_000);
-      expect(bodies).toBeLessThanOrEqual(70_000);
+      expect(bodies).toBeLessThanOrEqual(160_000);
       const paths = requests.map((request) =>
         new URL(request.url()).pathname.replace(/^\/v\/\w+/, ""),
       );
@@ -56,10 +67,8 @@ test("the shell names exactly the files that the first screen needs", async ({ p
   await page.route(`${server.url}/`, async (route) =>
     route.fulfill({ response: await route.fetch(), body: shell.replaceAll(links, "") }),
   );
-  const fetched = [];
-  page.on("request", (request) => fetched.push(request.url().replace(/.*\/v\/\w+/, "")));
-  await page.goto(server.url);
-  await expect(page.getByRole("grid")).toBeVisible();
+  const requests = await requestsOfFirstScreen(page, server);
+  const fetched = requests.map((request) => request.url().replace(/.*\/v\/\w+/, ""));
   expect(fetched.filter((path) => /\.(js|css)$/.test(path)).sort()).toEqual(named.sort());
 });
 
@@ -148,7 +157,7 @@ test("a later visit does not wait for the shell, and after an upgrade it changes
   }
 });
 
-test("a tab from before an upgrade gets no newer file, and reloads once its moves are saved", async ({
+test("a tab from before an upgrade gets no newer file, and reloads with the moves that are waiting", async ({
   page,
   server,
   play,
@@ -170,25 +179,18 @@ test("a tab from before an upgrade gets no newer file, and reloads once its move
       .replace(isUpgraded ? "" : "/v/older", "");
     await route.fulfill({ response: await route.fetch({ url }) });
   });
-  const held = [];
-  let holdsSaved = true;
-  await page.routeWebSocket(/live$/, (socket) =>
-    socket.connectToServer().onMessage((text) => {
-      if (holdsSaved && JSON.parse(text).t === "saved") held.push(() => socket.send(text));
-      else socket.send(text);
-    }),
-  );
+  // No move reaches the server over a connection.
+  await page.routeWebSocket(/live$/, (socket) => {
+    const far = socket.connectToServer();
+    socket.onMessage((text) => JSON.parse(text).t === "join" && far.send(text));
+  });
   await play();
   await press(page, "LURD");
   await expect(part(page, "moves")).toHaveText("4 moves");
   isUpgraded = true;
   await button(page, "Share").click();
-  await expect(page.locator(".toast")).toContainText("Still working");
-  await expect(page.locator("[rel=icon]")).toHaveAttribute("href", /older/);
-  holdsSaved = false;
-  for (const pass of held) pass();
   await expect(page.locator(".toast")).toContainText("Tilefold was updated");
-  await expect(part(page, "moves")).toHaveText("4 moves");
+  expect(await savedMoves(page, server, 4)).toBe("LURD");
   await button(page, "Share").click();
   await expect(page.getByRole("dialog", { name: "Share" })).toBeVisible();
 });

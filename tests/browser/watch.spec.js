@@ -40,7 +40,7 @@ test("a watcher sees the name, moves, undos and presence, drags back, and rejoin
   // The same ply is another board after an undo and another move.
   const slider = stranger.getByRole("slider");
   await slider.fill("3");
-  await Promise.all([stranger.waitForResponse("**/storyboard"), slider.hover()]);
+  await Promise.all([stranger.waitForResponse("**/log"), slider.hover()]);
   await press(page, "uu");
   await expect(part(stranger, "length")).toHaveText("/ 2");
   await press(page, "DL");

@@ -103,7 +103,9 @@ export async function askServer(path, { key, ...options } = {}) {
 let answerer = askServer;
 
 /** Has every request go to `answer`, which may ask the server. @param {typeof answerer} answer */
-export const answerWith = (answer) => void (answerer = answer);
+export function answerWith(answer) {
+  answerer = answer;
+}
 
 /** @param {string} path @param {RequestOptions} [options] */
 export const request = (path, options = {}) => answerer(path, options);

@@ -52,7 +52,10 @@ async function fromServer(path, options, id) {
   if (own) return own;
   const response = await askServer(path, options).catch((error) => {
     if (id && error.reason?.match(/^(no_game|game_deleted)$/))
-      device().then(({ noticeGone }) => noticeGone(id), () => {});
+      device().then(
+        ({ noticeGone }) => noticeGone(id),
+        () => {},
+      );
     throw error;
   });
   if (!isWhole && path.startsWith("games")) return (await device()).withWaiting(path, response);

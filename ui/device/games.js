@@ -66,7 +66,13 @@ async function create({ rules, size, seed, start, start_score, name, ranked }) {
 async function fork(id, { at, seed, moves, name }) {
   const { copy: parent, row } = await heldGame(id);
   const [{ cells, score }, { rules, size }] = [JSON.parse(parent.frame(at)), row.game];
-  const copy = newCopy({ rules, size, seed: seed ?? randomSeed(), start: cells, start_score: score });
+  const copy = newCopy({
+    rules,
+    size,
+    seed: seed ?? randomSeed(),
+    start: cells,
+    start_score: score,
+  });
   for (const dir of moves ?? "") copy.apply(JSON.stringify({ Move: [dir, null] }));
   return add(copy, { origin: "fork", name: name ?? "", parent: { game: id, ply: at } });
 }
@@ -90,7 +96,13 @@ export async function replayOf(id) {
   const { ply, name, played_at, title } = row.game;
   const played = { moves: moves.slice(0, ply), ms: ms.slice(0, ply) };
   const about = { name, played_at, title, notes: await notesOf(id) };
-  return JSON.stringify({ tilefold: 1, ...setup, ...(!setup.seed && { spawns }), ...played, ...about });
+  return JSON.stringify({
+    tilefold: 1,
+    ...setup,
+    ...(!setup.seed && { spawns }),
+    ...played,
+    ...about,
+  });
 }
 
 /** The game here that has all of this copy's moves, or that the copy carries on. @param {GameCopy} copy */

@@ -28,7 +28,9 @@ const wasPlayed = ({ ply, undos }) => ply + undos > 0;
 const isSameKind = (one, other) => one.rules === other.rules && one.size === other.size;
 
 const countingRows = async () =>
-  (await allRows()).filter((row) => !row.deletedAt && row.game.rights.counts && wasPlayed(row.game));
+  (await allRows()).filter(
+    (row) => !row.deletedAt && row.game.rights.counts && wasPlayed(row.game),
+  );
 
 /** The rows that pass a list's filters, apart from its search, in its order. @param {Row[]} rows @param {URLSearchParams} query */
 export function select(rows, query) {
@@ -56,7 +58,12 @@ async function list(query) {
     if (words.every((word) => text.includes(word))) games.push(game);
   }
   const [offset, limit] = [Number(query.get("offset")), Number(query.get("limit") ?? 50)];
-  return { total: games.length, games: games.slice(offset, offset + limit), damaged: [], notes: [] };
+  return {
+    total: games.length,
+    games: games.slice(offset, offset + limit),
+    damaged: [],
+    notes: [],
+  };
 }
 
 /** @returns {Promise<Stats[]>} */

@@ -31,11 +31,12 @@ export class Playing {
   #serverState;
   /** @type {Socket<ServerMessage>} */
   #socket;
+  /** @type {import("../core/live/live.js").Listener} */
   #tell;
 
   /** @param {Game} game @param {AbortSignal} signal @param {import("../core/live/live.js").Listener} listener */
   constructor(game, signal, listener) {
-    this.#tell = (/** @type {ServerMessage=} */ message) => signal.aborted || listener(message);
+    this.#tell = (message) => signal.aborted || listener(message);
     this.#socket = new Socket(`games/${game.id}/live`, {
       before: () => this.#exchange(),
       opened: () => this.#join(),

@@ -41,7 +41,8 @@ export class Frames {
         game.mine && !game.race && game.origin !== "bot"
           ? (await hold(game, server.key)).copy
           : copyOf((await get(`games/${this.#id}/log`, this.#signal)).log);
-      if (kept === this.#kept) this.#log = { copy, length: JSON.parse(copy.summary()).position.ply };
+      if (kept === this.#kept)
+        this.#log = { copy, length: JSON.parse(copy.summary()).position.ply };
     } catch {
       // Frames can still be fetched one by one.
     }

@@ -15,10 +15,8 @@ export function obstacle({ live, paused }) {
   if (paused) return undefined;
   if (status === "gone")
     return noticeCard("trouble", trouble ? explain(new Refused(trouble)) : t("gone"));
-  if (!plays && trouble?.code === "not_yours")
-    return noticeCard("trouble", t("deviceRemoved"));
-  if (!plays)
-    return noticeCard("trouble", t("takenOver"), textButton("takeBack", "takeBack"));
+  if (!plays && trouble?.code === "not_yours") return noticeCard("trouble", t("deviceRemoved"));
+  if (!plays) return noticeCard("trouble", t("takenOver"), textButton("takeBack", "takeBack"));
   if (takesCommands) return undefined;
   const lost = status === "offline" && trouble?.code !== "storage";
   const why = lost ? "connectionLost" : me?.read_only ? "pausedReadOnly" : "cannotSave";

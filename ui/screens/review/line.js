@@ -50,7 +50,11 @@ export class Line {
       const dir = typeof move === "string" ? move : await move();
       if (!dir || this.#ended.signal.aborted) return;
       if (this.dirs.length >= MAX_MOVES)
-        throw new Refused({ code: "too_large", reason: "line_too_long", params: { limit: MAX_MOVES } });
+        throw new Refused({
+          code: "too_large",
+          reason: "line_too_long",
+          params: { limit: MAX_MOVES },
+        });
       const step = this.#apply({ t: "move", dir, ms: 0 });
       if (step) this.#show(step, false);
     });

@@ -78,7 +78,8 @@ export const strings = {
   notSaved: "Not saved",
   keepTabOpen: "This browser cannot store the game, so keep this page open until it says Saved.",
   keptHere: "The game is kept on this device. {0}",
-  wentAnotherWay: "That game was also played elsewhere. Your moves here are now a game of their own.",
+  wentAnotherWay:
+    "That game was also played elsewhere. Your moves here are now a game of their own.",
   cameBack: "A game that was deleted elsewhere had new moves here, so it is back in your library.",
   offline: "Offline",
   youWon: "You made 2048!",
