@@ -52,9 +52,10 @@ impl Device {
     fn new(number: usize, log: GameLog) -> Device {
         // Every device begins with the same branch, as tabs that share a browser's store do.
         let branch: ClientName = "first".parse().unwrap();
+        let id = ids_of_branch(&branch).next().unwrap();
         let mut device = Device {
             number,
-            id: ids_of_branch(&branch).next().unwrap(),
+            id,
             client: branch.clone(),
             branch,
             names: 0,

@@ -8,11 +8,11 @@ use std::{
 
 use futures_util::FutureExt;
 use parking_lot::Mutex;
-use tilefold_client::{Next, Rejoiner};
 use tilefold_protocol::{
     Goal, Id, Join, Key, NewEntry, NewRace, Page, RaceInfo, RaceMessage, RaceState,
 };
 use tilefold_service::{Player, Service, Spectator};
+use tilefold_sync::{Next, Rejoiner};
 use tokio::time::sleep;
 
 use super::{client::Link, disk::Disk, world::*};
