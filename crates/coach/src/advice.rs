@@ -5,9 +5,7 @@ use tilefold_rules::{Board, Dir, Game, Rules};
 
 use crate::{
     exact,
-    grading::{Grade, grade_of},
-    network::{self, OVERSTATEMENT},
-    search,
+    network, search,
     values::{Values, below_best},
 };
 
@@ -85,19 +83,12 @@ impl Advice {
         // Without a floor, any move in a game that is lost anyway would be a blunder.
         let whole = match self.method {
             Method::Exact => self.value(self.best) + 16.0,
-            Method::Network => OVERSTATEMENT,
-            Method::Search => self.value(self.best) + 0.05,
+            Method::Network | Method::Search => self.value(self.best) + 0.05,
         };
         below_best(self.values).map(|gap| Some(gap? / whole))
     }
 
-    fn value(&self, dir: Dir) -> f64 {
+    pub(crate) fn value(&self, dir: Dir) -> f64 {
         self.values[dir as usize].unwrap_or(0.0)
-    }
-
-    /// The grade of playing `dir` instead, and what that gives away in the method's own unit.
-    pub fn grade(&self, dir: Dir) -> (Grade, f64) {
-        let share = self.shares_lost()[dir as usize];
-        (share.map_or(Grade::Blunder, grade_of), self.value(self.best) - self.value(dir))
     }
 }

@@ -1,5 +1,5 @@
-//! All that the coach makes of one position: its move, and what each other move gives away. Hints and
-//! grades are both read from this, so they agree.
+//! All that the coach makes of one position: one number for each move, and the best move by it. Hints
+//! and grades are both read from this, so they agree.
 
 use std::array::from_fn;
 
@@ -7,29 +7,39 @@ use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Dir, Rules};
 
 use crate::{
-    Advice, DEFAULT_DEPTH, Method, Over, danger, deep,
+    Advice, DEFAULT_DEPTH, Method, Over,
+    danger::{self, HORIZON},
+    deep, estimate,
     fitting::Solved,
-    grading::{Grade, grade_of},
     grid::Grid,
-    leaving::Held,
-    network::{OVERSTATEMENT, Position},
-    search,
-    values::{Values, below_best, highest},
+    network::Position,
+    rollouts::{self, NEARLY_SURE},
+    search, shape, stake,
+    values::{Values, below_best, highest, leader},
 };
 
-/// An exact chance that counts as certain.
-const SURE: f64 = 0.9999;
+/// Chances that are this near cannot be told apart, and the search chooses between their moves.
+const NEAR: f64 = 1.0 - NEARLY_SURE;
+const NEAR_IN_A_TABLE: f64 = 1e-4;
 
-/// A position is calm if its best move is this likely to survive, and it is in less danger than this.
-const SAFE: f64 = 0.995;
-const CALM: f64 = 0.15;
+/// What a move costs that has the best move's chance, and a worse board.
+const TRIFLE: f64 = 1e-5;
+
+/// A move that adds this much to the network's risk is not advised for the sake of a lesser tile.
+const RECKLESS: f64 = 0.05;
+
+/// A table is set aside if play that may move the held tiles has this much more of a chance.
+const FREE_PLAY_LEAD: f64 = 0.2;
+
+/// A position is calm if the chance of failing is below the first, or the network's risk below the second.
+const CALM: (f64, f64) = (0.02, 0.12);
 
 /// What the moves' chances are chances of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "goal", rename_all = "snake_case")]
 pub enum Goal {
-    /// Of making `tile` in an endgame, which holds every tile of at least half that in its cell.
+    /// Of making `tile`.
     Tile { tile: u64 },
     /// Of surviving this many moves.
     Survive { horizon: u8 },
@@ -39,180 +49,246 @@ pub enum Goal {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
-    /// A shallow search, and no chances.
+    /// A shallow search, which plays no games out.
     Draft,
+    /// Only the best move has to be right.
+    ToChoose,
     /// Where the deep search is slow, it is used only if this move looks poor.
     ToGrade(Dir),
     Deep,
 }
 
-pub struct Choice {
-    pub advice: Advice,
-    /// Whether the move is that of a table.
-    pub exact: bool,
-}
-
 pub struct Assessment {
-    pub choice: Choice,
-    /// The share that each move gives away. The chosen move's is 0.
-    pub costs: Values,
+    /// Its `best` is the move with the highest chance.
+    pub advice: Advice,
     pub goal: Goal,
     pub chances: Values,
-    /// For each move, whether its cost is from a table, and is no estimate.
+    /// What each move gives away. The best move's is 0.
+    pub costs: Values,
+    /// For each move, whether its number is from a table, and is no estimate.
     pub from_table: [bool; 4],
     /// Whether the position is out of danger. Without chances, any roomy board counts as calm.
     pub is_calm: bool,
-    /// How likely the position is to be lost soon.
-    pub danger: f64,
 }
 
 impl Assessment {
+    /// The move with the highest chance is the best. But the search's own choice stands if its chance
+    /// is within `near` of that, and it then shares that chance.
+    fn by_chances(search: Advice, goal: Goal, chances: Values, near: f64) -> Assessment {
+        let (most, worth) = (highest(chances), |dir: &Dir| search.value(*dir));
+        let is_near = |dir: &Dir| chances[*dir as usize].is_some_and(|it| most - it <= near);
+        let nearest = Dir::ALL.into_iter().filter(is_near);
+        let best = nearest.min_by(|a, b| worth(b).total_cmp(&worth(a))).unwrap_or(search.best);
+        let chances = from_fn(|dir| if dir == best as usize { Some(most) } else { chances[dir] });
+        let costs = Dir::ALL.map(|dir| {
+            let trifle = if worth(&dir) < worth(&best) { TRIFLE } else { 0.0 };
+            Some(trifle.max(most - chances[dir as usize]?))
+        });
+        let has_little_risk = search.method == Method::Network && 1.0 - worth(&best) < CALM.1;
+        Assessment {
+            is_calm: 1.0 - most < CALM.0 || has_little_risk,
+            advice: Advice { best, ..search },
+            goal,
+            chances,
+            costs,
+            from_table: [false; 4],
+        }
+    }
+
+    /// Whether the best move is that of a table.
+    pub fn is_exact(&self) -> bool {
+        self.from_table[self.advice.best as usize]
+    }
+
+    /// The chance of failing the goal, even after the best move.
+    pub fn danger(&self) -> f64 {
+        if self.chances == Values::default() { 0.0 } else { 1.0 - highest(self.chances) }
+    }
+
     /// Whether a move more than doubles the position's danger. Always false without chances.
     pub fn doubles_danger(&self, played: Dir) -> bool {
-        self.chances[played as usize].is_some_and(|own| highest(self.chances) - own > self.danger)
+        self.chances[played as usize].is_some_and(|own| highest(self.chances) - own > self.danger())
     }
 }
 
-/// The strongest search that there is for a board.
-fn searched(rules: Rules, board: &Board, solved: &Solved) -> Result<Advice, Over> {
-    let most = if matches!(solved, Solved::NotYet) { deep::STOPGAP } else { usize::MAX };
-    match (Position::of(rules, board), Grid::of(rules, board)) {
-        (Some(position), _) => Advice::new(Method::Network, position.deep_values()),
-        (None, Some((grid, bits))) => Advice::new(Method::Search, deep::values(grid, bits, most)),
-        (None, None) => Advice::new(Method::Search, search::values(rules, board, DEFAULT_DEPTH)),
+/// A position, what the tables say of it, and how hard to look.
+pub struct Question<'a> {
+    pub rules: Rules,
+    pub board: &'a Board,
+    pub solved: &'a Solved,
+    pub depth: Depth,
+    /// A goal of the player's own, which is used where the coach can tell its chances.
+    pub aim: Option<Goal>,
+}
+
+impl Question<'_> {
+    pub fn assess(&self) -> Result<Assessment, Over> {
+        let position = Position::of(self.rules, self.board);
+        match (self.solved, self.aim, position) {
+            (&Solved::Points(points), ..) => self.by_points(points),
+            (&Solved::Endgame { tile, chances, insisted, .. }, ..) if insisted || position.is_none() => {
+                let goal = Goal::Tile { tile };
+                let seen = Assessment::by_chances(self.searched()?, goal, chances, NEAR_IN_A_TABLE);
+                Ok(Assessment { from_table: [true; 4], ..seen })
+            }
+            (_, Some(Goal::Survive { .. }), _) | (.., None) => self.by_survival(),
+            (.., Some(position)) => self.by_network(position),
+        }
     }
-}
 
-pub fn choose(rules: Rules, board: &Board, solved: &Solved) -> Result<Choice, Over> {
-    match *solved {
-        Solved::Points(points) => {
-            Ok(Choice { advice: Advice::new(Method::Exact, points)?, exact: true })
-        }
-        Solved::Endgame { tile, chances, ref held, insisted } => {
-            let held = Held { rules, board, cells: held, tile, chances };
-            Ok(in_endgame(&held, searched(rules, board, solved)?, insisted, false)?.0)
-        }
-        Solved::NotYet | Solved::No => {
-            Ok(Choice { advice: searched(rules, board, solved)?, exact: false })
+    /// The strongest search that there is for the board, or a shallow one for a draft.
+    fn searched(&self) -> Result<Advice, Over> {
+        let Question { rules, board, .. } = *self;
+        let most = if matches!(self.solved, Solved::NotYet) { deep::STOPGAP } else { usize::MAX };
+        let is_draft = self.depth == Depth::Draft;
+        match (Position::of(rules, board), Grid::of(rules, board)) {
+            (Some(position), _) if is_draft => Advice::new(Method::Network, position.values(2)),
+            (Some(position), _) => Advice::new(Method::Network, position.deep_values()),
+            _ if is_draft => Advice::new(Method::Search, search::values(rules, board, 2)),
+            (_, Some((grid, bits))) => Advice::new(Method::Search, deep::values(grid, bits, most)),
+            _ => Advice::new(Method::Search, search::values(rules, board, DEFAULT_DEPTH)),
         }
     }
-}
 
-/// The move, and each move's chance. A player who has `insisted` on the held tiles gets the table's
-/// chances alone.
-fn in_endgame(
-    held: &Held,
-    search: Advice,
-    insisted: bool,
-    to_grade: bool,
-) -> Result<(Choice, Values), Over> {
-    let exact = held.chances;
-    let estimated = if insisted { exact } else { held.with_estimates(&search, to_grade) };
-    let choice = if highest(estimated) > highest(exact) {
-        Choice { advice: Advice::new(search.method, estimated)?, exact: false }
-    } else if highest(exact) <= SURE {
-        Choice { advice: Advice::new(Method::Search, exact)?, exact: true }
-    } else {
-        // Of several moves that are sure to succeed, one may leave a much better board.
-        let if_sure =
-            |dir: usize| Some(if exact[dir]? > SURE { 1.0 + search.values[dir]? } else { 0.0 });
-        Choice { advice: Advice::new(Method::Search, from_fn(if_sure))?, exact: true }
-    };
-    Ok((choice, estimated.map(|chance| Some(chance?.min(1.0)))))
-}
+    /// `None` in a draft, and on a board that is too large.
+    fn survival(&self) -> Option<(Goal, Values)> {
+        let (grid, bits) = Grid::of(self.rules, self.board).filter(|_| self.depth != Depth::Draft)?;
+        let horizon = match self.aim {
+            Some(Goal::Survive { horizon }) => horizon.clamp(1, HORIZON),
+            _ => HORIZON,
+        };
+        Some((Goal::Survive { horizon }, danger::chances(grid, bits, horizon)))
+    }
 
-pub fn assess(
-    rules: Rules,
-    board: &Board,
-    solved: &Solved,
-    depth: Depth,
-) -> Result<Assessment, Over> {
-    let grid = Grid::of(rules, board).filter(|_| depth != Depth::Draft);
-    let survival = grid.map(|(grid, bits)| danger::chances(grid, bits));
-    let (safety, position) = (survival.map_or(1.0, highest), Position::of(rules, board));
-
-    let (mut from_table, mut endgame) = ([matches!(solved, Solved::Points(_)); 4], None);
-    let (choice, costs) = match (solved, depth) {
-        (Solved::Points(_), _) => {
-            let choice = choose(rules, board, solved)?;
-            let costs = choice.advice.shares_lost();
-            (choice, costs)
+    /// The moves are graded by the share of their worth to `advice` that they give away.
+    fn by_worth(&self, advice: Advice) -> Assessment {
+        Assessment {
+            costs: advice.shares_lost(),
+            advice,
+            goal: Goal::Guess,
+            chances: Values::default(),
+            from_table: [false; 4],
+            is_calm: 4 * self.board.empty_cells().count() >= self.board.size().cells(),
         }
-        (_, Depth::Draft) => {
-            let advice = match position {
-                Some(position) => Advice::new(Method::Network, position.values(2))?,
-                None => Advice::new(Method::Search, search::values(rules, board, 2))?,
+    }
+
+    fn by_points(&self, points: Values) -> Result<Assessment, Over> {
+        let seen = self.by_worth(Advice::new(Method::Exact, points)?);
+        let seen = Assessment { from_table: [true; 4], ..seen };
+        Ok(match (self.depth != Depth::ToChoose).then(|| self.survival()).flatten() {
+            Some((goal, chances)) => {
+                Assessment { goal, chances, is_calm: 1.0 - highest(chances) < CALM.0, ..seen }
+            }
+            None => seen,
+        })
+    }
+
+    fn by_survival(&self) -> Result<Assessment, Over> {
+        let Some((goal, chances)) = self.survival() else {
+            return Ok(self.by_worth(self.searched()?));
+        };
+        let search = match self.depth {
+            Depth::ToGrade(played) if below_best(chances)[played as usize] <= Some(NEAR) => {
+                Advice::new(Method::Search, search::values(self.rules, self.board, DEFAULT_DEPTH))?
+            }
+            _ => self.searched()?,
+        };
+        Ok(Assessment::by_chances(search, goal, chances, NEAR))
+    }
+
+    fn by_network(&self, position: Position) -> Result<Assessment, Over> {
+        let (board, search) = (self.board, self.searched()?);
+        let at_stake = stake::at_stake(board);
+        let aim = match self.aim {
+            // The estimates reach no further than the tile at stake.
+            Some(Goal::Tile { tile }) if tile <= at_stake || stake::lacking(board, tile) <= stake::lacking(board, at_stake) => Some(tile),
+            _ => None,
+        };
+        if let Some(seen) = self.by_table(position, &search, aim) {
+            return Ok(seen);
+        }
+        let tile = aim.unwrap_or(at_stake);
+        let estimates = estimate::chances(board, tile, search.values);
+        let corrections = self.corrections(position, tile, estimates, search.best);
+        let mut chances: Values = from_fn(|dir| corrections[dir].or(estimates[dir]));
+        if aim.is_none() {
+            self.restrain(&search, tile, &mut chances);
+        }
+        Ok(Assessment::by_chances(search, Goal::Tile { tile }, chances, NEAR))
+    }
+
+    fn corrections(&self, position: Position, tile: u64, chances: Values, best: Dir) -> Values {
+        match self.depth {
+            Depth::Draft => Values::default(),
+            Depth::ToChoose if chances[best as usize] >= Some(NEARLY_SURE) => Values::default(),
+            _ => rollouts::corrections(self.board, position, tile, chances),
+        }
+    }
+
+    /// A move that wrecks the board may well make a lesser tile first. It is held to the chance of
+    /// the search's own move, so that it is never advised.
+    fn restrain(&self, search: &Advice, tile: u64, chances: &mut Values) {
+        let sound = chances[search.best as usize].unwrap_or(0.0);
+        if tile > 1 << self.board.top() || highest(*chances) - sound <= NEAR {
+            return;
+        }
+        for dir in Dir::ALL {
+            if search.value(search.best) - search.value(dir) > RECKLESS {
+                chances[dir as usize] = chances[dir as usize].map(|chance| chance.min(sound));
+            }
+        }
+    }
+
+    /// The table's chances, with an estimate for each move that it knows nothing of. `None` if there
+    /// is no table, or it is for another tile than `aim`, or play is much better off without it.
+    fn by_table(&self, position: Position, search: &Advice, aim: Option<u64>) -> Option<Assessment> {
+        let &Solved::Endgame { tile: doubled, chances: table, ref held, .. } = self.solved else {
+            return None;
+        };
+        let (board, tile) = (self.board, stake::end_of_chain(self.board, held, doubled));
+        let at_stake = stake::at_stake(board);
+        // Where the chain is out of order, the table's tile may be the easy part of a long merge.
+        let is_only_a_step = at_stake > tile
+            && highest(table) > NEARLY_SURE
+            && stake::lacking(board, at_stake) <= stake::lacking(board, tile);
+        if aim.map_or(is_only_a_step, |aim| aim != tile) {
+            return None;
+        }
+        let leaves = Dir::ALL.map(|dir| {
+            let breaks = |(cell, (before, after)): (usize, (u64, u64))| {
+                if held.contains(&cell) { after != before } else { after >= doubled }
             };
-            let costs = advice.shares_lost();
-            (Choice { advice, exact: false }, costs)
+            let is_broken =
+                |after| stake::tiles(board).zip(stake::tiles(&after)).enumerate().any(breaks);
+            table[dir as usize] == Some(0.0) && shape::slid(board, dir).is_some_and(is_broken)
+        });
+        let estimates = estimate::chances(board, tile, search.values);
+        let staying = highest(from_fn(|dir| estimates[dir].filter(|_| !leaves[dir])));
+        if staying > highest(table) + FREE_PLAY_LEAD {
+            return None;
         }
-        (&Solved::Endgame { tile, chances, ref held, insisted }, _) => {
-            let held = Held { rules, board, cells: held, tile, chances };
-            let (choice, chances) =
-                in_endgame(&held, searched(rules, board, solved)?, insisted, true)?;
-            from_table = Dir::ALL.map(|dir| insisted || !held.leaves(dir));
-            endgame = Some((Goal::Tile { tile }, chances));
-            (choice, below_best(chances))
+        // The estimates are brought to the table's scale, by the best move that both know.
+        let scaled = |estimate: f64| match estimate < 1.0 {
+            true => (estimate * highest(table) / staying.max(1e-3)).min(estimate.max(highest(table))),
+            false => 1.0,
+        };
+        let before = from_fn(|dir| if leaves[dir] { estimates[dir].map(scaled) } else { table[dir] });
+        let corrections = self.corrections(position, tile, before, leader(table)?);
+        let corrections: Values = from_fn(|dir| {
+            corrections[dir].filter(|&it| leaves[dir] || Some(it - 2.0 * NEAR) > table[dir])
+        });
+        let from_table = from_fn(|dir| !leaves[dir] && corrections[dir].is_none());
+        let mut chances: Values = from_fn(|dir| Some(corrections[dir].or(before[dir])?.min(1.0)));
+        self.restrain(search, tile, &mut chances);
+        // An estimate has to lead clearly to be trusted over the table.
+        let known = highest(from_fn(|dir| chances[dir].filter(|_| from_table[dir])));
+        for dir in (0..4).filter(|&dir| !from_table[dir]) {
+            let is_unclear = |&it: &f64| it < 1.0 && it <= known + NEAR;
+            let held_back = (known - 2.0 * NEAR_IN_A_TABLE).max(0.0);
+            chances[dir] = chances[dir].map(|it| if is_unclear(&it) { it.min(held_back) } else { it });
         }
-        _ if position.is_some() => {
-            let choice = choose(rules, board, solved)?;
-            let costs = with_risks(choice.advice.shares_lost(), choice.advice.best, survival);
-            (choice, costs)
-        }
-        _ => by_rule_of_thumb(rules, board, solved, survival, depth)?,
-    };
-    let costs =
-        from_fn(|dir| if dir == choice.advice.best as usize { Some(0.0) } else { costs[dir] });
-
-    let (goal, chances) = endgame.unwrap_or(match survival {
-        Some(chances) => (Goal::Survive { horizon: danger::HORIZON }, chances),
-        None => (Goal::Guess, Values::default()),
-    });
-    let foreseen = match (goal, choice.advice.method) {
-        (Goal::Tile { .. }, _) => 1.0 - highest(chances),
-        (_, Method::Network) => (1.0 - highest(choice.advice.values)) / OVERSTATEMENT,
-        _ => 0.0,
-    };
-    let danger = foreseen.max(1.0 - safety);
-    let is_calm = match survival.is_some() || position.is_some() {
-        true => safety >= SAFE && danger < CALM,
-        false => 4 * board.empty_cells().count() >= board.size().cells(),
-    };
-    Ok(Assessment { choice, costs, goal, chances, from_table, is_calm, danger })
-}
-
-/// A move costs at least what it gives away of the best move's chance of surviving.
-fn with_risks(costs: Values, best: Dir, survival: Option<Values>) -> Values {
-    let chance = |dir: usize| survival.and_then(|chances| chances[dir]).unwrap_or(0.0);
-    from_fn(|dir| Some(costs[dir]?.max(chance(best as usize) - chance(dir))))
-}
-
-/// For boards without a network. A move costs what it gives away of the board's worth to the quick
-/// search, scaled by the chance of surviving. If a move looks poor, the deep search decides.
-fn by_rule_of_thumb(
-    rules: Rules,
-    board: &Board,
-    solved: &Solved,
-    survival: Option<Values>,
-    depth: Depth,
-) -> Result<(Choice, Values), Over> {
-    let quick = Advice::new(Method::Search, search::values(rules, board, DEFAULT_DEPTH))?;
-    let safety = survival.map_or(1.0, highest);
-    let worth = quick.shares_lost().map(|share| Some(share? * safety));
-    let risks = survival.map_or(worth, below_best);
-    let looks_fine = |dir: Dir| {
-        [worth, risks]
-            .iter()
-            .all(|costs| costs[dir as usize].is_some_and(|cost| grade_of(cost) <= Grade::Good))
-    };
-    if survival.is_none() || matches!(depth, Depth::ToGrade(played) if looks_fine(played)) {
-        let costs = with_risks(worth, quick.best, survival);
-        return Ok((Choice { advice: quick, exact: false }, costs));
+        let goal = Goal::Tile { tile };
+        let seen = Assessment::by_chances(search.clone(), goal, chances, NEAR_IN_A_TABLE);
+        Some(Assessment { from_table, ..seen })
     }
-    let advice = searched(rules, board, solved)?;
-    let gaps = below_best(advice.values);
-    let worth =
-        from_fn(|dir| Some(if gaps[dir]? < deep::SLIGHT { 0.0 } else { worth[dir]? }.max(1e-3)));
-    let costs = with_risks(worth, advice.best, survival);
-    Ok((Choice { advice, exact: false }, costs))
 }

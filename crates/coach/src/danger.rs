@@ -34,13 +34,16 @@ struct Pass {
     known: FxHashMap<(u64, u8), f32>,
 }
 
-pub fn chances(grid: Grid, board: u64) -> Values {
+pub fn chances(grid: Grid, board: u64, horizon: u8) -> Values {
     let mut passes =
         PASSES.map(|strictness| Pass { grid, strictness, known: FxHashMap::default() });
     grid.slides(board).map(|slid| {
         let (slid, _) = slid?;
+        if horizon <= 1 {
+            return Some(1.0);
+        }
         passes.iter_mut().find_map(|pass| {
-            let chance = pass.expand(slid, HORIZON - 1);
+            let chance = pass.expand(slid, horizon - 1);
             (chance >= pass.strictness.accepted).then(|| f64::from(chance).min(1.0))
         })
     })

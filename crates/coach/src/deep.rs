@@ -25,9 +25,6 @@ const UNLIKELY: f32 = 2e-5;
 const CLEAR_LEAD: f64 = 30_000.0;
 const OUT_OF_DANGER: f64 = ALIVE as f64 - 4000.0;
 
-/// A difference that is too small to call a move poor for: a risk of 1 in 400.
-pub const SLIGHT: f64 = 4000.0;
-
 const MAX_DEPTH: u8 = 24;
 
 /// What any board that is still alive is worth, before its lines are scored. A lost one is 0.

@@ -25,6 +25,8 @@ pub enum Solved {
         insisted: bool,
     },
     NotYet,
+    /// A table would fit the board, but there is no memory for it.
+    Refused,
     No,
 }
 
@@ -46,11 +48,13 @@ pub fn solved(rules: Rules, board: &Board, mut wait: Wait) -> Solved {
     match points {
         Some(Ok(points)) => return Solved::Points(points),
         Some(Err(Unsolvable::NotYet | Unsolvable::Cancelled)) => return Solved::NotYet,
+        Some(Err(Unsolvable::NoMemory)) => return Solved::Refused,
         Some(Err(_)) => return Solved::No,
         None => {}
     }
     // A smaller board has so many formations of nine free cells that play would wait for table after table.
     let tried = if board.size().cells() < 16 { &FREE_CELLS[..1] } else { &FREE_CELLS };
+    let mut otherwise = Solved::No;
     for &free in tried {
         let mut found: Option<(Endgame, Values)> = None;
         for endgame in endgames(rules, board, free) {
@@ -62,6 +66,7 @@ pub fn solved(rules: Rules, board: &Board, mut wait: Wait) -> Solved {
                     found = Some((endgame, chances));
                 }
                 Err(Unsolvable::NotYet | Unsolvable::Cancelled) => return Solved::NotYet,
+                Err(Unsolvable::NoMemory) => otherwise = Solved::Refused,
                 _ => {}
             }
         }
@@ -69,7 +74,7 @@ pub fn solved(rules: Rules, board: &Board, mut wait: Wait) -> Solved {
             return Solved::endgame(&endgame, chances, false);
         }
     }
-    Solved::No
+    otherwise
 }
 
 /// The endgames that hold the largest tiles and leave `free` cells. There are none if two held tiles
@@ -79,8 +84,11 @@ fn endgames(rules: Rules, board: &Board, free: usize) -> Vec<Endgame> {
     let (cells, mut sorted) = (board.exponents(), board.exponents().to_vec());
     sorted.sort_unstable();
     let Some(held @ [smallest, _, _, ..]) = sorted.get(free..) else { return Vec::new() };
+    // One tile smaller is worth a table if a whole chain merges after it.
+    let is_whole_chain = held.windows(2).all(|pair| pair[0] + 1 == pair[1]);
+    let easiest = free - 1 - usize::from(is_whole_chain && held.len() >= 8);
     if rules != Rules::Classic
-        || usize::from(*smallest) + 1 < free
+        || usize::from(*smallest) < easiest
         || held.windows(2).any(|pair| pair[0] == pair[1])
     {
         return Vec::new();

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::values::{Values, highest};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -11,6 +13,13 @@ pub enum Grade {
     Inaccuracy,
     Mistake,
     Blunder,
+}
+
+/// The moves hardly differ if none gives away this much.
+const CLOSE: f64 = 0.02;
+
+pub fn are_close(costs: Values) -> bool {
+    costs.iter().flatten().count() > 1 && highest(costs) < CLOSE
 }
 
 pub fn grade_of(share_lost: f64) -> Grade {

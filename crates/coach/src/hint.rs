@@ -6,10 +6,11 @@ use serde::Serialize;
 use tilefold_rules::{Board, Dir, Rules};
 
 use crate::{
-    Advice, Endgame, Goal, Grade, Over, Unsolvable, Wait,
-    assessment::{Assessment, Choice, Depth, assess, choose},
+    Advice, Endgame, Goal, Grade, Over, Unsolvable, Wait, Why,
+    assessment::{Assessment, Depth, Question},
     fitting::{Solved, solved},
-    grading::grade_of,
+    grading::{are_close, grade_of},
+    reasons::Reasons,
     solver,
     values::rounded,
 };
@@ -25,10 +26,13 @@ pub struct Outlook {
     pub expected: Option<f64>,
     /// The grade that playing it would get.
     pub grade: Grade,
-    /// The share that playing it would give away, from 0 to 1.
+    /// The best move's chance, less this move's. On a solved board, the share of the points that it gives away.
     pub cost: f64,
     /// Whether these numbers are from a table. A move that leaves an endgame's formation has an estimate.
     pub exact: bool,
+    /// What speaks for the best move, or against a worse one. Another move that is as good has none.
+    #[serde(flatten)]
+    pub why: Option<Why>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -40,6 +44,11 @@ pub struct Hint {
     pub goal: Goal,
     /// Whether the best move, and the numbers that it was chosen by, are those of perfect play.
     pub exact: bool,
+    /// Whether the moves hardly differ.
+    pub close: bool,
+    /// What speaks for the best move.
+    #[serde(flatten)]
+    pub why: Why,
     /// Whether a table is being solved, so that asking again may give a better answer.
     pub solving: bool,
     /// How far that has got, from 0 to 1.
@@ -57,7 +66,8 @@ pub fn best_move(rules: Rules, board: &Board, wait: Wait) -> Result<Dir, Over> {
     if rules.is_over(board) {
         return Err(Over);
     }
-    Ok(choose(rules, board, &solved(rules, board, wait))?.advice.best)
+    let solved = &solved(rules, board, wait);
+    Ok(Question { rules, board, solved, depth: Depth::ToChoose, aim: None }.assess()?.advice.best)
 }
 
 /// Advice from the solver where a table fits, and otherwise from the strongest search.
@@ -75,7 +85,23 @@ pub fn hint(rules: Rules, board: &Board, wait: Wait) -> Result<Hint, Over> {
     if rules.is_over(board) {
         return Err(Over);
     }
-    explain(rules, board, solved(rules, board, wait))
+    explain(rules, board, solved(rules, board, wait), None)
+}
+
+/// A hint for a goal of the player's own. Where the coach cannot tell its chances, such as for a tile
+/// beyond the one at stake, the hint names the goal that it used instead.
+pub fn hint_towards(rules: Rules, board: &Board, goal: Goal, wait: Wait) -> Result<Hint, Over> {
+    if rules.is_over(board) {
+        return Err(Over);
+    }
+    let is_survival = matches!(goal, Goal::Survive { .. });
+    let solved = if is_survival { Solved::No } else { solved(rules, board, wait) };
+    explain(rules, board, solved, Some(goal))
+}
+
+/// What is wrong with `played`, which gives away `cost` against `best`.
+pub fn fault(rules: Rules, board: &Board, played: Dir, best: Dir, cost: f64) -> Why {
+    Reasons::new(rules, board).fault(played, best, cost)
 }
 
 impl Endgame {
@@ -86,27 +112,33 @@ impl Endgame {
             Err(Unsolvable::NotYet) => Solved::NotYet,
             Err(why) => return Err(why),
         };
-        explain(self.rules, &self.board, solved).map_err(|Over| Unsolvable::Over)
+        explain(self.rules, &self.board, solved, None).map_err(|Over| Unsolvable::Over)
     }
 }
 
-fn explain(rules: Rules, board: &Board, solved: Solved) -> Result<Hint, Over> {
-    let Assessment {
-        choice: Choice { advice, exact, .. }, costs, goal, chances, from_table, ..
-    } = assess(rules, board, &solved, Depth::Deep)?;
+fn explain(rules: Rules, board: &Board, solved: Solved, aim: Option<Goal>) -> Result<Hint, Over> {
+    let seen = Question { rules, board, solved: &solved, depth: Depth::Deep, aim }.assess()?;
+    let (exact, reasons) = (seen.is_exact(), Reasons::new(rules, board));
+    let Assessment { advice, costs, goal, chances, from_table, .. } = seen;
+    let others = Dir::ALL.into_iter().filter(|&dir| dir != advice.best);
+    let others = Vec::from_iter(others.filter_map(|dir| Some((dir, costs[dir as usize]?))));
+    let next = others.iter().copied().min_by(|a, b| a.1.total_cmp(&b.1));
+    let why = reasons.merit(advice.best, next);
     let outlook = |dir: Dir| {
         let (chance, cost) = (chances[dir as usize].map(rounded), costs[dir as usize]?);
-        let expected = advice.expected.and(advice.values[dir as usize]);
-        Some((
-            dir,
-            Outlook {
-                chance,
-                expected,
-                grade: grade_of(cost),
-                cost: rounded(cost),
-                exact: from_table[dir as usize],
+        let outlook = Outlook {
+            chance,
+            expected: advice.expected.and(advice.values[dir as usize]),
+            grade: grade_of(cost),
+            cost: rounded(cost),
+            exact: from_table[dir as usize],
+            why: match grade_of(cost) {
+                _ if dir == advice.best => Some(why),
+                Grade::Best => None,
+                _ => Some(reasons.fault(dir, advice.best, cost)),
             },
-        ))
+        };
+        Some((dir, outlook))
     };
     let solving = matches!(solved, Solved::NotYet);
     Ok(Hint {
@@ -114,6 +146,8 @@ fn explain(rules: Rules, board: &Board, solved: Solved) -> Result<Hint, Over> {
         advice,
         goal,
         exact,
+        close: are_close(costs),
+        why,
         solving,
         progress: solving.then(solver::background_progress),
         held: match solved {

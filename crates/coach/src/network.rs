@@ -7,15 +7,12 @@ use tilefold_rules::{Board, Rules};
 
 use crate::{
     bitboard::Bitboard,
-    formation::Formations,
+    formation::{Formations, LARGE},
     grid::Grid,
     tuples::{self, DISCOUNT, FourByFour, Shape, ThreeByFour, WEIGHTS},
     values::Values,
     weights::weights,
 };
-
-/// The network learnt its risks from play without search, which loses about twice as often as the coach.
-pub const OVERSTATEMENT: f64 = 2.0;
 
 /// A line of play that is less likely than this is judged where it stands.
 const UNLIKELY: f32 = 1e-3;
@@ -55,8 +52,11 @@ pub struct Position {
 impl Position {
     pub fn of(rules: Rules, board: &Board) -> Option<Position> {
         let small = || Grid::of(rules, board).map(|(_, bits)| Bitboard(bits));
+        let has = |tile| board.exponents().contains(&tile);
         let (bits, rows, is_transposed) = match (rules, board.size().rows(), board.size().cols()) {
-            // The network has hardly seen 32768, so that is made smaller wherever it can be.
+            // The network has hardly seen 32768, so that is made smaller, unless closing a gap among
+            // the small tiles would show it a finished chain that is not there.
+            (Rules::Classic, 4, 4) if (LARGE..=15).all(has) => (small()?, 4, false),
             (Rules::Classic, 4, 4) => (Bitboard::new(board).or_else(small)?, 4, false),
             (Rules::Classic, 3, 4) => (small()?, 3, false),
             (Rules::Classic, 4, 3) => (small()?.transposed(), 3, true),
@@ -77,12 +77,37 @@ impl Position {
     }
 
     fn search(self, depth: Option<u8>) -> Values {
-        let risks = match self.rows {
-            4 => Search::<_, FourByFour>::new(&FOUR_BY_FOUR).risks(self.bits, depth),
-            _ => Search::<_, ThreeByFour>::new(&THREE_BY_FOUR).risks(self.bits, depth),
+        Searcher::new(self).values(self, depth)
+    }
+}
+
+/// A search that remembers what it has seen, for playing many games from one position.
+pub struct Searcher(Searches);
+
+enum Searches {
+    FourByFour(Search<72, FourByFour>),
+    ThreeByFour(Search<32, ThreeByFour>),
+}
+
+/// Beyond this many boards, remembering is slower than judging again.
+const MOST_REMEMBERED: usize = 50_000;
+
+impl Searcher {
+    pub fn new(position: Position) -> Searcher {
+        Searcher(match position.rows {
+            4 => Searches::FourByFour(Search::new(&FOUR_BY_FOUR)),
+            _ => Searches::ThreeByFour(Search::new(&THREE_BY_FOUR)),
+        })
+    }
+
+    /// The position has the size of the first. Without a `depth`, the danger decides it.
+    pub fn values(&mut self, position: Position, depth: Option<u8>) -> Values {
+        let risks = match &mut self.0 {
+            Searches::FourByFour(search) => search.risks(position.bits, depth),
+            Searches::ThreeByFour(search) => search.risks(position.bits, depth),
         };
         from_fn(|dir| {
-            Some((1.0 - f64::from(risks[dir ^ usize::from(self.is_transposed)]?)).max(0.0))
+            Some((1.0 - f64::from(risks[dir ^ usize::from(position.is_transposed)]?)).max(0.0))
         })
     }
 }
@@ -120,6 +145,10 @@ impl<const N: usize, S: Shape<N>> Search<N, S> {
     }
 
     fn risks(&mut self, board: u64, depth: Option<u8>) -> [Option<f32>; 4] {
+        if self.known.len() > MOST_REMEMBERED {
+            self.known.clear();
+        }
+        self.judged = 0;
         let mut slides = self.grid.slides(board);
         let mut risks =
             slides.map(|slide| Some(self.after_slide(slide?.0, depth.unwrap_or(2) - 1, 1.0)));

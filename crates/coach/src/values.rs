@@ -19,6 +19,11 @@ pub fn highest(values: Values) -> f64 {
     values.into_iter().flatten().fold(0.0, f64::max)
 }
 
+/// The first of the moves that are worth most.
+pub fn leader(values: Values) -> Option<Dir> {
+    Dir::ALL.into_iter().find(|&dir| values[dir as usize] == Some(highest(values)))
+}
+
 pub fn below_best(values: Values) -> Values {
     values.map(|value| Some(highest(values) - value?))
 }

@@ -1,0 +1,215 @@
+//! The one habit that a lost game shows most, with a moment of it and a drill. It is read from how
+//! the tiles lay, with no search and no network, so it takes milliseconds.
+
+use serde::{Deserialize, Serialize};
+use tilefold_rules::{Board, Dir, Game, Rules, Size};
+
+use crate::{
+    shape::{self, NOTABLE},
+    stake,
+};
+
+/// Only so many of the last moves are read.
+const READ: usize = 2000;
+
+/// A player has no corner who, given the choice, leaves the largest tile out of one this often.
+const NO_CORNER: f64 = 0.33;
+
+/// A chain is missing if the two largest tiles are apart in this share of the positions.
+const NO_CHAIN: f64 = 0.4;
+
+/// A slip is a habit if it comes at least twice, and once in this many moves.
+const MOVES_A_SLIP: usize = 250;
+
+/// A drill's tile lacks at least this much, which takes about twenty moves.
+const DRILL_LENGTH: u64 = 40;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum HabitName {
+    /// The largest tile was not kept in a corner.
+    Corner,
+    /// The move that lifts the largest tile's row was made when another would have done.
+    ThreeDirections,
+    /// The largest tile slid along its row, which was not full.
+    FullRow,
+    /// The second largest tile was not kept beside the largest.
+    Chain,
+    /// A move could end the game at once, when another was safe.
+    LookAhead,
+}
+
+impl HabitName {
+    /// In English.
+    pub fn sentence(self) -> &'static str {
+        match self {
+            HabitName::Corner => "Keep your largest tile in a corner.",
+            HabitName::ThreeDirections => "Use three directions, and the fourth only if you must.",
+            HabitName::FullRow => "Fill your largest tile's row before you move along it.",
+            HabitName::Chain => "Keep your large tiles side by side, in order.",
+            HabitName::LookAhead => "On a full board, check that a move will be left.",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Habit {
+    pub name: HabitName,
+    /// The largest tile at the moment.
+    pub tile: u64,
+    /// The moment: a move's number from 1, and the board before it.
+    pub ply: usize,
+    pub cells: String,
+    pub played: Dir,
+    /// A move that has no such fault. It need not be the coach's best.
+    pub better: Dir,
+    /// How many moves showed the habit.
+    pub times: usize,
+    pub drill: HabitDrill,
+}
+
+/// A drill from the moment's board, as the routes of drills take it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct HabitDrill {
+    pub cells: String,
+    pub size: Size,
+    pub rules: Rules,
+    pub goal: TileGoal,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct TileGoal {
+    pub tile: u64,
+}
+
+/// A move with a fault that another move lacked.
+#[derive(Clone, Copy)]
+struct Slip {
+    name: HabitName,
+    ply: usize,
+    board: Board,
+    played: Dir,
+    better: Dir,
+}
+
+/// How often something happened, of the times that it could have.
+#[derive(Default)]
+struct Rate(usize, usize);
+
+impl Rate {
+    fn count(&mut self, happened: bool) {
+        *self = Rate(self.0 + usize::from(happened), self.1 + 1);
+    }
+
+    fn is_above(&self, share: f64) -> bool {
+        self.0 as f64 > share * self.1 as f64
+    }
+}
+
+#[derive(Default)]
+struct Record {
+    slips: Vec<Slip>,
+    out_of_corner: Rate,
+    unchained: Rate,
+}
+
+/// `None` unless the game is lost, and shows a habit.
+pub fn habit(game: &Game) -> Option<Habit> {
+    let (rules, end) = (game.setup().rules, game.position());
+    if !end.over || (rules.ends_at_win() && end.won) {
+        return None;
+    }
+    let (from, mut record) = (game.ply().saturating_sub(READ), Record::default());
+    let mut board = game.position_at(from).cells;
+    for ((after, step), ply) in game.walk(from).zip(from + 1..) {
+        record.note(rules, ply, &board, step.dir);
+        board = after.cells;
+    }
+    let name = record.worst(game.ply() - from, game.ply())?;
+    // The best moment has the most at stake, and room to play on from.
+    let moment = |slip: &&Slip| (slip.board.empty_cells().count() > 2, slip.board.top(), slip.ply);
+    let last = record.of(name).last().filter(|_| name == HabitName::LookAhead);
+    let &Slip { ply, board, played, better, .. } = last.or(record.of(name).max_by_key(moment))?;
+    let (cells, goal) = (board.to_string(), TileGoal { tile: drill_tile(rules, &board) });
+    Some(Habit {
+        name,
+        tile: 1 << board.top(),
+        ply,
+        played,
+        better,
+        times: record.of(name).count(),
+        drill: HabitDrill { cells: cells.clone(), size: board.size(), rules, goal },
+        cells,
+    })
+}
+
+/// The smallest tile that takes a while to make, as far as the board has room for one.
+fn drill_tile(rules: Rules, board: &Board) -> u64 {
+    let most = if rules.ends_at_win() { 11 } else { 30 }.min(board.size().cells() as u8);
+    let tile = (3..most).find(|&tile| stake::lacking(board, 1 << tile) >= DRILL_LENGTH);
+    1 << tile.unwrap_or(most)
+}
+
+impl Record {
+    fn of(&self, name: HabitName) -> impl Iterator<Item = &Slip> {
+        self.slips.iter().filter(move |slip| slip.name == name)
+    }
+
+    fn note(&mut self, rules: Rules, ply: usize, board: &Board, played: Dir) {
+        let Some(own) = shape::slid(board, played) else { return };
+        let is_safe = |after: &Board| shape::sudden_loss(rules, after) == 0.0;
+        let keeps_corner = |after: &Board| !shape::leaves_corner(board, after);
+        // Of the safe moves that pass a test, the one that leaves the most room.
+        let better = |test: &dyn Fn(&Board) -> bool| {
+            let fit = shape::legal(board).filter(|(_, after)| is_safe(after) && test(after));
+            fit.max_by_key(|(_, after)| (keeps_corner(after), after.empty_cells().count()))
+        };
+        let mut slip = |name, test: &dyn Fn(&Board) -> bool| {
+            let found = better(test).map(|it| Slip { name, ply, board: *board, played, better: it.0 });
+            self.slips.extend(found);
+            found.is_some()
+        };
+        if !is_safe(&own) {
+            slip(HabitName::LookAhead, &keeps_corner);
+        }
+        if board.top() < NOTABLE {
+            return;
+        }
+        let is_cornered = |after: &Board| keeps_corner(after) && shape::corner(after).is_some();
+        if !is_cornered(&own) {
+            if slip(HabitName::Corner, &is_cornered) {
+                self.out_of_corner.count(true);
+            }
+        } else if shape::legal(board).any(|(_, after)| !is_cornered(&after)) {
+            self.out_of_corner.count(false);
+        }
+        let Some((along, _)) = shape::row(board) else { return };
+        if !keeps_corner(&own) {
+            let name = if played == along { HabitName::FullRow } else { HabitName::ThreeDirections };
+            slip(name, &keeps_corner);
+        } else if let [top, second, ..] = shape::chain(board)[..] {
+            let is_linked = |after: &Board| after.top() > top || shape::are_linked(after, top, second);
+            let is_apart = !is_linked(&own) && own.exponents().contains(&second);
+            self.unchained.count(is_apart);
+            if is_apart {
+                slip(HabitName::Chain, &|after| keeps_corner(after) && is_linked(after));
+            }
+        }
+    }
+
+    /// The most basic habit that shows, in the order of the lesson.
+    fn worst(&self, moves: usize, last_ply: usize) -> Option<HabitName> {
+        let times = |name| self.of(name).count();
+        let is_habit = |&name: &HabitName| times(name) >= 2.max(moves / MOVES_A_SLIP);
+        let pulls = [HabitName::FullRow, HabitName::ThreeDirections];
+        let lost_by_it = self.of(HabitName::LookAhead).any(|slip| slip.ply == last_ply);
+        (self.out_of_corner.is_above(NO_CORNER).then_some(HabitName::Corner))
+            .or(pulls.into_iter().filter(is_habit).max_by_key(|&name| times(name)))
+            .or(Some(HabitName::Chain).filter(|name| self.unchained.is_above(NO_CHAIN) && times(*name) > 0))
+            .or(lost_by_it.then_some(HabitName::LookAhead))
+    }
+}
