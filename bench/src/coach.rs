@@ -1,29 +1,15 @@
-//! How well the coach plays, how fast it grades, and whether its grades mean anything.
+//! How well the coach plays, and how fast it grades.
 
-use std::{collections::BTreeMap, ops::ControlFlow, time::Instant};
+use std::{ops::ControlFlow, time::Instant};
 
 use anyhow::Result;
-use rand_pcg::{Pcg64, rand_core::Rng};
 use rayon::prelude::*;
-use tilefold_coach::{
-    DEFAULT_DEPTH, Effort, Goal, Grade, Wait, advise, analyse, best_move, hint, play_out,
-};
-use tilefold_rules::{Board, Dir, Game, Rules, Seed, Setup, Size};
+use tilefold_coach::{Effort, Wait, analyse, best_move};
+use tilefold_rules::{Board, Game, Rules, Seed, Setup, Size};
 
-use crate::{
-    cpu,
-    load::{bot_game, new_game},
-    row, table,
-};
+use crate::{cpu, load::bot_game, row, table};
 
 const GAMES: u64 = 200;
-
-/// The moves of each grade that are rolled out, and the games from each of their two boards.
-const SAMPLES: usize = 100;
-const ROLLOUTS: u64 = 10;
-
-/// The positions that are rolled out for each fifth of the range of chances.
-const CHANCE_SAMPLES: usize = 30;
 
 /// The mean and its standard error.
 fn mean(values: &[f64]) -> (f64, f64) {
@@ -55,7 +41,7 @@ pub fn strength() -> Result<()> {
     let game = Game::new(long.setup().clone(), long.moves()[..4000].to_vec())?;
     for effort in [Effort::Draft, Effort::Full] {
         let started = Instant::now();
-        analyse(&game, effort, |_| ControlFlow::Continue(()));
+        analyse(&game, effort, None, |_, _| ControlFlow::Continue(()));
         row(format_args!("{effort:?} | {:.2} s", started.elapsed().as_secs_f64()));
     }
     Ok(())
@@ -109,88 +95,6 @@ pub fn hints() -> Result<()> {
             "{name} | {count} | {score:.0} ± {error:.0} | {} | {made:.0}% ± {spread:.0} | {millis:.1}",
             1 << tile
         ));
-    }
-    Ok(())
-}
-
-/// The mean points that the network, at depth 1, scores from this move on.
-fn rollout(board: Board, dir: Dir, salt: u64) -> f64 {
-    let play = |round| {
-        let setup = Setup {
-            start: Some(board),
-            ..Setup::seeded(Rules::Classic, board.size(), Seed(salt * ROLLOUTS + round))
-        };
-        let mut game = Game::new(setup, vec![dir]).expect("the move was legal when it was played");
-        play_out(&mut game, 1, |_| {});
-        game.score() as f64
-    };
-    (0..ROLLOUTS).map(play).sum::<f64>() / ROLLOUTS as f64
-}
-
-/// A careless player, who moves at random one time in eight, supplies moves of every grade.
-pub fn grades() -> Result<()> {
-    let (mut dice, mut found) = (Pcg64::new(1, 0), BTreeMap::<Grade, Vec<_>>::new());
-    for seed in 0..300 {
-        let mut game = new_game(Size::STANDARD, seed);
-        while let Ok(advice) = advise(Rules::Classic, &game.position().cells, 1) {
-            let (board, careless) = (game.position().cells, dice.next_u32() % 8 == 0);
-            let dir = if careless { Dir::from_bits(dice.next_u32() as u8) } else { advice.best };
-            if game.play(dir).is_ok() && careless {
-                let advice = advise(Rules::Classic, &board, DEFAULT_DEPTH)?;
-                found.entry(advice.grade(dir).0).or_default().push((board, advice.best, dir));
-            }
-        }
-    }
-    table("Grade | Moves rolled out | Points lost against the best move");
-    for (grade, moves) in found.range(Grade::Good..) {
-        let sample: Vec<_> =
-            moves.iter().step_by((moves.len() / SAMPLES).max(1)).take(SAMPLES).zip(0..).collect();
-        let lost = |&(&(board, best, played), salt): &(&(Board, Dir, Dir), u64)| {
-            rollout(board, best, salt) - rollout(board, played, salt)
-        };
-        let (mean, error) = mean(&sample.par_iter().map(lost).collect::<Vec<_>>());
-        row(format_args!("{grade:?} | {} | {mean:.0} ± {error:.0}", sample.len()));
-    }
-    Ok(())
-}
-
-/// The hinted move's chance of surviving, and for how many moves.
-fn estimate(board: &Board) -> Option<(f64, u8)> {
-    let hint = hint(Rules::Classic, board, Wait::BRIEFLY).ok()?;
-    let Goal::Survive { horizon } = hint.goal else { return None };
-    Some((hint.moves[&hint.advice.best].chance?, horizon))
-}
-
-/// Holds the estimated chances of surviving against games that follow the hints.
-pub fn chances() -> Result<()> {
-    let mut fifths: [Vec<_>; 5] = Default::default();
-    for seed in 0..GAMES {
-        let game = bot_game(Size::STANDARD, seed, 1);
-        for back in (2..=20).step_by(3) {
-            let board = game.position_at(game.ply().saturating_sub(back)).cells;
-            if let Some((chance @ ..0.99, horizon)) = estimate(&board) {
-                fifths[(5.0 * chance) as usize].push((board, chance, horizon));
-            }
-        }
-    }
-    table("Positions | Mean estimated chance | Rollouts that survive");
-    for fifth in &mut fifths {
-        fifth.truncate(CHANCE_SAMPLES);
-        let survives = |seed: usize| {
-            let (board, _, horizon) = fifth[seed % fifth.len()];
-            let seeded = Setup::seeded(Rules::Classic, board.size(), Seed(seed as u64));
-            let mut game =
-                Game::new(Setup { start: Some(board), ..seeded }, vec![]).expect("it is a game");
-            let moves = |_| {
-                let best = best_move(Rules::Classic, &game.position().cells, Wait::BRIEFLY);
-                best.is_ok_and(|dir| game.play(dir).is_ok())
-            };
-            100.0 * f64::from((0..horizon).all(moves))
-        };
-        let rollouts = (0..fifth.len() * ROLLOUTS as usize).into_par_iter().map(survives);
-        let (survived, error) = mean(&rollouts.collect::<Vec<_>>());
-        let (estimated, _) = mean(&Vec::from_iter(fifth.iter().map(|it| 100.0 * it.1)));
-        row(format_args!("{} | {estimated:.0}% | {survived:.0}% ± {error:.0}", fifth.len()));
     }
     Ok(())
 }

@@ -42,8 +42,6 @@ async fn main() -> Result<()> {
         "coach" => coach::strength(),
         "hints" => coach::hints(),
         "hint-times" => hint_times::run().await,
-        "grades" => coach::grades(),
-        "chances" => coach::chances(),
         _ => bail!("there is no section {section:?}: scripts/bench lists them"),
     }
 }

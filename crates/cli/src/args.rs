@@ -94,10 +94,10 @@ pub enum Command {
     /// Grade each move of a game
     #[command(alias = "analyse")]
     Analyze {
-        /// A replay file, or the id of a game in the library
-        #[arg(value_name = "FILE_OR_ID")]
-        file: PathBuf,
-        /// Print the analysis as JSON
+        /// Replay files, folders of them, or the ids of games in the library
+        #[arg(value_name = "FILE_OR_ID", required = true)]
+        files: Vec<PathBuf>,
+        /// Print each analysis as a line of JSON
         #[arg(long)]
         json: bool,
     },
@@ -212,6 +212,12 @@ pub struct Output {
     /// A name to write above a clip's board
     #[arg(long)]
     pub name: Option<tilefold_rules::Name>,
+    /// Draw an arrow, L, U, R or D, on a picture or on a clip's first board
+    #[arg(long, value_name = "DIRECTION")]
+    pub arrow: Option<tilefold_rules::Dir>,
+    /// Write this sentence below the board of a picture or a clip
+    #[arg(long, value_name = "TEXT")]
+    pub caption: Option<String>,
     /// The position in a PNG [default: the last]
     #[arg(long, value_name = "PLY")]
     pub at: Option<usize>,

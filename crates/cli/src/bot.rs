@@ -1,6 +1,7 @@
 //! `bot`: the coach plays, here or on a server.
 
 use std::{
+    collections::BTreeMap,
     ops::ControlFlow,
     sync::{
         Arc,
@@ -10,6 +11,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
+use serde::Serialize;
 use tilefold_client::{Api, Live, Url};
 use tilefold_coach::{Progress, Wait};
 use tilefold_export::Visibility;
@@ -29,7 +31,7 @@ pub async fn run(args: Bot) -> Result<()> {
     let start = args.start.as_ref().map(|cells| read_board(cells, args.size)).transpose()?;
     let size = start.map(|board| board.size()).or(args.size).unwrap_or_default();
     if let Some(server) = &args.server {
-        return report(&args, &play_live(&args, server, size, start).await?);
+        return report(&args, args.seed, &play_live(&args, server, size, start).await?);
     }
     if let Some(path) = &args.out {
         // A bad name is better found before the game than after it.
@@ -43,26 +45,68 @@ pub async fn run(args: Bot) -> Result<()> {
         stop.store(true, Ordering::Relaxed);
     });
     let first = args.seed.map_or_else(random_u64, |seed| seed.0);
+    let mut totals = Totals::default();
     for number in 0..args.games {
-        let seeded = Setup::seeded(args.rules, size, Seed(first.wrapping_add(number)));
+        let seed = Seed(first.wrapping_add(number));
+        let seeded = Setup::seeded(args.rules, size, seed);
         let mut game = Game::new(Setup { start, ..seeded }, vec![])?;
         tokio::task::block_in_place(|| play(&args, &mut game, &stopped));
-        let end = game.position().into();
+        let (end, top) = (game.position().into(), game.position().cells.top());
         if let Some(path) = &args.out {
             let (path, force) = (path.clone(), args.force);
             let output = Output { path, force, ..Output::default() };
             output::export(Replay { name: "Bot".parse()?, ..Replay::new(game) }, output).await?;
         }
-        report(&args, &end)?;
+        report(&args, Some(seed), &end)?;
         let kept = if args.out.is_some() { "; the game so far is in the file" } else { "" };
         ensure!(!stopped.load(Ordering::Relaxed), "stopped early{kept}");
+        totals.scores.push(end.score as f64);
+        *totals.largest.entry(top).or_default() += 1;
+    }
+    match args.games {
+        1 => {}
+        // Standard output stays one line of JSON for each game.
+        _ if args.json => terminal::note(totals.summary()),
+        _ => say(totals.summary())?,
     }
     Ok(())
 }
 
-fn report(args: &Bot, end: &Position) -> Result<()> {
+#[derive(Default)]
+struct Totals {
+    scores: Vec<f64>,
+    /// How many games ended with each largest exponent.
+    largest: BTreeMap<u8, usize>,
+}
+
+impl Totals {
+    /// The mean with its standard error, and the share of games that reached each tile.
+    fn summary(&self) -> String {
+        let count = self.scores.len() as f64;
+        let mean = self.scores.iter().sum::<f64>() / count;
+        let squares: f64 = self.scores.iter().map(|score| (score - mean).powi(2)).sum();
+        let error = (squares / (count - 1.0) / count).sqrt();
+        let reached = |&top: &u8| {
+            let games: usize = self.largest.range(top..).map(|(_, games)| games).sum();
+            format!("{} in {:.0}%", 1_u64 << top, 100.0 * games as f64 / count)
+        };
+        let reached = Vec::from_iter(self.largest.keys().map(reached)).join(", ");
+        format!("{count} games: mean {mean:.0} ± {error:.0} points; reached {reached}")
+    }
+}
+
+#[derive(Serialize)]
+struct Played<'a> {
+    #[serde(flatten)]
+    end: &'a Position,
+    /// `None` if a server chose it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<Seed>,
+}
+
+fn report(args: &Bot, seed: Option<Seed>, end: &Position) -> Result<()> {
     if args.json {
-        return Ok(say_json(end)?);
+        return Ok(say_json(&Played { end, seed })?);
     }
     Ok(say(format_args!("{} moves, {} points{}", end.ply, end.score, terminal::ending(end)))?)
 }

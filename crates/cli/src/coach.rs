@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use serde_json::json;
-use tilefold_coach::{Endgame, Goal, Method, Over, Progress, Wait};
+use tilefold_coach::{Endgame, Goal, Grade, Method, Over, Progress, Wait};
 use tilefold_rules::{Board, Dir, Size};
 
 use crate::{
@@ -61,19 +61,28 @@ pub fn hint(choice: &BoardChoice, json: bool) -> Result<()> {
         describe(method),
         expected.unwrap_or_default()
     ))?;
+    say(hint.why.sentence(board.size()))?;
     match hint.goal {
-        Goal::Tile { tile } => {
+        Goal::Guess => return Ok(say("on a board like this one, that is only a guess")?),
+        _ if hint.close => return Ok(say("the moves hardly differ")?),
+        _ if hint.advice.expected.is_some() => say("points still to come:")?,
+        Goal::Tile { tile } if hint.exact => {
             say(format_args!("chance of making {tile}, with the large tiles held:"))?
         }
+        Goal::Tile { tile } => say(format_args!("estimated chance of making {tile}:"))?,
         Goal::Survive { horizon } => {
             say(format_args!("estimated chance of surviving {horizon} moves:"))?
         }
-        Goal::Guess => return Ok(say("on a board like this one, that is only a guess")?),
     }
     for (&dir, outlook) in &hint.moves {
-        let leaves = matches!(hint.goal, Goal::Tile { .. }) && !outlook.exact;
-        let remark = if leaves { ", an estimate: it leaves the formation" } else { "" };
-        outlook.chance.map(|chance| say_chance(dir, chance, remark)).transpose()?;
+        let estimate = if hint.exact && !outlook.exact { ", an estimate" } else { "" };
+        let why = outlook.why.filter(|_| outlook.grade > Grade::Good);
+        let why = why.map(|why| format!("  {}", why.sentence(board.size()))).unwrap_or_default();
+        match (outlook.expected, outlook.chance) {
+            (Some(points), _) => say(format_args!("  {dir} {points:>7.1}{why}"))?,
+            (_, Some(chance)) => say_chance(dir, chance, &format!("{estimate}{why}"))?,
+            _ => {}
+        }
     }
     Ok(())
 }

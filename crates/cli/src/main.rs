@@ -72,7 +72,7 @@ async fn run(Args { data, no_auto_backups, command }: Args) -> Result<()> {
         Command::Watch { url } => watch::run(&url).await,
         Command::Hint { board, json } => coach::hint(&board, json),
         Command::Solve { board, hold, json } => coach::solve(&board, hold, json),
-        Command::Analyze { file, json } => analyze::run(folder, &file, json).await,
+        Command::Analyze { files, json } => analyze::run(folder, &files, json).await,
         Command::Bot(args) => bot::run(args).await,
         Command::Backup { file, force, store } => {
             archive::backup(&folder()?, &store, &file, force).await

@@ -38,11 +38,35 @@ pub fn check_format(path: &Path) -> Result<()> {
 
 /// Says what the file leaves out, and shows the progress of writing it.
 pub async fn export(replay: Replay, output: Output) -> Result<()> {
-    let Output { ref path, force, from, to, speed, at, slide, upright, width, name } = output;
+    let Output {
+        ref path,
+        force,
+        from,
+        to,
+        speed,
+        at,
+        slide,
+        upright,
+        width,
+        name,
+        arrow,
+        caption,
+    } = output;
     let named = || path.display().to_string();
     let [slide, upright] = [slide, upright].map(|flag| flag.then_some(true));
-    let options =
-        ExportOptions { from, to, speed, at, slide, upright, width, name, ..Default::default() };
+    let options = ExportOptions {
+        from,
+        to,
+        speed,
+        at,
+        slide,
+        upright,
+        width,
+        name,
+        arrow,
+        caption,
+        ..Default::default()
+    };
     let export = Export::new(replay, format_of(path)?, &options).with_context(named)?;
     export.note.iter().for_each(|note| terminal::note(format_args!("{}: {note}", named())));
     let (stop, cancelled) = (stop_signal()?, Arc::new(AtomicBool::new(false)));

@@ -36,7 +36,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         "grades" => grades(&name, &games, samples.unwrap_or(60)),
         "reasons" => reasons(&games, samples.unwrap_or(25)),
         "analysis" => analysis(&name, &games),
-        "fit" => println!("{:.3?}", fit_estimates(size, samples.unwrap_or(10_000)).ok_or("no network")?),
+        "fit" => {
+            println!("{:.3?}", fit_estimates(size, samples.unwrap_or(10_000)).ok_or("no network")?)
+        }
         _ => return Err("name a section: chances, grades, reasons, analysis or fit".into()),
     }
     Ok(())
@@ -50,7 +52,11 @@ fn weak_games(size: Size) -> Vec<Game> {
         let (mut game, mut dice) = (Game::new(setup, vec![]).unwrap(), Pcg64::new(seed.into(), 0));
         while let Ok(advice) = advise(Rules::Classic, &game.position().cells, 1) {
             let is_careless = dice.next_u32() % 100 < [0, 2, 2, 12, 12][seed as usize % 5];
-            let _ = game.play(if is_careless { Dir::from_bits(dice.next_u32() as u8) } else { advice.best });
+            let _ = game.play(if is_careless {
+                Dir::from_bits(dice.next_u32() as u8)
+            } else {
+                advice.best
+            });
         }
         game
     };
@@ -73,7 +79,8 @@ fn moves(games: &[Game]) -> Vec<Played> {
 
 /// The hint, and its tile.
 fn ask(board: &Board) -> Option<(Hint, u64)> {
-    let hint = hint(Rules::Classic, board, Wait::Solved(&mut |_| ControlFlow::Continue(()))).ok()?;
+    let hint =
+        hint(Rules::Classic, board, Wait::Solved(&mut |_| ControlFlow::Continue(()))).ok()?;
     let Goal::Tile { tile } = hint.goal else { return None };
     Some((hint, tile))
 }
@@ -97,13 +104,18 @@ fn chances(name: &str, games: &[Game], samples: usize) {
         let Some((hint, tile)) = ask(&board) else { continue };
         for (&dir, outlook) in hint.moves.iter().filter(|(_, outlook)| !outlook.exact) {
             let chance = outlook.chance.unwrap();
-            bands[BANDS.partition_point(|&edge| edge <= chance) - 1].push(((board, dir), tile, chance));
+            bands[BANDS.partition_point(|&edge| edge <= chance) - 1].push((
+                (board, dir),
+                tile,
+                chance,
+            ));
         }
     }
     println!("\n| Estimates in {name} | Moves | Mean estimate | Rollouts |\n|---|---|---|---|");
     for (edge, band) in BANDS.iter().zip(&mut bands).filter(|(_, band)| !band.is_empty()) {
         band.truncate(samples);
-        let each = || (0..samples).into_par_iter().map(|seed| (seed as u64, band[seed % band.len()]));
+        let each =
+            || (0..samples).into_par_iter().map(|seed| (seed as u64, band[seed % band.len()]));
         let made = each().filter(|&(seed, (played, tile, _))| makes(played, tile, seed)).count();
         let share = made as f64 / samples as f64;
         println!(
@@ -137,12 +149,17 @@ fn grades(name: &str, games: &[Game], samples: usize) {
         (grade >= Grade::Mistake).then_some(((board, hint.advice.best), (board, dir), tile, cost))
     };
     let poor = Vec::from_iter(moves(games).into_iter().filter_map(poor).take(samples));
-    let leads: Vec<f64> = poor.par_iter().map(|&(best, own, tile, _)| lead(best, own, tile)).collect();
-    for (((board, best), (_, dir), tile, cost), lead) in poor.iter().zip(&leads).filter(|it| *it.1 <= 0.0) {
+    let leads: Vec<f64> =
+        poor.par_iter().map(|&(best, own, tile, _)| lead(best, own, tile)).collect();
+    for (((board, best), (_, dir), tile, cost), lead) in
+        poor.iter().zip(&leads).filter(|it| *it.1 <= 0.0)
+    {
         eprintln!("{board}, for {tile}: {dir} costs {cost}, but {best} leads by {lead:.1} points");
     }
     let count = poor.len().max(1) as f64;
-    println!("\n| Mistakes and blunders in | Moves | Do worse in rollouts | Mean cost | Mean loss in rollouts |");
+    println!(
+        "\n| Mistakes and blunders in | Moves | Do worse in rollouts | Mean cost | Mean loss in rollouts |"
+    );
     println!(
         "|---|---|---|---|---|\n| {name} | {} | {} | {:.0} points | {:.0} points |",
         poor.len(),
@@ -184,7 +201,9 @@ fn analysis(name: &str, games: &[Game]) {
         ControlFlow::Continue(())
     };
     let analysis = analyse(game, Effort::Full, Some(game.ply() / 2), progress).unwrap();
-    println!("\n| Analysing | Moves | The stretch in view | All | Mistakes and blunders |\n|---|---|---|---|---|");
+    println!(
+        "\n| Analysing | Moves | The stretch in view | All | Mistakes and blunders |\n|---|---|---|---|---|"
+    );
     println!(
         "| {name} | {} | {:.2?} | {:.1?} | {} |",
         game.ply(),

@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Dir, Game, Rules};
 
 use crate::{
-    exact,
-    network, search,
+    exact, network, search,
     values::{Values, below_best},
 };
 

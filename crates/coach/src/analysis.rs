@@ -27,7 +27,7 @@ const BATCH: usize = 50;
 const BATCHES_IN_VIEW: usize = 2;
 
 /// A move is clearly best if any other gives away this much, which is graded an inaccuracy.
-const CLEAR_LEAD: f64 = 0.05;
+pub const CLEAR_LEAD: f64 = 0.05;
 
 /// Accuracy is the share given away of all that was at stake. This floor under the stake keeps one
 /// small slip from ruining the accuracy of a very short game.

@@ -126,7 +126,9 @@ impl Question<'_> {
         let position = Position::of(self.rules, self.board);
         match (self.solved, self.aim, position) {
             (&Solved::Points(points), ..) => self.by_points(points),
-            (&Solved::Endgame { tile, chances, insisted, .. }, ..) if insisted || position.is_none() => {
+            (&Solved::Endgame { tile, chances, insisted, .. }, ..)
+                if insisted || position.is_none() =>
+            {
                 let goal = Goal::Tile { tile };
                 let seen = Assessment::by_chances(self.searched()?, goal, chances, NEAR_IN_A_TABLE);
                 Ok(Assessment { from_table: [true; 4], ..seen })
@@ -152,7 +154,8 @@ impl Question<'_> {
 
     /// `None` in a draft, and on a board that is too large.
     fn survival(&self) -> Option<(Goal, Values)> {
-        let (grid, bits) = Grid::of(self.rules, self.board).filter(|_| self.depth != Depth::Draft)?;
+        let (grid, bits) =
+            Grid::of(self.rules, self.board).filter(|_| self.depth != Depth::Draft)?;
         let horizon = match self.aim {
             Some(Goal::Survive { horizon }) => horizon.clamp(1, HORIZON),
             _ => HORIZON,
@@ -201,7 +204,12 @@ impl Question<'_> {
         let at_stake = stake::at_stake(board);
         let aim = match self.aim {
             // The estimates reach no further than the tile at stake.
-            Some(Goal::Tile { tile }) if tile <= at_stake || stake::lacking(board, tile) <= stake::lacking(board, at_stake) => Some(tile),
+            Some(Goal::Tile { tile })
+                if tile <= at_stake
+                    || stake::lacking(board, tile) <= stake::lacking(board, at_stake) =>
+            {
+                Some(tile)
+            }
             _ => None,
         };
         if let Some(seen) = self.by_table(position, &search, aim) {
@@ -241,7 +249,12 @@ impl Question<'_> {
 
     /// The table's chances, with an estimate for each move that it knows nothing of. `None` if there
     /// is no table, or it is for another tile than `aim`, or play is much better off without it.
-    fn by_table(&self, position: Position, search: &Advice, aim: Option<u64>) -> Option<Assessment> {
+    fn by_table(
+        &self,
+        position: Position,
+        search: &Advice,
+        aim: Option<u64>,
+    ) -> Option<Assessment> {
         let &Solved::Endgame { tile: doubled, chances: table, ref held, .. } = self.solved else {
             return None;
         };
@@ -269,10 +282,13 @@ impl Question<'_> {
         }
         // The estimates are brought to the table's scale, by the best move that both know.
         let scaled = |estimate: f64| match estimate < 1.0 {
-            true => (estimate * highest(table) / staying.max(1e-3)).min(estimate.max(highest(table))),
+            true => {
+                (estimate * highest(table) / staying.max(1e-3)).min(estimate.max(highest(table)))
+            }
             false => 1.0,
         };
-        let before = from_fn(|dir| if leaves[dir] { estimates[dir].map(scaled) } else { table[dir] });
+        let before =
+            from_fn(|dir| if leaves[dir] { estimates[dir].map(scaled) } else { table[dir] });
         let corrections = self.corrections(position, tile, before, leader(table)?);
         let corrections: Values = from_fn(|dir| {
             corrections[dir].filter(|&it| leaves[dir] || Some(it - 2.0 * NEAR) > table[dir])
@@ -285,7 +301,8 @@ impl Question<'_> {
         for dir in (0..4).filter(|&dir| !from_table[dir]) {
             let is_unclear = |&it: &f64| it < 1.0 && it <= known + NEAR;
             let held_back = (known - 2.0 * NEAR_IN_A_TABLE).max(0.0);
-            chances[dir] = chances[dir].map(|it| if is_unclear(&it) { it.min(held_back) } else { it });
+            chances[dir] =
+                chances[dir].map(|it| if is_unclear(&it) { it.min(held_back) } else { it });
         }
         let goal = Goal::Tile { tile };
         let seen = Assessment::by_chances(search.clone(), goal, chances, NEAR_IN_A_TABLE);

@@ -55,7 +55,11 @@ impl Sampler {
         while let Some((best, risk)) = self.advice(&game.position().cells, depth) {
             seen.push((game.position().cells, risk + CALM_WEIGHT));
             let is_careless = self.dice.next_u32() % 100 < careless;
-            let _ = game.play(if is_careless { Dir::from_bits(self.dice.next_u32() as u8) } else { best });
+            let _ = game.play(if is_careless {
+                Dir::from_bits(self.dice.next_u32() as u8)
+            } else {
+                best
+            });
         }
         let total: f64 = seen.iter().map(|(_, weight)| weight).sum();
         for (board, weight) in seen {

@@ -11,8 +11,10 @@ use crate::{formation::LARGE, shape, stake, values::Values};
 
 pub const TERMS: usize = 12;
 
-const FOUR_BY_FOUR: [f64; TERMS] = [-5.35, 0.908, 1.582, -0.598, 0.518, 0.029, 0.144, 0.518, -0.075, 0.066, -0.332, 0.405];
-const THREE_BY_FOUR: [f64; TERMS] = [-7.395, 1.426, 1.908, -1.399, 0.933, 0.006, 0.289, 1.368, -0.263, 0.148, -0.636, 0.941];
+const FOUR_BY_FOUR: [f64; TERMS] =
+    [-5.35, 0.908, 1.582, -0.598, 0.518, 0.029, 0.144, 0.518, -0.075, 0.066, -0.332, 0.405];
+const THREE_BY_FOUR: [f64; TERMS] =
+    [-7.395, 1.426, 1.908, -1.399, 0.933, 0.006, 0.289, 1.368, -0.263, 0.148, -0.636, 0.941];
 
 /// What the regression knows of a position and its tile.
 pub struct Journey {
@@ -45,7 +47,8 @@ impl Journey {
         let less = 2 * u8::from(is_small);
         let lacking = stake::lacking(board, tile);
         let eve = stake::tiles(board).sum::<u64>() + lacking.saturating_sub(2);
-        let large = Vec::from_iter(shape::chain(board).into_iter().filter(|&it| it >= LARGE - less));
+        let large =
+            Vec::from_iter(shape::chain(board).into_iter().filter(|&it| it >= LARGE - less));
         let unlinked = large.windows(2).filter(|pair| !shape::are_linked(board, pair[0], pair[1]));
         // No game that it was fitted to had a larger tile, or more large ones.
         let exponent = |exponent: u8| f64::from(exponent.min(15 - 2 * less));

@@ -169,7 +169,8 @@ impl Record {
             fit.max_by_key(|(_, after)| (keeps_corner(after), after.empty_cells().count()))
         };
         let mut slip = |name, test: &dyn Fn(&Board) -> bool| {
-            let found = better(test).map(|it| Slip { name, ply, board: *board, played, better: it.0 });
+            let found =
+                better(test).map(|it| Slip { name, ply, board: *board, played, better: it.0 });
             self.slips.extend(found);
             found.is_some()
         };
@@ -189,10 +190,12 @@ impl Record {
         }
         let Some((along, _)) = shape::row(board) else { return };
         if !keeps_corner(&own) {
-            let name = if played == along { HabitName::FullRow } else { HabitName::ThreeDirections };
+            let name =
+                if played == along { HabitName::FullRow } else { HabitName::ThreeDirections };
             slip(name, &keeps_corner);
         } else if let [top, second, ..] = shape::chain(board)[..] {
-            let is_linked = |after: &Board| after.top() > top || shape::are_linked(after, top, second);
+            let is_linked =
+                |after: &Board| after.top() > top || shape::are_linked(after, top, second);
             let is_apart = !is_linked(&own) && own.exponents().contains(&second);
             self.unchained.count(is_apart);
             if is_apart {
@@ -209,7 +212,8 @@ impl Record {
         let lost_by_it = self.of(HabitName::LookAhead).any(|slip| slip.ply == last_ply);
         (self.out_of_corner.is_above(NO_CORNER).then_some(HabitName::Corner))
             .or(pulls.into_iter().filter(is_habit).max_by_key(|&name| times(name)))
-            .or(Some(HabitName::Chain).filter(|name| self.unchained.is_above(NO_CHAIN) && times(*name) > 0))
+            .or(Some(HabitName::Chain)
+                .filter(|name| self.unchained.is_above(NO_CHAIN) && times(*name) > 0))
             .or(lost_by_it.then_some(HabitName::LookAhead))
     }
 }

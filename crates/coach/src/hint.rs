@@ -99,11 +99,6 @@ pub fn hint_towards(rules: Rules, board: &Board, goal: Goal, wait: Wait) -> Resu
     explain(rules, board, solved, Some(goal))
 }
 
-/// What is wrong with `played`, which gives away `cost` against `best`.
-pub fn fault(rules: Rules, board: &Board, played: Dir, best: Dir, cost: f64) -> Why {
-    Reasons::new(rules, board).fault(played, best, cost)
-}
-
 impl Endgame {
     /// A hint that holds this endgame's tiles, whichever the coach would have chosen.
     pub fn hint(&self, wait: Wait) -> Result<Hint, Unsolvable> {

@@ -93,7 +93,8 @@ impl Dealer<'_> {
     }
 
     fn advice(&mut self, board: &Board) -> Option<(Dir, f64)> {
-        let advice = || advise(self.rules, board, DEPTH).ok().map(|it| (it.best, highest(it.values)));
+        let advice =
+            || advise(self.rules, board, DEPTH).ok().map(|it| (it.best, highest(it.values)));
         *self.known.entry(*board).or_insert_with(advice)
     }
 
@@ -129,7 +130,8 @@ impl Dealer<'_> {
 
     /// The quickest loss comes first, and then the worst board.
     fn ranked(&mut self, lines: Vec<Moves>) -> Vec<Moves> {
-        let mut rank = |moves: &Moves| match moves.last().map(|(board, _)| (self.end(board), board)) {
+        let mut rank = |moves: &Moves| match moves.last().map(|(board, _)| (self.end(board), board))
+        {
             Some((LineEnd::Open, board)) => self.worth(board),
             Some((LineEnd::Made, _)) => f64::MAX,
             _ => -1.0 / moves.len() as f64,
@@ -166,9 +168,12 @@ impl Dealer<'_> {
     /// In a lost line, the tile that took the most worth away. In any other, the first tile if it did harm.
     fn killer(&mut self, moves: &Moves, is_lost: bool) -> Option<Killer> {
         let (mut before, mut worst) = (*self.start, None);
-        for (index, (after, step)) in moves.iter().enumerate().take(if is_lost { LONG } else { 1 }) {
-            let deals = Vec::from_iter((0..DEALS).filter_map(|seed| self.deal(&before, step.dir, seed)));
-            let usual = deals.iter().map(|(board, _)| self.worth(board)).sum::<f64>() / DEALS as f64;
+        for (index, (after, step)) in moves.iter().enumerate().take(if is_lost { LONG } else { 1 })
+        {
+            let deals =
+                Vec::from_iter((0..DEALS).filter_map(|seed| self.deal(&before, step.dir, seed)));
+            let usual =
+                deals.iter().map(|(board, _)| self.worth(board)).sum::<f64>() / DEALS as f64;
             let harm = usual - self.worth(after);
             let counts = is_lost || (self.end(after) == LineEnd::Open && harm > HARM * usual);
             if counts && worst.is_none_or(|(most, _)| harm > most) {

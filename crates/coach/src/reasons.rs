@@ -81,8 +81,11 @@ impl<'a> Reasons<'a> {
             .or_else(|| self.displaced(&own, &better, NOTABLE))
             .or_else(|| self.unmerged(&own, &better, NOTABLE))
             .or_else(|| {
-                (has_top && is_cornered(&own) && !shape::is_locked(&own) && shape::is_locked(&better))
-                    .then_some(Why::OpensRow { tile: value(own.top()) })
+                (has_top
+                    && is_cornered(&own)
+                    && !shape::is_locked(&own)
+                    && shape::is_locked(&better))
+                .then_some(Why::OpensRow { tile: value(own.top()) })
             })
             .or_else(|| self.loses_soon(dir, best, TELLING))
             .or_else(|| parted(board, &own, &better))
@@ -105,7 +108,9 @@ impl<'a> Reasons<'a> {
             return Why::OnlySafe;
         }
         let (made, tile) = (shape::merged(board, &own).next(), value(own.top()));
-        let merges = |least| made.filter(|&made| made >= least).map(|made| Why::Merges { tile: value(made) });
+        let merges = |least| {
+            made.filter(|&made| made >= least).map(|made| Why::Merges { tile: value(made) })
+        };
         let most_room = (others.iter().all(|other| room(other) < room(&own)))
             .then_some(Why::MostRoom { empty: room(&own) });
         let is_cornered = shape::corner(&own).is_some() && own.top() >= NOTABLE - 1;
@@ -155,7 +160,9 @@ impl<'a> Reasons<'a> {
         let kills = |&tile: &u8| !own.with(Spawn(cell, tile)).has_move();
         Some(match [1, 2].into_iter().find(kills) {
             _ if loss > 0.9999 => Why::EndsGame,
-            Some(tile) if room(own) == 1 => Why::LosesToTile { tile: value(tile), cell: cell.into() },
+            Some(tile) if room(own) == 1 => {
+                Why::LosesToTile { tile: value(tile), cell: cell.into() }
+            }
             _ => Why::MayEndGame { percent: percent(loss) },
         })
     }
@@ -173,8 +180,11 @@ impl<'a> Reasons<'a> {
             .map(|found| (found, shape::share(self.rules, own, |next| harm(next) == Some(found))))
             .max_by(|a, b| a.1.total_cmp(&b.1))?;
         let usual = shape::share(self.rules, better, |next| harm(next).is_some());
-        (share - usual >= TELLING / 2.0)
-            .then_some(Why::ForcesMove { dir, tile: value(tile), percent: percent(share) })
+        (share - usual >= TELLING / 2.0).then_some(Why::ForcesMove {
+            dir,
+            tile: value(tile),
+            percent: percent(share),
+        })
     }
 
     /// A tile of at least `least` is pulled from its neighbour, or from its place.

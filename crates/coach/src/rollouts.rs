@@ -37,7 +37,9 @@ pub fn corrections(board: &Board, position: Position, tile: u64, chances: Values
         let chance = chances[dir as usize].filter(|&chance| chance < NEARLY_SURE)?;
         let (mut made, mut played) = (0, 0);
         for games in STAGES {
-            made += (played..games).filter_map(|seed| makes(&mut searcher, board, dir, tile, seed)).count();
+            made += (played..games)
+                .filter_map(|seed| makes(&mut searcher, board, dir, tile, seed))
+                .count();
             played = games;
             let error = (chance * (1.0 - chance) / games as f64).sqrt();
             // More games call for more proof: up to two standard errors.
@@ -70,8 +72,10 @@ fn makes(searcher: &mut Searcher, board: &Board, dir: Dir, tile: u64, seed: u64)
 fn shortest_way(board: &Board, first: &[Dir], tile: u64) -> Option<Dir> {
     let (grid, bits) = Grid::of(Rules::Classic, board)?;
     let slides = grid.slides(bits);
-    let mut ways = Vec::from_iter(first.iter().filter_map(|&dir| Some((slides[dir as usize]?.0, dir))));
-    let (mut seen, mut next) = (FxHashSet::with_capacity_and_hasher(MOST_WAYS, Default::default()), 0);
+    let mut ways =
+        Vec::from_iter(first.iter().filter_map(|&dir| Some((slides[dir as usize]?.0, dir))));
+    let (mut seen, mut next) =
+        (FxHashSet::with_capacity_and_hasher(MOST_WAYS, Default::default()), 0);
     while let Some(&(bits, dir)) = ways.get(next).filter(|_| next < MOST_WAYS) {
         for (slid, points) in grid.slides(bits).into_iter().flatten() {
             if u64::from(points) >= tile {

@@ -87,8 +87,7 @@ pub fn stays(before: &Board, after: &Board, tile: u8) -> bool {
 /// The largest notable tile that slides without merging.
 pub fn shifted(before: &Board, after: &Board) -> Option<u8> {
     chain(before).into_iter().find(|&tile| {
-        !stays(before, after, tile)
-            && merged(before, after).all(|made| made != tile + 1)
+        !stays(before, after, tile) && merged(before, after).all(|made| made != tile + 1)
     })
 }
 

@@ -14,29 +14,60 @@ pub enum Why {
     /// The game ends, whichever tile comes.
     EndsGame,
     /// The game ends if `tile` appears in `cell`, the only empty one.
-    LosesToTile { tile: u64, cell: usize },
+    LosesToTile {
+        tile: u64,
+        cell: usize,
+    },
     /// The game ends at once, `percent` times in 100.
-    MayEndGame { percent: u8 },
+    MayEndGame {
+        percent: u8,
+    },
     /// It pulls `tile`, the largest, out of its corner.
-    LeavesCorner { tile: u64 },
+    LeavesCorner {
+        tile: u64,
+    },
     /// `percent` times in 100 it leaves `dir` as the only move, which shifts `tile`.
-    ForcesMove { dir: Dir, tile: u64, percent: u8 },
+    ForcesMove {
+        dir: Dir,
+        tile: u64,
+        percent: u8,
+    },
     /// It pulls `tile` away from `next`, its neighbour in size.
-    BreaksChain { tile: u64, next: u64 },
+    BreaksChain {
+        tile: u64,
+        next: u64,
+    },
     /// It moves `tile`, which the best move leaves in place.
-    ShiftsTile { tile: u64 },
+    ShiftsTile {
+        tile: u64,
+    },
     /// It passes up bringing `tile`, the largest, into a corner.
-    MissesCorner { tile: u64 },
+    MissesCorner {
+        tile: u64,
+    },
     /// It leaves the row of `tile`, the largest, free to slide.
-    OpensRow { tile: u64 },
+    OpensRow {
+        tile: u64,
+    },
     /// It passes up the merge that makes `tile`.
-    MissesMerge { tile: u64 },
+    MissesMerge {
+        tile: u64,
+    },
     /// Even the safest play then loses within `moves` about `percent` times in 100, against `best`.
-    LosesSoon { moves: u8, percent: u8, best: u8 },
+    LosesSoon {
+        moves: u8,
+        percent: u8,
+        best: u8,
+    },
     /// The best move leaves two of `tile` side by side, and this one does not.
-    PartsPair { tile: u64 },
+    PartsPair {
+        tile: u64,
+    },
     /// It leaves `empty` cells, where the best move leaves `best`.
-    LessRoom { empty: usize, best: usize },
+    LessRoom {
+        empty: usize,
+        best: usize,
+    },
     /// The search finds it worse, and no simple fact says why.
     WorseAhead,
 
@@ -45,23 +76,43 @@ pub enum Why {
     OnlySafe,
     /// The safest play then loses within `moves` about `percent` times in 100, and after the next
     /// best move `next` times.
-    Safest { moves: u8, percent: u8, next: u8 },
+    Safest {
+        moves: u8,
+        percent: u8,
+        next: u8,
+    },
     /// It makes `tile`.
-    Merges { tile: u64 },
+    Merges {
+        tile: u64,
+    },
     /// It brings `tile`, the largest, into a corner.
-    ToCorner { tile: u64 },
+    ToCorner {
+        tile: u64,
+    },
     /// It keeps `tile`, the largest, in its corner.
-    KeepsCorner { tile: u64 },
+    KeepsCorner {
+        tile: u64,
+    },
     /// It cannot leave `dir` as the only move, as the next best move can.
-    KeepsMoves { dir: Dir },
+    KeepsMoves {
+        dir: Dir,
+    },
     /// It leaves `tile` in place.
-    KeepsTile { tile: u64 },
+    KeepsTile {
+        tile: u64,
+    },
     /// It leaves the row of `tile`, the largest, full and unable to slide.
-    LocksRow { tile: u64 },
+    LocksRow {
+        tile: u64,
+    },
     /// It leaves two of `tile` side by side.
-    LinesUp { tile: u64 },
+    LinesUp {
+        tile: u64,
+    },
     /// It leaves `empty` cells, which is more than any other move does.
-    MostRoom { empty: usize },
+    MostRoom {
+        empty: usize,
+    },
     /// The search finds it best, and no simple fact says why.
     BestAhead,
 }
@@ -84,7 +135,9 @@ impl Why {
             Why::ShiftsTile { tile } => {
                 format!("It moves the {tile}, which the best move leaves in place.")
             }
-            Why::MissesCorner { tile } => format!("It passes up bringing the {tile} into a corner."),
+            Why::MissesCorner { tile } => {
+                format!("It passes up bringing the {tile} into a corner.")
+            }
             Why::OpensRow { tile } => format!("It leaves the row of the {tile} free to slide."),
             Why::MissesMerge { tile } => format!("It passes up the merge that makes {tile}."),
             Why::LosesSoon { moves, percent, best } => format!(

@@ -9,7 +9,7 @@ use tilefold_protocol::{ClipPlan, Code, ExportOptions, Reason, Refusal, Theme};
 use tilefold_rules::Game;
 
 use crate::{
-    draw::{Layout, Projector, can_draw, hundredths, write_gif},
+    draw::{Layout, Projector, Remark, can_draw, hundredths, write_gif},
     ffmpeg::{self, Ffmpeg},
     format::Format,
     picks,
@@ -19,6 +19,9 @@ use crate::{
 
 /// Moves a second. The fastest fits the longest game into a few seconds.
 const SPEEDS: RangeInclusive<f64> = 0.1..=1_000_000.0;
+
+/// The first board is held this much longer if it has an arrow or a caption.
+const READING_SECONDS: f64 = 2.0;
 
 /// What differs between an MP4 and a GIF.
 struct Medium {
@@ -42,6 +45,7 @@ pub struct Clip {
     layout: Layout,
     width: usize,
     name: String,
+    remark: Remark,
     /// `None` for a GIF.
     ffmpeg: Option<&'static Ffmpeg>,
 }
@@ -64,7 +68,9 @@ impl Clip {
             let (low, high) = widths.into_inner();
             return Err(Code::BadRequest.because(format!("width must be from {low} to {high}")));
         }
-        let timing = Timing { plies, speed, rate, slide: options.slide.unwrap_or(is_mp4) };
+        let remark = Remark::new(options)?;
+        let lead = picks::LEAD_SECONDS + if remark.is_empty() { 0.0 } else { READING_SECONDS };
+        let timing = Timing { plies, speed, rate, lead, slide: options.slide.unwrap_or(is_mp4) };
         let seconds = timing.seconds().round();
         if seconds > limit as f64 {
             let why = format!(
@@ -78,6 +84,7 @@ impl Clip {
             // H.264 keeps one colour for each square of four pixels.
             width: if is_mp4 { width.next_multiple_of(2) } else { width },
             name: options.name.clone().unwrap_or_default().to_string(),
+            remark,
             ffmpeg: is_mp4.then(Ffmpeg::find).transpose()?,
         })
     }
@@ -126,7 +133,14 @@ impl Clip {
         progress: &mut dyn FnMut(usize, usize),
     ) -> io::Result<()> {
         let Clip { ref timing, layout, width, .. } = *self;
-        let mut projector = Projector::new(game, theme, layout, width, &self.name);
+        let mut projector = Projector::new(
+            game,
+            theme,
+            layout,
+            width,
+            &self.name,
+            (&self.remark, *timing.plies.start()),
+        );
         let frames = 0..timing.frames();
         let Some(ffmpeg) = self.ffmpeg else {
             let moments =

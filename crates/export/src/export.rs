@@ -7,7 +7,7 @@ use tilefold_replay::Replay;
 
 use crate::{
     clip::Clip,
-    draw::{Layout, Moment, Projector},
+    draw::{Layout, Moment, Projector, Remark},
     film::Film,
     format::Format,
     html::PageFiles,
@@ -27,7 +27,7 @@ pub struct Export {
 enum Content {
     Plain(Plain),
     Gif(Film),
-    Png(usize),
+    Png(usize, Remark),
     Clip(Clip),
 }
 
@@ -37,7 +37,9 @@ impl Export {
         let end = replay.game.ply();
         let mut note = None;
         let content = match format {
-            Format::Png => Content::Png(ply("at", options.at.unwrap_or(end), end)?),
+            Format::Png => {
+                Content::Png(ply("at", options.at.unwrap_or(end), end)?, Remark::new(options)?)
+            }
             Format::Gif if !format.is_clip(options) => {
                 let film = Film::new(end, options)?;
                 note = film.note();
@@ -69,9 +71,15 @@ impl Export {
                 let progress = |done| progress(done, game.ply());
                 plain.write(&self.replay, theme, &PageFiles::BUILT_IN, out, progress)
             }
-            Content::Png(ply) => {
-                let mut projector =
-                    Projector::new(game, theme, Layout::Still, 2 * Layout::FILM_WIDTH, "");
+            Content::Png(ply, remark) => {
+                let mut projector = Projector::new(
+                    game,
+                    theme,
+                    Layout::Still,
+                    2 * Layout::FILM_WIDTH,
+                    "",
+                    (remark, *ply),
+                );
                 projector.show(Moment::after(*ply)).write_png(&mut *out)
             }
             Content::Gif(film) => film.write(game, theme, out, progress),

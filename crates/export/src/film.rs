@@ -9,7 +9,7 @@ use tilefold_protocol::{Code, ExportOptions, Reason, Refusal, Theme};
 use tilefold_rules::Game;
 
 use crate::{
-    draw::{Layout, Moment, Projector, hundredths, write_gif},
+    draw::{Layout, Moment, Projector, Remark, hundredths, write_gif},
     plies::range,
 };
 
@@ -64,7 +64,14 @@ impl Film {
                 (last.min(first + frame * self.stride), hundredths(frame, self.speed));
             (Moment::after(ply), if ply == last { delay.max(LAST_DELAY) } else { delay })
         });
-        let projector = Projector::new(game, theme, Layout::Film, Layout::FILM_WIDTH, "");
+        let projector = Projector::new(
+            game,
+            theme,
+            Layout::Film,
+            Layout::FILM_WIDTH,
+            "",
+            (&Remark::default(), 0),
+        );
         write_gif(projector, moments, out, progress)
     }
 }

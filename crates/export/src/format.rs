@@ -52,7 +52,9 @@ impl Format {
         let has_looks = options.slide == Some(true)
             || options.upright == Some(true)
             || options.width.is_some()
-            || options.name.is_some();
+            || options.name.is_some()
+            || options.arrow.is_some()
+            || options.caption.is_some();
         self == Format::Mp4 || (self == Format::Gif && has_looks)
     }
 

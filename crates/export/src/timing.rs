@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::{
     draw::{MOVE_SECONDS, Moment},
-    picks::{LEAD_SECONDS, TAIL_SECONDS},
+    picks::TAIL_SECONDS,
 };
 
 /// With more moves a second than frames, about this many a second are shown, each with its slide.
@@ -17,6 +17,8 @@ pub struct Timing {
     pub speed: f64,
     /// Frames a second.
     pub rate: f64,
+    /// The seconds before the first move.
+    pub lead: f64,
     /// Whether tiles slide. If not, each move takes no time.
     pub slide: bool,
 }
@@ -36,7 +38,7 @@ impl Timing {
     }
 
     pub fn seconds(&self) -> f64 {
-        LEAD_SECONDS + self.moves() as f64 / self.speed + TAIL_SECONDS
+        self.lead + self.moves() as f64 / self.speed + TAIL_SECONDS
     }
 
     pub fn frames(&self) -> usize {
@@ -45,7 +47,7 @@ impl Timing {
 
     pub fn moment(&self, frame: usize) -> Moment {
         // A frame shows the end of its time, so a move that has only one frame is seen at rest.
-        let time = (frame + 1) as f64 / self.rate - LEAD_SECONDS - 1e-9;
+        let time = (frame + 1) as f64 / self.rate - self.lead - 1e-9;
         let each = self.stride() as f64 / self.speed;
         let begun = ((time / each).ceil() as usize).min(self.moves_shown());
         let passed = (time - (begun as f64 - 1.0) * each) / each.min(MOVE_SECONDS);
@@ -63,7 +65,7 @@ mod tests {
     #[test]
     fn at_any_speed_a_clip_runs_forwards_from_its_first_board_to_its_last() {
         for speed in [0.5, 4.0, 15.0, 29.0, 30.0, 31.0, 123.4, 1e6] {
-            let clip = Timing { plies: 7..=300, speed, rate: 30.0, slide: true };
+            let clip = Timing { plies: 7..=300, speed, rate: 30.0, lead: 0.5, slide: true };
             let moments: Vec<_> = (0..clip.frames()).map(|frame| clip.moment(frame)).collect();
             assert_eq!(moments[0], Moment { ply: 7, share: 1.0 }, "{speed}");
             assert_eq!(moments.last(), Some(&Moment { ply: 300, share: 1.0 }), "{speed}");

@@ -131,6 +131,26 @@ impl TypedBoard {
     }
 }
 
+/// Asks for the lines that show why `dir` is worse than `best`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct NewLines {
+    pub cells: String,
+    /// Without it, the square that the cells fill.
+    pub size: Option<Size>,
+    #[serde(default)]
+    pub rules: Rules,
+    pub dir: Dir,
+    /// Without it, the coach's move.
+    pub best: Option<Dir>,
+}
+
+impl NewLines {
+    pub fn board(&self) -> Result<Board, Refusal> {
+        board_of(&self.cells, self.size)
+    }
+}
+
 /// One move on any board. Nothing is stored.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

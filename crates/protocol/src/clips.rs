@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use tilefold_rules::Name;
+use tilefold_rules::{Dir, Name};
 
 use crate::Refusal;
 
-/// Each format takes the options that apply to it. With `slide`, `upright`, `width` or `name`, a
-/// GIF is a clip.
+/// Each format takes the options that apply to it. With `slide`, `upright`, `width`, `name`,
+/// `arrow` or `caption`, a GIF is a clip.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ExportOptions {
@@ -28,6 +28,10 @@ pub struct ExportOptions {
     pub width: Option<usize>,
     /// Written above a clip's board.
     pub name: Option<Name>,
+    /// An arrow on a picture's board, or on the board that a clip starts with and then holds a while.
+    pub arrow: Option<Dir>,
+    /// A sentence of up to 200 characters, below the board of a picture or a clip.
+    pub caption: Option<String>,
     /// The colours of a clip, a picture or a web page.
     #[serde(default)]
     pub theme: Theme,

@@ -167,6 +167,22 @@ impl DrillMove {
     }
 }
 
+/// Where an attempt stands, and after how many moves.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct DrillPosition {
+    pub drill: Drill,
+    pub cells: String,
+    #[serde(default)]
+    pub ply: usize,
+}
+
+impl DrillPosition {
+    pub fn board(&self) -> Result<Board, Refusal> {
+        board_of(&self.cells, Some(self.drill.size))
+    }
+}
+
 /// An attempt that has ended.
 #[derive(Debug, Clone, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

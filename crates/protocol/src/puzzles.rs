@@ -28,6 +28,9 @@ pub struct Mistake {
     /// The share that each of them gives away.
     #[serde(default)]
     pub costs: BTreeMap<Dir, f64>,
+    /// Each one's points still to come, where the board is solved. These then explain the answer.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub expected: BTreeMap<Dir, f64>,
     #[serde(flatten)]
     pub goal: ChanceOf,
     pub exact: bool,

@@ -9,8 +9,8 @@ mod mistakes;
 mod puzzles;
 mod turn;
 
-pub use advice::{BoardHint, advise};
-pub use analysis::{AnalysisLine, Fingerprint, analyse, check_length, fingerprint};
+pub use advice::{BoardHint, GameHabit, advise, advise_in_drill, habit, lines};
+pub use analysis::{AnalysisLine, AnalysisQuery, Fingerprint, analyse, check_length, fingerprint};
 pub use attempts::{Attempts, MAX_DRILLS, add_older};
 pub use coach_attempts::coach_rate;
 pub use mistakes::mistakes;

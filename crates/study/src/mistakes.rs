@@ -1,10 +1,10 @@
 //! An analysis's mistakes, as candidates for puzzles.
 
-use tilefold_coach::{Analysis, Goal, Grade, Graded};
+use tilefold_coach::{Analysis, Goal, Graded};
 use tilefold_protocol::{ChanceOf, Mistake};
 use tilefold_rules::Game;
 
-/// Leaves out those that the coach only guesses at.
+/// Those with one clear answer.
 pub fn mistakes(game: &Game, analysis: &Analysis) -> Vec<Mistake> {
     let mistake = |graded: &Graded| {
         let Graded { cost, lead, exact, .. } = *graded;
@@ -24,10 +24,11 @@ pub fn mistakes(game: &Game, analysis: &Analysis) -> Vec<Mistake> {
             lead,
             chances: graded.chances.clone(),
             costs: graded.costs.clone(),
+            expected: graded.expected.clone(),
             goal,
             exact,
         })
     };
-    let poor = analysis.moves.iter().filter(|graded| graded.grade >= Grade::Mistake);
+    let poor = analysis.moves.iter().filter(|graded| graded.makes_a_puzzle());
     poor.filter_map(mistake).collect()
 }

@@ -4,13 +4,11 @@ use std::cmp::Reverse;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
+use tilefold_coach::CLEAR_LEAD;
 use tilefold_protocol::{Code, Id, Mistake, Puzzle, PuzzleAnswer, PuzzleQueue, Reason, Refusal};
 use tilefold_rules::Board;
 
 use crate::turn::Turn;
-
-/// A move is clearly best if any other gives away this share, which is graded an inaccuracy.
-const CLEAR_LEAD: f64 = 0.05;
 
 const PUZZLES_A_GAME: usize = 8;
 
@@ -51,7 +49,7 @@ impl Queued {
     }
 
     fn puzzle(&self) -> Result<Puzzle, Refusal> {
-        let (turn, Mistake { size, cells, played, best, chances, costs, .. }) =
+        let (turn, Mistake { size, cells, played, best, chances, costs, expected, .. }) =
             (self.turn(), &self.mistake);
         let board = turn.board(&Board::parse(*size, cells)?);
         let mistake = Mistake {
@@ -61,6 +59,7 @@ impl Queued {
             best: turn.dir(*best),
             chances: turn.each(chances),
             costs: turn.each(costs),
+            expected: turn.each(expected),
             ..self.mistake
         };
         Ok(Puzzle {
@@ -70,6 +69,17 @@ impl Queued {
             turned: self.round > 0,
             mistake,
         })
+    }
+
+    /// Takes the numbers of a later analysis of the same position, and says whether they differ.
+    /// When the puzzle is due stays as it was.
+    pub fn regrade(&mut self, later: &Queued) -> bool {
+        let is_new =
+            (self.id, self.game) == (later.id, later.game) && self.mistake != later.mistake;
+        if is_new {
+            self.mistake = later.mistake.clone();
+        }
+        is_new
     }
 
     /// The puzzles that sort last make room for new ones.

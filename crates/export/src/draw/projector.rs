@@ -1,12 +1,13 @@
 //! Draws any moment of a game: the board, with the score and the move number beside it.
 
 use tilefold_protocol::Theme;
-use tilefold_rules::Game;
+use tilefold_rules::{Dir, Game};
 
 use super::{
     board::BoardPainter,
     canvas::{Area, Canvas},
     colours::colour,
+    remark::{LEADING, Remark, draw_arrow},
     text::{Align, Pen, Place, thousands},
 };
 
@@ -56,17 +57,28 @@ pub struct Projector<'a> {
     ground: Canvas,
     pub(super) picture: Canvas,
     shown: Option<Moment>,
+    arrow: Option<(Moment, Dir)>,
 }
 
 impl<'a> Projector<'a> {
-    pub fn new(game: &'a Game, theme: Theme, layout: Layout, width: usize, name: &str) -> Self {
+    /// The remark's arrow is on the board at the ply that comes with it.
+    pub fn new(
+        game: &'a Game,
+        theme: Theme,
+        layout: Layout,
+        width: usize,
+        name: &str,
+        (remark, ply): (&Remark, usize),
+    ) -> Self {
+        let caption_size = if matches!(layout, Layout::Film | Layout::Still) { 14.0 } else { 27.0 };
+        let caption_height = LEADING * caption_size * remark.lines.len() as f32;
         let size = game.setup().size;
         let flatness = f32::min(1.0, (size.rows() as f32 + 0.1) / (size.cols() as f32 + 0.1));
         let (measured_for, room) = match layout {
             Layout::Film | Layout::Still => {
                 (Layout::FILM_WIDTH, [20.0, 50.0, 330.0, 330.0 * flatness])
             }
-            Layout::Square => (720, [65.0, 106.0, 590.0, 590.0]),
+            Layout::Square => (720, [65.0, 106.0, 590.0, 590.0 - caption_height]),
             Layout::Upright => (720, [30.0, 350.0, 660.0, 660.0]),
         };
         let unit = width as f32 / measured_for as f32;
@@ -96,7 +108,7 @@ impl<'a> Projector<'a> {
             ),
         };
         let height = match layout {
-            Layout::Film | Layout::Still => (y + down + 20.0 * unit) as usize,
+            Layout::Film | Layout::Still => (y + down + (20.0 + caption_height) * unit) as usize,
             _ => layout.clip_height(width),
         };
         let (mut ground, mut pen) =
@@ -108,8 +120,14 @@ impl<'a> Projector<'a> {
         if let Some(place) = name_place {
             pen.write(&mut ground, name, place, colour(theme, "--accent"));
         }
-        let picture = ground.clone();
-        Projector { game, theme, board, pen, score, counter, ground, picture, shown: None }
+        let below_board = (board.area.y + board.area.height) / unit + 0.5 * caption_size;
+        let top = if layout == Layout::Upright { 1110.0 - spare } else { below_board };
+        let middle = measured_for as f32 / 2.0;
+        let caption =
+            place(Align::Centre, [middle, top + caption_size, caption_size, 1.86 * middle]);
+        remark.write(&mut pen, &mut ground, theme, caption);
+        let (picture, arrow) = (ground.clone(), remark.arrow.map(|dir| (Moment::after(ply), dir)));
+        Projector { game, theme, board, pen, score, counter, ground, picture, shown: None, arrow }
     }
 
     pub fn show(&mut self, moment @ Moment { ply, share }: Moment) -> &Canvas {
@@ -125,6 +143,9 @@ impl<'a> Projector<'a> {
         match (share < 1.0).then(|| game.walk(ply - 1).next()).flatten() {
             Some((_, step)) => self.board.draw_move(picture, &position.cells, &step, share),
             None => self.board.draw_tiles(picture, &position.cells),
+        }
+        if let Some((_, dir)) = self.arrow.filter(|&(at, _)| at == moment) {
+            draw_arrow(picture, theme, self.board.area, dir);
         }
         picture
     }

@@ -6,17 +6,18 @@ use std::{
 };
 
 use axum::{
+    Json,
     body::Body,
     http::header,
     response::{IntoResponse, Response},
 };
 use tilefold_protocol::{Code, Id};
 use tilefold_service::Player;
-use tilefold_study::AnalysisLine;
+use tilefold_study::{AnalysisLine, AnalysisQuery, GameHabit};
 
 use crate::{
     app::Shared,
-    extract::{PathId, Viewer},
+    extract::{PathId, Query, Viewer},
     permits::Caller,
     refused::Answer,
     stream,
@@ -60,6 +61,7 @@ pub async fn analyse(
     caller: Caller,
     PathId(id): PathId,
     Viewer(viewer): Viewer,
+    Query(query): Query<AnalysisQuery>,
 ) -> Answer<Response> {
     if let Some(line) = stored_line(&app, caller, id, viewer.as_ref()).await? {
         return Ok((LINES, line).into_response());
@@ -73,10 +75,21 @@ pub async fn analyse(
             Ok(()) => ControlFlow::Continue(()),
             Err(_) => ControlFlow::Break(()),
         };
-        let analysis = app.service.analyses.run(job, say).ok_or(io::ErrorKind::BrokenPipe)?;
+        let analysis =
+            app.service.analyses.run(job, query, say).ok_or(io::ErrorKind::BrokenPipe)?;
         write(out, AnalysisLine::Done(&analysis))
     });
     Ok((LINES, body).into_response())
+}
+
+pub async fn habit(
+    app: Shared,
+    caller: Caller,
+    PathId(id): PathId,
+    Viewer(viewer): Viewer,
+) -> Answer<Json<GameHabit>> {
+    let _permit = app.pools.downloads.take(caller)?;
+    Ok(Json(app.service.analyses.habit(id, viewer.as_ref()).await?))
 }
 
 fn write(out: &mut dyn Write, line: AnalysisLine) -> io::Result<()> {

@@ -5,8 +5,8 @@ use std::{panic::AssertUnwindSafe, time::Duration};
 use axum::Json;
 use futures_util::FutureExt;
 use tilefold_client::{Bot, Live, PACES};
-use tilefold_coach::{DEFAULT_DEPTH, Wait};
-use tilefold_protocol::{Code, NewAdvice, NewBot, NewGame, Reason};
+use tilefold_coach::{DEFAULT_DEPTH, ShownLines, Wait};
+use tilefold_protocol::{Code, DrillPosition, NewAdvice, NewBot, NewGame, NewLines, Reason};
 use tilefold_rules::{Board, Rules};
 use tilefold_study::BoardHint;
 
@@ -41,6 +41,25 @@ pub async fn advice(
 ) -> Answer<Json<BoardHint>> {
     let board = position.board()?;
     advise(position.rules, board, position.held, app.pools.downloads.take(caller)?).await
+}
+
+pub async fn drill_advice(
+    app: Shared,
+    caller: Caller,
+    JsonBody(position): JsonBody<DrillPosition>,
+) -> Answer<Json<BoardHint>> {
+    let permit = app.pools.downloads.take(caller)?;
+    let advise = move || tilefold_study::advise_in_drill(&position, Wait::BRIEFLY);
+    Ok(Json(blocking(move || (advise(), permit).0).await??))
+}
+
+pub async fn lines(
+    app: Shared,
+    caller: Caller,
+    JsonBody(new): JsonBody<NewLines>,
+) -> Answer<Json<ShownLines>> {
+    let permit = app.pools.downloads.take(caller)?;
+    Ok(Json(blocking(move || (tilefold_study::lines(&new, Wait::BRIEFLY), permit).0).await??))
 }
 
 async fn advise(

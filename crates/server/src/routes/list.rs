@@ -56,6 +56,7 @@ routes! {
     post "/api/games/{id}/hint" coach::hint, "Take a hint";
     get "/api/games/{id}/standing" games::rank, "Rank a game";
     post "/api/advice" coach::advice, "Get a hint for any board";
+    post "/api/advice/lines" coach::lines, "Show how a move goes wrong, and the better one";
     post "/api/bots" coach::bot, "Start a bot";
     get "/api/lobby" games::lobby, "List public games";
     get "/api/channels/{id}" games::channel, "Find a player's game";
@@ -71,6 +72,7 @@ routes! {
         |it| it.response::<200, Json<MoveNote>>().response::<409, Json<NoteConflict>>();
     post "/api/games/{id}/analysis" analysis::analyse, "Grade each move",
         gives::<tilefold_study::AnalysisLine>("application/x-ndjson");
+    get "/api/games/{id}/habit" analysis::habit, "Name a habit that a lost game shows";
     get "/api/games/{id}/analysis/stored" analysis::stored, "Read the stored analysis",
         gives::<Analysis>("application/json");
     get "/api/games/{id}/replay.{extension}" replays::export, "Export a game", gives::<Value>("*/*");
@@ -105,6 +107,7 @@ routes! {
     post "/api/moves" study::play, "Make a move on any board";
     get "/api/drills" study::drills, "List the drills that I tried";
     post "/api/drills/moves" study::play_drill, "Move in a drill";
+    post "/api/drills/advice" coach::drill_advice, "Get a hint by a drill's own goal";
     post "/api/drills/coach" study::coach_rate, "Let the coach try";
     post "/api/drills/attempts" study::count_attempt, "Count an attempt at a drill";
     delete "/api/drills/{id}" study::forget_drill, "Forget my attempts at a drill";

@@ -9,7 +9,10 @@ use tilefold_live::{Act, Live, Player, Result, offload};
 use tilefold_protocol::Id;
 use tilefold_rules::Game;
 use tilefold_store::{Parent, Place, RawRecord, Record, Update};
-use tilefold_study::{AnalysisLine, Fingerprint, analyse, check_length, fingerprint, mistakes};
+use tilefold_study::{
+    AnalysisLine, AnalysisQuery, Fingerprint, GameHabit, analyse, check_length, fingerprint, habit,
+    mistakes,
+};
 use tokio::runtime::Handle;
 
 use super::puzzles::Puzzles;
@@ -100,14 +103,23 @@ impl Analyses {
         Ok(Job { id, game, player: viewer.filter(|_| is_owner).cloned() })
     }
 
+    /// Only a lost game has one, so this gives no help in play, and never counts as a hint.
+    pub async fn habit(&self, id: Id, viewer: Option<&Player>) -> Result<GameHabit> {
+        self.live.rooms.get(id).await?.lock().access(viewer).require(Act::Analyse)?;
+        let game = self.games.replay(id, viewer).await?.game;
+        Ok(offload(100 * game.ply(), move || habit(&game)).await)
+    }
+
     /// It takes up to minutes, so call it on a blocking thread. `None` if `say` has stopped it.
+    /// A provisional analysis is not kept.
     pub fn run(
         &self,
         Job { id, game, player }: Job,
+        query: AnalysisQuery,
         say: impl FnMut(AnalysisLine) -> ControlFlow<()>,
     ) -> Option<Analysis> {
-        let analysis = analyse(&game, say)?;
-        if let Some(player) = player
+        let analysis = analyse(&game, query, say)?;
+        if let Some(player) = player.filter(|_| !analysis.provisional)
             && let Err(why) = Handle::current().block_on(self.keep(id, &player, &game, &analysis))
         {
             // The analysis is answered all the same.

@@ -64,8 +64,8 @@ impl Puzzles {
         Ok((puzzles, left_out))
     }
 
-    /// Makes puzzles from the mistakes in a player's game. A position that is a puzzle already stays
-    /// as it is.
+    /// Makes puzzles from the mistakes in a player's game. A position that is a puzzle already only
+    /// gets its new numbers.
     pub async fn add(&self, game: Id, player: &Player, mistakes: Vec<Mistake>) -> Result<()> {
         let (owner, Ok(head)) = self.live.rooms.head(game).await? else { return Ok(()) };
         if !Access::new(&head, owner, Some(player)).may(Act::Learn) {
@@ -75,6 +75,11 @@ impl Puzzles {
         let plan = || async {
             let (mut puzzles, left_out) = self.read(player).await?;
             let mut known = std::mem::take(&mut puzzles.items);
+            for (place, stored) in &mut known {
+                if chosen.iter().any(|later| stored.0.regrade(later)) {
+                    puzzles.update.set(place, Some(stored));
+                }
+            }
             let is_new = |new: &&Queued| known.iter().all(|(_, stored)| stored.0.id != new.id);
             let new = Vec::from_iter(chosen.iter().filter(is_new));
             known.sort_by_key(|(_, StoredPuzzle(it))| it.keeping_order());
