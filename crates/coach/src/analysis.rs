@@ -68,6 +68,7 @@ pub struct Graded {
     pub close: bool,
     /// What is wrong with the move, if it is worse than good. A draft has none.
     #[serde(flatten)]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::why::OptionalWhy"))]
     pub why: Option<Why>,
 }
 

@@ -5,9 +5,13 @@
 //! [fitted](crate::calibration) to games that the coach played out. The other terms are the same for
 //! all moves of a position, so the chances have the order of the risks.
 
-use tilefold_rules::{Board, Dir};
+use tilefold_rules::{Board, Dir, Rules};
 
-use crate::{formation::LARGE, shape, stake, values::Values};
+use crate::{
+    formation::LARGE,
+    shape, stake,
+    values::{Values, highest},
+};
 
 pub const TERMS: usize = 12;
 
@@ -15,6 +19,10 @@ const FOUR_BY_FOUR: [f64; TERMS] =
     [-5.35, 0.908, 1.582, -0.598, 0.518, 0.029, 0.144, 0.518, -0.075, 0.066, -0.332, 0.405];
 const THREE_BY_FOUR: [f64; TERMS] =
     [-7.395, 1.426, 1.908, -1.399, 0.933, 0.006, 0.289, 1.368, -0.263, 0.148, -0.636, 0.941];
+
+/// In a formation that the network has seldom seen, this share of the gap between two moves is put
+/// down to its error, up to this much. Players who keep such formations are often right where it objects.
+const DOUBT: (f64, f64) = (0.65, 0.13);
 
 /// What the regression knows of a position and its tile.
 pub struct Journey {
@@ -30,6 +38,8 @@ pub struct Journey {
     top: f64,
     tile: f64,
     weights: &'static [f64; TERMS],
+    /// Whether the large tiles are a chain from a corner, of a size that the network has trained on.
+    is_familiar: bool,
 }
 
 pub fn logistic(log_odds: f64) -> f64 {
@@ -49,7 +59,9 @@ impl Journey {
         let eve = stake::tiles(board).sum::<u64>() + lacking.saturating_sub(2);
         let large =
             Vec::from_iter(shape::chain(board).into_iter().filter(|&it| it >= LARGE - less));
-        let unlinked = large.windows(2).filter(|pair| !shape::are_linked(board, pair[0], pair[1]));
+        let unlinked =
+            large.windows(2).filter(|pair| !shape::are_linked(board, pair[0], pair[1])).count();
+        let is_tidy = unlinked == 0 && shape::corner(board).is_some();
         // No game that it was fitted to had a larger tile, or more large ones.
         let exponent = |exponent: u8| f64::from(exponent.min(15 - 2 * less));
         Journey {
@@ -57,10 +69,11 @@ impl Journey {
             is_in_reach: f64::from(lacking == 0),
             crowd: f64::from((eve >> (6 - less)).count_ones()),
             large: large.len().min(if is_small { 5 } else { 7 }) as f64,
-            unlinked: unlinked.count() as f64,
+            unlinked: unlinked as f64,
             top: exponent(board.top()) - 11.0,
             tile: exponent(tile.ilog2() as u8) - 9.0,
             weights: if is_small { &THREE_BY_FOUR } else { &FOUR_BY_FOUR },
+            is_familiar: large.is_empty() || (is_tidy && board.top() < 15),
         }
     }
 
@@ -91,10 +104,16 @@ impl Journey {
 /// Each move's chance of making `tile`, from its value to the network.
 pub fn chances(board: &Board, tile: u64, values: Values) -> Values {
     let journey = Journey::new(board, tile);
+    let best = journey.chance(1.0 - highest(values));
     Dir::ALL.map(|dir| {
         let (after, value) = (shape::slid(board, dir)?, values[dir as usize]?);
-        let survives = 1.0 - shape::sudden_loss(tilefold_rules::Rules::Classic, &after);
+        let survives = 1.0 - shape::sudden_loss(Rules::Classic, &after);
         let is_made = stake::is_made(board, &after, tile);
-        Some(if is_made { 1.0 } else { journey.chance(1.0 - value).min(survives) })
+        let chance = journey.chance(1.0 - value);
+        let doubt =
+            if journey.is_familiar { 0.0 } else { (DOUBT.0 * (best - chance)).min(DOUBT.1) };
+        // A loss to the next tile is in no doubt.
+        let chance = (chance + doubt).min(chance.max(best * survives));
+        Some(if is_made { 1.0 } else { chance.min(survives) })
     })
 }

@@ -32,6 +32,7 @@ pub struct Outlook {
     pub exact: bool,
     /// What speaks for the best move, or against a worse one. Another move that is as good has none.
     #[serde(flatten)]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::why::OptionalWhy"))]
     pub why: Option<Why>,
 }
 
@@ -97,6 +98,11 @@ pub fn hint_towards(rules: Rules, board: &Board, goal: Goal, wait: Wait) -> Resu
     let is_survival = matches!(goal, Goal::Survive { .. });
     let solved = if is_survival { Solved::No } else { solved(rules, board, wait) };
     explain(rules, board, solved, Some(goal))
+}
+
+/// What is wrong with `played`, which gives away `cost` against `best`.
+pub fn fault(rules: Rules, board: &Board, played: Dir, best: Dir, cost: f64) -> Why {
+    Reasons::new(rules, board).fault(played, best, cost)
 }
 
 impl Endgame {

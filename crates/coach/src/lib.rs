@@ -50,7 +50,7 @@ pub use assessment::Goal;
 pub use calibration::fit_estimates;
 pub use grading::Grade;
 pub use habit::{Habit, HabitDrill, HabitName, TileGoal, habit};
-pub use hint::{Hint, Outlook, best_move, hint, hint_towards};
+pub use hint::{Hint, Outlook, best_move, fault, hint, hint_towards};
 pub use lines::{Killer, LineEnd, ShownLine, ShownLines, ShownMove, lines};
 pub use memory::set_memory_account;
 pub use rival::Rival;

@@ -117,6 +117,24 @@ pub enum Why {
     BestAhead,
 }
 
+/// The schema of an optional [`Why`], from which the page's types can be made.
+#[cfg(feature = "schema")]
+pub struct OptionalWhy;
+
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for OptionalWhy {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "OptionalWhy".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"type": "object", "properties": {
+            "reason": {"type": "string", "description": "One of a hint's reasons."},
+            "params": {"type": "object", "additionalProperties": true},
+        }})
+    }
+}
+
 impl Why {
     /// In English, for a board of this size.
     pub fn sentence(self, size: Size) -> impl fmt::Display {

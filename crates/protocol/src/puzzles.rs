@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use tilefold_rules::{Dir, Rules, Size};
 
 use crate::Id;
@@ -56,6 +57,10 @@ pub struct Puzzle {
     pub turned: bool,
     #[serde(flatten)]
     pub mistake: Mistake,
+    /// What is wrong with the move that was played, as in a hint.
+    pub reason: String,
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub params: Map<String, Value>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -70,6 +75,27 @@ pub struct PuzzleQueue {
     pub next_at: Option<Timestamp>,
     /// Those that will not.
     pub solved: usize,
+    /// The game that was analysed last, if it gave no puzzle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "GameWithoutPuzzle"))]
+    pub no_puzzle: Option<GameWithoutPuzzle>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct GameWithoutPuzzle {
+    pub game: Id,
+    pub why: WhyNoPuzzle,
+}
+
+/// As an analysis says it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum WhyNoPuzzle {
+    NoMistakes,
+    NoClearAnswer,
+    Guess,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

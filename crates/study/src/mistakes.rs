@@ -1,8 +1,16 @@
 //! An analysis's mistakes, as candidates for puzzles.
 
-use tilefold_coach::{Analysis, Goal, Graded};
-use tilefold_protocol::{ChanceOf, Mistake};
+use tilefold_coach::{Analysis, Goal, Graded, NoPuzzle};
+use tilefold_protocol::{ChanceOf, Mistake, WhyNoPuzzle};
 use tilefold_rules::Game;
+
+pub fn why_no_puzzle(analysis: &Analysis) -> Option<WhyNoPuzzle> {
+    Some(match analysis.no_puzzle? {
+        NoPuzzle::NoMistakes => WhyNoPuzzle::NoMistakes,
+        NoPuzzle::NoClearAnswer => WhyNoPuzzle::NoClearAnswer,
+        NoPuzzle::Guess => WhyNoPuzzle::Guess,
+    })
+}
 
 /// Those with one clear answer.
 pub fn mistakes(game: &Game, analysis: &Analysis) -> Vec<Mistake> {

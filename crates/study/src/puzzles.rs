@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
-use tilefold_coach::CLEAR_LEAD;
+use tilefold_coach::{CLEAR_LEAD, fault};
 use tilefold_protocol::{Code, Id, Mistake, Puzzle, PuzzleAnswer, PuzzleQueue, Reason, Refusal};
 use tilefold_rules::Board;
 
@@ -62,7 +62,11 @@ impl Queued {
             expected: turn.each(expected),
             ..self.mistake
         };
+        let why = fault(mistake.rules, &board, mistake.played, mistake.best, mistake.cost);
+        let why = serde_json::to_value(why).expect("a reason is plain data");
         Ok(Puzzle {
+            reason: why["reason"].as_str().unwrap_or_default().into(),
+            params: why["params"].as_object().cloned().unwrap_or_default(),
             id: self.id,
             game: self.game,
             round: self.round,
@@ -145,5 +149,6 @@ pub fn queue<'a>(
         waiting: waiting.len(),
         next_at: waiting.iter().filter_map(|one| one.due).min(),
         solved: all.len() - due.len() - waiting.len(),
+        no_puzzle: None,
     })
 }

@@ -11,7 +11,7 @@ use tilefold_rules::Game;
 use tilefold_store::{Parent, Place, RawRecord, Record, Update};
 use tilefold_study::{
     AnalysisLine, AnalysisQuery, Fingerprint, GameHabit, analyse, check_length, fingerprint, habit,
-    mistakes,
+    mistakes, why_no_puzzle,
 };
 use tokio::runtime::Handle;
 
@@ -131,6 +131,7 @@ impl Analyses {
     /// The puzzles come first: once the analysis is stored, it is not made again.
     async fn keep(&self, id: Id, player: &Player, game: &Game, analysis: &Analysis) -> Result<()> {
         self.puzzles.add(id, player, mistakes(game, analysis)).await?;
+        self.puzzles.note_analysis(id, player, why_no_puzzle(analysis)).await?;
         let json = serde_json::to_vec(analysis).expect("an analysis is plain data");
         let compressed_json = compress_to_vec_zlib(&json, 6);
         let mut update = Update::default();

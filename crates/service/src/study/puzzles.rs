@@ -6,8 +6,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_with::{As, json::JsonString};
 use tilefold_live::{Access, Act, Live, Player, Result};
-use tilefold_protocol::{Id, Mistake, PuzzleAnswer, PuzzleAnswered, PuzzleQueue};
-use tilefold_store::{Place, Record};
+use tilefold_protocol::{
+    GameWithoutPuzzle, Id, Mistake, PuzzleAnswer, PuzzleAnswered, PuzzleQueue, WhyNoPuzzle,
+};
+use tilefold_store::{Parent, Place, Record, Update};
 use tilefold_study::{MAX_PUZZLES, Queued, no_such_puzzle, puzzles_of};
 
 use super::records::Collection;
@@ -21,6 +23,18 @@ struct StoredPuzzle(#[serde(with = "As::<JsonString>")] Queued);
 
 impl Record for StoredPuzzle {
     const PREFIX: &str = "puzzle ";
+}
+
+/// The game that the player analysed last, if it gave no puzzle.
+#[derive(Serialize, Deserialize)]
+struct NoPuzzle(GameWithoutPuzzle);
+
+impl Record for NoPuzzle {
+    const PREFIX: &str = "no puzzle";
+}
+
+fn no_puzzle(player: &Player) -> Place<NoPuzzle> {
+    Place::only(Parent::Group(player.id.study()))
 }
 
 fn queue(puzzles: &Collection<StoredPuzzle>, now: Timestamp) -> Result<PuzzleQueue> {
@@ -95,8 +109,27 @@ impl Puzzles {
         self.live.transact(plan).await.map(drop)
     }
 
+    /// Keeps why the game that has just been analysed gave no puzzle, if it gave none.
+    pub async fn note_analysis(
+        &self,
+        game: Id,
+        player: &Player,
+        why: Option<WhyNoPuzzle>,
+    ) -> Result<()> {
+        let (place, mut update) = (no_puzzle(player), Update::default());
+        update.set(&place, why.map(|why| NoPuzzle(GameWithoutPuzzle { game, why })).as_ref());
+        self.live.commit(update).await.map(drop)
+    }
+
     pub async fn queue(&self, player: &Player) -> Result<PuzzleQueue> {
-        queue(&self.read(player).await?.0, self.config.now())
+        let queue = queue(&self.read(player).await?.0, self.config.now())?;
+        let mut last = self.live.store.read(no_puzzle(player)).await?.value.map(|it| it.0);
+        if let Some(GameWithoutPuzzle { game, .. }) = last
+            && self.indexes.of(player).await?.index.get(game).is_none()
+        {
+            last = None;
+        }
+        Ok(PuzzleQueue { no_puzzle: last, ..queue })
     }
 
     /// Each round of a puzzle counts once.
