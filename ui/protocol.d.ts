@@ -30,6 +30,7 @@ export type AnyBody =
   | DrillMove
   | DrillMoveResult
   | DrillOutcome
+  | DrillPosition
   | DrillRate
   | EarlierKeys
   | Ending
@@ -38,20 +39,27 @@ export type AnyBody =
   | FoundNote
   | Frame
   | GameEdit
+  | GameHabit
   | GameInfo1
   | GameList
   | GameLog1
   | GameRank
   | GameWithLog
+  | GameWithoutPuzzle
   | Goal
   | Grade
   | Graded
+  | Habit
+  | HabitDrill
+  | HabitName
   | Health
   | Id
   | Imported
   | KeptKey
   | Key
+  | Killer
   | KindCount
+  | LineEnd
   | LobbyGame
   | Me
   | Method
@@ -68,9 +76,11 @@ export type AnyBody =
   | NewEntry
   | NewFork
   | NewGame
+  | NewLines
   | NewMove
   | NewRace
   | NewRaceBot
+  | NoPuzzle
   | NoteConflict
   | NoteEdit
   | NoteList
@@ -108,6 +118,9 @@ export type AnyBody =
   | ServerMessage
   | Share
   | ShareSwitch
+  | ShownLine
+  | ShownLines
+  | ShownMove
   | Size
   | Spawn
   | Split
@@ -116,9 +129,11 @@ export type AnyBody =
   | Step
   | Strength
   | Stretch
+  | TileGoal
   | Timeline
   | ToBeat
-  | TypedBoard;
+  | TypedBoard
+  | WhyNoPuzzle;
 /**
  * What a command asks for, apart from its number. Servers that share a store pass these on.
  */
@@ -135,6 +150,15 @@ export type Action =
  * A move: left, up, right or down.
  */
 export type Dir = "L" | "U" | "R" | "D";
+/**
+ * A rule set.
+ */
+export type Rules = "classic" | "sprint" | "double";
+/**
+ * Rows by columns, such as 4x4.
+ */
+export type Size = string;
+export type HabitName = "corner" | "three_directions" | "full_row" | "chain" | "look_ahead";
 export type Method = "exact" | "network" | "search";
 /**
  * A graded move, with what the coach saw in the position before it.
@@ -151,11 +175,15 @@ export type Graded = {
     U?: number;
   };
   /**
-   * The share that the move gave away, from 0 to 1.
+   * Whether the moves hardly differ.
+   */
+  close: boolean;
+  /**
+   * The best move's chance, less this move's. On a solved board, the share of the points that it gave away.
    */
   cost: number;
   /**
-   * The share that each legal move would give away.
+   * What each legal move would cost.
    */
   costs: {
     D?: number;
@@ -164,27 +192,43 @@ export type Graded = {
     U?: number;
   };
   /**
-   * How likely the position is to be lost soon, even with the best play.
+   * The chance of failing the goal, even after the best move.
    */
   danger: number;
   /**
    * Whether the grade comes from perfect play.
    */
   exact: boolean;
+  /**
+   * Each legal move's points still to come, only where the board is solved.
+   */
+  expected?: {
+    D?: number;
+    L?: number;
+    R?: number;
+    U?: number;
+  };
   grade: Grade;
   /**
-   * The share that the second best move would give away; 0 if there is only one move.
+   * What the second best move would cost; 0 if there is only one move.
    */
   lead: number;
   /**
    * Points given away, only where the board is solved.
    */
   lost?: number;
+  params?: {
+    [k: string]: unknown;
+  };
   played: Dir;
   /**
    * The move's number, from 1.
    */
   ply: number;
+  /**
+   * One of a hint's reasons.
+   */
+  reason?: string;
 } & Graded1;
 export type Grade = "best" | "good" | "inaccuracy" | "mistake" | "blunder";
 export type Graded1 =
@@ -199,54 +243,25 @@ export type Graded1 =
   | {
       goal: "guess";
     };
+/**
+ * Why a game gives no puzzle.
+ */
+export type NoPuzzle = "no_mistakes" | "no_clear_answer" | "guess";
 export type AnalysisLine =
   | {
       done: number;
       draft?: Analysis1;
+      /**
+       * The moves that have just been graded, if the request had `from`.
+       */
+      moves?: Graded[];
       total: number;
     }
   | Analysis;
 /**
  * What the moves' chances are chances of.
  */
-export type BoardHint = {
-  best: Dir;
-  /**
-   * The board that the advice is for, since the player may have moved on meanwhile.
-   */
-  cells: string;
-  /**
-   * Whether the best move, and the numbers that it was chosen by, are those of perfect play.
-   */
-  exact: boolean;
-  /**
-   * The points still to come under perfect play. Only the exact method knows them.
-   */
-  expected?: number;
-  /**
-   * The cells whose tiles an exact endgame holds, counted row by row from 0.
-   */
-  held: number[];
-  method: Method;
-  /**
-   * An entry for each legal direction.
-   */
-  moves: {
-    D?: Outlook;
-    L?: Outlook;
-    R?: Outlook;
-    U?: Outlook;
-  };
-  /**
-   * How far that has got, from 0 to 1.
-   */
-  progress?: number;
-  /**
-   * Whether a table is being solved, so that asking again may give a better answer.
-   */
-  solving: boolean;
-} & BoardHint1;
-export type BoardHint1 =
+export type BoardHint = (
   | {
       goal: "tile";
       tile: number;
@@ -257,7 +272,200 @@ export type BoardHint1 =
     }
   | {
       goal: "guess";
+    }
+) &
+  (
+    | {
+        reason: "ends_game";
+      }
+    | {
+        params: {
+          cell: number;
+          tile: number;
+        };
+        reason: "loses_to_tile";
+      }
+    | {
+        params: {
+          percent: number;
+        };
+        reason: "may_end_game";
+      }
+    | {
+        params: {
+          tile: number;
+        };
+        reason: "leaves_corner";
+      }
+    | {
+        params: {
+          dir: Dir;
+          percent: number;
+          tile: number;
+        };
+        reason: "forces_move";
+      }
+    | {
+        params: {
+          next: number;
+          tile: number;
+        };
+        reason: "breaks_chain";
+      }
+    | {
+        params: {
+          tile: number;
+        };
+        reason: "shifts_tile";
+      }
+    | {
+        params: {
+          tile: number;
+        };
+        reason: "misses_corner";
+      }
+    | {
+        params: {
+          tile: number;
+        };
+        reason: "opens_row";
+      }
+    | {
+        params: {
+          tile: number;
+        };
+        reason: "misses_merge";
+      }
+    | {
+        params: {
+          best: number;
+          moves: number;
+          percent: number;
+        };
+        reason: "loses_soon";
+      }
+    | {
+        params: {
+          tile: number;
+        };
+        reason: "parts_pair";
+      }
+    | {
+        params: {
+          best: number;
+          empty: number;
+        };
+        reason: "less_room";
+      }
+    | {
+        reason: "worse_ahead";
+      }
+    | {
+        reason: "only_move";
+      }
+    | {
+        reason: "only_safe";
+      }
+    | {
+        params: {
+          moves: number;
+          next: number;
+          percent: number;
+        };
+        reason: "safest";
+      }
+    | {
+        params: {
+          tile: number;
+        };
+        reason: "merges";
+      }
+    | {
+        params: {
+          tile: number;
+        };
+        reason: "to_corner";
+      }
+    | {
+        params: {
+          tile: number;
+        };
+        reason: "keeps_corner";
+      }
+    | {
+        params: {
+          dir: Dir;
+        };
+        reason: "keeps_moves";
+      }
+    | {
+        params: {
+          tile: number;
+        };
+        reason: "keeps_tile";
+      }
+    | {
+        params: {
+          tile: number;
+        };
+        reason: "locks_row";
+      }
+    | {
+        params: {
+          tile: number;
+        };
+        reason: "lines_up";
+      }
+    | {
+        params: {
+          empty: number;
+        };
+        reason: "most_room";
+      }
+    | {
+        reason: "best_ahead";
+      }
+  ) & {
+    best: Dir;
+    /**
+     * The board that the advice is for, since the player may have moved on meanwhile.
+     */
+    cells: string;
+    /**
+     * Whether the moves hardly differ.
+     */
+    close: boolean;
+    /**
+     * Whether the best move, and the numbers that it was chosen by, are those of perfect play.
+     */
+    exact: boolean;
+    /**
+     * The points still to come under perfect play. Only the exact method knows them.
+     */
+    expected?: number;
+    /**
+     * The cells whose tiles an exact endgame holds, counted row by row from 0.
+     */
+    held: number[];
+    method: Method;
+    /**
+     * An entry for each legal direction.
+     */
+    moves: {
+      D?: Outlook;
+      L?: Outlook;
+      R?: Outlook;
+      U?: Outlook;
     };
+    /**
+     * How far that has got, from 0 to 1.
+     */
+    progress?: number;
+    /**
+     * Whether a table is being solved, so that asking again may give a better answer.
+     */
+    solving: boolean;
+  };
 /**
  * Names a game or a channel: 20 letters and digits.
  */
@@ -471,14 +679,6 @@ export type Name = string;
  */
 export type Origin = "standard" | "chosen_seed" | "fork" | "imported" | "bot";
 /**
- * A rule set.
- */
-export type Rules = "classic" | "sprint" | "double";
-/**
- * Rows by columns, such as 4x4.
- */
-export type Size = string;
-/**
  * Without one, the most points at game over win.
  */
 export type Goal =
@@ -516,9 +716,14 @@ export type DrillGoal =
  */
 export type DrillOutcome = "success" | "stuck" | "unheld" | "outgrown";
 /**
+ * As an analysis says it.
+ */
+export type WhyNoPuzzle = "no_mistakes" | "no_clear_answer" | "guess";
+/**
  * A player's secret, of 16 to 128 characters.
  */
 export type Key = string;
+export type LineEnd = ("lost" | "open") | "made";
 /**
  * A position in which the player missed the one good move.
  */
@@ -551,14 +756,30 @@ export type Puzzle = {
     U?: number;
   };
   exact: boolean;
+  /**
+   * Each one's points still to come, where the board is solved. These then explain the answer.
+   */
+  expected?: {
+    D?: number;
+    L?: number;
+    R?: number;
+    U?: number;
+  };
   game: Id;
   id: Id;
   lead: number;
+  params?: {
+    [k: string]: unknown;
+  };
   played: Dir;
   /**
    * The move's number in its game, from 1.
    */
   ply: number;
+  /**
+   * What is wrong with the move that was played, as in a hint.
+   */
+  reason: string;
   /**
    * How often it has been answered.
    */
@@ -657,14 +878,57 @@ export interface Analysis {
     mistake?: number;
   };
   /**
+   * The one habit to change, if the game is lost and shows one.
+   */
+  habit?: Habit | null;
+  /**
    * `None` if there are no moves.
    */
   method: Method | null;
   moves: Graded[];
+  no_puzzle?: NoPuzzle | null;
+  /**
+   * Whether there was no memory for some table, so that another try may grade better.
+   */
+  provisional: boolean;
   /**
    * The worst move that the game never recovered from; or, if it is not lost, the worst of all.
    */
   turning_point: number | null;
+}
+export interface Habit {
+  /**
+   * A move: left, up, right or down.
+   */
+  better: "L" | "U" | "R" | "D";
+  cells: string;
+  drill: HabitDrill;
+  name: HabitName;
+  played: Dir;
+  /**
+   * The moment: a move's number from 1, and the board before it.
+   */
+  ply: number;
+  /**
+   * The largest tile at the moment.
+   */
+  tile: number;
+  /**
+   * How many moves showed the habit.
+   */
+  times: number;
+}
+/**
+ * A drill from the moment's board, as the routes of drills take it.
+ */
+export interface HabitDrill {
+  cells: string;
+  goal: TileGoal;
+  rules: Rules;
+  size: Size;
+}
+export interface TileGoal {
+  tile: number;
 }
 /**
  * Every move of a game, graded.
@@ -691,10 +955,19 @@ export interface Analysis1 {
     mistake?: number;
   };
   /**
+   * The one habit to change, if the game is lost and shows one.
+   */
+  habit?: Habit | null;
+  /**
    * `None` if there are no moves.
    */
   method: Method | null;
   moves: Graded[];
+  no_puzzle?: NoPuzzle | null;
+  /**
+   * Whether there was no memory for some table, so that another try may grade better.
+   */
+  provisional: boolean;
   /**
    * The worst move that the game never recovered from; or, if it is not lost, the worst of all.
    */
@@ -713,7 +986,7 @@ export interface Outlook {
    */
   chance?: number | null;
   /**
-   * The share that playing it would give away, from 0 to 1.
+   * The best move's chance, less this move's. On a solved board, the share of the points that it gives away.
    */
   cost: number;
   /**
@@ -728,6 +1001,13 @@ export interface Outlook {
    * The grade that playing it would get.
    */
   grade: "best" | "good" | "inaccuracy" | "mistake" | "blunder";
+  params?: {
+    [k: string]: unknown;
+  };
+  /**
+   * One of a hint's reasons.
+   */
+  reason?: string;
 }
 /**
  * What has changed in a live race since the last message.
@@ -1284,6 +1564,34 @@ export interface Step {
   paths: [number, number][];
   spawns: Spawn[];
 }
+/**
+ * Where an attempt stands, and after how many moves.
+ */
+export interface DrillPosition {
+  cells: string;
+  drill: {
+    cells: string;
+    goal:
+      | {
+          held: number[];
+        }
+      | {
+          tile: number;
+        }
+      | {
+          moves: number;
+        };
+    /**
+     * A rule set.
+     */
+    rules?: "classic" | "sprint" | "double";
+    /**
+     * Rows by columns, such as 4x4.
+     */
+    size?: string;
+  };
+  ply?: number;
+}
 export interface DrillRate {
   attempts: number;
   successes: number;
@@ -1390,6 +1698,12 @@ export interface GameEdit {
    * An empty one removes it.
    */
   title?: string | null;
+}
+export interface GameHabit {
+  /**
+   * `None` unless the game is lost, and shows a habit.
+   */
+  habit: Habit | null;
 }
 /**
  * A game at one ply.
@@ -1512,6 +1826,10 @@ export interface GameWithLog {
   game: GameInfo1;
   log: GameLog1;
 }
+export interface GameWithoutPuzzle {
+  game: Id;
+  why: WhyNoPuzzle;
+}
 export interface Health {
   /**
    * Names a game or a channel: 20 letters and digits.
@@ -1623,6 +1941,14 @@ export interface KeptKey {
    */
   earlier?: Key[];
   key: Key | null;
+}
+/**
+ * The new tile that does the most harm: it appears in `cell` after `moves[index]`.
+ */
+export interface Killer {
+  cell: number;
+  index: number;
+  tile: number;
 }
 export interface KindCount {
   games: number;
@@ -1939,6 +2265,28 @@ export interface NewGame {
   start_score?: number;
 }
 /**
+ * Asks for the lines that show why `dir` is worse than `best`.
+ */
+export interface NewLines {
+  /**
+   * Without it, the coach's move.
+   */
+  best?: "L" | "U" | "R" | "D" | null;
+  cells: string;
+  /**
+   * A move: left, up, right or down.
+   */
+  dir: "L" | "U" | "R" | "D";
+  /**
+   * A rule set.
+   */
+  rules?: "classic" | "sprint" | "double";
+  /**
+   * Without it, the square that the cells fill.
+   */
+  size?: string | null;
+}
+/**
  * One move on any board. Nothing is stored.
  */
 export interface NewMove {
@@ -2202,6 +2550,7 @@ export interface PuzzleQueue {
    */
   next: Puzzle | null;
   next_at: string | null;
+  no_puzzle?: GameWithoutPuzzle1;
   /**
    * Those that will not.
    */
@@ -2210,6 +2559,13 @@ export interface PuzzleQueue {
    * Those that will come back, and when the first of them does.
    */
   waiting: number;
+}
+/**
+ * The game that was analysed last, if it gave no puzzle.
+ */
+export interface GameWithoutPuzzle1 {
+  game: Id;
+  why: WhyNoPuzzle;
 }
 export interface RaceInfo {
   created_at: number;
@@ -2384,6 +2740,38 @@ export interface State {
 }
 export interface ShareSwitch {
   on: boolean;
+}
+export interface ShownLine {
+  end: LineEnd;
+  killer?: Killer;
+  moves: ShownMove[];
+}
+export interface ShownMove {
+  /**
+   * The board after the move.
+   */
+  cells: string;
+  step: Step;
+}
+export interface ShownLines {
+  better: ShownLine1;
+  wrong: ShownLine2;
+}
+/**
+ * The better move, and then the coach's play with middling luck.
+ */
+export interface ShownLine1 {
+  end: LineEnd;
+  killer?: Killer;
+  moves: ShownMove[];
+}
+/**
+ * The move, the worst tile that can follow it, and then the coach's play with poor luck.
+ */
+export interface ShownLine2 {
+  end: LineEnd;
+  killer?: Killer;
+  moves: ShownMove[];
 }
 /**
  * Where a new top tile first appears.

@@ -3,6 +3,8 @@ use std::ops::ControlFlow;
 use tilefold_coach::*;
 use tilefold_rules::*;
 
+const SURVIVING: Goal = Goal::Survive { horizon: 12 };
+
 fn board(size: &str, cells: &str) -> Board {
     Board::parse(size.parse().unwrap(), cells).unwrap()
 }
@@ -84,7 +86,7 @@ fn every_method_plays_well() {
 }
 
 fn analysed(game: &Game, effort: Effort) -> Analysis {
-    analyse(game, effort, |_| ControlFlow::Continue(())).unwrap()
+    analyse(game, effort, None, |_, _| ControlFlow::Continue(())).unwrap()
 }
 
 fn played_from(cells: &str, seed: u64, moves: Vec<Dir>) -> Game {
@@ -186,14 +188,16 @@ fn a_solved_board_shows_points_lost_and_analysis_can_be_cancelled() {
     }
     let analysis = analysed(&game, Effort::Full);
     assert!(analysis.moves.iter().map(|graded| graded.lost.unwrap()).sum::<f64>() > 100.0);
-    let stop = |done| if done < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-    assert_eq!(analyse(&game, Effort::Full, stop), None);
+    let stop = |done, _: &[Graded]| {
+        if done < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    assert_eq!(analyse(&game, Effort::Full, None, stop), None);
 }
 
 #[test]
 fn a_move_that_throws_away_the_chance_of_surviving_is_a_blunder() {
     let position = board("4x4", "cba2567645431121");
-    let hint = hint(Rules::Classic, &position, Wait::BRIEFLY).unwrap();
+    let hint = hint_towards(Rules::Classic, &position, SURVIVING, Wait::BRIEFLY).unwrap();
     let percent = |dir| (hint.moves[&dir].chance.unwrap() * 100.0).round();
     assert_eq!(
         (hint.advice.best, percent(Dir::Left), percent(Dir::Right)),
@@ -209,7 +213,7 @@ fn a_move_that_throws_away_the_chance_of_surviving_is_a_blunder() {
 fn chances_of_surviving_match_games_that_follow_them() {
     const GAMES: u64 = 60;
     let safest = |board: &Board| {
-        let hint = hint(Rules::Classic, board, Wait::BRIEFLY).ok()?;
+        let hint = hint_towards(Rules::Classic, board, SURVIVING, Wait::BRIEFLY).ok()?;
         let chances = hint.moves.into_iter().map(|(dir, outlook)| (dir, outlook.chance.unwrap()));
         chances.max_by(|a, b| a.1.total_cmp(&b.1))
     };

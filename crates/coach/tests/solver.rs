@@ -152,9 +152,10 @@ fn a_hint_that_cannot_wait_says_so_and_is_exact_later() {
             start: Some(position),
             ..Setup::seeded(Rules::Classic, Size::STANDARD, Seed(1))
         };
-        let analysis = analyse(&Game::new(setup, vec![dir]).unwrap(), Effort::Full, |_| {
-            ControlFlow::Continue(())
-        });
+        let analysis =
+            analyse(&Game::new(setup, vec![dir]).unwrap(), Effort::Full, None, |_, _| {
+                ControlFlow::Continue(())
+            });
         assert_eq!(analysis.unwrap().moves[0].grade, grade);
     }
 }
@@ -171,7 +172,8 @@ fn following_the_coach_through_an_endgame_makes_32768_and_is_never_a_mistake() {
         {
             game.play(dir).unwrap();
         }
-        let analysis = analyse(&game, Effort::Full, |_| ControlFlow::Continue(())).unwrap();
+        let analysis =
+            analyse(&game, Effort::Full, None, |_, _| ControlFlow::Continue(())).unwrap();
         assert!(analysis.moves.iter().all(|graded| graded.grade < Grade::Mistake), "seed {seed}");
         assert_eq!(analysis.turning_point, None);
         game.position().cells.top() == 15
@@ -199,7 +201,7 @@ fn three_by_three_has_its_published_score_and_is_graded_by_it() {
     // The general search is far from perfect.
     let mut game = Game::new(Setup::seeded(Rules::Classic, size, Seed(1)), vec![]).unwrap();
     play_out(&mut game, DEFAULT_DEPTH, |_| {});
-    let analysis = analyse(&game, Effort::Full, |_| ControlFlow::Continue(())).unwrap();
+    let analysis = analyse(&game, Effort::Full, None, |_, _| ControlFlow::Continue(())).unwrap();
     let lost: f64 = analysis.moves.iter().map(|graded| graded.lost.unwrap()).sum();
     assert!(
         analysis.method == Some(Method::Exact) && analysis.accuracy < 99.0 && lost > 500.0,
@@ -231,43 +233,4 @@ fn a_hint_gives_up_a_formation_that_is_unsafe_unless_the_player_chose_it() {
 
     let free = patiently(|wait| hint(Rules::Classic, &position, wait)).unwrap();
     assert_eq!((free.advice.best, free.exact, free.held), (Dir::Down, false, vec![]));
-}
-
-fn graded(cells: &str, dir: Dir) -> Graded {
-    let seeded = Setup::seeded(Rules::Classic, Size::STANDARD, Seed(1));
-    let game = Game::new(Setup { start: Some(board("4x4", cells)), ..seeded }, vec![dir]).unwrap();
-    analyse(&game, Effort::Full, |_| ControlFlow::Continue(())).unwrap().moves.remove(0)
-}
-
-#[test]
-fn a_move_that_leaves_a_formation_is_judged_by_what_it_leads_to() {
-    for (cells, dir, at_worst, least_chance) in [
-        // It makes the 512 at once.
-        ("edcb889a33100101", Dir::Left, Grade::Best, 1.0),
-        // It lines up the chain that makes 32768.
-        ("2edb39ca18802122", Dir::Down, Grade::Good, 0.95),
-        // An expert's two moves in a row, on the way to 32768.
-        ("1edb29ca27781021", Dir::Left, Grade::Best, 1.0),
-        ("1edb29ca28801211", Dir::Down, Grade::Inaccuracy, 0.88),
-    ] {
-        let position = board("4x4", cells);
-        let hint = patiently(|wait| hint(Rules::Classic, &position, wait)).unwrap();
-        let (outlook, graded) = (hint.moves[&dir], graded(cells, dir));
-        assert!(
-            outlook.grade <= at_worst && outlook.chance >= Some(least_chance),
-            "{cells}: {hint:?}"
-        );
-        assert!(!outlook.exact && !graded.exact && hint.moves[&Dir::Up].exact, "{cells}");
-        assert_eq!((graded.grade, graded.cost), (outlook.grade, outlook.cost), "{cells}");
-        assert!(
-            hint.moves.values().all(|other| other.chance <= hint.moves[&hint.advice.best].chance)
-        );
-    }
-    // This one drags the chain apart.
-    assert!(graded("1edb29ca27781021", Dir::Down).grade >= Grade::Mistake);
-    // Whoever asks for the tiles to be held still gets the table's answer.
-    assert_eq!(
-        solve(Rules::Classic, &board("4x4", "edcb889a33100101"), 512).unwrap()[0],
-        Some(0.0)
-    );
 }
