@@ -10,7 +10,7 @@ const PROBE_MS = 500;
 const PROBE_TIMEOUT_MS = 3000;
 
 /** Errors that may pass by themselves. */
-const TEMPORARY = ["unreachable", "busy", "storage", "timeout", "too_fast", "internal"];
+const TEMPORARY = ["unreachable", "busy", "storage", "timeout", "too_fast", "internal", "no_coach"];
 
 let appKey = "";
 

@@ -60,7 +60,9 @@ async function fromServer(path, options, id) {
   });
   if (!isWhole && path.startsWith("games")) return (await device()).withWaiting(path, response);
   // The first screen does not wait for the device's code.
-  if (/^(games\/\w+(\/(standing|notes.*))?|stats.*|drills)(\?|$)/.test(path)) {
+  if (
+    /^(games\/\w+(\/(standing|notes.*))?|stats.*|drills(\/(attempts|\w{20}))?)(\?|$)/.test(path)
+  ) {
     const noticing = device().then(({ notice }) => notice(method, path, copy));
     const copy = response.clone();
     if (method === "GET") noticing.catch(() => {});

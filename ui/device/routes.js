@@ -1,16 +1,20 @@
 // The routes of the API that this device answers by itself, and what it notes of the server's answers.
 
+import { ROUTES as coach } from "./coach.js";
+import { ROUTES as drills, dropHistory, keepHistory } from "./drills.js";
+import { ROUTES as files } from "./files.js";
 import { ROUTES as games } from "./games.js";
 import { HeldGame } from "./held.js";
 import { ROUTES as library, select } from "./library.js";
 import { keepNote, ROUTES as notes } from "./notes.js";
+import { ROUTES as puzzles } from "./puzzles.js";
 import { allRows, rowOf } from "./rows.js";
 import { writeValue } from "./store.js";
 import { syncInBackground } from "./sync.js";
 
 export { sync, syncGame, syncInBackground } from "./sync.js";
 
-const ROUTES = [...games, ...library, ...notes];
+const ROUTES = [...games, ...library, ...notes, ...coach, ...drills, ...puzzles, ...files];
 
 /** Nothing if only the server can answer. @param {string} path @param {RequestOptions} options */
 export async function answer(path, { method = "GET", body, signal }) {
@@ -30,6 +34,8 @@ export async function answer(path, { method = "GET", body, signal }) {
 
 /** Keeps what the device needs of a reply, to answer as well as it can later. @param {string} method @param {string} path @param {Response} response */
 export async function notice(method, path, response) {
+  if (path === "drills/attempts") return keepHistory(await response.json());
+  if (path.startsWith("drills/")) return dropHistory(path.split("/")[1]);
   const [, id, rest] = path.match(/^games\/(\w+)\/?([^?]*)/) ?? [];
   if (!id || rest === "notes") {
     const answer = await response.json();

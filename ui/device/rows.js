@@ -51,6 +51,6 @@ export function forget(id, may = () => true) {
     if (row && !may(row)) return;
     for (const table of [games, logs]) table.delete(id);
     commands.delete(commandsOf(id));
-    values.delete(`games/${id}/notes`);
+    for (const name of ["notes", "analysis"]) values.delete(`games/${id}/${name}`);
   }).catch(() => {});
 }

@@ -73,6 +73,28 @@ export async function readValue(name) {
   return transact("readonly", ({ values }) => resultOf(values.get(name))).catch(() => undefined);
 }
 
+/**
+ * Reads, changes and writes a value at once, so that no other tab's change is lost.
+ * @template T @param {string} name @param {(value: T | undefined) => T} change @returns {Promise<T>}
+ */
+export async function changeValue(name, change) {
+  try {
+    const changed = await transact("readwrite", async ({ values }) => {
+      const stored = await resultOf(values.get(name));
+      const value = change(/** @type {T | undefined} */ (unstored.get(name) ?? stored));
+      values.put(value, name);
+      return value;
+    });
+    unstored.delete(name);
+    return changed;
+  } catch {
+    // If it was `change` that failed, it fails here again.
+    const changed = change(await readValue(name));
+    unstored.set(name, changed);
+    return changed;
+  }
+}
+
 /** @param {string} name @param {unknown} value `undefined` removes it. */
 export async function writeValue(name, value) {
   unstored.delete(name);

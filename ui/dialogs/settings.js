@@ -14,6 +14,7 @@ import { recall, remember } from "../core/storage.js";
 import { date, joined, t } from "../core/words.js";
 import { deviceName, myDevices } from "../parts/devices.js";
 import { confirmed, copy, frame, labelled, openDialog, tick } from "../parts/dialog.js";
+import { coachControl } from "./keep-coach.js";
 
 /** @typedef {import("../core/key.js").Identity} Identity */
 
@@ -65,6 +66,7 @@ const markup = () =>
       </div>
       <div data-part="devices"></div>
       ${textButton("phone", "continueOnPhone", "", "phone")}
+      <div class="stack" data-part="coach"></div>
       <details>
         <summary>${t("advanced")}</summary>
         <div class="stack">
@@ -124,6 +126,7 @@ export function open() {
         return;
       await request(`me/devices/${id}`, { method: "DELETE", signal }).finally(fetchDevices);
     },
+    fetchCoach: () => coach.fetch(),
     async replaceKey() {
       if (!(await confirmed(t("replaceKeyAbout"), "replaceKey"))) return;
       await desktop?.ask("replace_key");
@@ -150,6 +153,7 @@ export function open() {
     drawDevices();
   });
   fetchDevices();
+  const coach = coachControl(form, signal);
   form.oninput = ({ target }) => store(/** @type {HTMLInputElement} */ (target));
   onEnter(form, ({ name }) =>
     name === "otherKey" ? actions.run("useKey") : name === "name" && close(),
@@ -158,6 +162,7 @@ export function open() {
     const focused = document.activeElement?.getAttribute("name");
     draw(form, markup());
     drawDevices();
+    coach.show();
     dialog.ariaLabel = t("settings");
     find(form, `[name="${focused ?? "language"}"]`).focus();
   };

@@ -47,8 +47,10 @@ pub fn wrap(app: &Arc<App>, router: Router) -> Router {
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE])
         .expose_headers([header::CONTENT_DISPOSITION, NOTE])
         .max_age(PREFLIGHT_LIFE);
-    let compression =
-        CompressionLayer::new().compress_when(WholeBodies.and(NotForContentType::IMAGES));
+    // Pictures and the coach's weights are packed already.
+    let unpacked =
+        NotForContentType::IMAGES.and(NotForContentType::const_new("application/octet-stream"));
+    let compression = CompressionLayer::new().compress_when(WholeBodies.and(unpacked));
     router.layer(cors).layer(compression).layer(
         ServiceBuilder::new()
             .layer(set(header::CACHE_CONTROL, "no-store"))

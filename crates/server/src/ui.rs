@@ -19,6 +19,15 @@ use crate::layers::POLICY;
 #[folder = "../../ui"]
 struct Ui;
 
+/// The coach's weights, served as if they were in ui/engine/: a path, the content and its hash.
+static WEIGHTS: LazyLock<Vec<(String, &[u8], u32)>> = LazyLock::new(|| {
+    let describe = |name: &&str| {
+        let content = tilefold_coach::weights(name)?;
+        Some((format!("engine/{name}"), content, crc32fast::hash(content)))
+    };
+    tilefold_coach::WEIGHT_FILES.iter().filter_map(describe).collect()
+});
+
 const TITLE: &str = "<title>Tilefold</title>";
 const EARLY_SCRIPT: &str = "<!-- early script -->";
 
@@ -37,11 +46,15 @@ pub fn version() -> Cow<'static, str> {
 fn hash_of<T: Hash>(each: impl Fn(&str) -> T) -> String {
     let mut hasher = DefaultHasher::new();
     Ui::iter().for_each(|path| (each(&path), path).hash(&mut hasher));
+    WEIGHTS.iter().for_each(|(_, _, hash)| hash.hash(&mut hasher));
     format!("{:x}", hasher.finish())
 }
 
 /// A file's media type and content.
 pub fn file(path: &str) -> Option<(String, Cow<'static, [u8]>)> {
+    if let Some(&(_, content, _)) = WEIGHTS.iter().find(|(own, ..)| own == path) {
+        return Some(("application/octet-stream".into(), content.into()));
+    }
     Ui::get(path).map(|file| (file.metadata.mimetype().into(), file.data))
 }
 

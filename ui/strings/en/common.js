@@ -277,6 +277,7 @@ export const strings = {
   error: "That did not work.",
   errorWith: "That did not work: {0}",
   error_needs_server: "That needs the Tilefold app, or a server.",
+  error_no_coach: "The coach is not on this device yet. With a connection, Settings can fetch it.",
   error_unreachable: "The server cannot be reached.",
   error_bad_request: "Something in that link or request is not right.",
   error_not_found: "There is nothing there. The link may be mistyped.",

@@ -268,6 +268,7 @@ export const strings = {
   error: "操作失败。",
   errorWith: "操作失败：{0}",
   error_needs_server: "此功能需要 Tilefold 应用或服务器。",
+  error_no_coach: "这台设备上还没有教练。联网后可以在设置里下载。",
   error_unreachable: "无法连接服务器。",
   error_bad_request: "链接或请求的内容有误。",
   error_not_found: "未找到。链接可能有误。",

@@ -2,6 +2,11 @@
 
 /** @type {Record<DevicesWord, Phrase>} */
 export const strings = {
+  fetchCoach: "下载教练，供离线使用（{0} MB）",
+  fetchingCoach: "正在下载教练…",
+  coachKept: "教练已在这台设备上：提示、练习和分析都可以离线使用。",
+  coachNotKept: "这个浏览器不会保留教练。关闭本页之前，仍可离线使用。",
+
   myDevices: "我的设备",
   thisDevice: "本设备",
   localDevice: "Tilefold 应用",

@@ -29,8 +29,9 @@ pub async fn file(method: Method, uri: Uri, request: HeaderMap) -> Answer<Respon
         let policy = shell.policy();
         (Some(("text/html".into(), shell.html.into_bytes().into())), policy)
     } else {
-        // Only a document needs the whole policy, which would weigh on each of many small files.
-        (ui::file(path), if path.ends_with(".html") { POLICY } else { "default-src 'none'" }.into())
+        // Only a document or a worker needs the whole policy, which would weigh on many small files.
+        let runs_scripts = path.ends_with(".html") || path.ends_with("-worker.js");
+        (ui::file(path), if runs_scripts { POLICY } else { "default-src 'none'" }.into())
     };
     let missing = || Code::NotFound.because("there is no such route");
     let (media_type, content) = file.filter(|_| method.is_safe()).ok_or_else(missing)?;
