@@ -16,7 +16,8 @@ export default defineConfig({
     { name: "chromium", use: { launchOptions: { executablePath: process.env.CHROMIUM } } },
     {
       name: "firefox",
-      testMatch: /(clock|ending|lobby|offline|offline-coach|play|settings|share|trouble|watch)\.spec/,
+      testMatch:
+        /(clock|ending|lobby|offline|offline-coach|play|settings|share|trouble|watch)\.spec/,
       use: {
         browserName: "firefox",
         // A Firefox that is not Playwright's own is driven over WebDriver BiDi.

@@ -1,6 +1,7 @@
 // Study: the way to the lesson, to my puzzles and to a board to set up, and the list of drills.
 
-import { get, request } from "../../core/api.js";
+import { inBackground } from "../../core/actions.js";
+import { get, isTemporary, request } from "../../core/api.js";
 import { build, draw, html, iconButton } from "../../core/markup.js";
 import { Screen } from "../../core/screen.js";
 import { recall } from "../../core/storage.js";
@@ -27,7 +28,18 @@ function card(drill, title, about, tally, perfect) {
     </li>`;
 }
 
-/** @param {Api.PuzzleQueue} queue @param {Api.DrillHistory[]} tallies */
+/** @param {Api.PuzzleQueue | undefined} queue Nothing while the server is away. */
+function myPuzzles(queue) {
+  if (!queue) return html`<p class="muted">${t("puzzlesAway")}</p>`;
+  const way = queue.due
+    ? html`<a class="button primary" href="#/puzzles">${t("solvePuzzles", queue.due)}</a>`
+    : html`<a class="button" href="#/library">${t("chooseGame")}</a>`;
+  return html`
+    <p class="muted">${queue.due ? t("puzzlesAbout") : nextPuzzleText(queue)}</p>
+    <div class="line">${way}<small>${queue.solved > 0 && t("puzzlesSolved", queue.solved)}</small></div>`;
+}
+
+/** @param {Api.PuzzleQueue | undefined} queue @param {Api.DrillHistory[]} tallies */
 function markup(queue, tallies) {
   const shipped = SHIPPED.map((one) => {
     const tally = tallies.find(({ drill }) => isSameDrill(drill, one.drill));
@@ -41,9 +53,6 @@ function markup(queue, tallies) {
       return card(drill, goalText(drill), kindOf(drill), tally);
     });
   const lesson = recall("lesson") === "finished" ? "finished" : recall("lesson") ? "begun" : "new";
-  const puzzles = queue.due
-    ? html`<a class="button primary" href="#/puzzles">${t("solvePuzzles", queue.due)}</a>`
-    : html`<a class="button" href="#/library">${t("chooseGame")}</a>`;
   return html`
       <h1>${t("study")}</h1>
       <div class="ways-to-study">
@@ -54,8 +63,7 @@ function markup(queue, tallies) {
         </section>
         <section class="card">
           <h2>${t("myPuzzles")}</h2>
-          <p class="muted">${queue.due ? t("puzzlesAbout") : nextPuzzleText(queue)}</p>
-          <div class="line">${puzzles}<small>${queue.solved > 0 && t("puzzlesSolved", queue.solved)}</small></div>
+          ${myPuzzles(queue)}
         </section>
         <section class="card">
           <h2>${t("anyPosition")}</h2>
@@ -68,7 +76,7 @@ function markup(queue, tallies) {
       ${own.length > 0 && html`<h2>${t("myDrills")}</h2><ul class="cards" data-part="own">${own}</ul>`}`;
 }
 
-/** @param {{root: HTMLElement}} view @param {Readonly<{queue: Api.PuzzleQueue, drills: Api.DrillHistory[]}>} state */
+/** @param {{root: HTMLElement}} view @param {Readonly<{queue?: Api.PuzzleQueue, drills: Api.DrillHistory[]}>} state */
 function render({ root }, { queue, drills }) {
   draw(root, markup(queue, drills));
   fillSmallBoards(root);
@@ -77,8 +85,11 @@ function render({ root }, { queue, drills }) {
 /** @param {Visit} visit */
 export async function open(visit) {
   const { signal } = visit;
-  /** @type {[Api.PuzzleQueue, Api.DrillList]} */
-  const [queue, { drills }] = await Promise.all([get("puzzles", signal), get("drills", signal)]);
+  const puzzles = get("puzzles", signal).catch((error) =>
+    isTemporary(error) ? undefined : Promise.reject(error),
+  );
+  /** @type {[Api.PuzzleQueue | undefined, Api.DrillList]} */
+  const [queue, { drills }] = await Promise.all([puzzles, get("drills", signal)]);
   const root = build(html`<div class="screen stack"></div>`);
   const screen = new Screen(visit, { root }, { queue, drills }, render);
   /** @type {Action} */
@@ -89,4 +100,6 @@ export async function open(visit) {
     screen.update({ drills: screen.state.drills.filter((tally) => tally.id !== id) });
   };
   screen.show({ tab: "study" }, { forget });
+  if (!queue)
+    inBackground(signal, async (own) => screen.update({ queue: await get("puzzles", own) }))();
 }

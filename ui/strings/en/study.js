@@ -2,6 +2,7 @@
 
 export const strings = {
   myPuzzles: "Puzzles from my mistakes",
+  puzzlesAway: "Your puzzles are on the server, which cannot be reached.",
   puzzlesAbout: "Positions from your analysed games in which one move was clearly best.",
   howToGetPuzzles: "Analyse one of your games, and the moves that you missed come here as puzzles.",
   allSolved: "You have solved them all. Analyse another game for more.",

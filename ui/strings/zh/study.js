@@ -3,6 +3,7 @@
 /** @type {Record<StudyWord, Phrase>} */
 export const strings = {
   myPuzzles: "我的错题",
+  puzzlesAway: "你的错题在服务器上，现在连不上服务器。",
   puzzlesAbout: "来自你分析过的对局，每个局面都有一步明显最好。",
   howToGetPuzzles: "分析一局自己的对局，走错的地方就会成为这里的题目。",
   allSolved: "全部做完了。再分析一局，就会有新题。",
