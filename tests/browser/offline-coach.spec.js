@@ -57,7 +57,7 @@ async function settled(ask) {
 /** Has the device hold a game of the server's. */
 async function holding(page, server, visit, replay) {
   const { id } = await server.api("replays", replay);
-  await visit(`g/${id}`);
+  await visit(`g/${id}/0`);
   await expect
     .poll(async () => (await page.evaluate(askDevice, [`games/${id}`])).text)
     .toContain(id);
