@@ -18,6 +18,7 @@ import {
 } from "./support.js";
 
 const SHORT = { tilefold: 1, seed: "42", moves: "LURD".repeat(5), title: "</script> 棋" };
+const CALM = "9630752143002001";
 const DRILL = "drill?cells=a987345633000000&held=0,1,2,3,4,5,6,7";
 
 /** Runs in the page: the device's own answer to a request, as text with a character for each byte. */
@@ -76,17 +77,20 @@ test("the page lists the coach's files as they are", () => {
 test("the worker gives the native coach's answers", async ({ page, server, visit }) => {
   const id = await holding(page, server, visit, SHORT);
   for (const request of [
-    ["advice", { cells: "9630752143002001" }],
+    ["advice", { cells: CALM }],
     ["advice", { cells: "cba2567645431121" }],
     ["advice", { cells: "765412300110", size: "3x4" }],
     ["advice", { cells: "1230021000100000000100000", rules: "double" }],
     ["advice", { cells: "121003", size: "2x3" }],
     ["advice", { cells: "eda1cb9187611111", held: [0, 1, 2, 4, 5, 6, 8, 9] }],
     ["advice", { cells: "1234" }],
+    ["advice/lines", { cells: "cba2567645431121", dir: "R" }],
+    ["drills/advice", { drill: { cells: CALM, goal: { tile: 1024 } }, cells: CALM, ply: 0 }],
+    [`games/${id}/habit`],
     ["drills/coach", { cells: "3300", size: "2x2", goal: { tile: 32 } }],
     ["boards", { text: "112f234f567fffff" }],
     ["moves", { cells: "1100000000000002", dir: "L", seed: "7" }],
-    [`games/${id}/analysis`, {}],
+    [`games/${id}/analysis?from=3`, {}],
     [`games/${id}/analysis/stored`],
   ]) {
     const [own, native] = await Promise.all([

@@ -38,8 +38,8 @@ async function keptAnalysis(id) {
   return isCurrent ? new Response(`${kept.json}\n`) : undefined;
 }
 
-/** @param {string} id @param {AbortSignal} signal */
-async function analyse(id, signal) {
+/** @param {string} id @param {string | null} from The ply in view. @param {AbortSignal} signal */
+async function analyse(id, from, signal) {
   const game = await gameWith(id, "analyse");
   const kept = await keptAnalysis(id);
   if (kept) return kept;
@@ -51,8 +51,10 @@ async function analyse(id, signal) {
   const lines = new ReadableStream({
     async start(stream) {
       const listener = (/** @type {string} */ line) => stream.enqueue(`${line}\n`);
-      const json = await inWorker("analysis", [replay], { signal, needsCoach: true, listener });
+      const args = [replay, from ? Number(from) : undefined];
+      const json = await inWorker("analysis", args, { signal, needsCoach: true, listener });
       await addPuzzles(id, replay, json);
+      // Even a provisional one is kept: this device will never have more memory for it.
       await writeValue(nameOf(id), { tag, json });
       listener(json);
       stream.close();
@@ -65,12 +67,25 @@ async function analyse(id, signal) {
 const ask = async (name, body, signal) =>
   new Response(await inWorker(name, [JSON.stringify(body)], { signal, needsCoach: true }));
 
+/** @param {string} id @param {AbortSignal} signal */
+async function habit(id, signal) {
+  await gameWith(id, "analyse");
+  return new Response(await inWorker("habit", [await replayOf(id)], { signal }));
+}
+
 /** @type {DeviceRoute[]} */
 export const ROUTES = [
   ["POST", /^advice$/, ({ body, signal }) => hintFor("advice", body, signal)],
   ["POST", /^games\/(\w+)\/hint$/, ({ groups: [id], signal }) => hint(id, signal)],
+  ["POST", /^advice\/lines$/, ({ body, signal }) => ask("lines", body, signal)],
+  ["POST", /^drills\/advice$/, ({ body, signal }) => hintFor("drill_advice", body, signal)],
+  ["GET", /^games\/(\w+)\/habit$/, ({ groups: [id], signal }) => habit(id, signal)],
   ["POST", /^drills\/coach$/, ({ body, signal }) => ask("coach_rate", body, signal)],
-  ["POST", /^games\/(\w+)\/analysis$/, ({ groups: [id], signal }) => analyse(id, signal)],
+  [
+    "POST",
+    /^games\/(\w+)\/analysis$/,
+    ({ groups: [id], query, signal }) => analyse(id, query.get("from"), signal),
+  ],
   [
     "GET",
     /^games\/(\w+)\/analysis\/stored$/,

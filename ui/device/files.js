@@ -50,13 +50,13 @@ async function exportGame(id, extension, query, signal) {
 }
 
 /** @param {Api.NewArchive} archive @param {AbortSignal} signal */
-async function archive({ games }, signal) {
+async function exportArchive(archive, signal) {
   const replays = [];
-  for (const id of games) {
+  for (const id of archive.games) {
     signal.throwIfAborted();
     replays.push(await replayOf(id));
   }
-  return respondWith(await inWorker("archive", [games, replays], { signal }));
+  return respondWith(await inWorker("archive", [JSON.stringify(archive), replays], { signal }));
 }
 
 /** @type {DeviceRoute[]} */
@@ -69,5 +69,5 @@ export const ROUTES = [
     /^games\/(\w+)\/replay\.(\w+)$/,
     ({ groups: [id, extension], query, signal }) => exportGame(id, extension, query, signal),
   ],
-  ["POST", /^archives$/, ({ body, signal }) => archive(body, signal)],
+  ["POST", /^archives$/, ({ body, signal }) => exportArchive(body, signal)],
 ];

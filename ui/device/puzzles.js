@@ -2,12 +2,14 @@
 
 import { isSite } from "../core/site.js";
 import { quickly } from "./heavy.js";
-import { allRows } from "./rows.js";
-import { changeValue, readValue } from "./store.js";
+import { allRows, rowOf } from "./rows.js";
+import { changeValue, readValue, writeValue } from "./store.js";
 
 /** The rest of each is `tilefold_study::Queued`. @typedef {{id: string, game: string}[]} Puzzles */
 
 const NAME = "own puzzles";
+/** The game that was analysed last, if it gave no puzzle, and why. */
+const NO_PUZZLE = "no puzzle";
 
 /** Leaves out the puzzles of deleted games. Those stay stored, since a game can come back. */
 async function inUse() {
@@ -21,6 +23,8 @@ async function inUse() {
 /** @param {string} id @param {string} replay @param {string} analysis */
 export async function addPuzzles(id, replay, analysis) {
   if (!isSite) return;
+  const why = JSON.parse(analysis).no_puzzle;
+  await writeValue(NO_PUZZLE, why && { game: id, why });
   const games = new Set((await allRows()).map((row) => row.game.id));
   await quickly(({ add_puzzles }) =>
     changeValue(NAME, (/** @type {Puzzles} */ puzzles = []) => {
@@ -30,9 +34,13 @@ export async function addPuzzles(id, replay, analysis) {
   );
 }
 
-async function queue() {
+async function readQueue() {
   const puzzles = (await inUse())(await readValue(NAME));
-  return new Response(await quickly(({ puzzle_queue }) => puzzle_queue(puzzles)));
+  const queue = JSON.parse(await quickly(({ puzzle_queue }) => puzzle_queue(puzzles)));
+  /** @type {{game: string} | undefined} */
+  const last = await readValue(NO_PUZZLE);
+  const row = last && (await rowOf(last.game));
+  return { ...queue, no_puzzle: row && !row.deletedAt ? last : undefined };
 }
 
 /** @param {string} id @param {Api.PuzzleAnswer} body */
@@ -52,7 +60,7 @@ async function answer(id, body) {
 /** @type {DeviceRoute[]} */
 export const ROUTES = isSite
   ? [
-      ["GET", /^puzzles$/, queue],
+      ["GET", /^puzzles$/, readQueue],
       ["POST", /^puzzles\/(\w+)\/answers$/, ({ groups: [id], body }) => answer(id, body)],
     ]
   : [];

@@ -26,7 +26,7 @@ export function advice(body: string, listener?: Function | null): string;
 /**
  * Returns the last line of the analysis. `listener` hears the others.
  */
-export function analysis(replay: string, listener: Function): string;
+export function analysis(replay: string, from: number | null | undefined, listener: Function): string;
 
 /**
  * A kept analysis holds while this stays the same. A game that is too long to analyse is refused.
@@ -39,9 +39,9 @@ export function analysis_tag(replay: string): string;
 export function answer_puzzle(puzzles: string, id: string, body: string): string;
 
 /**
- * `replays` has a game for each of `ids`. There may be any number: one file takes a whole library.
+ * `replays` has a game for each id in `body`. There may be any number: one file takes a whole library.
  */
-export function archive(ids: string[], replays: string[]): Download;
+export function archive(body: string, replays: string[]): Download;
 
 export function coach_rate(body: string): string;
 
@@ -50,10 +50,17 @@ export function coach_rate(body: string): string;
  */
 export function count_attempt(drills: string, body: string): string;
 
+export function drill_advice(body: string, listener?: Function | null): string;
+
 /**
  * Only a web page needs `page_files`, which are those of [`page_paths`].
  */
 export function export_game(id: string, replay: string, extension: string, options: string, page_files: Uint8Array[]): Download;
+
+/**
+ * It needs no weights.
+ */
+export function habit(replay: string): string;
 
 /**
  * The game that a file of any format adds to the library.
@@ -61,6 +68,8 @@ export function export_game(id: string, replay: string, extension: string, optio
 export function import_file(file: Uint8Array | number[], name?: string | null): string;
 
 export function limit_memory(): void;
+
+export function lines(body: string): string;
 
 export function list_exports(replay: string): string;
 
@@ -96,15 +105,18 @@ export interface InitOutput {
     readonly __wbg_set_download_note: (a: number, b: number, c: number) => void;
     readonly add_puzzles: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number) => [number, number, number, number];
     readonly advice: (a: number, b: number, c: number) => [number, number, number, number];
-    readonly analysis: (a: number, b: number, c: any) => [number, number, number, number];
+    readonly analysis: (a: number, b: number, c: number, d: any) => [number, number, number, number];
     readonly analysis_tag: (a: number, b: number) => [number, number, number, number];
     readonly answer_puzzle: (a: number, b: number, c: number, d: number, e: number, f: number) => [number, number, number, number];
     readonly archive: (a: number, b: number, c: number, d: number) => [number, number, number];
     readonly coach_rate: (a: number, b: number) => [number, number, number, number];
     readonly count_attempt: (a: number, b: number, c: number, d: number) => [number, number, number, number];
+    readonly drill_advice: (a: number, b: number, c: number) => [number, number, number, number];
     readonly export_game: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number, i: number, j: number) => [number, number, number];
+    readonly habit: (a: number, b: number) => [number, number, number, number];
     readonly import_file: (a: number, b: number, c: number, d: number) => [number, number, number, number];
     readonly limit_memory: () => void;
+    readonly lines: (a: number, b: number) => [number, number, number, number];
     readonly list_exports: (a: number, b: number) => [number, number, number, number];
     readonly page_paths: () => [number, number];
     readonly play: (a: number, b: number) => [number, number, number, number];

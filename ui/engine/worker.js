@@ -179,27 +179,29 @@ export function advice(body, listener) {
 /**
  * Returns the last line of the analysis. `listener` hears the others.
  * @param {string} replay
+ * @param {number | null | undefined} from
  * @param {Function} listener
  * @returns {string}
  */
-export function analysis(replay, listener) {
-    let deferred3_0;
-    let deferred3_1;
+export function analysis(replay, from, listener) {
+    let deferred4_0;
+    let deferred4_1;
     try {
+        const val2 = +(isLikeNone(from) ? Number.MAX_SAFE_INTEGER : (from) >>> 0);
         const ptr0 = passStringToWasm0(replay, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
         const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.analysis(ptr0, len0, listener);
-        var ptr2 = ret[0];
-        var len2 = ret[1];
+        const ret = wasm.analysis(ptr0, len0, val2, listener);
+        var ptr3 = ret[0];
+        var len3 = ret[1];
         if (ret[3]) {
-            ptr2 = 0; len2 = 0;
+            ptr3 = 0; len3 = 0;
             throw takeFromExternrefTable0(ret[2]);
         }
-        deferred3_0 = ptr2;
-        deferred3_1 = len2;
-        return getStringFromWasm0(ptr2, len2);
+        deferred4_0 = ptr3;
+        deferred4_1 = len3;
+        return getStringFromWasm0(ptr3, len3);
     } finally {
-        wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
+        wasm.__wbindgen_free(deferred4_0, deferred4_1, 1);
     }
 }
 
@@ -270,21 +272,21 @@ export function answer_puzzle(puzzles, id, body) {
 }
 
 /**
- * `replays` has a game for each of `ids`. There may be any number: one file takes a whole library.
- * @param {string[]} ids
+ * `replays` has a game for each id in `body`. There may be any number: one file takes a whole library.
+ * @param {string} body
  * @param {string[]} replays
  * @returns {Download}
  */
-export function archive(ids, replays) {
+export function archive(body, replays) {
     let ptr0, len0, ptr1, len1;
     try {
-        ptr0 = passArrayJsValueToWasm0(ids, wasm.__wbindgen_malloc);
+        ptr0 = passStringToWasm0(body, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
         len0 = WASM_VECTOR_LEN;
         ptr1 = passArrayJsValueToWasm0(replays, wasm.__wbindgen_malloc);
         len1 = WASM_VECTOR_LEN;
     } catch (e) {
         if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
-        if (ptr0) { wasm.__externref_drop_slice(ptr0, len0); wasm.__wbindgen_free(ptr0, len0 * 4, 4); }
+        if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
         throw e;
     }
     const ret = wasm.archive(ptr0, len0, ptr1, len1);
@@ -356,6 +358,32 @@ export function count_attempt(drills, body) {
 }
 
 /**
+ * @param {string} body
+ * @param {Function | null} [listener]
+ * @returns {string}
+ */
+export function drill_advice(body, listener) {
+    let deferred3_0;
+    let deferred3_1;
+    try {
+        const ptr0 = passStringToWasm0(body, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.drill_advice(ptr0, len0, isLikeNone(listener) ? 0 : addToExternrefTable0(listener));
+        var ptr2 = ret[0];
+        var len2 = ret[1];
+        if (ret[3]) {
+            ptr2 = 0; len2 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred3_0 = ptr2;
+        deferred3_1 = len2;
+        return getStringFromWasm0(ptr2, len2);
+    } finally {
+        wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
+    }
+}
+
+/**
  * Only a web page needs `page_files`, which are those of [`page_paths`].
  * @param {string} id
  * @param {string} replay
@@ -390,6 +418,32 @@ export function export_game(id, replay, extension, options, page_files) {
         throw takeFromExternrefTable0(ret[1]);
     }
     return Download.__wrap(ret[0]);
+}
+
+/**
+ * It needs no weights.
+ * @param {string} replay
+ * @returns {string}
+ */
+export function habit(replay) {
+    let deferred3_0;
+    let deferred3_1;
+    try {
+        const ptr0 = passStringToWasm0(replay, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.habit(ptr0, len0);
+        var ptr2 = ret[0];
+        var len2 = ret[1];
+        if (ret[3]) {
+            ptr2 = 0; len2 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred3_0 = ptr2;
+        deferred3_1 = len2;
+        return getStringFromWasm0(ptr2, len2);
+    } finally {
+        wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
+    }
 }
 
 /**
@@ -430,6 +484,31 @@ export function import_file(file, name) {
 
 export function limit_memory() {
     wasm.limit_memory();
+}
+
+/**
+ * @param {string} body
+ * @returns {string}
+ */
+export function lines(body) {
+    let deferred3_0;
+    let deferred3_1;
+    try {
+        const ptr0 = passStringToWasm0(body, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.lines(ptr0, len0);
+        var ptr2 = ret[0];
+        var len2 = ret[1];
+        if (ret[3]) {
+            ptr2 = 0; len2 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred3_0 = ptr2;
+        deferred3_1 = len2;
+        return getStringFromWasm0(ptr2, len2);
+    } finally {
+        wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
+    }
 }
 
 /**

@@ -1,4 +1,4 @@
-//! What needs the coach's weights, and may take long.
+//! What the coach says. It may take long, and needs the weights.
 
 use std::{
     ops::ControlFlow,
@@ -9,7 +9,7 @@ use std::{
 use js_sys::Function;
 use tilefold_coach::{Progress, VERSION, Wait};
 use tilefold_protocol::{Drill, NewAdvice};
-use tilefold_study::{AnalysisLine, check_length};
+use tilefold_study::{AnalysisLine, AnalysisQuery, check_length};
 use wasm_bindgen::prelude::*;
 
 use crate::wire::{Answer, from_json, replay_of, to_json};
@@ -55,6 +55,23 @@ pub fn advice(body: &str, listener: Option<Function>) -> Answer {
 }
 
 #[wasm_bindgen]
+pub fn drill_advice(body: &str, listener: Option<Function>) -> Answer {
+    let position = from_json(body)?;
+    Ok(to_json(&waiting(listener, |wait| tilefold_study::advise_in_drill(&position, wait))?))
+}
+
+#[wasm_bindgen]
+pub fn lines(body: &str) -> Answer {
+    Ok(to_json(&tilefold_study::lines(&from_json(body)?, Wait::For(Duration::ZERO))?))
+}
+
+/// It needs no weights.
+#[wasm_bindgen]
+pub fn habit(replay: &str) -> Answer {
+    Ok(to_json(&tilefold_study::habit(&replay_of(replay)?.game)))
+}
+
+#[wasm_bindgen]
 pub fn coach_rate(body: &str) -> Answer {
     Ok(to_json(&tilefold_study::coach_rate(&from_json::<Drill>(body)?.check()?)))
 }
@@ -69,8 +86,9 @@ pub fn analysis_tag(replay: &str) -> Answer {
 
 /// Returns the last line of the analysis. `listener` hears the others.
 #[wasm_bindgen]
-pub fn analysis(replay: &str, listener: &Function) -> Answer {
+pub fn analysis(replay: &str, from: Option<usize>, listener: &Function) -> Answer {
     let game = replay_of(replay)?.game;
     let say = |line: AnalysisLine| tell(listener, to_json(&line));
-    Ok(to_json(&tilefold_study::analyse(&game, say).expect("nothing cancels it")))
+    let analysis = tilefold_study::analyse(&game, AnalysisQuery { from }, say);
+    Ok(to_json(&analysis.expect("nothing cancels it")))
 }

@@ -4,7 +4,7 @@ use std::{array::from_fn, collections::BTreeMap, io};
 
 use js_sys::Uint8Array;
 use tilefold_export::{Format, PageFiles, Plain, archive_name, file_name, write_archive};
-use tilefold_protocol::{Code, ExportOptions, Id, ImportOptions, Preview, random_u64};
+use tilefold_protocol::{Code, ExportOptions, Id, ImportOptions, NewArchive, Preview, random_u64};
 use tilefold_replay::json;
 use tilefold_rules::Seed;
 use wasm_bindgen::prelude::*;
@@ -65,11 +65,11 @@ pub fn export_game(
     Ok(Download { name, media_type: format.media_type().into(), note: plain.note, bytes })
 }
 
-/// `replays` has a game for each of `ids`. There may be any number: one file takes a whole library.
+/// `replays` has a game for each id in `body`. There may be any number: one file takes a whole library.
 #[wasm_bindgen]
-pub fn archive(ids: Vec<String>, replays: Vec<String>) -> Answer<Download> {
-    let ids = ids.iter().map(|id| id.parse()).collect::<Result<Vec<Id>, _>>()?;
-    let games = BTreeMap::from_iter(ids.into_iter().zip(replays));
+pub fn archive(body: &str, replays: Vec<String>) -> Answer<Download> {
+    let new: NewArchive = from_json(body)?;
+    let games = BTreeMap::from_iter(new.games.iter().copied().zip(replays));
     let (name, mut bytes) = (archive_name(games.len()), Vec::new());
     let read = |(id, json): (Id, String)| {
         Ok((id, tilefold_replay::read(json.as_bytes()).map_err(io::Error::other)?))

@@ -43,6 +43,9 @@ pub fn add_puzzles(puzzles: &str, id: &str, replay: &str, analysis: &str) -> Ans
     let mut known: Vec<Queued> = from_json(puzzles)?;
     let mistakes = mistakes(&replay_of(replay)?.game, &from_json(analysis)?);
     let mut new = puzzles_of(id.parse()?, mistakes, now());
+    for old in &mut known {
+        new.iter().for_each(|later| _ = old.regrade(later));
+    }
     new.retain(|new| known.iter().all(|old| old.id != new.id));
     known.sort_by_key(Queued::keeping_order);
     known.truncate(MAX_PUZZLES - new.len());
