@@ -4,6 +4,8 @@
 type Advice = Api.BoardHint;
 /** Advice as the play screen shows it. */
 type Hint = { best: Dir; cells: string; card: Markup };
+/** The coach's arrow and sentence, as the options of an export. */
+type Coaching = { arrow: Dir; caption: string };
 type Analysis = Api.Analysis;
 type ChannelMessage = Api.ChannelMessage;
 type Dir = Api.Dir;
@@ -66,6 +68,7 @@ type CommonWord = keyof typeof import("./strings/en/common.js").strings;
 type RaceWord = keyof typeof import("./strings/en/races.js").strings;
 type StudyWord = keyof typeof import("./strings/en/study.js").strings;
 type LessonWord = keyof typeof import("./strings/en/lesson.js").strings;
+type ReasonWord = keyof typeof import("./strings/en/reasons.js").strings;
 type ChancesWord = keyof typeof import("./strings/en/chances.js").strings;
 type LibraryWord = keyof typeof import("./strings/en/library.js").strings;
 type ReviewWord = keyof typeof import("./strings/en/review.js").strings;
@@ -81,6 +84,7 @@ type Word =
   | RaceWord
   | ChancesWord
   | StudyWord
+  | ReasonWord
   | LessonWord
   | ExportWord;
 /** A string, or one for each of the language's plural forms. */
@@ -155,6 +159,8 @@ interface PlayState extends GameState {
   endedAt: number;
   /** The game has ended, and its rank is to be fetched once its last move is saved. */
   rankIsStale: boolean;
+  /** The habit that the lost game shows, once it is known. */
+  habit?: Markup;
   /** How many splits there is room for. */
   splitRows: number;
 }
@@ -190,7 +196,9 @@ interface ReviewState extends GameState {
   clock: import("./parts/clock.js").Clock;
   /** My own clock, if this is the game that I am playing. */
   timing?: import("./parts/timing.js").Timing;
-  progress?: { done: number; total: number };
+  /** Of the analysis under way. `graded` has the moves whose grades are final, by their numbers. */
+  progress?: { done: number; total: number; graded: Map<number, Graded> };
+  habit?: Api.Habit;
   findings?: import("./screens/review/analysis.js").Findings;
 }
 

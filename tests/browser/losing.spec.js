@@ -190,7 +190,7 @@ test("the draft of an analysis is still there after another screen", async ({
   await visit(`g/${(await server.importLong(200)).id}/0`);
   // The analysis gets no further than its draft, so the server has none stored.
   await page.route("**/analysis/stored", (route) => route.abort());
-  await page.route("**/analysis", async (route) => {
+  await page.route(/analysis(\?|$)/, async (route) => {
     const lines = (await (await route.fetch()).text()).trim().split("\n");
     await route.fulfill({ body: `${lines.slice(0, -1).join("\n")}\n` });
   });

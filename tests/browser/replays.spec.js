@@ -202,7 +202,7 @@ test("analysis of a game in play asks first, shows progress, and can be cancelle
   await button(page, "Analyse").click();
   await expect(page.getByRole("progressbar")).toBeVisible();
   await Promise.all([
-    page.waitForEvent("requestfailed", (request) => request.url().endsWith("/analysis")),
+    page.waitForEvent("requestfailed", (request) => /analysis(\?|$)/.test(request.url())),
     button(page, "Cancel").click(),
   ]);
   await expect(page.getByRole("progressbar")).toBeHidden();

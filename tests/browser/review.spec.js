@@ -38,13 +38,13 @@ test("M analyses, and the worst mistake leads to a line that is stored only when
 }) => {
   const { id } = await server.api("replays", LOST);
   await visit(`g/${id}/0`);
-  await expect(part(page, "figure").first()).toHaveText(/%$/);
+  await expect(part(page, "chancesOf")).toHaveText("The moves hardly differ here");
   await press(page, "m");
   await expect(part(page, "verdict")).toHaveText(/(mistake|blunder)\. \w+ was better/);
   await expect(part(page, "accuracy")).toBeVisible();
 
   // It is stored, so it is there at once.
-  await page.route("**/analysis", (route) => route.abort());
+  await page.route(/analysis(\?|$)/, (route) => route.abort());
   await page.reload();
   const { moves, turning_point } = await server.api(`games/${id}/analysis/stored`);
   const mistakes = moves.filter(({ grade }) => ["mistake", "blunder"].includes(grade));
@@ -266,7 +266,7 @@ test("keys go on working after each control, and a typed move is within the game
   await expectMove(page, server, id, 1);
   await expect(page.getByLabel("Speed")).toHaveValue("1");
 
-  await page.route("**/analysis", () => {});
+  await page.route(/analysis(\?|$)/, () => {});
   for (const use of [
     () => button(page, "Analyse").click(),
     () => button(page, "Cancel").press("Enter"),

@@ -27,7 +27,9 @@ test("a board is typed, turned, pasted and followed, and its address holds it", 
   await page.keyboard.type("5");
   await expectBoard(page, "9630752143002009");
   await press(page, ["Control+z"]);
-  await expect(part(page, "chancesOf")).toHaveText("Chance of surviving 12 moves · estimate");
+  await expect(part(page, "chancesOf")).toHaveText(
+    /^(Chance of making \d+ · estimate|The moves hardly differ here)$/,
+  );
   await press(page, ["t"]);
   await expectBoard(page, "2479035600231010");
   await press(page, ["f"]);
@@ -102,7 +104,7 @@ test("a drill counts each attempt once, warns of a slip, and outlasts a restart"
   await page.getByLabel("Tell me when a move gives chance away").check();
   await press(page, "D");
   await expect(part(page, "status")).toHaveText("A held tile has moved.");
-  await expect(part(page, "slip")).toContainText("Move 1: Down gave away 100%.");
+  await expect(part(page, "slip")).toContainText("Move 1 lost it: Down.");
   await expect(part(page, "mine")).toHaveText(/0 of 1\s+0%/);
   await press(page, ["n", "U"]);
   await expect(part(page, "status")).toHaveText("Done, in 1 move!");
@@ -142,6 +144,7 @@ test("a lost game leads to its worst mistake, the better move, a drill, and late
   const { id } = await play({ size: "2x3", seed: "5" });
   await press(page, "LURDLURDLURDLRLURDLURDLRDLURD");
   await expect(part(page, "notices")).toContainText("No moves left.");
+  await expect(part(page, "saved")).toHaveText("Saved");
   const { cells } = await server.api(`games/${id}?at=25`);
   await press(page, ["p"]);
   await page.locator("[data-do=analyse]").click();
@@ -175,7 +178,7 @@ test("a lost game leads to its worst mistake, the better move, a drill, and late
   await expect(part(page, "status")).toHaveText("That moves nothing. Try another.");
   await press(page, "LU");
   await expect(part(page, "status")).toHaveText("No, Up is best.");
-  await expect(figure(page, "U")).toHaveText(/^9\d%$/);
+  await expect(figure(page, "U")).toHaveText(/^\d+$/);
   await expect(part(page, "story")).toHaveText(/^At move 26 .* comes back in 10 minutes.$/);
   await page.getByRole("link", { name: "Open the game there" }).click();
   await expect(page).toHaveURL(new RegExp(`#/g/${id}/25$`));

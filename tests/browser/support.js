@@ -257,7 +257,9 @@ export async function savedMoves(page, server, count) {
 
 /** The link that Share gives for this choice. */
 export async function sharedLink(page, what = "game") {
-  await button(page, "Share").click();
+  await page.locator(".game").waitFor();
+  if (await page.locator(".reviewing").count()) await choose(page, "Share");
+  else await button(page, "Share").click();
   await page.getByLabel("What to share").selectOption(what);
   if (what === "challenge") await button(page, "Challenge a friend").click();
   const url = await page.getByRole("textbox", { name: "Link" }).inputValue();

@@ -2,7 +2,7 @@
 
 import { recall } from "./storage.js";
 
-/** @typedef {"common" | "app" | "chances" | "devices" | "export" | "lesson" | "library" | "races" | "review" | "study"} StringSet A file in each folder of strings/. */
+/** @typedef {"common" | "app" | "chances" | "devices" | "export" | "lesson" | "library" | "races" | "reasons" | "review" | "study"} StringSet A file in each folder of strings/. */
 
 /** @type {Partial<Record<string, Phrase>>} */
 const strings = {};

@@ -6,7 +6,7 @@ import { button, field, fill, find, part, reveal, sleep } from "../core/dom.js";
 import { html, options, textButton } from "../core/markup.js";
 import { recall, remember } from "../core/storage.js";
 import { duration, joined, t } from "../core/words.js";
-import { frame, labelled, openDialog, tick } from "../parts/dialog.js";
+import { choice, frame, labelled, openDialog, tick } from "../parts/dialog.js";
 import { Timeline as Handles } from "../parts/timeline.js";
 import { Preview, previewMarkup } from "./clip-preview.js";
 import { nameOf, receiveClip, requestFile, save } from "./saving.js";
@@ -26,13 +26,16 @@ const FORMATS = {
 /** At first the timeline shows at most this many times the length of the clip's stretch. */
 const ROOM = 10;
 
+/** A clip that starts with the coach's word shows this many moves, unless more are chosen. */
+const COACHED_MOVES = 12;
+
 /** The clip's plan is asked for once the handles and the name have rested this long. */
 const SETTLE_MS = 250;
 
 /** @typedef {{from: number, to: number, plan?: Api.ClipPlan, refusal?: unknown, making?: number}} ClipState */
 
-/** @param {Api.Exports} exports @param {string} name */
-function markup(exports, name) {
+/** @param {Api.Exports} exports @param {string} name @param {Coaching} [coaching] */
+function markup(exports, name, coaching) {
   const [format = "mp4", shape, named] = recall("clip").split(" ").filter(Boolean);
   const lacking = exports.refused.mp4;
   const select = (/** @type {string} */ name, /** @type {Markup[]} */ entries) =>
@@ -77,6 +80,7 @@ function markup(exports, name) {
         </div>
       </fieldset>
     </div>
+    ${coaching && choice("checkbox", "coached", "on", t("startCoached"), coaching.caption)}
     ${lacking && html`<small>${explain(new Refused(lacking))}</small>`}
     <p role="status" data-part="plan"></p>
     <div class="line" data-part="working">
@@ -106,8 +110,9 @@ function planOf({ from, to, plan, refusal }) {
  * @param {AbortSignal} opening @param {string} id
  * @param {number} ply The position that is shown. Unless there is a `range`, the clip leads up to it.
  * @param {number[]} [range]
+ * @param {Coaching} [coaching] Of that position. The clip can start with it.
  */
-export async function open(opening, id, ply, range) {
+export async function open(opening, id, ply, range, coaching) {
   /** @type {[Game, Api.Exports, Timeline]} */
   const [game, exports, timeline] = await Promise.all([
     get(`games/${id}`, opening),
@@ -127,6 +132,7 @@ export async function open(opening, id, ply, range) {
   const body = markup(
     exports,
     game.name || (game.mine ? recall("clipName") || recall("name") : ""),
+    coaching,
   );
   const { dialog, signal } = openDialog(frame(t("makeClip"), body, "save"), {
     merge: () => exports.merge && choose(exports.merge),
@@ -162,6 +168,7 @@ export async function open(opening, id, ply, range) {
     if (value("speed")) query.speed = value("speed");
     if (value("shape") === "upright") query.upright = "true";
     if (field(dialog, "named").checked) query.name = value("name");
+    if (coaching && field(dialog, "coached").checked) Object.assign(query, coaching);
     return { extension, query };
   }
 
@@ -202,6 +209,8 @@ export async function open(opening, id, ply, range) {
   /** @param {Partial<ClipState>} [changes] */
   function change(changes) {
     Object.assign(state, { plan: undefined, refusal: undefined }, changes);
+    // The arrow and the sentence are true of one position only.
+    if (coaching && state.from !== ply) field(dialog, "coached").checked = false;
     render();
     replan();
   }
@@ -234,6 +243,12 @@ export async function open(opening, id, ply, range) {
       remember("clipName", field(dialog, "name").value, { quietly: true });
     change();
   };
+  if (coaching)
+    field(dialog, "coached").oninput = () => {
+      const { checked } = field(dialog, "coached");
+      if (checked) preview.stand(ply);
+      change(checked ? { from: ply, to: Math.min(ply + COACHED_MOVES, game.ply) } : {});
+    };
   preview.stand(state.from);
   change();
   zoomToFit();

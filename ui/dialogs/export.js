@@ -11,8 +11,8 @@ import { nameOf, receive, requestFile, save } from "./saving.js";
 
 const FORMATS = /** @type {const} */ (["tfold", "json", "vrs", "gif", "png", "html"]);
 
-/** @param {number} length @param {number[]} range */
-function markup(length, [from, to]) {
+/** @param {number} length @param {number[]} range @param {Coaching} [coaching] */
+function markup(length, [from, to], coaching) {
   const whole = (/** @type {string} */ name, /** @type {number[]} */ [min, value, max]) =>
     html`<input name="${name}" type="number" min="${min}" max="${max}" value="${value}" required>`;
   return html`
@@ -20,6 +20,7 @@ function markup(length, [from, to]) {
       ${length > 0 && textButton("clip", "makeClip", "", "play")}
       ${textButton("position", "copyPosition")}${textButton("summary", "copySummary")}
     </div>
+    ${coaching && choice("checkbox", "coached", "on", t("pictureCoached"), coaching.caption)}
     <p class="news" role="status" data-part="copied"></p>
     <fieldset>
       <legend class="unseen">${t("format")}</legend>
@@ -37,9 +38,12 @@ function markup(length, [from, to]) {
 /**
  * @param {Game} game At the end of its log.
  * @param {number} ply The position that is shown.
- * @param {{range?: number[]}} [shown] The stretch that is in view, if it is not the whole game.
+ * @param {{range?: number[], coaching?: Coaching}} [shown] The stretch that is in view, if it is not the
+ *   whole game, and the coach's word on the position.
  */
-export function open(game, ply, { range } = {}) {
+export function open(game, ply, { range, coaching } = {}) {
+  const position = () => ({ at: String(ply), ...(values().coached && coaching) });
+
   /** Browsers allow copying only during a click. @param {string} file @param {Record<string, string>} query @param {AbortSignal} signal */
   async function copyPicture(file, query, signal) {
     fill(dialog, { copied: "" });
@@ -49,18 +53,18 @@ export function open(game, ply, { range } = {}) {
       fill(dialog, { copied: t(copied ? "pictureCopied" : "pictureSaved") });
   }
 
-  const body = markup(game.ply, range ?? [0, game.ply]);
+  const body = markup(game.ply, range ?? [0, game.ply], coaching);
   const { dialog, values, close, signal } = openDialog(frame(t("export"), body, "save"), {
     async clip(signal) {
-      await (await load(import("./clip.js"), signal)).open(signal, game.id, ply, range);
+      await (await load(import("./clip.js"), signal)).open(signal, game.id, ply, range, coaching);
       close();
     },
-    position: (signal) => copyPicture("replay.png", { at: String(ply) }, signal),
+    position: (signal) => copyPicture("replay.png", position(), signal),
     summary: (signal) => copyPicture("card.png", { lang: document.documentElement.lang }, signal),
     async submit(signal) {
-      const { format, ...film } = values();
+      const { format, coached: _, ...film } = values();
       if (Number(film.from) > Number(film.to)) throw new Problem("reason_bad_range");
-      const query = format === "png" ? { at: String(ply) } : film;
+      const query = format === "png" ? position() : film;
       reveal(dialog, { working: true });
       try {
         const response = await requestFile(`games/${game.id}/replay.${format}`, query, signal);

@@ -143,6 +143,12 @@ export class Board {
       ring.remove();
   }
 
+  /** Marks the tile in a cell, and no other. @param {number} [cell] */
+  mark(cell) {
+    for (const [i, tile] of this.#tiles.entries())
+      tile?.node.classList.toggle("marked", i === cell);
+  }
+
   /** Shows an arrow over the board, or none. @param {Dir} [dir] */
   point(dir) {
     if (this.#arrow.dataset.dir === (dir ?? "")) return;

@@ -1,4 +1,4 @@
-// The four moves of a position, each with its chance, and a caption for the chances.
+// The four moves of a position, each with its one number, and a caption for the numbers.
 
 import { send } from "../core/api.js";
 import { sleep } from "../core/dom.js";
@@ -11,13 +11,10 @@ addWords("chances");
 
 const ASK_AGAIN_MS = 500;
 
-/** A smaller cost, or gap between two chances, is not worth showing. */
-const SLIGHT = 0.01;
-
 /** @type {Dir[]} */
 const DIRS = ["L", "U", "R", "D"];
 
-/** @typedef {{chance?: number | null, expected?: number | null, cost?: number, grade?: Grade, exact?: boolean}} Outlook */
+/** @typedef {{chance?: number | null, expected?: number | null, grade?: Grade, exact?: boolean}} Outlook */
 
 /**
  * A hint, which has `moves`, or a move of an analysis or a puzzle, which has `chances`.
@@ -27,11 +24,13 @@ const DIRS = ["L", "U", "R", "D"];
  * @property {number | null} [tile]
  * @property {number | null} [horizon]
  * @property {boolean} [exact]
+ * @property {boolean} [close] The moves hardly differ.
  * @property {boolean} [solving]
  * @property {number | null} [progress]
  * @property {Partial<Record<string, Outlook>>} [moves]
  * @property {Partial<Record<string, number>>} [chances]
  * @property {Partial<Record<string, number>>} [costs]
+ * @property {Partial<Record<string, number>> | number} [expected] Points: of each move, or in a hint of the best.
  * @property {Dir} [played]
  * @property {Grade} [grade] The grade of the move that was played.
  */
@@ -49,61 +48,61 @@ export const gauge = (share) =>
   html`<svg class="gauge" aria-hidden="true"><rect width="${(100 * share).toFixed(1)}%" height="100%"/></svg>`;
 
 /** `undefined` if the move is blocked. @param {Source} source @param {Dir} dir @returns {Outlook | undefined} */
-function outlookOf({ moves, chances = {}, costs = {}, played, grade }, dir) {
+function outlookOf({ moves, chances = {}, costs = {}, expected, played, grade }, dir) {
   if (moves) return moves[dir];
   // With neither chances nor costs, nothing tells which moves are blocked.
   const legal = Object.keys({ ...chances, ...costs });
   if (legal.length > 0 && !legal.includes(dir)) return undefined;
-  return { chance: chances[dir], cost: costs[dir], grade: dir === played ? grade : undefined };
+  return {
+    chance: chances[dir],
+    expected: typeof expected === "object" ? expected[dir] : undefined,
+    grade: dir === played ? grade : undefined,
+  };
 }
 
-/** Whether some move costs more than the gap between its chance and the best move's. @param {Source} source */
-function costsMore(source) {
-  const best = outlookOf(source, source.best)?.chance ?? 1;
-  const hides = (/** @type {Outlook | undefined} */ move) =>
-    (move?.cost ?? 0) - Math.max(0, best - (move?.chance ?? 1)) >= SLIGHT;
-  return source.goal !== "tile" && DIRS.some((dir) => hides(outlookOf(source, dir)));
+/** Whether the board is solved for points, which are then each move's number. @param {Source} source */
+const isByPoints = (source) => typeof outlookOf(source, source.best)?.expected === "number";
+
+/** Whether there is a choice, and it hardly matters. @param {Source} source */
+export const isClose = (source) =>
+  Boolean(source.close) && DIRS.filter((dir) => outlookOf(source, dir)).length > 1;
+
+/** The one number of a move, or "" if it has none. @param {Source} source @param {Dir} dir */
+export function figureOf(source, dir) {
+  const { chance, expected, exact } = outlookOf(source, dir) ?? {};
+  if (isClose(source)) return "";
+  if (typeof expected === "number") return number(Math.round(expected));
+  if (typeof chance !== "number") return "";
+  const isSolved = source.goal === "tile" && source.exact;
+  // A move that leaves the held formation has only an estimate.
+  return isSolved && exact === false ? `≈${percent(chance)}` : percent(chance, isSolved ? 1 : 0);
 }
 
-/** @param {Source} source @param {boolean} byPoints */
-export function caption({ goal, tile, horizon, exact, solving, progress, moves = {} }, byPoints) {
+/** What the numbers are, or why there are none. @param {Source} source */
+export function caption(source) {
+  const { goal, tile, horizon, exact, solving, progress, moves = {} } = source;
   const work = solving && joined(t("chancesSolving"), progress && percent(progress));
-  if (byPoints) return joined(t("chancesPoints"), t("chancesExact"));
-  if (goal === "tile") {
-    // A move that leaves the held formation has only an estimate.
-    const allExact = Object.values(moves).every((move) => move?.exact !== false);
-    const kind = !exact ? "chancesEstimate" : allExact ? "chancesExact" : "chancesBestExact";
-    return joined(t("chancesTile", `${tile}`), t(kind));
-  }
-  if (goal !== "survive") return joined(t("chancesGuess"), work);
-  return joined(
-    t("chancesSurvive", horizon ?? 0),
-    t(exact ? "chancesBestExact" : "chancesEstimate"),
-    work,
-  );
+  if (goal === "guess") return joined(t("chancesGuess"), work);
+  if (isClose(source)) return joined(t("chancesClose"), work);
+  if (isByPoints(source)) return joined(t("chancesPoints"), t("chancesExact"));
+  if (goal !== "tile") return joined(t("chancesSurvive", horizon ?? 0), t("chancesEstimate"), work);
+  const allExact = Object.values(moves).every((move) => move?.exact !== false);
+  const kind = !exact ? "chancesEstimate" : allExact ? "chancesExact" : "chancesMostlyExact";
+  return joined(t("chancesTile", `${tile}`), t(kind), work);
 }
 
 /**
- * @param {Source | undefined} source Without a source the rows are empty, and take the same room.
- * @param {{played?: Dir, answer?: Dir, press?: boolean}} [options] `answer` is the move given in a puzzle. With `press`, each move is a button that
- * runs the action `move`.
+ * @param {Source | undefined} source Without a source the moves are blank, and take the same room.
+ * @param {{played?: Dir, answer?: Dir, press?: boolean}} [options] `answer` is the move given in a
+ * puzzle. With `press`, each move is a button that runs the action `move`.
  */
 export function chances(source, { played = source?.played, answer, press = false } = {}) {
-  const most = source?.moves?.[source.best]?.expected;
-  const byPoints = typeof most === "number";
-  const byCost = source && !byPoints && costsMore(source);
-
   const row = (/** @type {Dir} */ dir) => {
     const outlook = source ? outlookOf(source, dir) : {};
-    const { chance, expected, cost = 0, grade } = outlook ?? {};
-    const verdict = dir === source?.best ? "best" : grade;
-    const figure = byPoints
-      ? typeof expected === "number" && number(Math.round(expected))
-      : typeof chance === "number" && percent(chance, source?.goal === "tile" ? 1 : 0);
+    const verdict = dir === source?.best ? "best" : outlook?.grade;
     const word = outlook ? verdict && t(`grade_${verdict}`) : t("chancesBlocked");
-    const remark = byCost && cost >= SLIGHT ? `−${percent(cost)}` : word;
     const inside = html`
-      <span>${icon(`arrow${dir}`)}${t(dir)}</span> <b data-part="figure">${figure}</b> <small>${remark}</small>
+      <span>${icon(`arrow${dir}`)}${t(dir)}</span> <b data-part="figure">${source && figureOf(source, dir)}</b> <small>${word}</small>
       ${(dir === played || dir === answer) && html`<em>${t(dir === played ? "chancesPlayed" : "chancesAnswer")}</em>`}`;
     return html`
       <li data-dir="${dir}" data-verdict="${outlook ? verdict : "blocked"}">${
@@ -115,8 +114,7 @@ export function chances(source, { played = source?.played, answer, press = false
   return html`
     <div class="chances">
       <ul>${DIRS.map(row)}</ul>
-      <p class="muted" data-part="chancesOf">${source && caption(source, byPoints)}</p>
-      <p class="muted" data-part="costsOf">${byCost && t("chancesCost")}</p>
+      <p class="muted" data-part="chancesOf">${source && caption(source)}</p>
     </div>`;
 }
 
@@ -125,10 +123,14 @@ export function chances(source, { played = source?.played, answer, press = false
  * @param {Kind & {cells: string, held?: number[]}} board
  * @param {AbortSignal} signal @param {(advice: Advice) => void} [listener] Hears each answer.
  */
-export async function advise({ cells, size, rules, held }, signal, listener) {
+export const advise = ({ cells, size, rules, held }, signal, listener) =>
+  askUntilSolved("advice", { cells, size, rules, held }, signal, listener);
+
+/** @param {string} route @param {object} body @param {AbortSignal} signal @param {(advice: Advice) => void} [listener] */
+export async function askUntilSolved(route, body, signal, listener) {
   for (;;) {
     /** @type {Advice} */
-    const advice = await send("POST", "advice", { cells, size, rules, held }, signal);
+    const advice = await send("POST", route, body, signal);
     signal.throwIfAborted();
     listener?.(advice);
     if (!advice.solving) return advice;

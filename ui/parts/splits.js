@@ -91,10 +91,11 @@ export class Splits {
   /**
    * The latest splits and the tiles to come, with the times to beat.
    * @param {Now} now @param {number} most Rows. @param {number} [goal] The last exponent to show, if there is room.
+   * @param {number} [least] The first.
    */
-  rows(now, most, goal = 0) {
-    const list = this.worthShowing(now);
-    const top = Math.max(topOf(now.cells), this.least(now) - 1);
+  rows(now, most, goal = 0, least = 0) {
+    const list = this.list.filter(({ exponent }) => exponent >= least);
+    const top = Math.max(topOf(now.cells), least - 1);
     const toCome =
       now.over || (most === 1 && list.length > 0)
         ? 0

@@ -8,6 +8,7 @@ import { load } from "../../core/load.js";
 import { rename } from "../../core/router.js";
 import { Screen } from "../../core/screen.js";
 import { t } from "../../core/words.js";
+import { analyseAll, renderAnalysing, stopAnalysing, watchAnalysing } from "./analysing.js";
 import { bringBack, deleteGames, forgetDeletions, lastDeleted } from "./deletions.js";
 import { buildLibrary, CHOICES, PAGE, RACES, render } from "./view.js";
 
@@ -116,6 +117,7 @@ class LibraryScreen extends Screen {
       { tab: "library", keys: () => (state.selected ? SELECTING_KEYS : KEYS) },
       this.#actions(),
     );
+    watchAnalysing(signal, () => renderAnalysing(root));
     const main = find(document, "main");
     main.scrollTop = left.route === routeOf(state) ? left.top : 0;
     signal.addEventListener("abort", () => {
@@ -213,6 +215,12 @@ class LibraryScreen extends Screen {
           state.list.games.filter((game) => game.id === id),
           signal,
         ),
+      analyseSelected: () => {
+        analyseAll(selected().map(({ id }) => id));
+        this.update({ selected: undefined });
+        button(root, "stopAnalysing").focus({ preventScroll: true });
+      },
+      stopAnalysing,
       deleteSelected: (signal) => this.confirmDeletion(selected(), signal),
       deleteGames: async (signal, ids) => {
         await this.refreshAfter(

@@ -8,6 +8,7 @@ import { bestsCard } from "../../parts/bests.js";
 import { Board, topOf } from "../../parts/board.js";
 import { raceEntry } from "../../parts/race-labels.js";
 import { RULES, SIDES } from "../../parts/start.js";
+import { analysingLine, renderAnalysing } from "./analysing.js";
 
 addWords("library");
 addStyle("screens/library/style.css");
@@ -76,13 +77,14 @@ export const buildLibrary = () => ({
         <ul class="cards" data-part="races"></ul>
       </div>
       <div class="bars">
+        ${analysingLine()}
         <div class="card line" data-part="deletion">
           <p class="grow" role="status" data-part="deleted"></p>
           ${textButton("undo", "undo", "primary")}${iconButton("dismiss", "dismiss", "close", "quiet")}
         </div>
         <div class="card line" data-part="selection">
           <p class="grow" role="status" data-part="selected"></p>
-          ${textButton("selectPage", "selectPage")}${textButton("exportSelected", "export")}${textButton("deleteSelected", "delete")}
+          ${textButton("selectPage", "selectPage")}${textButton("analyseSelected", "analyse")}${textButton("exportSelected", "export")}${textButton("deleteSelected", "delete")}
         </div>
       </div>
     </div>`),
@@ -175,9 +177,10 @@ export function render({ root }, state) {
     recentlyDeleted: deleted.games.length,
     deletion: undoable.length,
   });
+  renderAnalysing(root);
   button(root, "showFilters").ariaExpanded = `${state.showsFilters}`;
   button(root, "select").ariaPressed = `${Boolean(selected)}`;
   button(root, "exportSelected").dataset.arg = [...(selected?.keys() ?? [])].join(" ");
-  for (const name of ["exportSelected", "deleteSelected"])
+  for (const name of ["analyseSelected", "exportSelected", "deleteSelected"])
     button(root, name).ariaDisabled = `${!selected?.size}`;
 }

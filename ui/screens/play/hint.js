@@ -1,22 +1,25 @@
-// A hint's card: the best move, and each move's chance in one line.
+// A hint's card: the best move, its reason, and each move's number in one line.
 
 import { addStyle } from "../../core/load.js";
 import { html, icon } from "../../core/markup.js";
 import { t } from "../../core/words.js";
-import { advise, caption, percent } from "../../parts/chances.js";
+import { advise, caption, figureOf } from "../../parts/chances.js";
+import { reasonOf } from "../../parts/reasons.js";
 
 addStyle("screens/play/hint.css");
 
-/** @param {Advice} advice @returns {Hint} */
-export function hintOf(advice) {
+/** @param {Advice} advice @param {string} size @returns {Hint} */
+export function hintOf(advice, size) {
   const { best, cells, goal, moves } = advice;
-  const chance = (/** @type {Dir} */ dir) => html`
-    <li data-best="${String(dir === best)}">${icon(`arrow${dir}`)}<span class="unseen">${t(dir)}</span> ${percent(moves[dir]?.chance ?? 0)}</li>`;
+  const figure = (/** @type {Dir} */ dir) => html`
+    <li data-best="${String(dir === best)}">${icon(`arrow${dir}`)}<span class="unseen">${t(dir)}</span> ${figureOf(advice, dir)}</li>`;
   const legal = /** @type {Dir[]} */ (Object.keys(moves));
   const card = html`
     <div class="notice hint" data-kind="info">
       <p>${t(goal === "guess" ? "adviceGuess" : "advice", t(best))}</p>
-      ${goal !== "guess" && html`<ul>${legal.map(chance)}</ul><small class="muted">${caption(advice, false)}</small>`}
+      ${figureOf(advice, best) && html`<ul>${legal.map(figure)}</ul>`}
+      <span data-part="reason">${reasonOf(advice, size)}</span>
+      ${goal !== "guess" && html`<small class="muted">${caption(advice)}</small>`}
     </div>`;
   return { best, cells, card };
 }
@@ -26,4 +29,4 @@ export function hintOf(advice) {
  * @param {Kind & {cells: string}} board @param {AbortSignal} signal @param {(hint: Hint) => void} show
  */
 export const improve = (board, signal, show) =>
-  advise(board, signal, (advice) => show(hintOf(advice)));
+  advise(board, signal, (advice) => show(hintOf(advice, board.size)));

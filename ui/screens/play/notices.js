@@ -80,5 +80,6 @@ function summary(state) {
       </dl>
       ${!recall("hideSplits") && splits.worthShowing(now).length > 0 && html`<div class="last-split"><small>${t("lastSplit")}</small><table class="splits">${splits.rows(now, 1)}</table></div>`}
       <p class="place">${held.length > 0 && html`<b data-part="bests">${joined(...held)}</b>`} <span data-part="rank">${place}</span></p>
+      ${state.habit}
     </div>`;
 }

@@ -75,6 +75,14 @@ class PlayScreen extends Screen {
     if (recall("paused") === game.id) this.pause(true);
     for (const dir of early) this.move(dir);
     this.listen();
+    this.findHabit = inBackground(signal, async (own) => {
+      const { over, ply } = this.state.now;
+      if (!over || ply === 0) return;
+      const { habitCard, habitOf } = await load(import("../../parts/habit.js"), own);
+      const habit = await habitOf(game.id, own);
+      if (habit && this.state.now.over) this.update({ habit: habitCard(game.id, habit) });
+    });
+    this.findHabit();
     inBackground(signal, async (own) => {
       /** @type {Stats[]} */
       const stats = await get("stats", own);
@@ -130,12 +138,14 @@ class PlayScreen extends Screen {
     }
     if (now.rights.counts) state.best = Math.max(state.best, now.score);
     if (state.advice?.cells !== now.cells) state.advice = undefined;
+    if (!now.over) state.habit = undefined;
     if (now.won && !before.won) state.wonAt = now.ply;
     if (now.over && !before.over)
       Object.assign(state, { endedAt: performance.now(), rankIsStale: true });
     if (state.rankIsStale && state.live.sign !== "saving") {
       state.rankIsStale = false;
       state.splits.refreshRank();
+      this.findHabit();
     }
     // The top bar then says whether the disk is full.
     if (message?.t === "error" && message.code === "storage") refreshMe().catch(() => {});
@@ -203,7 +213,7 @@ class PlayScreen extends Screen {
         /** @type {Advice} */
         const advice = await send("POST", `games/${id}/hint`, {}, signal);
         if (advice.cells !== state.now.cells) return;
-        this.update({ advice: hintOf(advice) });
+        this.update({ advice: hintOf(advice, size) });
         if (!advice.solving) return;
         const asking = child(this.signal);
         const show = (/** @type {Hint} */ hint) =>

@@ -78,7 +78,10 @@ export function render({ root, liveBoard }, state) {
   for (const [name, on] of Object.entries({ paused, hindered, ended: now.over }))
     root.classList.toggle(name, on);
   draw(part(root, "notices"), notice(state));
-  draw(part(root, "splits"), splits.rows(now, state.splitRows, canWin(now) ? GOAL : 0));
+  draw(
+    part(root, "splits"),
+    splits.rows(now, state.splitRows, canWin(now) ? GOAL : 0, splits.least(now)),
+  );
 
   const restarts = now.over || gone;
   const hasTimes =

@@ -11,8 +11,9 @@ import { recall } from "../../core/storage.js";
 import { t } from "../../core/words.js";
 import { watchBot } from "../../parts/bot.js";
 import { advise } from "../../parts/chances.js";
+import { showMe } from "../../parts/reasons.js";
 import { analyse } from "./analysis.js";
-import { gradedAt, isWatched, mayAdvise } from "./position.js";
+import { coachingAt, gradedAt, isWatched, mayAdvise, slipAt } from "./position.js";
 import { windowTitle } from "./view.js";
 
 const MAX_TITLE_CHARS = 80;
@@ -91,8 +92,10 @@ function analysing(screen) {
           const { confirmed } = await load(import("../../parts/dialog.js"), signal);
           if (!(await confirmed(t("analyseInPlay"), "analyse"))) return;
         }
-        screen.update({ progress: { done: 0, total: 0 } });
-        const findings = await analyse(state.now, signal, (progress, draft) => {
+        screen.update({ progress: { done: 0, total: 0, graded: new Map() } });
+        const [[from, to], { ply }] = [screen.view.timeline.stretch, state.shown];
+        const inView = ply >= from && ply <= to ? ply : Math.round((from + to) / 2);
+        const findings = await analyse(state.now, inView, signal, (progress, draft) => {
           screen.update({ progress });
           if (draft) found(draft);
         });
@@ -104,6 +107,7 @@ function analysing(screen) {
       }
     },
     cancel: () => screen.actions?.cancel("analyse"),
+    showMe: (signal) => showMe(slipAt(state), signal),
     toMove: (_, ply) => seekMove(Number(ply)),
     mistake: () => toMistake(false),
     lastMistake: () => toMistake(true),
@@ -216,12 +220,19 @@ function leaving(screen) {
     bot: (signal) => watchBot(signal),
     async clip(signal) {
       const ply = stay();
-      await (await load(import("../../dialogs/clip.js"), signal)).open(signal, id, ply, zoomed());
+      await (await load(import("../../dialogs/clip.js"), signal)).open(
+        signal,
+        id,
+        ply,
+        zoomed(),
+        coachingAt(state),
+      );
     },
     async export(signal) {
       stay();
       (await load(import("../../dialogs/export.js"), signal)).open(state.now, state.shown.ply, {
         range: zoomed(),
+        coaching: coachingAt(state),
       });
     },
     async share(signal) {

@@ -1,9 +1,10 @@
 // The coach's view of a replay: the analysis of the whole game, and advice on any other position.
 
 import { inBackground } from "../../core/actions.js";
-import { chunks, get, Refused, request } from "../../core/api.js";
+import { get } from "../../core/api.js";
 import { sleep } from "../../core/dom.js";
 import { draftOf, keepDraft } from "../../core/drafts.js";
+import { analysisOf } from "../../parts/analysis.js";
 import { advise } from "../../parts/chances.js";
 
 /** The coach is asked about a position only once the board has rested on it this long. */
@@ -49,32 +50,19 @@ export const storedAnalysis = async (id, signal) =>
   new Findings(await get(`games/${id}/analysis/stored`, signal), false);
 
 /**
- * @param {Game} game @param {AbortSignal} signal
- * @param {(progress: {done: number, total: number}, draft?: Findings) => void} onProgress
+ * @param {Game} game @param {number} from The stretch around this ply is graded first. @param {AbortSignal} signal
+ * @param {(progress: NonNullable<ReviewState["progress"]>, draft?: Findings) => void} onProgress
  */
-export async function analyse(game, signal, onProgress) {
+export async function analyse(game, from, signal, onProgress) {
   const { id, ply, cells } = game;
-  const decoder = new TextDecoder();
-  let text = "";
-  for await (const chunk of chunks(
-    await request(`games/${id}/analysis`, { method: "POST", signal }),
-  )) {
-    // Only the new part is searched, since one line may have megabytes.
-    const lines = decoder.decode(chunk, { stream: true }).split("\n");
-    lines[0] = text + lines[0];
-    text = lines.pop() ?? "";
-    for (const line of lines.map((line) => JSON.parse(line))) {
-      if (line.draft) keepDraft(draftName(game), { ply, cells, review: line.draft });
-      const isWhole = !("done" in line) && line.moves;
-      if (isWhole) keepDraft(draftName(game), undefined);
-      if (isWhole) return new Findings(line, false);
-      onProgress(
-        { done: line.done, total: line.total },
-        line.draft && new Findings(line.draft, true),
-      );
-    }
-  }
-  throw new Refused({ code: "unreachable" });
+  const graded = new Map();
+  const review = await analysisOf(id, from, signal, ({ done, total, draft, moves = [] }) => {
+    if (draft) keepDraft(draftName(game), { ply, cells, review: draft });
+    for (const move of moves) graded.set(move.ply, move);
+    onProgress({ done, total, graded }, draft && new Findings(draft, true));
+  });
+  keepDraft(draftName(game), undefined);
+  return new Findings(review, false);
 }
 
 /** Advice on the one board that the player is looking at. */

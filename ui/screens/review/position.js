@@ -4,6 +4,8 @@ import { field, fill, part, reveal } from "../../core/dom.js";
 import { draw, html, icon, textButton } from "../../core/markup.js";
 import { joined, t } from "../../core/words.js";
 import { chances } from "../../parts/chances.js";
+import { habitCard } from "../../parts/habit.js";
+import { isPoor, reasonOf, withShowMe } from "../../parts/reasons.js";
 import { lengthOf, MAX_NOTE_CHARS } from "./notes.js";
 
 /** A note's length shows from this share of its limit on. */
@@ -15,13 +17,44 @@ const LINE_ARROWS = 8;
 /** @param {ReviewState} state */
 export const positionOf = ({ line, shown }) => line?.frame ?? shown;
 
-/** The analysis of the move that the game made from the position on the board. @param {ReviewState} state */
-export const gradedAt = ({ findings, shown, line }) =>
-  line?.dirs.length ? undefined : findings?.review.moves[shown.ply];
+/** The final grade of the move that the game made from the position on the board. @param {ReviewState} state */
+export function gradedAt({ findings, progress, shown, line }) {
+  if (line?.dirs.length) return undefined;
+  const stored = findings?.isDraft ? undefined : findings?.review.moves[shown.ply];
+  return stored ?? progress?.graded.get(shown.ply + 1);
+}
 
-/** Like `gradedAt`, but not from a draft whose analysis has stopped: a draft has no chances. @param {ReviewState} state */
-export const chancesAt = (state) =>
-  state.findings?.isDraft && !state.progress ? undefined : gradedAt(state);
+/**
+ * The one verdict on that move: the analysis's, or else that of the advice whose numbers are shown.
+ * @param {ReviewState} state
+ * @returns {(Pick<Graded, "played" | "best" | "grade" | "lost"> & import("../../parts/reasons.js").Reasoned) | undefined}
+ */
+function judgedAt(state) {
+  const [graded, { advice }, { played }] = [gradedAt(state), state.adviser, state];
+  const outlook = played && advice?.moves[played];
+  if (graded || !played || !outlook || advice.goal === "guess") return graded;
+  return { ...outlook, played, best: advice.best };
+}
+
+/** The game's move from the position on the board, if it was poor. @param {ReviewState} state @returns {import("../../parts/reasons.js").Slip | undefined} */
+export function slipAt(state) {
+  const [move, { size, rules }] = [judgedAt(state), state.now];
+  if (!move || !isPoor(move.grade) || state.line) return undefined;
+  const { played: dir, best } = move;
+  return { cells: state.shown.cells, size, rules, dir, best, reason: reasonOf(move, size, dir) };
+}
+
+/** What a clip or a picture of this position can carry. @param {ReviewState} state @returns {Coaching | undefined} */
+export function coachingAt(state) {
+  const slip = slipAt(state);
+  return (
+    slip && { arrow: slip.best, caption: `${slip.reason} ${t("better", t(slip.best))}`.trim() }
+  );
+}
+
+/** Whether the board shows the moment of the game's habit. @param {ReviewState} state */
+export const isAtHabit = ({ habit, shown, line }) =>
+  !line && habit?.ply === shown.ply + 1 && habit.cells === shown.cells;
 
 /** Advice would help a game that is in play, unless its analysis has been counted as a hint. @param {ReviewState} state */
 export const mayAdvise = ({ now: { rights }, findings }) =>
@@ -37,18 +70,10 @@ export const hasTimes = ({ time, origin, over }) => time > 0 || !(origin === "im
 export const adviceIsHint = ({ now: { rights }, findings }) =>
   rights.analysis_is_hint && rights.counts && !findings;
 
-/** @param {Graded | undefined} move */
-const isPoor = (move) => move && move.grade !== "best" && move.grade !== "good";
-
-/** Whether the move's cost shows within the horizon of its chances, and not only later. @param {Graded} move */
-const showsSoon = ({ goal, chances, best, played }) =>
-  goal !== "survive" || (chances[best] ?? 1) - (chances[played] ?? 0) >= 0.01;
-
 /** The move that the board points out. @param {ReviewState} state */
 export function arrowOf(state) {
-  const move = gradedAt(state);
-  if (state.line) return (move ?? state.adviser.advice)?.best;
-  return isPoor(move) ? move?.best : undefined;
+  if (state.line) return (gradedAt(state) ?? state.adviser.advice)?.best;
+  return slipAt(state)?.best ?? (isAtHabit(state) ? state.habit?.better : undefined);
 }
 
 /** @param {string} path */
@@ -62,6 +87,8 @@ export const positionCard = () => html`
       <button type="button" data-do="analyse" data-progress>${t("analyse")}</button>
       ${textButton("mistake", "nextMistake")}
     </div>
+    <p class="reason" data-part="reason"></p>
+    <div data-part="moment"></div>
     <p class="tried" data-part="lineMoves"></p>
     <div data-part="chances"></div>
     <p class="muted" data-part="noChances"></p>
@@ -75,12 +102,12 @@ export const positionCard = () => html`
 /** @param {ReviewState} state */
 function verdictOf(state) {
   const { shown, now, line, played, following, running } = state;
-  const move = gradedAt(state);
+  const move = judgedAt(state);
   if (line) return t("tryingFrom", line.at);
   if (move) {
-    const words = [t("verdict", move.ply, t(move.played), t(`grade_${move.grade}`))];
-    if (isPoor(move)) words.push(t(showsSoon(move) ? "better" : "betterLater", t(move.best)));
-    if (isPoor(move) && typeof move.lost === "number") words.push(t("lost", Math.round(move.lost)));
+    const words = [t("verdict", shown.ply + 1, t(move.played), t(`grade_${move.grade}`))];
+    if (isPoor(move.grade)) words.push(t("better", t(move.best)));
+    if (isPoor(move.grade) && move.lost) words.push(t("lost", Math.round(move.lost)));
     return words.join(" ");
   }
   if (running || (following && now.playing)) return "";
@@ -115,7 +142,7 @@ function renderNote(root, { notes, shown: { ply }, now, line, writing }) {
 /** @param {HTMLElement} root @param {ReviewState} state */
 export function renderPositionCard(root, state) {
   const { now, line, adviser, played, running, following } = state;
-  const [{ over }, move, dirs] = [positionOf(state), gradedAt(state), line?.dirs ?? []];
+  const [{ over }, move, dirs] = [positionOf(state), judgedAt(state), line?.dirs ?? []];
   const [advises, isLive] = [mayAdvise(state), following && now.playing && !now.over];
   const verdict = part(root, "verdict");
   verdict.ariaLive = running ? "off" : "polite";
@@ -128,9 +155,22 @@ export function renderPositionCard(root, state) {
       ? html`${dirs.length > LINE_ARROWS && "…"}${dirs.slice(-LINE_ARROWS).map(icon)} <span class="muted">${t("moves", dirs.length)}</span>`
       : html`<span class="muted">${t("howToTry")}</span>`,
   );
-  const source = chancesAt(state) ?? adviser.advice ?? move;
+  const source = gradedAt(state) ?? adviser.advice;
   draw(part(root, "chances"), chances(source, { played: move?.played ?? played, press: true }));
+  const slip = slipAt(state);
+  const reason = slip?.reason ?? reasonOf(adviser.advice, now.size, adviser.advice?.best);
+  draw(part(root, "reason"), withShowMe(reason, slip));
+  const habit = isAtHabit(state) && state.habit;
+  // A habit's move may cost little at once, so its grade may be good.
+  const isGood = move && !isPoor(move.grade);
+  draw(
+    part(root, "moment"),
+    habit &&
+      html`${habitCard(now.id, habit, true)}${isGood && html`<small>${t("habitNotGrade")}</small>`}`,
+  );
   reveal(root, {
+    reason: advises && !over && !isLive && !(habit && !slip),
+    moment: habit,
     verdict: !isLive,
     lineMoves: line,
     chances: !over && !isLive && (advises || line),

@@ -12,6 +12,7 @@ import { t } from "../../core/words.js";
 import { Clock } from "../../parts/clock.js";
 import { Frames } from "../../parts/frames.js";
 import { flashGain, speak } from "../../parts/game.js";
+import { habitOf } from "../../parts/habit.js";
 import { Playback } from "../../parts/playback.js";
 import { Splits } from "../../parts/splits.js";
 import { isInView, Timing, wasPlayedLast } from "../../parts/timing.js";
@@ -20,7 +21,7 @@ import { Adviser, draftAnalysis, SETTLE_MS, storedAnalysis } from "./analysis.js
 import { inputOf, listen } from "./controls.js";
 import { Line } from "./line.js";
 import { Notes } from "./notes.js";
-import { chancesAt, isWatched, mayAdvise, positionOf } from "./position.js";
+import { gradedAt, isWatched, mayAdvise, positionOf } from "./position.js";
 import { buildReview, render, windowTitle } from "./view.js";
 
 /** Older WebKit refuses more than 100 changes of address in 30 seconds. This rate leaves some for links. */
@@ -112,6 +113,7 @@ export class ReviewScreen extends Screen {
     this.refreshRights = inBackground(signal, async (own) => {
       const { rights } = /** @type {Game} */ (await get(`games/${game.id}`, own));
       this.amend({ rights });
+      this.findHabit();
     });
     /** Fetches the next frame, which tells the move that the game made from this position. */
     this.lookAhead = inBackground(signal, async (own) => {
@@ -122,6 +124,12 @@ export class ReviewScreen extends Screen {
       this.update();
     });
     this.lookAhead();
+    this.findHabit = inBackground(signal, async (own) => {
+      const { id, over, rights, origin } = this.state.now;
+      if (over && rights.analyse && origin !== "bot")
+        this.update({ habit: await habitOf(id, own) });
+    });
+    this.findHabit();
     if (game.ply > 0 && game.rights.analyse) this.#openStoredAnalysis();
 
     this.playback.standAt(this.state.shown);
@@ -167,7 +175,7 @@ export class ReviewScreen extends Screen {
     timing?.update(now, !now.over && !now.playing && isInView(), []);
     const position = positionOf(state);
     const isMoving = running || (following && now.playing);
-    const asks = mayAdvise(state) && !isMoving && !position.over && !chancesAt(state);
+    const asks = mayAdvise(state) && !isMoving && !position.over && !gradedAt(state);
     state.adviser.lookAt(asks ? position.cells : undefined);
     state.played = line?.dirs.length ? undefined : this.frames.known(shown.ply + 1)?.dir;
     state.wanted = this.playback.ply;
@@ -206,7 +214,7 @@ export class ReviewScreen extends Screen {
     this.#wasRewritten = true;
     this.frames.forget();
     this.actions?.cancel("analyse");
-    this.state.findings = undefined;
+    this.state.findings = this.state.habit = undefined;
     if (line && (!onlyTheLast || now.ply < line.at)) {
       this.#endLine();
       toast(t("lineOvertaken"));

@@ -3,9 +3,10 @@
 import { button, fill, find, part, reveal } from "../../core/dom.js";
 import { draw, html, icon, runs } from "../../core/markup.js";
 import { joined, number, splitTime, t } from "../../core/words.js";
-import { percent } from "../../parts/chances.js";
+import { figureOf } from "../../parts/chances.js";
+import { habitCard } from "../../parts/habit.js";
 import { BOOKMARK, NOTE } from "../../parts/timeline-plot.js";
-import { hasTimes, picture } from "./position.js";
+import { hasTimes, isAtHabit, picture } from "./position.js";
 
 /** @type {Grade[]} */
 const GRADES = ["best", "good", "inaccuracy", "mistake", "blunder"];
@@ -21,6 +22,7 @@ const MOST_MISTAKES = 100;
 export const summaryCard = () => html`
   <section class="card game-card" aria-label="${t("thisGame")}">
     <div class="stack" data-part="analysis"></div>
+    <div data-part="gameHabit"></div>
     <div class="lists">${LISTS.map(
       (list) =>
         html`<button type="button" class="quiet" ${runs(["list", list])}>${t(`list_${list}`)}<small data-part="${list}Count"></small></button>`,
@@ -48,14 +50,16 @@ function overview({ review: { accuracy, turning_point, bad_luck }, isDraft }) {
     ${bad_luck && !isDraft && html`<p data-part="badLuck">${t("badLuck")}</p>`}`;
 }
 
-/** @param {Findings} findings */
-function mistakeRows({ worstFirst, review: { counts, method } }) {
-  const row = (/** @type {Graded} */ { ply, played, best, grade, cost }) => {
+/** @param {Findings} findings @param {boolean} isMine */
+function mistakeRows({ worstFirst, isDraft, review: { counts, method, no_puzzle } }, isMine) {
+  const row = (/** @type {Graded} */ move) => {
+    const { ply, played, best, grade } = move;
+    const [before, after] = [best, played].map((dir) => figureOf(move, dir));
     const words = `${t("verdict", ply, t(played), t(`grade_${grade}`))} ${t("better", t(best))}`;
     return html`
       <li><button type="button" class="quiet mistake-row" ${runs(["toMove", ply])} data-at="${ply - 1}" title="${words}">
         <b>${number(ply)}</b><span data-grade="${grade}">${icon(`arrow${played}`)}${t(`grade_${grade}`)}</span>
-        <span>−${percent(cost)}</span>
+        <span>${before && `${before} → ${after}`}</span>
       </button></li>`;
   };
   const count = (/** @type {Grade} */ grade) =>
@@ -64,6 +68,7 @@ function mistakeRows({ worstFirst, review: { counts, method } }) {
   return html`
     ${worstFirst.length > 0 ? html`<ol>${worstFirst.slice(0, MOST_MISTAKES).map(row)}</ol>` : html`<p>${t("noMistakes")}</p>`}
     ${more > 0 && html`<p class="muted">${t("moreMistakes", more)}</p>`}
+    ${isMine && !isDraft && no_puzzle && html`<p class="muted" data-part="noPuzzle">${t("givesNoPuzzle", t(`noPuzzle_${no_puzzle}`))}</p>`}
     <dl class="grades">${GRADES.map(count)}</dl>
     ${method && html`<p class="muted">${t("judgedBy", t(method))}</p>`}`;
 }
@@ -111,7 +116,9 @@ export function renderSummaryCard(root, state) {
   else bar.removeAttribute("value");
 
   drawIfChanged(part(root, "analysis"), findings, overview);
-  drawIfChanged(part(root, "mistakes"), findings, mistakeRows);
+  drawIfChanged(part(root, "mistakes"), findings, (found) => mistakeRows(found, now.mine));
+  const habit = !isAtHabit(state) && state.habit;
+  draw(part(root, "gameHabit"), habit && habitCard(now.id, habit));
   drawIfChanged(part(root, "notes"), notes.list, (all) => noteRows(all, now.rights.edit));
   if (list === "splits") draw(part(root, "splits"), splitRows(state));
   for (const name of LISTS) button(root, "list", name).ariaPressed = String(name === list);
@@ -132,6 +139,7 @@ export function renderSummaryCard(root, state) {
   button(root, "analyse").classList.toggle("primary", !findings && !now.playing);
   reveal(root, {
     analysis: findings,
+    gameHabit: habit,
     analyse: now.ply > 0 && now.rights.analyse && !progress && !isWhole,
     working: progress,
     mistake: findings?.mistakes.length && !progress,

@@ -1,12 +1,15 @@
 // The markup of the board to set up, and drawing its state.
 
 import { button, field, fill, part, reveal } from "../../core/dom.js";
+import { DIRS } from "../../core/input.js";
 import { draw, html, icon, iconButton, options, runs, textButton } from "../../core/markup.js";
 import { kindOf, t } from "../../core/words.js";
 import { exponentOf } from "../../parts/board.js";
 import { chances } from "../../parts/chances.js";
+import { isPoor, reasonOf, withShowMe } from "../../parts/reasons.js";
 import { RULES, SIDES } from "../../parts/start.js";
 import { routeTo } from "./common.js";
+import { renderSolving, solvingLine } from "./solving.js";
 import { buildBench } from "./stage.js";
 
 export const MODES = /** @type {const} */ (["place", "hold", "follow"]);
@@ -25,6 +28,7 @@ const PALETTE = Array.from({ length: 18 }, (_, exponent) => exponent);
  * @property {(typeof MODES)[number]} mode
  * @property {number} cursor
  * @property {Advice} [advice]
+ * @property {boolean} [stopped] I have cancelled the solving of this board.
  * @property {boolean} [over] The server has said that no move is left.
  * @property {string} [trouble] Why there is no advice.
  */
@@ -54,7 +58,13 @@ export function buildEditor() {
       <div class="palette" role="group" aria-label="${t("mode_place")}" data-part="palette">${PALETTE.map(tileButton)}</div>
       <p class="advice" role="status" data-part="how"></p>
       ${textButton("release", "releaseHeld")}
-      <div class="card odds"><div data-part="chances"></div><p class="advice" role="status" data-part="trouble"></p></div>
+      <div class="card odds">
+        <div data-part="chances"></div>
+        <p class="reason" data-part="reason"></p>
+        ${solvingLine()}
+        <p class="advice" role="status" data-part="trouble"></p>
+        <p class="advice" data-part="otherGoal">${t("heldGoal")}</p>
+      </div>
       <div class="row-of">
         ${iconButton("undo", "undo", "undo")}${iconButton("redo", "redo", "redo")}
         ${textButton("turn", "turnBoard")}${textButton("flip", "flipBoard")}${textButton("clear", "clearBoard")}
@@ -79,6 +89,24 @@ export const heldOf = ({ setup, advice }) => setup.held ?? advice?.held;
 
 /** How many new tiles are still to be placed. An empty board is a game before its start. @param {Edited} setup */
 export const owedOf = ({ cells, owed = 0 }) => (/^0+$/.test(cells) ? OPENING_TILES : owed);
+
+/** The poor move that comes nearest to the best, which is the one that tempts. @param {BoardState} state @returns {import("../../parts/reasons.js").Slip | undefined} */
+export function slipOf({ setup: { cells, size, rules }, advice }) {
+  if (!advice || advice.goal === "guess") return undefined;
+  const costOf = (/** @type {Dir} */ dir) => advice.moves[dir]?.cost ?? 0;
+  const poor = DIRS.filter((dir) => isPoor(advice.moves[dir]?.grade));
+  const [dir] = poor.sort((a, b) => costOf(a) - costOf(b));
+  return (
+    dir && {
+      cells,
+      size,
+      rules,
+      dir,
+      best: advice.best,
+      reason: reasonOf(advice.moves[dir], size, dir),
+    }
+  );
+}
 
 /** @param {BoardState} state @returns {Word} */
 function instruction({ mode, setup }) {
@@ -106,7 +134,19 @@ export function render({ root, stage }, state, step) {
     trouble: isDead ? t(over ? "boardIsOver" : "boardIsEmpty") : (trouble ?? ""),
   });
   draw(part(root, "chances"), chances(advice, { press: slides }));
-  reveal(root, { palette: mode === "place", release: mode === "hold" && setup.held });
+  const slip = slipOf(state);
+  draw(
+    part(root, "reason"),
+    advice &&
+      html`${reasonOf(advice, setup.size, advice.best)} ${slip && withShowMe(slip.reason, true)}`,
+  );
+  renderSolving(root, advice, state.stopped);
+  reveal(root, {
+    palette: mode === "place",
+    release: mode === "hold" && setup.held,
+    reason: advice,
+    otherGoal: advice && setup.held,
+  });
   for (const name of MODES) button(root, "mode", name).ariaPressed = String(name === mode);
   for (const exponent of PALETTE)
     button(root, "tile", exponent).ariaCurrent = String(

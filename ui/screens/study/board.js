@@ -9,8 +9,9 @@ import { Screen } from "../../core/screen.js";
 import { t } from "../../core/words.js";
 import { exponentOf } from "../../parts/board.js";
 import { advise } from "../../parts/chances.js";
+import { showMe } from "../../parts/reasons.js";
 import { createGame } from "../../parts/start.js";
-import { buildEditor, heldOf, MODES, OPENING_TILES, owedOf, render } from "./board-view.js";
+import { buildEditor, heldOf, MODES, OPENING_TILES, owedOf, render, slipOf } from "./board-view.js";
 import { addressed, inOrder, readBoards, routeTo } from "./common.js";
 import * as edits from "./edits.js";
 import { chooseReading, typeBoard } from "./typing.js";
@@ -75,7 +76,12 @@ class BoardScreen extends Screen {
 
   /** A new board drops the advice on the old one. @param {Partial<BoardState>} [changes] @param {Step} [step] */
   update(changes, step) {
-    const isNew = changes?.setup && { advice: undefined, trouble: undefined, over: false };
+    const isNew = changes?.setup && {
+      advice: undefined,
+      trouble: undefined,
+      over: false,
+      stopped: false,
+    };
     super.update({ ...changes, ...isNew }, step);
     if (isNew) this.consult();
   }
@@ -121,8 +127,8 @@ class BoardScreen extends Screen {
     await sleep(REST_MS);
     signal.throwIfAborted();
     this.keepAddress();
-    const { setup, mode } = this.state;
-    if (/^0+$/.test(setup.cells) || (setup.owed && mode === "follow")) return;
+    const { setup, mode, stopped } = this.state;
+    if (stopped || /^0+$/.test(setup.cells) || (setup.owed && mode === "follow")) return;
     try {
       await advise(setup, signal, (advice) => this.update({ advice, trouble: undefined }));
     } catch (error) {
@@ -133,6 +139,13 @@ class BoardScreen extends Screen {
         this.update({ over, trouble: holdsFew ? t("holdMore") : explain(error) });
       throw error;
     }
+  }
+
+  /** @param {boolean} on */
+  keepSolving(on) {
+    this.update({ stopped: !on });
+    this.consult();
+    this.view.stage.focus();
   }
 
   listen() {
@@ -276,6 +289,10 @@ class BoardScreen extends Screen {
         this.edit({ ...state.setup, held: undefined });
         this.view.stage.focus();
       },
+      showMe: (signal) => showMe(slipOf(state), signal),
+      // The coach drops an endgame that nobody asks about.
+      stopSolving: () => this.keepSolving(false),
+      solve: () => this.keepSolving(true),
       back: () => goBack("study"),
       type: () => typeBoard(state.setup, this.take),
       paste: async (signal, text) =>

@@ -7,21 +7,30 @@ import { recall } from "../../core/storage.js";
 import { joined, t } from "../../core/words.js";
 import { chances, gauge, percent } from "../../parts/chances.js";
 import { tick } from "../../parts/dialog.js";
+import { reasonOf, withShowMe } from "../../parts/reasons.js";
 import { routeTo } from "./common.js";
 import { drillRoute, goalText, setupOf } from "./goals.js";
 import { SHIPPED, shippedIndex } from "./shipped.js";
+import { renderSolving, solvingLine } from "./solving.js";
 import { buildBench, fillSmallBoards, smallBoard } from "./stage.js";
 
 /**
+ * @typedef {{cells: string, ply: number, dir: Dir}} Made A move, with the board and the number of moves before it.
+ *
  * @typedef {object} Attempt
  * @property {string} cells
  * @property {number} ply
  * @property {Api.DrillOutcome | null} [outcome]
- * @property {{cells: string, ply: number, dir: Dir, advice: Advice}} [slip] The last move that gave chance away.
+ * @property {Made[]} [trail] Its last moves.
+ * @property {Made & {advice: Advice, cost: number}} [slip] The move that lost it, or else the last that cost chance.
+ * @property {boolean} [isJudged] The search for the move that lost it has ended.
+ * @property {boolean} [isRetry] It goes on from a step back, and is not counted again.
  *
  * @typedef {object} DrillState
  * @property {import("./shipped.js").Drill} drill
  * @property {Attempt} attempt
+ * @property {Advice} [solving] The latest word on the endgame that is being solved.
+ * @property {boolean} [stopped] I have cancelled that.
  * @property {Api.DrillHistory} [tally] My attempts so far.
  * @property {{perfect: number} | {coach: Api.DrillRate}} [rival] The rate that mine is compared with.
  */
@@ -37,11 +46,12 @@ export function buildDrill(drill) {
     html`
       <div class="row-of">
         <p class="verdict grow" role="status" data-part="status"></p>
-        ${textButton("again", "tryAgain", "", "again")}
+        ${textButton("stepBack", "drillStepBack", "", "undo")}${textButton("again", "tryAgain", "", "again")}
       </div>
       <div class="row-of" data-part="arrows">${DIRS.map((dir) => iconButton(["move", dir], dir, dir))}</div>
       <div aria-live="polite" data-part="slip"></div>
       <div class="card rates" data-part="rates"></div>
+      ${solvingLine()}
       ${name && html`<p>${t(`drill_${name}About`)}</p>`}
       ${tick("warns", "warnAtOnce", recall("drillWarns"))}
       <div class="row-of">
@@ -86,31 +96,50 @@ function rates({ tally, rival }) {
     ${recent.length > 0 && html`<div class="recent" role="img" aria-label="${t("recentTries", recent.filter(Boolean).length, recent.length)}">${recent.map(mark)}</div>`}`;
 }
 
-/** What a move gives away in an endgame, or `undefined` elsewhere. @param {Advice} advice @param {Dir} dir */
-export function chanceLost({ goal, moves, best }, dir) {
-  return goal === "tile" ? (moves[best]?.chance ?? 0) - (moves[dir]?.chance ?? 0) : undefined;
+/** @param {Attempt} attempt */
+export const hasFailed = ({ outcome }) => Boolean(outcome) && outcome !== "success";
+
+/** @param {DrillState} state @returns {import("../../parts/reasons.js").Slip | undefined} */
+export function slipOf({ drill: { size, rules }, attempt: { slip } }) {
+  if (!slip) return undefined;
+  const { cells, dir, advice } = slip;
+  return {
+    cells,
+    size,
+    rules,
+    dir,
+    best: advice.best,
+    reason: reasonOf(advice.moves[dir], size, dir),
+  };
 }
 
 /** @param {DrillState} state */
-function slipCard({ drill, attempt: { slip } }) {
-  if (!slip || !recall("drillWarns")) return undefined;
+function slipCard(state) {
+  const { drill, attempt } = state;
+  const [{ slip, isJudged, trail = [] }, failed] = [attempt, hasFailed(attempt)];
+  if (failed && !isJudged) return undefined;
+  if (!slip)
+    return failed ? html`<p class="card">${t("noneToBlame", trail.length)}</p>` : undefined;
+  if (!failed && !recall("drillWarns")) return undefined;
   const { cells, ply, dir, advice } = slip;
-  const lost = chanceLost(advice, dir);
-  const words = lost
-    ? t("slipExact", ply, t(dir), t(advice.best), percent(lost))
-    : t("slip", ply, t(dir), t(advice.best));
   return html`
     <div class="card slip">
-      <p class="verdict" data-kind="bad">${words}</p>${smallBoard({ ...setupOf(drill), cells })}
+      <div>
+        <p class="verdict" data-kind="bad">${t(failed ? "lostIt" : "slip", ply + 1, t(dir), t(advice.best))}</p>
+        <p class="reason">${withShowMe(slipOf(state)?.reason ?? "", true)}</p>
+      </div>
+      ${smallBoard({ ...setupOf(drill), cells })}
       ${chances(advice, { played: dir })}
+      <small>${t("drillGoal")}</small>
     </div>`;
 }
 
 /** @param {DrillState} state */
-function status({ drill: { goal }, attempt: { outcome, ply } }) {
-  if (outcome) return t(`outcome_${outcome}`, ply);
-  if (ply === 0) return t(touches.matches ? "swipeToStart" : "pressToStart");
-  return joined(t("moves", ply), "moves" in goal && t("toGo", goal.moves - ply));
+function status({ drill: { goal }, attempt: { outcome, ply, isRetry } }) {
+  const uncounted = isRetry && t("retryUncounted");
+  if (outcome) return joined(t(`outcome_${outcome}`, ply), outcome === "success" && uncounted);
+  if (ply === 0 && !isRetry) return t(touches.matches ? "swipeToStart" : "pressToStart");
+  return joined(t("moves", ply), "moves" in goal && t("toGo", goal.moves - ply), uncounted);
 }
 
 /** @param {ReturnType<typeof buildDrill>} view @param {Readonly<DrillState>} state @param {Step} [step] */
@@ -126,9 +155,14 @@ export function render({ root, stage }, state, step) {
   draw(part(root, "rates"), rates(state));
   draw(part(root, "slip"), slipCard(state));
   fillSmallBoards(root);
-  reveal(root, { arrows: recall("arrows") });
+  renderSolving(root, state.rival && !state.stopped ? undefined : state.solving, state.stopped);
+  const { isRetry, trail } = state.attempt;
+  reveal(root, {
+    arrows: recall("arrows"),
+    stepBack: hasFailed(state.attempt) || (isRetry && trail?.length),
+  });
   button(root, "again").classList.toggle("primary", Boolean(outcome));
-  button(root, "again").ariaDisabled = String(ply === 0);
+  button(root, "again").ariaDisabled = String(ply === 0 && !isRetry);
   const shown = outcome ? start : { ...start, cells };
   part(root, "onBoard").setAttribute("href", `#/${routeTo("board", shown)}`);
 }

@@ -48,7 +48,8 @@ export async function goalOf(setup, { query, signal }) {
   if (setup.held) return { held: setup.held };
   // A small board is solved for points, which takes long and gives no goal.
   const advice = canWin(setup) && (await advise(setup, signal));
-  if (advice && advice.held.length > 0) return { held: advice.held };
+  // The tile at stake is what the coach grades this board's moves by.
+  if (advice && advice.goal === "tile" && advice.tile) return { tile: advice.tile };
   const isRoomy = setup.cells.split("0").length > ROOMY;
   return isRoomy ? { tile: Math.min(QUICK_TILE, 2 << topOf(setup.cells)) } : { moves: USUAL_MOVES };
 }

@@ -8,7 +8,8 @@ import { build, draw, html, textButton } from "../../core/markup.js";
 import { go, goBack, reload } from "../../core/router.js";
 import { Screen } from "../../core/screen.js";
 import { joined, kindOf, t } from "../../core/words.js";
-import { chances, percent } from "../../parts/chances.js";
+import { chances } from "../../parts/chances.js";
+import { reasonOf, showMe, withShowMe } from "../../parts/reasons.js";
 import { routeTo } from "./common.js";
 import { isSameBoard } from "./edits.js";
 import { nextPuzzleText, whenText } from "./schedule.js";
@@ -45,23 +46,26 @@ const panel = (puzzle) => html`
   </div>
   <div class="row-of" data-part="moves">${DIRS.map((dir) => textButton(["move", dir], dir, "", dir))}</div>
   <div class="card" data-part="chances"></div>
+  <p class="reason" data-part="reason"></p>
   <p data-part="story"></p>
   <div class="row-of" data-part="onward">
     <a class="button" href="#/${gameRoute(puzzle)}" data-part="inGame">${t("openThere")}</a>
     <a class="button" href="#/${routeTo("board", puzzle)}" data-part="onBoard">${t("onBoard")}</a>
-    <a class="button" href="#/${routeTo("drill", puzzle)}">${t("drillThis")}</a>
+    <a class="button" href="#/${routeTo("drill", puzzle, puzzle.goal === "tile" ? { tile: puzzle.tile } : undefined)}">${t("drillThis")}</a>
   </div>`;
+
+/** The move of the game. @param {Api.Puzzle} puzzle @returns {import("../../parts/reasons.js").Slip} */
+const slipOf = (puzzle) => ({
+  ...puzzle,
+  dir: puzzle.played,
+  reason: reasonOf(puzzle, puzzle.size, puzzle.played),
+});
 
 /** @param {PuzzleState} state */
 function story({ puzzle, saved, isUndone }) {
   const fate =
     saved && (saved.again_at ? t("comesBack", whenText(saved.again_at)) : t("puzzleDone"));
-  const played = t(
-    puzzle.turned ? "inGameTurned" : "inGame",
-    puzzle.ply,
-    t(puzzle.played),
-    percent(puzzle.cost),
-  );
+  const played = t(puzzle.turned ? "inGameTurned" : "inGame", puzzle.ply, t(puzzle.played));
   return [played, isUndone && t("gameChanged"), fate].filter(Boolean).join(" ");
 }
 
@@ -83,6 +87,7 @@ function render({ root, stage }, state) {
   const kind = !answer ? "" : isRight ? "good" : "bad";
   part(root, "status").dataset.kind = kind;
   stage.node.dataset.kind = kind;
+  draw(part(root, "reason"), answer && withShowMe(slipOf(puzzle).reason, true));
   draw(part(root, "chances"), answer && chances(puzzle, { answer: answer.dir }));
   reveal(root, {
     moves: !answer,
@@ -134,6 +139,7 @@ class PuzzleScreen extends Screen {
         move: (_, /** @type {Dir} */ dir) => this.answer(dir),
         reveal: () => this.answer(undefined),
         next: () => saving.then(() => this.signal.aborted || reload()),
+        showMe: (signal) => showMe(slipOf(state.puzzle), signal),
         back: () => goBack("study"),
         game: () => state.isUndone || go(gameRoute(state.puzzle)),
       },

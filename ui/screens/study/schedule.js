@@ -1,6 +1,9 @@
 // When puzzles come back, in words.
 
+import { addWords } from "../../core/load.js";
 import { t } from "../../core/words.js";
+
+addWords("reasons");
 
 /** Such as "in 10 minutes". @param {string} time */
 export function whenText(time) {
@@ -14,5 +17,8 @@ export function whenText(time) {
 }
 
 /** For a queue with none that is due. @param {Api.PuzzleQueue} queue */
-export const nextPuzzleText = ({ next_at, solved }) =>
-  next_at ? t("nextPuzzleAt", whenText(next_at)) : t(solved ? "allSolved" : "howToGetPuzzles");
+export function nextPuzzleText({ next_at, solved, no_puzzle }) {
+  const why = no_puzzle && t("lastGaveNoPuzzle", t(`noPuzzle_${no_puzzle.why}`));
+  if (next_at) return `${t("nextPuzzleAt", whenText(next_at))} ${why ?? ""}`.trim();
+  return why ?? t(solved ? "allSolved" : "howToGetPuzzles");
+}

@@ -28,6 +28,8 @@ export const strings = {
   pictureSaved: "This page may not use the clipboard, so the picture was saved as a file.",
 
   makeClip: "Make a clip",
+  startCoached: "Start at this move, with the coach's arrow and reason",
+  pictureCoached: "Put the coach's arrow and reason on the picture",
   picks: "Good stretches",
   pick_merge: "Biggest merge",
   pick_ending: "The ending",

@@ -16,7 +16,8 @@ export const strings = {
 
   // A position
   better: "{0} was better.",
-  betterLater: "{0} was better in the long run.",
+  habitNotGrade: "A grade is about the next tile, and a habit about the whole game.",
+  givesNoPuzzle: "This game gives no puzzle: {0}",
   lost: { one: "It cost {0} point.", other: "It cost {0} points." },
   noMoreMoves: "The end of the game.",
   thisPosition: "This position",

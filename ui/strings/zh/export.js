@@ -29,6 +29,8 @@ export const strings = {
   pictureSaved: "此页面无法使用剪贴板，图片已保存为文件。",
 
   makeClip: "制作短片",
+  startCoached: "从这一步开始，并带上教练的箭头和理由",
+  pictureCoached: "在图片上加上教练的箭头和理由",
   picks: "精彩片段",
   pick_merge: "最大合并",
   pick_ending: "终局",

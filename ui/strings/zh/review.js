@@ -17,7 +17,8 @@ export const strings = {
 
   // A position
   better: "{0}更好。",
-  betterLater: "长远看{0}更好。",
+  habitNotGrade: "评级看的是下一个目标方块，习惯看的是整局。",
+  givesNoPuzzle: "这一局没有产生错题：{0}",
   lost: "损失 {0} 分。",
   noMoreMoves: "已到对局结尾。",
   thisPosition: "当前局面",

@@ -1,0 +1,175 @@
+// What the coach says on the page: one number, a reason, Show me, and the habit of a lost game.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { AxeBuilder } from "@axe-core/playwright";
+import { strings as en } from "../../ui/strings/en/reasons.js";
+import { button, choose, expect, expectBoard, part, press, ROOT, tab, test } from "./support.js";
+
+/** A game of moves at random, played until it was lost. */
+const LOST = JSON.parse(
+  readFileSync(join(ROOT, "crates/rules/tests/data/seeded.jsonl"), "utf8").split("\n")[0],
+).replay;
+
+const expectAccessible = async (page) =>
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+
+/** The chances on the page, by direction. */
+const figures = (page) =>
+  page
+    .locator(".chances li:not([data-verdict=blocked])")
+    .evaluateAll((moves) =>
+      Object.fromEntries(
+        moves.map((move) => [move.dataset.dir, move.querySelector("b").textContent]),
+      ),
+    );
+
+test("every reason that the server can give has a sentence", () => {
+  const description = readFileSync(join(ROOT, "crates/coach/src/why.rs"), "utf8");
+  const variants = description.match(/pub enum Why \{(.*?)\n\}/s)[1].matchAll(/^ {4}(\w+)/gm);
+  const names = [...variants].map(
+    ([, name]) => `why${name.replace(/[A-Z]/g, "_$&").toLowerCase()}`,
+  );
+  expect(
+    Object.keys(en)
+      .filter((word) => word.startsWith("why_"))
+      .sort(),
+  ).toEqual(names.sort());
+});
+
+test("a beginner's hint has a reason, and no percentages", async ({ page, play }) => {
+  await play();
+  await press(page, "t");
+  await expect(part(page, "reason")).toHaveText(/^It .+\.$/);
+  await expect(page.locator(".hint")).toContainText("The moves hardly differ here");
+  await expect(page.locator(".hint")).not.toContainText("%");
+});
+
+test("a mistake has one number for each move and a reason, and Show me plays both lines", async ({
+  page,
+  server,
+  visit,
+}) => {
+  const { id } = await server.api("replays", LOST);
+  await visit(`g/${id}/40`);
+  const asked = page.waitForRequest("**/analysis?from=40");
+  await button(page, "Analyse").click();
+  await asked;
+  await expect(part(page, "accuracy")).toBeVisible();
+  await page.locator(".mistake-row").first().click();
+  await expect(part(page, "reason")).toHaveText(/^(Left|Up|Right|Down) .+\. Show me$/);
+  await expect(page.locator(".panel")).not.toContainText("−");
+  const [inReplay, goal] = [await figures(page), await part(page, "chancesOf").textContent()];
+
+  const answer = page.waitForResponse("**/advice/lines");
+  await button(page, "Show me").click();
+  const { wrong, better } = await (await answer).json();
+  const dialog = page.getByRole("dialog");
+  const cells = async () =>
+    (await dialog.getByRole("gridcell").allTextContents())
+      .map((text) => (text ? Math.log2(text).toString(36) : "0"))
+      .join("");
+  // It plays by itself, from the wrong line into the better one.
+  await expect.poll(cells, { intervals: [100] }).toBe(better.moves[0].cells);
+  await dialog.getByRole("button", { name: "what goes wrong" }).click();
+  await press(page, "L".repeat(12) + "R".repeat(wrong.killer.index + 1));
+  expect(await cells()).toBe(wrong.moves[wrong.killer.index].cells);
+  await expect(dialog.locator(".tile.marked")).toHaveText(`${wrong.killer.tile}`);
+  await expectAccessible(page);
+  await press(page, ["Escape"]);
+
+  await choose(page, "Export");
+  await page.getByLabel("Put the coach's arrow and reason").check();
+  await page.locator("[value=png]").check();
+  const picture = page.waitForResponse(/replay\.png.*arrow=\w&caption=/);
+  await button(page, "Save").click();
+  expect((await picture).ok()).toBe(true);
+
+  // Set up gives the same numbers, and a drill has the tile that the mistake put at risk.
+  await choose(page, "Set up");
+  await expect(page.locator(".bench [data-part=chancesOf]")).toHaveText(goal);
+  expect(await figures(page)).toEqual(inReplay);
+  await page.getByRole("link", { name: "Drill this" }).click();
+  await expect(part(page, "subtitle")).toHaveText(`Make ${goal.match(/\d+/)}`);
+});
+
+test("a lost game names a habit, and leads to its moment and to a drill", async ({
+  page,
+  server,
+  play,
+}) => {
+  const { id } = await play({ seed: LOST.seed });
+  await press(page, LOST.moves);
+  await expect(part(page, "habit")).toContainText("Keep your largest tile in a corner.");
+  await expectAccessible(page);
+  await press(page, "u");
+  await expect(part(page, "habit")).toBeHidden();
+  await press(page, "r");
+  await page.getByRole("link", { name: "See the moment" }).click();
+  const { habit } = await server.api(`games/${id}/habit`);
+  await expectBoard(page, habit.cells);
+  await expect(part(page, "moment")).toContainText(`left the ${habit.tile} out of the corner`);
+  await page.getByRole("link", { name: "Practise it" }).click();
+  await expect(part(page, "subtitle")).toHaveText(`Make ${habit.drill.goal.tile}`);
+  await expectBoard(page, habit.cells);
+});
+
+test("a drill judges by its own goal, so the merges on the way to it are no slips", async ({
+  page,
+  visit,
+}) => {
+  await visit("drill?cells=edcb889a33100101&tile=32768");
+  await page.getByLabel("Tell me when a move gives chance away").check();
+  const judged = page.waitForResponse("**/drills/advice");
+  await press(page, "R");
+  const { tile, moves } = await (await judged).json();
+  expect([tile, moves.R.cost < 0.02]).toEqual([32768, true]);
+  await expect(part(page, "slip")).toBeEmpty();
+});
+
+test("a failed drill shows the move that lost it, and steps back to it uncounted", async ({
+  page,
+  visit,
+}) => {
+  await visit("drill?cells=a987345633000000&held=0,1,2,3,4,5,6,7");
+  await expect(part(page, "status")).toContainText("Move with");
+  await press(page, "D");
+  await expect(part(page, "slip")).toContainText("Move 1 lost it: Down.");
+  await expect(part(page, "slip")).toContainText("judged by the drill's goal");
+  await expectAccessible(page);
+  await press(page, "u");
+  await expectBoard(page, "a987345633000000");
+  await press(page, "U");
+  await expect(part(page, "status")).toHaveText("Done, in 1 move! · practice, not counted");
+  await expect(part(page, "mine")).toContainText("0 of 1");
+});
+
+test("a large endgame shows its progress, and can be cancelled", async ({ page, visit }) => {
+  await visit("board?cells=edcb009a00100101&held=0,1,2,3,6,7");
+  await expect(page.getByRole("progressbar")).toBeVisible();
+  await button(page, "Cancel").click();
+  await expect(part(page, "solving")).toHaveText(/Not solved/);
+  await expect(button(page, "Solve")).toBeVisible();
+});
+
+test("the library analyses a selection behind other screens, and Study says why no puzzle came", async ({
+  page,
+  server,
+  visit,
+}) => {
+  const games = [await server.importLong(8), await server.importLong(12)];
+  const held = [];
+  await page.route("**/analysis", (route) => held.push(route), { times: 1 });
+  await visit("library");
+  await button(page, "Select").click();
+  await button(page, "All on this page").click();
+  await button(page, "Analyse").click();
+  await expect(part(page, "analysing")).toContainText("Analysing game 1 of 2");
+  await tab(page, "Watch").click();
+  await expect.poll(() => held.length).toBe(1);
+  await held[0].continue();
+  await expect(page.locator(".toast")).toContainText("Analysed 2 games.");
+  for (const { id } of games) await server.api(`games/${id}/analysis/stored`);
+  await tab(page, "Study").click();
+  await expect(page.getByText("gave no puzzle: the coach only guesses")).toBeVisible();
+});

@@ -1,0 +1,70 @@
+// The coach's reasons in Simplified Chinese.
+
+/** @type {Record<ReasonWord, Phrase>} */
+export const strings = {
+  thatMove: "这一步",
+  showMe: "演示给我看",
+
+  // What is wrong with a move
+  why_ends_game: "{move}之后，无论出现什么方块，游戏都会结束。",
+  why_loses_to_tile: "{move}之后，第 {row} 行第 {column} 列只要出现 {tile} 就输了。",
+  why_may_end_game: "{move}有 {percent}% 的可能让游戏立刻结束。",
+  why_leaves_corner: "{move}会把 {tile} 带出角落。",
+  why_forces_move: "{move}之后有 {percent}% 的可能只能{dir}，那会带动 {tile}。",
+  why_breaks_chain: "{move}会把 {tile} 和 {next} 拆开。",
+  why_shifts_tile: "{move}会带动 {tile}，而最佳走法不会。",
+  why_misses_corner: "{move}错过了把 {tile} 移进角落的机会。",
+  why_opens_row: "{move}之后，{tile} 所在的那一排还能滑动。",
+  why_misses_merge: "{move}错过了合成 {tile} 的机会。",
+  why_loses_soon: "{move}有 {percent}% 的可能在 {moves} 步内输掉，最佳走法则是 {best}%。",
+  why_parts_pair: "{move}之后没有两个能合并的 {tile}，最佳走法则有。",
+  why_less_room: "{move}只留下 {empty} 个空格，最佳走法能留下 {best} 个。",
+  why_worse_ahead: "{move}不会马上出问题，但之后的局面更难走。",
+
+  // What is right with the best move
+  why_only_move: "{move}是唯一的走法。",
+  why_only_safe: "只有{move}不会让游戏立刻结束。",
+  why_safest: "{move}在 {moves} 步内输掉的可能是 {percent}%，次佳走法则是 {next}%。",
+  why_merges: "{move}能合成 {tile}。",
+  why_to_corner: "{move}能把 {tile} 移进角落。",
+  why_keeps_corner: "{move}能让 {tile} 留在角落。",
+  why_keeps_moves: "{move}不会逼得你只能{dir}，次佳走法却可能。",
+  why_keeps_tile: "{move}不会带动 {tile}。",
+  why_locks_row: "{move}让 {tile} 所在的那一排保持填满，不会滑动。",
+  why_lines_up: "{move}能把两个 {tile} 对齐，随时可以合并。",
+  why_most_room: "{move}留下的空格最多，有 {empty} 个。",
+  why_best_ahead: "{move}之后的局面最好走。",
+
+  // Show me
+  line_wrong: "{0}：问题在哪",
+  line_better: "{0}：更好的走法",
+  lineStarts: "从这里{0}。",
+  lineMove: "第 {0} 步（共 {1} 步）：{2}。",
+  lineKiller: "问题就出在标出的这个 {0}。",
+  lineEnd_lost: "无路可走了。",
+  lineEnd_made: "目标方块合成了。",
+  lineEnd_open: "对局继续。",
+  lineBack: "上一步",
+  lineOn: "下一步",
+  linesAbout: "新方块的落点有很多种，这只是其中一种。",
+
+  // The habit of a lost game
+  habitToChange: "值得改的一个习惯：",
+  habit_corner: "把最大的方块留在角落。",
+  habit_three_directions: "只用三个方向。",
+  habit_full_row: "先填满最大方块所在的那一排，再沿着它移动。",
+  habit_chain: "让大方块按大小一个挨一个。",
+  habit_look_ahead: "棋盘快满时，先想一步再走。",
+  moment_corner: "这里{played}之后 {tile} 不在角落，{better}则能让它在角落。",
+  moment_three_directions: "这里明明可以{better}，{played}却把 {tile} 带离了它那条边。",
+  moment_full_row: "这里 {tile} 所在的那一排还没锁住，{played}让它滑动了，{better}则不会。",
+  moment_chain: "这里{played}之后，第二大的方块不在 {tile} 旁边，{better}则能让它们挨着。",
+  moment_look_ahead: "这里{played}可能让游戏结束，{better}则不会。",
+  habitTimes: "这种情况出现了 {0} 次。",
+  habitMoment: "看看那一步",
+  habitDrill: "去练习",
+  habitLesson: "看入门课",
+  noPuzzle_no_mistakes: "其中没有失误。",
+  noPuzzle_no_clear_answer: "其中的失误都没有唯一明显最好的走法。",
+  noPuzzle_guess: "棋盘太大，教练只能猜测。",
+};
