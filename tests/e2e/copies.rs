@@ -15,6 +15,7 @@ fn copy(branch: &str, saved: &str, commands: &str) -> Value {
         "origin": "standard",
         "played_at": "2026-03-01T12:00:00Z",
         "latest": true,
+        "is_new": saved.is_empty(),
     })
 }
 
@@ -85,6 +86,19 @@ async fn the_server_believes_only_what_it_has_folded() {
     assert_eq!(put(entry, ME, copy("c", "", "L")).await.1, "in_race");
     let log = site.get(&format!("/api/games/{entry}/log"), ME).await;
     assert_eq!((&log["log"]["seed"], &log["game"]["seed"]), (&Value::Null, &Value::Null));
+}
+
+#[tokio::test]
+async fn a_deleted_game_comes_back_only_with_new_moves_and_under_another_id() {
+    let (site, _server) = embedded(Limits::default()).await;
+    let id = first_id("a");
+    send(&site, &id, copy("a", "", "LU")).await;
+    site.call(&format!("DELETE /api/games/{id}?undoable=true"), ME, Value::Null).await;
+    let route = format!("PUT /api/games/{id}/copy");
+    assert_eq!(site.call(&route, ME, copy("a", "LU", "")).await.0, 404);
+    let back = send(&site, &id, copy("a", "LU", "R")).await["game"].take();
+    assert_eq!((back["id"] == id, &back["origin"]), (false, &json!("standard")));
+    assert_eq!(moves(&site, back["id"].as_str().unwrap()).await, "LUR");
 }
 
 #[tokio::test]

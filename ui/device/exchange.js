@@ -1,7 +1,7 @@
 // A held game's way to and from the server, over HTTP.
 
 import { toast } from "../core/actions.js";
-import { askServer, asUnreachable } from "../core/api.js";
+import { askServer, asUnreachable, Refused } from "../core/api.js";
 import { GameCopy } from "../core/engine.js";
 import { go } from "../core/router.js";
 import { t } from "../core/words.js";
@@ -37,8 +37,10 @@ export const copyOf = (log) => new GameCopy(JSON.stringify({ log, told_hints: lo
 async function withLog(game, key) {
   const { rules, size, seed, start, start_score, hints } = game;
   const isUnplayed = game.ply === 0 && game.undos + hints === 0 && seed;
-  if (isUnplayed) return { game, log: { rules, size, seed, start, start_score } };
-  return ask(`games/${game.id}/log`, { key });
+  if (!isUnplayed) return ask(`games/${game.id}/log`, { key });
+  // A screen's game also has what a connection has told of it.
+  const { playing, watchers, redo, ...plain } = /** @type {Now} */ (game);
+  return { game: plain, log: { rules, size, seed, start, start_score } };
 }
 
 /** This device's copy of my game. It is fetched, unless the one here is as new. @param {Game} game @param {string} key */
@@ -48,7 +50,10 @@ export async function hold(game, key) {
   const isSame = ply === game.ply && undos === game.undos && cells === game.cells;
   if (known && (isSame || known.row.isWaiting)) {
     known.copy.hearHints(game.hints);
-    known.storeWhole({ game: { ...game, ...known.state } });
+    const { name, title, share_notes } = game;
+    known.storeWhole({
+      game: { ...known.row.game, name, title, share_notes, public: game.public },
+    });
     return known;
   }
   const fetched = await withLog(game, key);
@@ -76,6 +81,13 @@ export function upload(held, about) {
   return running;
 }
 
+/** Has a connection pass the game's commands on, once no upload does. @param {HeldGame} held @param {AbortSignal} signal */
+export async function reserveForStream(held, signal) {
+  while (uploads.has(held)) await uploads.get(held);
+  signal.throwIfAborted();
+  held.isStreaming = true;
+}
+
 /** Sends what waits of a game, if this device holds it. @param {string} id */
 export async function uploadOf(id) {
   const held = await HeldGame.find(id);
@@ -87,12 +99,18 @@ async function send(held, about) {
   const { id, copy, key, row } = held;
   const { origin, name, played_at, parent } = row.game;
   const [sent, { log, commands }] = [copy.beginUpload(), JSON.parse(copy.stored())];
-  const body = { ...about, branch: row.branch, log, commands, origin, name, played_at, parent };
+  const beginning = { is_new: row.isNew, origin, name, played_at, parent };
+  const body = { ...about, ...beginning, branch: row.branch, log, commands };
   /** @type {Api.CopyReceipt} */
   const { game, ahead } = await ask(`games/${id}/copy`, {
     method: "PUT",
     body: JSON.stringify(body),
     key,
+  }).catch(async (error) => {
+    // The game was deleted, and the copy has no move that would bring it back.
+    if (error instanceof Refused && error.code === "not_found" && commands.length === 0)
+      await held.drop();
+    throw error;
   });
   if (copy !== held.copy) return;
   copy.endUpload(sent);

@@ -1,6 +1,6 @@
 // Decides who answers a request: the server while it is there, and otherwise this device.
 
-import { askServer, isAway, isReachable, Refused, untilReachable } from "../core/api.js";
+import { askServer, isAway, isReachable, Refused, server, untilReachable } from "../core/api.js";
 import { sleep } from "../core/dom.js";
 import { load } from "../core/load.js";
 import { isSite } from "../core/site.js";
@@ -76,7 +76,7 @@ export async function answer(path, options) {
   const [method, id] = [options.method ?? "GET", path.match(/^games\/(\w+)/)?.[1]];
   const fromDevice = async () => (await device()).answer(path, options);
   if (isSite) return (await fromDevice()) ?? Promise.reject(new Refused({ code: "needs_server" }));
-  if (options.key) return askServer(path, options);
+  if (options.key && options.key !== server.key) return askServer(path, options);
   if (isAway) untilReachable();
   // A key must show its result in the next frame, on any link.
   const isFirst = /^(drills\/)?moves$/.test(path) || isAway || (await isAhead(path, method, id));

@@ -17,7 +17,16 @@ const inMemory = new Map();
 const pinned = new Set();
 
 const otherTabs = new BroadcastChannel("tilefold games");
-otherTabs.onmessage = ({ data: id }) => inMemory.get(id)?.deref()?.reread();
+/** The games that other tabs have written. A tab that is out of view reads them later. @type {Set<string>} */
+const changedElsewhere = new Set();
+
+function rereadChanged() {
+  if (document.hidden) return;
+  for (const id of changedElsewhere) inMemory.get(id)?.deref()?.reread();
+  changedElsewhere.clear();
+}
+otherTabs.onmessage = ({ data: id }) => changedElsewhere.add(id) && rereadChanged();
+document.addEventListener("visibilitychange", rereadChanged);
 
 export const newBranch = () => randomHex(16);
 
@@ -51,6 +60,8 @@ export class HeldGame extends EventTarget {
   #count;
   #countAtLog = 0;
   #isChanged = false;
+  #isDropped = false;
+  #willReread = false;
   /** @type {Promise<unknown>} */
   #turn = Promise.resolve();
 
@@ -70,6 +81,7 @@ export class HeldGame extends EventTarget {
       const held = inMemory.get(id)?.deref();
       return held?.key === server.key ? held : undefined;
     };
+    if (changedElsewhere.delete(id)) await known()?.reread();
     const stored = known() ? undefined : await readStored(id, server.key).catch(() => undefined);
     return known() ?? (stored && new HeldGame(stored.row, stored.copy));
   }
@@ -90,6 +102,9 @@ export class HeldGame extends EventTarget {
     if (!applied) return undefined;
     const [frame, action] = JSON.parse(applied);
     this.#unwritten.push(action);
+    // A game that is still played is kept, whoever has dropped it.
+    if (this.#isDropped) inMemory.set(this.id, new WeakRef(this));
+    this.#isDropped = false;
     this.store({ touched: Date.now() });
     return frame;
   }
@@ -115,14 +130,13 @@ export class HeldGame extends EventTarget {
     inMemory.set(game.id, new WeakRef(this));
     const stored = this.storeWhole({ game, branch, stamp: "" });
     this.dispatchEvent(new Event("moved"));
-    dispatchEvent(new CustomEvent("tilefold-moved", { detail: game }));
+    if (!this.row.deletedAt) dispatchEvent(new CustomEvent("tilefold-moved", { detail: game }));
     return stored;
   }
 
   /** Takes the game off this device. */
   async drop() {
-    inMemory.delete(this.id);
-    pinned.delete(this);
+    this.#letGo();
     await this.#inTurn(() => forget(this.id));
     otherTabs.postMessage(this.id);
   }
@@ -148,6 +162,7 @@ export class HeldGame extends EventTarget {
       everWon: row.everWon || ever_won,
       splits: hasNewTile || this.#count === undefined ? this.#withSplits(row.splits) : row.splits,
     };
+    if (this.#isDropped) return this.#turn;
     this.#isChanged = true;
     this.#note();
     return this.#inTurn(() => this.#write());
@@ -155,7 +170,18 @@ export class HeldGame extends EventTarget {
 
   /** Takes in what another tab has stored. */
   reread() {
-    return this.#inTurn(() => this.#reconcile().catch(() => {}));
+    if (this.#willReread) return this.#turn;
+    this.#willReread = true;
+    return this.#inTurn(() => {
+      this.#willReread = false;
+      return this.#reconcile(false).catch(() => {});
+    });
+  }
+
+  #letGo() {
+    [this.#isDropped, this.#isChanged] = [true, false];
+    inMemory.delete(this.id);
+    this.#note(true);
   }
 
   /** An undo takes back no split. @param {Api.BestSplit[]} earlier */
@@ -187,7 +213,7 @@ export class HeldGame extends EventTarget {
   async #write() {
     while (this.#isChanged) {
       try {
-        if (!(await this.#writeUnlessChanged())) await this.#reconcile();
+        if (!(await this.#writeUnlessChanged())) await this.#reconcile(true);
         this.isUnstorable = false;
       } catch {
         [this.#count, this.#isChanged, this.isUnstorable] = [undefined, false, true];
@@ -223,22 +249,23 @@ export class HeldGame extends EventTarget {
     return true;
   }
 
-  /** Follows the rule for two copies, between this tab's and the stored one. */
-  async #reconcile() {
+  /** Follows the rule for two copies, between this tab's and the stored one. @param {boolean} hasChanges */
+  async #reconcile(hasChanges) {
     const stored = await readStored(this.id, this.key);
-    if (stored?.row.stamp === this.row.stamp) return;
+    if ((stored?.row.stamp ?? "") === this.row.stamp) return;
     [this.#count, this.row.stamp] = [undefined, stored?.row.stamp ?? ""];
-    const [meeting, isWaiting] = [stored && this.copy.meet(stored.copy), this.copy.isWaiting()];
-    if (!stored || meeting === "extends" || (meeting === "diverges" && isWaiting)) {
-      if (meeting === "diverges" && stored?.row.isWaiting) this.#fork();
-      else if (isWaiting || stored) this.store();
-    } else if (meeting === "same" && this.state.hints > stored.row.game.hints) {
-      this.store();
-    } else if (meeting !== "same" || !this.isStreaming) {
-      [this.row, this.copy, this.#isChanged] = [stored.row, stored.copy, false];
-      this.#note(true);
-      if (meeting !== "same") this.dispatchEvent(new Event("replaced"));
-    }
+    // Only what this tab alone has can overrule the store.
+    const hasOwn = pinned.has(this);
+    if (!stored && !hasOwn && !this.isStreaming) return this.#letGo();
+    if (!stored) return void (hasOwn && this.store());
+    const meeting = this.copy.meet(stored.copy);
+    if (meeting === "same" && (this.isStreaming || this.state.hints > stored.row.game.hints))
+      return void (hasChanges && this.store());
+    if (hasOwn && meeting === "diverges" && stored.row.isWaiting) return this.#fork();
+    if (hasOwn && (meeting === "extends" || meeting === "diverges")) return void this.store();
+    [this.row, this.copy, this.#isChanged] = [stored.row, stored.copy, false];
+    this.#note(true);
+    if (meeting !== "same") this.dispatchEvent(new Event("replaced"));
   }
 
   /** Two tabs went different ways at the same moment, so this one's becomes a game of its own. */

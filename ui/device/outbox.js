@@ -1,9 +1,10 @@
 // Requests that were made without the server, and wait in the browser's store until it is back.
 
-import { report } from "../core/actions.js";
+import { report, toast } from "../core/actions.js";
 import { askServer, isTemporary, Refused } from "../core/api.js";
 import { isSite } from "../core/site.js";
 import { randomHex } from "../core/storage.js";
+import { t } from "../core/words.js";
 import { readAll, readValue, resultOf, transact } from "./store.js";
 
 /** @typedef {{name: string, at: number, method: string, path: string, body?: Record<string, unknown>}} Waiting */
@@ -44,44 +45,63 @@ export const takeBack = (method, path) =>
 /** Has the requests about one game go to another. @param {string} from @param {string} to */
 export async function redirect(from, to) {
   await transact("readwrite", async ({ requests }) => {
-    for (const request of /** @type {Waiting[]} */ (await resultOf(requests.getAll())))
-      requests.put({ ...request, path: request.path.replace(from, to) }, request.name);
+    for (const request of /** @type {Waiting[]} */ (await resultOf(requests.getAll()))) {
+      const [name, path] = [request.name, request.path].map((text) => text.replace(from, to));
+      requests.delete(request.name);
+      requests.put({ ...request, name, path }, name);
+    }
   }).catch(() => {});
 }
 
 /** Oldest first. @returns {Promise<Waiting[]>} */
 export const waitingRequests = async () => (await readAll("requests")).sort((a, b) => a.at - b.at);
 
-/** @param {Waiting} request */
+/** @param {Pick<Waiting, "method" | "path" | "body">} request @returns {Promise<Response>} */
 async function deliver({ method, path, body }) {
   try {
-    await askServer(path, { method, body: body && JSON.stringify(body) });
+    return await askServer(path, { method, body: body && JSON.stringify(body) });
   } catch (error) {
     if (!(error instanceof Refused && error.note)) throw error;
     // The note was written on another device meanwhile.
     const text = joinTexts(error.note.text, String(body?.text ?? ""));
-    const joined = { ...body, text, version: error.note.version };
-    await deliver({ name: "", at: 0, method, path, body: joined });
+    if (text !== body?.text) toast(t("noteJoined"));
+    return deliver({ method, path, body: { ...body, text, version: error.note.version } });
   }
 }
 
 /** The refusals that the player has been told of. @type {Set<string>} */
 const told = new Set();
 
-/** A refused request stays, unless what it is about is gone. @param {Waiting} request */
+/**
+ * Gives the server's answer, unless the request has been changed meanwhile. A refused request stays,
+ * unless what it is about is gone.
+ * @param {Waiting} request @returns {Promise<Api.MoveNote | undefined>}
+ */
 export async function sendNow(request) {
+  /** @type {Api.MoveNote | undefined} */
+  let answer;
   try {
-    await deliver(request);
+    answer = await (await deliver(request)).json().catch(() => undefined);
   } catch (error) {
     if (isTemporary(error)) throw error;
     if (!(error instanceof Refused && error.code === "not_found")) {
       if (!told.has(request.name)) report(error);
       told.add(request.name);
-      return;
+      return undefined;
     }
   }
-  await transact("readwrite", async ({ requests }) => {
-    if ((await resultOf(requests.get(request.name)))?.at === request.at)
-      requests.delete(request.name);
+  return transact("readwrite", async ({ requests }) => {
+    /** @type {Waiting | undefined} */
+    const now = await resultOf(requests.get(request.name));
+    if (now && now.at !== request.at) {
+      // The later change follows this one, and no longer the version before.
+      requests.put(
+        { ...now, body: now.body && { ...now.body, version: answer?.version } },
+        now.name,
+      );
+      return undefined;
+    }
+    requests.delete(request.name);
+    return answer;
   });
 }

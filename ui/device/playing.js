@@ -9,7 +9,7 @@ import { Socket } from "../core/live/socket.js";
 import { reload, rename } from "../core/router.js";
 import { isSite } from "../core/site.js";
 import { randomHex } from "../core/storage.js";
-import { download, hold, upload } from "./exchange.js";
+import { download, hold, reserveForStream, upload } from "./exchange.js";
 
 /** How long a refused game waits before it is sent again. */
 const REFUSED_MS = 15_000;
@@ -33,13 +33,15 @@ export class Playing {
   #socket;
   /** @type {import("../core/live/live.js").Listener} */
   #tell;
+  #signal;
 
   /** @param {Game} game @param {AbortSignal} signal @param {import("../core/live/live.js").Listener} listener */
   constructor(game, signal, listener) {
+    this.#signal = signal;
     this.#tell = (message) => signal.aborted || listener(message);
     this.#socket = new Socket(`games/${game.id}/live`, {
       before: () => this.#exchange(),
-      opened: () => this.#join(),
+      opened: () => this.#socket.sendText(this.#streamer.connect()),
       heard: (message) => this.#hear(message),
       lost: () => this.#disconnect("offline"),
     });
@@ -88,13 +90,8 @@ export class Playing {
     this.#held = held;
     this.#show();
     for (const command of this.unanswered.splice(0)) this.send(command);
-    const leave = () => {
-      this.#socket.close();
-      this.#disconnect(this.status);
-      dispatchEvent(new Event("tilefold-waiting"));
-    };
-    if (signal.aborted) return leave();
-    signal.addEventListener("abort", leave);
+    if (signal.aborted) return void dispatchEvent(new Event("tilefold-waiting"));
+    signal.addEventListener("abort", () => this.#leave());
     const showAndReconnect = () => {
       if (!this.plays) return;
       this.#show();
@@ -123,20 +120,23 @@ export class Playing {
     try {
       await upload(held, { client: this.#client, latest: true });
       if (this.#streamer.isStale()) await download(held);
+      await reserveForStream(held, this.#signal);
     } catch (error) {
       // The connection will tell that the game is gone.
       if (error instanceof Refused && error.code === "not_found") return;
       const isRefusal = error instanceof Refused && error.code !== "unreachable";
       this.trouble = isRefusal ? /** @type {Refusal} */ (error) : undefined;
+      if (this.#signal.aborted) throw error;
       this.#disconnect("offline");
       if (!isTemporary(error)) await sleep(REFUSED_MS);
       throw error;
     }
   }
 
-  #join() {
-    if (this.#held) this.#held.isStreaming = this.plays;
-    this.#socket.sendText(this.#streamer.connect());
+  #leave() {
+    this.#socket.close();
+    this.#disconnect(this.status);
+    dispatchEvent(new Event("tilefold-waiting"));
   }
 
   /** @param {Playing["status"]} status */

@@ -1,6 +1,7 @@
 // The browser's own store: an IndexedDB database for each key. docs/reliability.md has its format.
 
 import { server } from "../core/api.js";
+import { sleep } from "../core/dom.js";
 
 const VERSION = 1;
 const TABLES = /** @type {const} */ (["games", "logs", "commands", "values", "requests"]);
@@ -13,7 +14,7 @@ const OPEN_TIMEOUT_MS = 5000;
 const databases = new Map();
 
 /** The values that could not be stored, which last until the page closes. @type {Map<string, unknown>} */
-const unstored = new Map();
+const inMemory = new Map();
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
 export const resultOf = (request) =>
@@ -32,16 +33,18 @@ async function open(key) {
   opening.onupgradeneeded = () => {
     for (const name of TABLES) opening.result.createObjectStore(name);
   };
-  const database = await new Promise((resolve, reject) => {
-    resultOf(opening).then(resolve, reject);
-    setTimeout(reject, OPEN_TIMEOUT_MS, new Error("the browser's store does not open"));
+  const opened = resultOf(opening).then((database) => {
+    // A tab of a later version must be able to upgrade it.
+    database.onversionchange = database.onclose = () => {
+      database.close();
+      databases.delete(key);
+    };
+    // It may have come after the timeout.
+    databases.set(key, Promise.resolve(database));
+    return database;
   });
-  // A tab of a later version must be able to upgrade it.
-  database.onversionchange = database.onclose = () => {
-    database.close();
-    databases.delete(key);
-  };
-  return database;
+  const late = sleep(OPEN_TIMEOUT_MS).then(() => Promise.reject(new Error("no store")));
+  return Promise.race([opened, late]);
 }
 
 /**
@@ -69,7 +72,7 @@ export const readAll = (table) =>
 
 /** @template T @param {string} name @returns {Promise<T | undefined>} */
 export async function readValue(name) {
-  if (unstored.has(name)) return /** @type {T} */ (unstored.get(name));
+  if (inMemory.has(name)) return /** @type {T} */ (inMemory.get(name));
   return transact("readonly", ({ values }) => resultOf(values.get(name))).catch(() => undefined);
 }
 
@@ -97,8 +100,8 @@ export async function changeValue(name, change) {
 
 /** @param {string} name @param {unknown} value `undefined` removes it. */
 export async function writeValue(name, value) {
-  unstored.delete(name);
+  inMemory.delete(name);
   await transact("readwrite", ({ values }) =>
     value === undefined ? values.delete(name) : values.put(value, name),
-  ).catch(() => unstored.set(name, value));
+  ).catch(() => inMemory.set(name, value));
 }

@@ -7,6 +7,7 @@ import { isSite } from "../core/site.js";
 import { t } from "../core/words.js";
 import { upload } from "./exchange.js";
 import { HeldGame } from "./held.js";
+import { keepNote } from "./notes.js";
 import { sendNow, waitingRequests } from "./outbox.js";
 import { allRows, forget } from "./rows.js";
 
@@ -21,17 +22,20 @@ const told = new Set();
 /** @type {Promise<unknown>} */
 let running = Promise.resolve();
 let isScheduled = false;
+/** Whether anything may have come to wait since the last round began. */
+let isDue = false;
 
 /** Says whether the server took all of it. It fails if the server could not be asked. @param {string} [only] A game's id. */
 async function sendAll(only) {
   const rows = await allRows();
   /** @type {string[]} */
   const refused = [];
-  for (const { game } of rows.filter((row) => row.isWaiting).reverse()) {
+  for (const { game, deletedAt } of rows.filter((row) => row.isWaiting).reverse()) {
     const held = (only ?? game.id) === game.id && (await HeldGame.find(game.id));
     if (!held) continue;
     await upload(held, { latest: game === rows[0].game }).catch((error) => {
       if (isTemporary(error)) throw error;
+      if (deletedAt || error.code === "not_found") return;
       if (!told.has(game.id)) toast(t("keptHere", explain(error)));
       told.add(game.id);
       refused.push(game.id);
@@ -40,7 +44,9 @@ async function sendAll(only) {
   for (const request of await waitingRequests()) {
     const isAbout = (/** @type {string} */ id) => request.path.includes(id);
     if (refused.some(isAbout) || (only && !isAbout(only))) continue;
-    await sendNow(request);
+    const reply = await sendNow(request);
+    const [, noted] = request.path.match(/^games\/(\w+)\/notes/) ?? [];
+    if (noted && reply) await keepNote(noted, reply);
     const [, deleted] = (request.method === "DELETE" && request.path.match(/^games\/(\w+)/)) || [];
     if (deleted) await (await HeldGame.find(deleted))?.drop();
   }
@@ -59,16 +65,19 @@ export function sync() {
 
 /** Goes on until the server has everything. */
 export async function syncInBackground() {
+  isDue = true;
   if (isSite || isScheduled) return;
   isScheduled = true;
-  for (let isDone = false; !isDone; ) {
+  while (isDue) {
+    isDue = false;
     try {
-      isDone = await sync();
-      if (!isDone) await sleep(RETRY_REFUSED_MS);
+      if (await sync()) continue;
+      await sleep(RETRY_REFUSED_MS);
     } catch {
       await sleep(RETRY_MS);
       await untilReachable();
     }
+    isDue = true;
   }
   isScheduled = false;
   for (const { game } of (await allRows()).filter((row) => !row.isWaiting).slice(KEPT_GAMES))

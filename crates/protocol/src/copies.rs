@@ -55,6 +55,9 @@ pub struct DeviceCopy {
     /// What the device has played since.
     #[serde(default)]
     pub commands: Vec<Action>,
+    /// Whether the game began on the device, and the server has not answered for it yet.
+    #[serde(default)]
+    pub is_new: bool,
     /// This and the rest count only if the server lacks the game.
     pub origin: Origin,
     #[serde(default)]
@@ -65,8 +68,10 @@ pub struct DeviceCopy {
 }
 
 impl DeviceCopy {
-    /// It bounds the work of one upload. Nobody plays this many by hand between two connections.
+    /// These bound the work of one upload. Nobody plays so many by hand between two connections.
     pub const MAX_COMMANDS: usize = 1_000_000;
+    /// An undo folds up to 2,000 moves.
+    pub const MAX_UNDOS: usize = 50_000;
 }
 
 /// The ids under which a branch can become a game, in the order in which they are tried. A game that

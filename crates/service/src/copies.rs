@@ -4,7 +4,7 @@ use std::{iter, sync::Arc};
 
 use tilefold_live::{Act, CurrentGame, Live, Player, Result, RoomState, offload};
 use tilefold_protocol::{
-    Code, CopyReceipt, DeviceCopy, ForkedFrom, GameWithLog, Id, Origin, ids_of_branch,
+    Action, Code, CopyReceipt, DeviceCopy, ForkedFrom, GameWithLog, Id, Origin, ids_of_branch,
 };
 use tilefold_store::{StoredGame, Update};
 use tilefold_sync::{GameCopy, Log, Meeting, Played};
@@ -97,15 +97,17 @@ impl Copies {
         Ok(offload(size, write).await)
     }
 
-    /// Follows the rule for two copies. Only what the log and the commands fold to is believed.
+    /// Follows the rule for two copies. Every board and score comes from folding what was sent.
     pub async fn receive(
         &self,
         id: Id,
         player: &Player,
         mut about: DeviceCopy,
     ) -> Result<CopyReceipt> {
-        if about.commands.len() > DeviceCopy::MAX_COMMANDS {
-            let why = format!("a copy has at most {} commands", DeviceCopy::MAX_COMMANDS);
+        let (most, most_undos) = (DeviceCopy::MAX_COMMANDS, DeviceCopy::MAX_UNDOS);
+        let undos = about.commands.iter().filter(|action| **action == Action::Undo).count();
+        if about.commands.len() > most || undos > most_undos {
+            let why = format!("a copy has at most {most} commands, of which {most_undos} undos");
             return Err(Code::TooLarge.because(why));
         }
         let (log, commands) = (std::mem::take(&mut about.log), std::mem::take(&mut about.commands));
@@ -133,7 +135,15 @@ impl Copies {
         for candidate in iter::once(id).chain(own_ids.iter().copied().filter(|own| *own != id)) {
             let stored = match self.load(candidate, player).await {
                 Ok(stored) => stored,
-                Err(why) if why.code == Code::NotFound && own_ids.contains(&candidate) => {
+                Err(why) if why.code == Code::NotFound && arrival.has_no_moves_to_add() => {
+                    return Err(why);
+                }
+                // A game that was deleted comes back under another id, as its own may be in the trash.
+                Err(why)
+                    if why.code == Code::NotFound
+                        && own_ids.contains(&candidate)
+                        && (candidate != id || arrival.about.is_new) =>
+                {
                     return self.plan_new(candidate, player, arrival, parent).await;
                 }
                 Err(why) if matches!(why.code, Code::NotFound | Code::Damaged) => continue,
@@ -218,6 +228,11 @@ impl Arrival {
         self.copy.now().log.moves.len() + self.copy.commands().len()
     }
 
+    /// A copy of a known game with no commands brings only hints.
+    fn has_no_moves_to_add(&self) -> bool {
+        !self.about.is_new && self.copy.commands().is_empty()
+    }
+
     /// What the device says, as far as the setup bears it out.
     fn origin(&self) -> Origin {
         let setup = self.copy.now().game.setup();
@@ -235,7 +250,10 @@ impl Arrival {
     /// The error is the ply after which the two went different ways.
     fn meet(&self, mut stored: StoredGame) -> std::result::Result<Met, usize> {
         let (mut here, arriving) = (played(stored.clone()), self.copy.now());
-        let meeting = self.copy.meet(&here);
+        let meeting = match self.copy.meet(&here) {
+            Meeting::Diverges if self.has_no_moves_to_add() => Meeting::Behind,
+            meeting => meeting,
+        };
         let commands = match &meeting {
             Meeting::Extends(commands) => &commands[..],
             Meeting::Same | Meeting::Behind => &[],
@@ -245,6 +263,10 @@ impl Arrival {
             here.apply(action).expect("the copy has played it on the same game");
         }
         here.share_hints(arriving);
+        if !commands.is_empty() && arriving.undos > here.undos {
+            let unaided = here.unaided_score().min(arriving.unaided_score());
+            (here.undos, here.unaided) = (arriving.undos, Some(unaided));
+        }
         let (was_played_on, head) = (!commands.is_empty(), &mut stored.head);
         let new_moves = here.log.moves.len().saturating_sub(head.kept);
         if was_played_on {

@@ -98,6 +98,7 @@ impl Device {
                 branch: self.branch.clone(),
                 client: Some(self.client.clone()),
                 latest: true,
+                is_new: self.copy.told_hints().is_none(),
                 log: self.copy.saved().to_log(),
                 commands: self.copy.commands().clone().into(),
                 origin: Origin::Standard,

@@ -80,6 +80,7 @@ export const strings = {
   keptHere: "The game is kept on this device. {0}",
   wentAnotherWay:
     "That game was also played elsewhere. Your moves here are now a game of their own.",
+  noteJoined: "A note was also written on another device. Both texts are kept.",
   cameBack: "A game that was deleted elsewhere had new moves here, so it is back in your library.",
   offline: "Offline",
   youWon: "You made 2048!",

@@ -75,6 +75,7 @@ export const strings = {
   keepTabOpen: "此浏览器无法存储本局，请保持页面打开，直到显示“已保存”。",
   keptHere: "本局已保留在本设备上。{0}",
   wentAnotherWay: "这一局也在别处下过。你在这里走的棋已另存为一局。",
+  noteJoined: "有一条笔记也在另一台设备上写过，两段文字都已保留。",
   cameBack: "有一局已在别处删除，但这里还有新的走法，因此已放回你的棋谱库。",
   saving: "保存中",
   offline: "已断开",

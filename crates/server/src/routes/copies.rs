@@ -1,7 +1,7 @@
 //! A game's log on its way to a device, and the device's copy on its way back.
 
 use axum::{Json, extract::Request};
-use tilefold_protocol::{CopyReceipt, DeviceCopy, GameWithLog};
+use tilefold_protocol::{Code, CopyReceipt, DeviceCopy, GameWithLog};
 
 use crate::{
     app::Shared,
@@ -32,8 +32,11 @@ pub async fn receive(
 ) -> Answer<Json<CopyReceipt>> {
     let upload = Upload::receive(&app, caller, request.into_body()).await?;
     let permit = app.pools.uploads.wait(caller, app.config.limits.patience).await?;
-    let read = move || parse::<DeviceCopy>(&upload.read()?);
     // The permit goes with the work, which does not stop if the client leaves.
-    let (copy, _permit) = blocking(move || (read(), permit)).await?;
-    Ok(Json(app.service.copies.receive(id, &player, copy?).await?))
+    let work = tokio::spawn(async move {
+        let _permit = permit;
+        let copy = blocking(move || parse::<DeviceCopy>(&upload.read()?)).await??;
+        Ok(Json(app.service.copies.receive(id, &player, copy).await?))
+    });
+    work.await.map_err(|why| Code::Internal.because(why))?
 }
