@@ -206,6 +206,8 @@ interface LibraryState {
   filters: Record<string, string>;
   offset: number;
   list: GameList;
+  /** Whether the server is away, so that the list has only the games on this device. */
+  isPartial: boolean;
   stats: Stats[];
   raceStats: Stats[];
   races: Api.RaceList;

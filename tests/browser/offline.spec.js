@@ -94,6 +94,7 @@ test.describe("cut off", () => {
     await press(page, ["ArrowLeft", "b"]);
     await tab(page, "Library").click();
     await expect(part(page, "count")).toHaveText("1–2 of 2");
+    await expect(part(page, "partial")).toContainText("only the games on this device");
     await tab(page, "Watch").click();
     await expect(page.locator(".message")).toBeVisible();
 

@@ -99,34 +99,25 @@ for (const motion of ["no-preference", "reduce"]) {
   });
 }
 
-test("tiles start to slide before the server answers, and go back if the move is dropped", async ({
+test("in a race tiles start to slide before the server answers, but the new one waits", async ({
   page,
   server,
-  play,
+  visit,
+  browserName,
 }) => {
-  const { id } = await play();
-  await press(page, "L");
-  await savedMoves(page, server, 1);
-  const cells = "1000000010002000";
-  await server.pause();
-  await press(page, "U");
-  await expect
-    .poll(() => page.evaluate(readBoard))
-    .toMatchObject({ read: cells, drawn: "1+1000200000000000" });
-  await server.kill();
-
-  // Another tab takes the game over while the server is on a port that this page does not know.
-  const { port } = server;
-  await Object.assign(server, { port: 0 }).start();
-  const other = await page.context().newPage();
-  await other.goto(`${server.url}/#/g/${id}`);
-  await press(other, "L");
-  await expect(part(other, "speech")).not.toBeEmpty();
-  await other.close();
-  await server.kill();
-  await Object.assign(server, { port }).start();
-  await expect(page.locator(".notice")).toContainText("being played elsewhere");
+  test.skip(browserName === "firefox", "its driver shows no websocket's frames");
+  const { id } = await server.api("races", {});
+  const { cells } = await server.api(`races/${id}/entries`, { name: "Nia" });
+  const slides = page
+    .waitForEvent("websocket", (socket) => socket.url().includes("/games/"))
+    .then((socket) => socket.waitForEvent("framereceived", (it) => /slides/.test(it.payload)));
+  await visit(`r/${id}`);
+  await slides;
   await expectBoard(page, cells);
+  await server.pause();
+  await press(page, /^(.000)+$/.test(cells) ? "R" : "L");
+  await expect.poll(async () => (await page.evaluate(readBoard)).drawn).not.toBe(cells);
+  expect(await page.evaluate(readBoard)).toMatchObject({ read: cells, tiles: 2 });
 });
 
 test("keys and taps on their way when the win appears lose nothing", async ({

@@ -94,6 +94,7 @@ export async function askServer(path, { key, ...options } = {}) {
       desktop && !options.signal?.aborted ? locate().then(send) : Promise.reject(error),
     )
     .catch(asUnreachable);
+  if (response.ok) noteAway(false);
   if (response.ok) return response;
   // A proxy answers in its own way when the server is down.
   throw new Refused(await response.json().catch(() => ({ code: "unreachable" })));

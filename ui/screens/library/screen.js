@@ -1,12 +1,13 @@
 // My games and my bests. The server searches, sorts and filters, and the screen holds one page of
 // games. The address names the filters and the page, so Back returns to them.
 
-import { toast } from "../../core/actions.js";
-import { get, Problem, request } from "../../core/api.js";
+import { inBackground, toast } from "../../core/actions.js";
+import { get, isAway, Problem, request } from "../../core/api.js";
 import { button, field, find, part, sleep } from "../../core/dom.js";
 import { load } from "../../core/load.js";
 import { rename } from "../../core/router.js";
 import { Screen } from "../../core/screen.js";
+import { isSite } from "../../core/site.js";
 import { t } from "../../core/words.js";
 import { analyseAll, renderAnalysing, stopAnalysing, watchAnalysing } from "./analysing.js";
 import { bringBack, deleteGames, forgetDeletions, lastDeleted } from "./deletions.js";
@@ -47,14 +48,15 @@ function routeOf({ filters, offset }) {
   return `library?${query}`.replace(/\?$/, "");
 }
 
-/** @param {Filters} filters @param {number} offset @param {AbortSignal} signal @returns {Promise<Pick<LibraryState, "filters" | "offset" | "list">>} */
+/** @param {Filters} filters @param {number} offset @param {AbortSignal} signal @returns {Promise<Pick<LibraryState, "filters" | "offset" | "list" | "isPartial">>} */
 async function fetchPage(filters, offset, signal) {
   const query = `${new URLSearchParams(filters)}&played=true&offset=${offset}&limit=${PAGE}`;
   /** @type {GameList} */
   const list = await get(`games?${query}`, signal);
   // The last games may have been deleted.
   const last = Math.max(0, Math.ceil(list.total / PAGE) - 1) * PAGE;
-  return offset > last ? fetchPage(filters, last, signal) : { filters, offset, list };
+  if (offset > last) return fetchPage(filters, last, signal);
+  return { filters, offset, list, isPartial: isAway && !isSite };
 }
 
 /** @param {Filters} filters @param {number} offset @param {AbortSignal} signal @returns {Promise<Omit<LibraryState, "selected" | "undoable" | "showsFilters">>} */
@@ -118,6 +120,8 @@ class LibraryScreen extends Screen {
       this.#actions(),
     );
     watchAnalysing(signal, () => renderAnalysing(root));
+    const refresh = inBackground(signal, (own) => this.look(own, {}, fetchAll));
+    addEventListener("tilefold-back", () => state.isPartial && refresh(), { signal });
     const main = find(document, "main");
     main.scrollTop = left.route === routeOf(state) ? left.top : 0;
     signal.addEventListener("abort", () => {

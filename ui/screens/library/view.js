@@ -55,6 +55,7 @@ export const buildLibrary = () => ({
           ${filter("origin", "anyOrigin")}
         </div>
       </form>
+      <p class="muted" role="status" data-part="partial"></p>
       <p class="error" data-part="damaged"></p>
       <ul class="cards" data-part="games" tabindex="-1" aria-label="${t("library")}"></ul>
       <div class="line">
@@ -159,6 +160,7 @@ export function render({ root }, state) {
     count: total
       ? t("showing", offset + 1, offset + games.length, total)
       : t(filtered ? "noMatch" : "noGames"),
+    partial: state.isPartial ? t("onlyOnDevice") : "",
     damaged: damaged.length > 0 ? t("damagedGames", damaged.join(", ")) : "",
     filterCount: `${set.filter((name) => name !== "search").length || ""}`,
     selected: t("selectedGames", selected?.size ?? 0),

@@ -20,6 +20,7 @@ export const strings = {
   unfinished: "Unfinished",
   origin: "Origin",
   anyOrigin: "All origins",
+  onlyOnDevice: "The server cannot be reached, so only the games on this device are listed.",
   noGames: "No games here yet.",
   noMatch: "No game fits this search or these filters.",
   damagedGames: "These games are damaged: {0}",

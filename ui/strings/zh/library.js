@@ -21,6 +21,7 @@ export const strings = {
   unfinished: "未结束",
   origin: "来源",
   anyOrigin: "全部来源",
+  onlyOnDevice: "无法连接服务器，因此只列出本设备上的对局。",
   noGames: "这里还没有对局。",
   noMatch: "没有符合搜索或筛选条件的对局。",
   damagedGames: "以下对局已损坏：{0}",
