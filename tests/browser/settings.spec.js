@@ -1,6 +1,6 @@
 // Settings, and the key.
 
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
 import {
   button,
   choose,
@@ -189,8 +189,11 @@ test("the original's colours are a theme, which exports follow", async ({
     await download.saveAs(`${folder}/game.${format}`);
   }
   for (const format of ["png", "gif"]) {
-    const palette = readFileSync(`${folder}/game.${format}`).subarray(0, 900);
-    const has = (colour) => palette.includes(Buffer.from(colour));
+    const decode = ["-v", "error", "-i", `${folder}/game.${format}`, "-pix_fmt", "rgb24"];
+    const pixels = execFileSync("ffmpeg", [...decode, "-f", "rawvideo", "-"], {
+      maxBuffer: 2 ** 30,
+    });
+    const has = (colour) => pixels.includes(Buffer.from([...colour, ...colour, ...colour]));
     expect([has(board), has(eight), has([0x27, 0x2b, 0x49])]).toEqual([true, true, false]);
   }
   await page.goto(`file://${folder}/game.html`);

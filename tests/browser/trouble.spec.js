@@ -55,7 +55,8 @@ test("in an outage no websocket is tried until /healthz answers", async ({
   server,
   play,
 }) => {
-  await play();
+  const { id } = await play({ seed: "42", public: true });
+  await expect.poll(() => server.api("lobby")).toMatchObject([{ id, playing: true }]);
   await press(page, "LU");
   await savedMoves(page, server, 2);
   await page.evaluate(() => {
@@ -75,7 +76,7 @@ test("in an outage no websocket is tried until /healthz answers", async ({
   await press(page, "RD");
   await server.start();
   expect(await savedMoves(page, server, 4)).toBe("LURD");
-  expect(await page.evaluate(() => tried.sockets)).toBe(1);
+  await expect.poll(() => page.evaluate(() => tried.sockets)).toBe(1);
 });
 
 test("on a stalled server a new game shows that it is busy, and then begins on the device", async ({
