@@ -89,6 +89,15 @@ async fn the_server_believes_only_what_it_has_folded() {
 }
 
 #[tokio::test]
+async fn a_request_that_arrives_after_a_later_one_makes_no_fork() {
+    let (site, _server) = embedded(Limits::default()).await;
+    let id = first_id("a");
+    send(&site, &id, copy("a", "", "LUuD")).await;
+    assert_eq!(send(&site, &id, copy("a", "", "LU")).await["game"]["id"], id);
+    assert_eq!(moves(&site, &id).await, "LD");
+}
+
+#[tokio::test]
 async fn a_deleted_game_comes_back_only_with_new_moves_and_under_another_id() {
     let (site, _server) = embedded(Limits::default()).await;
     let id = first_id("a");

@@ -96,6 +96,8 @@ export async function uploadOf(id) {
 
 /** @param {HeldGame} held @param {object} about */
 async function send(held, about) {
+  // A branch must never name two ways, so a clash with another tab is settled first.
+  await held.store();
   const { id, copy, key, row } = held;
   const { origin, name, played_at, parent } = row.game;
   const [sent, { log, commands }] = [copy.beginUpload(), JSON.parse(copy.stored())];

@@ -118,7 +118,7 @@ export class HeldGame extends EventTarget {
   /** @param {GameCopy} copy @param {Partial<Row>} changes */
   replace(copy, changes) {
     this.copy = copy;
-    const stored = this.storeWhole(changes);
+    const stored = this.storeWhole({ ...changes, branch: newBranch() });
     this.dispatchEvent(new Event("replaced"));
     return stored;
   }
@@ -262,7 +262,8 @@ export class HeldGame extends EventTarget {
     if (meeting === "same" && (this.isStreaming || this.state.hints > stored.row.game.hints))
       return void (hasChanges && this.store());
     if (hasOwn && meeting === "diverges" && stored.row.isWaiting) return this.#fork();
-    if (hasOwn && (meeting === "extends" || meeting === "diverges")) return void this.store();
+    if (hasOwn && meeting === "diverges") return void this.store({ branch: newBranch() });
+    if (hasOwn && meeting === "extends") return void this.store();
     [this.row, this.copy, this.#isChanged] = [stored.row, stored.copy, false];
     this.#note(true);
     if (meeting !== "same") this.dispatchEvent(new Event("replaced"));

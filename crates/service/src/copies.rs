@@ -2,11 +2,12 @@
 
 use std::{iter, sync::Arc};
 
+use serde::{Deserialize, Serialize};
 use tilefold_live::{Act, CurrentGame, Live, Player, Result, RoomState, offload};
 use tilefold_protocol::{
     Action, Code, CopyReceipt, DeviceCopy, ForkedFrom, GameWithLog, Id, Origin, ids_of_branch,
 };
-use tilefold_store::{StoredGame, Update};
+use tilefold_store::{Parent, Place, Record, StoredGame, Update};
 use tilefold_sync::{GameCopy, Log, Meeting, Played};
 
 use crate::{
@@ -26,6 +27,19 @@ pub struct Copies {
     config: Config,
     quota: Arc<Quota>,
     games: Arc<Games>,
+}
+
+/// How far the copy had come that a game took last. A request may arrive after a later one of its
+/// branch, and its moves may have been undone since. It has then not gone another way.
+#[derive(Serialize, Deserialize)]
+struct LastCopy {
+    branch: Id,
+    /// Undos and then moves: each command of a branch raises the pair.
+    progress: (u64, usize),
+}
+
+impl Record for LastCopy {
+    const PREFIX: &str = "last copy";
 }
 
 /// A device's copy, folded.
@@ -149,10 +163,19 @@ impl Copies {
                 Err(why) if matches!(why.code, Code::NotFound | Code::Damaged) => continue,
                 Err(why) => return Err(why),
             };
+            let (this, place) = (arrival.as_last(), Place::only(Parent::Game(candidate)));
+            let last = self.live.store.read::<LastCopy>(place).await?;
+            let is_late = last
+                .value
+                .as_ref()
+                .is_some_and(|last| last.branch == this.branch && last.progress >= this.progress);
             let (new, size) = (arrival.clone(), stored.head.kept + arrival.size());
-            match offload(size, move || new.meet(stored)).await {
+            match offload(size, move || new.meet(stored, is_late)).await {
                 Err(ply) => parent = parent.or(Some(ForkedFrom { game: candidate, ply })),
                 Ok(Met { mut update, is_ahead, new_moves, was_played_on }) => {
+                    if !is_late && !is_ahead {
+                        update.replace(&last, Some(&this));
+                    }
                     if was_played_on && arrival.about.latest {
                         follow(player, candidate, &mut update);
                     }
@@ -197,6 +220,7 @@ impl Copies {
             Update::from(stored.write_whole())
         };
         let mut update = offload(arrival.size(), encode).await;
+        labels::set(&mut update, id, Some(arrival.as_last()));
         if let Some(parent) = left.or(arrival.about.parent) {
             labels::set(&mut update, id, Some(ForkOf(parent)));
         }
@@ -228,6 +252,11 @@ impl Arrival {
         self.copy.now().log.moves.len() + self.copy.commands().len()
     }
 
+    fn as_last(&self) -> LastCopy {
+        let (branch, now) = (self.about.branch.as_str().as_bytes(), self.copy.now());
+        LastCopy { branch: Id::of(branch), progress: (now.undos, now.game.ply()) }
+    }
+
     /// A copy of a known game with no commands brings only hints.
     fn has_no_moves_to_add(&self) -> bool {
         !self.about.is_new && self.copy.commands().is_empty()
@@ -248,10 +277,10 @@ impl Arrival {
     }
 
     /// The error is the ply after which the two went different ways.
-    fn meet(&self, mut stored: StoredGame) -> std::result::Result<Met, usize> {
+    fn meet(&self, mut stored: StoredGame, is_late: bool) -> std::result::Result<Met, usize> {
         let (mut here, arriving) = (played(stored.clone()), self.copy.now());
         let meeting = match self.copy.meet(&here) {
-            Meeting::Diverges if self.has_no_moves_to_add() => Meeting::Behind,
+            Meeting::Diverges if is_late || self.has_no_moves_to_add() => Meeting::Behind,
             meeting => meeting,
         };
         let commands = match &meeting {

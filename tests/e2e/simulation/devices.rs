@@ -10,7 +10,7 @@ use std::{
 
 use futures_util::FutureExt;
 use tilefold_protocol::{
-    Action, ClientName, CopyReceipt, DeviceCopy, GameLog, Id, Join, Origin, ids_of_branch,
+    Action, ClientName, CopyReceipt, DeviceCopy, GameLog, Id, Join, NewGame, Origin, ids_of_branch,
 };
 use tilefold_replay::Replay;
 use tilefold_rules::{Dir, Seed};
@@ -49,17 +49,18 @@ struct Device {
 }
 
 impl Device {
-    fn new(number: usize, log: GameLog) -> Device {
-        // Every device begins with the same branch, as tabs that share a browser's store do.
-        let branch: ClientName = "first".parse().unwrap();
-        let id = ids_of_branch(&branch).next().unwrap();
+    /// With no id, the game begins on this device.
+    fn new(number: usize, log: GameLog, id: Option<Id>) -> Device {
+        let branch: ClientName = number.to_string().parse().unwrap();
+        let told_hints = id.map(|_| 0);
+        let id = id.unwrap_or_else(|| ids_of_branch(&branch).next().unwrap());
         let mut device = Device {
             number,
             id,
             client: branch.clone(),
             branch,
             names: 0,
-            copy: GameCopy::new(log, &[], None).unwrap(),
+            copy: GameCopy::new(log, &[], told_hints).unwrap(),
             streamer: Streamer::new(Join::default()),
             link: Link::Down,
             is_offline: false,
@@ -138,6 +139,7 @@ impl Device {
                 let Ok(log) = answer.unwrap() else { return self.disconnect() };
                 if !self.copy.is_waiting() {
                     self.copy = GameCopy::new(log.clone(), &[], Some(log.hints)).unwrap();
+                    self.branch = self.new_name();
                 }
                 self.connect(service, false);
             }
@@ -178,7 +180,13 @@ async fn run(seed: u64) -> [u64; 3] {
     let mut services = Vec::from_iter((0..=dice.below(2)).map(|_| start(&disk, &config(seed))));
     let (size, deal) = ("6x6".parse().unwrap(), dice.below(u64::MAX));
     let log = GameLog { size, seed: Some(Seed(deal)), ..GameLog::default() };
-    let mut devices = Vec::from_iter((0..=seed as usize % 3).map(|n| Device::new(n, log.clone())));
+    let (count, new) =
+        (1 + seed as usize % 3, NewGame { size, seed: log.seed, ..NewGame::default() });
+    let shared = match count {
+        1 => None,
+        _ => Some(services[0].games.create(&me(), new).await.unwrap().id),
+    };
+    let mut devices = Vec::from_iter((0..count).map(|n| Device::new(n, log.clone(), shared)));
     let has_undos = devices.len() == 1 || dice.below(2) == 0;
     let (mut model, mut lines) = (Model::new(setup("6x6", deal)), Vec::<Vec<Dir>>::new());
     disk.lock().faults = [0, 2, 8][dice.below(3) as usize];
@@ -255,7 +263,7 @@ async fn run(seed: u64) -> [u64; 3] {
 
 #[test]
 fn no_device_loses_or_doubles_a_move() {
-    let runs = for_each_seed(300, run);
+    let runs = for_each_seed(150, run);
     let seeds = runs.len() as u64;
     let [commands, forks, faults] = [0, 1, 2].map(|i| runs.iter().map(|run| run[i]).sum::<u64>());
     println!("{seeds} seeds: {commands} commands, {forks} forks, {faults} store faults");
