@@ -84,16 +84,16 @@ export async function changeValue(name, change) {
   try {
     const changed = await transact("readwrite", async ({ values }) => {
       const stored = await resultOf(values.get(name));
-      const value = change(/** @type {T | undefined} */ (unstored.get(name) ?? stored));
+      const value = change(/** @type {T | undefined} */ (inMemory.get(name) ?? stored));
       values.put(value, name);
       return value;
     });
-    unstored.delete(name);
+    inMemory.delete(name);
     return changed;
   } catch {
     // If it was `change` that failed, it fails here again.
     const changed = change(await readValue(name));
-    unstored.set(name, changed);
+    inMemory.set(name, changed);
     return changed;
   }
 }
