@@ -45,7 +45,7 @@ async fn expected(site: &Site, games: &[String], peaks: &[u64]) -> Value {
     let splits: Vec<_> =
         best.iter().map(|(exponent, time)| json!({"exponent": exponent, "time": time})).collect();
     let rank = 1 + peaks[1..].iter().filter(|&&peak| peak > peaks[0]).count();
-    json!({"rank": rank, "of": games.len(), "best": peaks[1..].iter().max(), "best_splits": splits})
+    json!({"rank": rank, "of": games.len(), "peak": peaks[0], "best": peaks[1..].iter().max(), "best_splits": splits})
 }
 
 #[tokio::test]
@@ -73,12 +73,31 @@ async fn a_standing_keeps_up_with_the_other_games() {
         }
     };
     check(&games, &peaks).await;
-    players[2].perform(41, &"-".repeat(35)).await;
-    check(&games, &peaks).await;
     players[1].perform(9, &"LURD".repeat(30)).await;
     peaks[1] = score(&games[1]).await;
     check(&games, &peaks).await;
     site.call(&format!("DELETE /api/games/{}", games.remove(1)), ME, Value::Null).await;
     peaks.remove(1);
     check(&games, &peaks).await;
+    let before = site.get(&route, "").await;
+    players[2].perform(41, &"-".repeat(35)).await;
+    assert_eq!(site.get(&route, "").await, before);
+}
+
+#[tokio::test]
+async fn an_undo_takes_back_no_best_even_when_another_move_follows() {
+    let (site, _server) = embedded(Default::default()).await;
+    let id = site.create(json!({"size": "6x6"})).await;
+    let mut player = site.play(&id, "a").await;
+    player.perform(1, &"LURD".repeat(15)).await;
+    let bests = async || {
+        let progress = site.get("/api/progress", ME).await;
+        ["best", "reached", "best_splits"].map(|name| progress[name].clone())
+    };
+    let before = bests().await;
+    assert!(before[2].as_array().unwrap().len() > 2, "{before:?}");
+    player.perform(61, &"-".repeat(60)).await;
+    assert_eq!(bests().await, before);
+    player.perform(121, "DRUL").await;
+    assert_eq!(bests().await, before);
 }

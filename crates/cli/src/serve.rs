@@ -33,7 +33,7 @@ pub async fn run(folder: tilefold_local::Result<DataFolder>, args: Serve) -> Res
     let mut service = tilefold_service::Config::default();
     args.quota.inspect(|&mib| service.quota_bytes = (mib > 0).then(|| u64::from(mib) << 20));
     args.max_memory.inspect(|&mib| service.memory_bytes = (mib as usize) << 20);
-    let config = Config { public_url: args.public_url, limits, service, data_folder: None };
+    let config = Config { public_url: args.public_url, limits, service, ..Config::default() };
 
     let backend = match &args.store.postgres {
         // With no data folder there is no local key, so nobody holds the one that is made here.

@@ -1,7 +1,7 @@
 //! Keeping up with other servers. A game that has to be read again may take a second, so that is
 //! a job of its own: neither the saver nor the feed waits for it.
 
-use std::sync::Arc;
+use std::{mem, sync::Arc};
 
 use futures_util::{StreamExt, stream};
 use tilefold_store::{Change, ChangeFeed, Notification};
@@ -25,6 +25,8 @@ pub enum CatchUp {
     /// Its write was refused. It stays in `Writing` until the game has been read again.
     Conflict(Arc<Room>),
     Recheck(Arc<Room>),
+    /// Another server has written records of its game.
+    Records(Arc<Room>),
 }
 
 pub struct CatchingUp {
@@ -69,8 +71,10 @@ impl CatchingUp {
                 Notification::Changes(changes) => {
                     for change in changes {
                         presence.note(&change);
-                        if let Some(room) = self.rooms.if_open(change.id) {
-                            self.hear(&room, Some(change));
+                        match self.rooms.if_open(change.id) {
+                            Some(room) if change.is_of_records() => self.hear_of_records(&room),
+                            Some(room) => self.hear(&room, Some(change)),
+                            None => {}
                         }
                     }
                 }
@@ -93,6 +97,14 @@ impl CatchingUp {
         }
     }
 
+    /// A race writes a record with each move, and has a clock of its own.
+    fn hear_of_records(&self, room: &Arc<Room>) {
+        let state = &mut *room.lock();
+        if state.referee.is_none() && !mem::replace(&mut state.has_unread_records, true) {
+            self.start(CatchUp::Records(room.clone()));
+        }
+    }
+
     fn start(&self, job: CatchUp) {
         // It fails only once the server has stopped, which closes every room.
         let _ = self.jobs.send(job);
@@ -103,6 +115,8 @@ impl CatchingUp {
             match job {
                 CatchUp::Conflict(room) => self.settle_conflict(room).await,
                 CatchUp::Recheck(room) => self.work_off_backlog(room).await,
+                // After a failure, the clock is set right by the next report or move.
+                CatchUp::Records(room) => self.rooms.read_records(&room).await.unwrap_or(()),
             }
         };
         stream::poll_fn(|cx| jobs.poll_recv(cx)).for_each_concurrent(AT_ONCE, run).await;

@@ -23,7 +23,7 @@ pub async fn keep_house(rooms: Arc<Rooms>, presence: Arc<Presence>, metrics: Arc
             if !state.audience.is_empty() {
                 state.last_used = Instant::now();
                 state.audience.remote = presence.elsewhere(room.id);
-                state.audience.announce(&state.stored.head);
+                state.announce();
                 watchers += i64::from(state.audience.watchers());
             }
         }

@@ -7,6 +7,7 @@
 
 mod catching_up;
 mod channels;
+mod clock;
 mod error;
 mod health;
 mod housekeeping;
@@ -41,7 +42,7 @@ pub use player::Player;
 pub use reading::{Reading, Steps};
 pub use referee::{Referee, Referees};
 pub use rights::{Access, Act, Denial, Racing};
-pub use room::{Room, RoomState};
+pub use room::{Room, RoomState, UndoneTiles};
 pub use rooms::load_game;
 pub use scrub::splits;
 pub use session::Session;

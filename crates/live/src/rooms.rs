@@ -13,7 +13,7 @@ use crate::{
     metrics::Metrics,
     offload::offload,
     referee::Referees,
-    room::{Loaded, Room},
+    room::{Loaded, Room, RoomRecords},
 };
 
 /// A room, or the load that will make it, which all who ask meanwhile share.
@@ -93,7 +93,18 @@ impl Rooms {
         let head = self.head(id).await?.1?;
         let referee = self.referees.referee(id, &head).await?;
         let (stored, memory) = self.load_within_bound(id, head.kept).await?;
-        Ok(Arc::new(Room::new(Loaded::new(stored).await, memory, referee)))
+        let records = RoomRecords::read(&*self.store, id).await?;
+        let room = Room::new(Loaded::new(stored).await, memory, referee);
+        room.lock().start_from_records(records);
+        Ok(Arc::new(room))
+    }
+
+    /// Has a room follow the records that it holds.
+    pub(crate) async fn read_records(&self, room: &Room) -> Result<()> {
+        room.lock().has_unread_records = false;
+        let records = RoomRecords::read(&*self.store, room.id).await?;
+        room.lock().follow_records(records);
+        Ok(())
     }
 
     /// Loads a game of so many moves, if the bound on memory allows.

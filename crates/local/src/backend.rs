@@ -15,6 +15,7 @@ use crate::{
     data_folder::DataFolder,
     error::{Error, Result},
     local_key::local_key,
+    network_name::network_name,
 };
 
 /// The port that is tried first.
@@ -61,7 +62,11 @@ impl Backend {
         let sled = folder.lock().await?;
         tilefold_coach::set_cache_folder(folder.cache());
         let read_only = sled.is_read_only();
+        let config = Config { network_name: config.network_name.or_else(network_name), ..config };
         let backend = Backend::serve_sled(folder, sled, addresses, config).await?;
+        if let Some(server) = &backend.server {
+            server.resume_sharing().await;
+        }
         match backend.server.iter().try_for_each(|server| folder.publish(server)) {
             // Its games can still be read, though commands will not find this server.
             Err(_) if read_only => Ok(backend),

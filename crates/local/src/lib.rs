@@ -7,6 +7,7 @@ mod backups;
 mod data_folder;
 mod error;
 mod local_key;
+mod network_name;
 mod replay_files;
 mod restore;
 mod signal;

@@ -34,15 +34,12 @@ const CATCH_UP: Duration = Duration::from_secs(2);
 /// How long a server that starts waits for its own notification.
 const ECHO: Duration = Duration::from_secs(5);
 
-/// The version in a change of a game's records alone. No game has this version.
-const RECORDS_ONLY: u64 = 0;
-
 /// Each is the server's number and then its changes in base64, with spaces between.
 pub fn payloads(server: u64, accepted: &[&Update]) -> Vec<String> {
     let written = accepted.iter().flat_map(|update| &update.game).map(|write| write.change());
     let deleted = accepted.iter().flat_map(|it| &it.deletions).map(|&id| Change::deletion(id));
     let edited = BTreeSet::from_iter(accepted.iter().flat_map(|update| update.games_of_records()));
-    let edited = edited.into_iter().map(|id| Change { id, version: RECORDS_ONLY, details: None });
+    let edited = edited.into_iter().map(Change::of_records);
     let encode = |change: &Change| BASE64_STANDARD.encode(seal(change));
     let mut payloads: Vec<String> = Vec::new();
     for change in written.chain(deleted).chain(edited) {
@@ -86,12 +83,11 @@ async fn subscribe(
         }
         let changes = words.map(|word| unseal(&BASE64_STANDARD.decode(word).ok()?));
         let notification = match changes.collect::<Option<Vec<Change>>>() {
-            Some(mut changes) => {
+            Some(changes) => {
                 let only_played = |it: &Change| it.details.is_some() && it.version > 1;
                 log.note(
                     changes.iter().map(|it| Touch { id: it.id, only_played: only_played(it) }),
                 );
-                changes.retain(|change| change.version != RECORDS_ONLY);
                 Notification::Changes(changes)
             }
             None => {

@@ -76,6 +76,10 @@ pub struct GameInfo {
     pub unaided: u64,
     /// Milliseconds played.
     pub time: u64,
+    /// What its clock shows, if time has been spent since its last move. A list leaves it out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "u64"))]
+    pub clock: Option<u64>,
     #[serde(flatten)]
     pub position: Position,
 }
@@ -116,6 +120,9 @@ pub struct GameRank {
     /// Its place by score, if it counts. Equal scores share a place.
     pub rank: Option<usize>,
     pub of: usize,
+    /// The score that the place goes by: the highest that the game has had.
+    #[serde(default)]
+    pub peak: u64,
     /// The best score of the others; 0 if there are none.
     pub best: u64,
     /// The others' shortest time to each top tile.
@@ -263,12 +270,21 @@ pub struct Share {
     pub url: Option<String>,
     /// An SVG of the QR code for the owner's channel at `url`.
     pub qr: Option<String>,
+    /// Whether it is switched on again at each start.
+    #[serde(default)]
+    pub keep: bool,
+    /// `url` with the machine's name in place of its address, if it has a name on the network.
+    #[serde(default)]
+    pub named_url: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ShareSwitch {
     pub on: bool,
+    /// Whether to share again at each start. Left out, that stays as it is. Switching off ends it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub keep: Option<bool>,
 }
 
 /// The key in a browser's cookie.

@@ -145,6 +145,21 @@ pub struct Presence {
     pub undos: u64,
     #[serde(default)]
     pub hints: u64,
+    /// The milliseconds that the game's clock shows: its `time`, and what has been spent since.
+    #[serde(default)]
+    pub clock: u64,
+    /// Whether the clock runs.
+    #[serde(default)]
+    pub running: bool,
+}
+
+/// What the player's page says when its clock starts or stops, and every 5 s without a move between.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct ClockReport {
+    /// The milliseconds that the clock shows.
+    pub time: u64,
+    pub running: bool,
 }
 
 /// What a command asks for, apart from its number. Servers that share a store pass these on.

@@ -23,6 +23,8 @@ pub struct Config {
     pub service: tilefold_service::Config,
     /// The store again, if it is a data folder: the server backs that up, and tells of its repairs.
     pub data_folder: Option<Arc<Sled>>,
+    /// The machine's name on the local network, such as `study.local`, in lower case.
+    pub network_name: Option<String>,
 }
 
 impl Config {

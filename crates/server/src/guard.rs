@@ -77,7 +77,8 @@ fn check_address(app: &App, peer: &Peer, headers: &HeaderMap) -> Result<(), Refu
         let address = name.trim_matches(['[', ']']).parse::<IpAddr>().ok();
         let fits = match peer.reach {
             Reach::Loopback => address.is_some_and(|address| address.is_loopback()),
-            Reach::Shared => address.is_some(),
+            // No foreign site can have a `.local` name.
+            Reach::Shared => address.is_some() || app.config.network_name.as_ref() == Some(&name),
             Reach::Public => true,
         };
         if !(fits || name == "localhost" || public.is_some_and(|url| url.host_str() == Some(&name)))

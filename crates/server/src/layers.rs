@@ -29,8 +29,8 @@ pub const WINDOW_ORIGINS: [&str; 2] = ["tauri://localhost", "http://tauri.localh
 pub const NOTE: HeaderName = HeaderName::from_static("tilefold-note");
 
 pub const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
-    style-src 'self'; font-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; \
-    frame-ancestors 'none'";
+    style-src 'self'; font-src 'self'; img-src 'self' data:; connect-src 'self'; \
+    manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 /// The longest that any browser remembers a preflight.
 const PREFLIGHT_LIFE: Duration = Duration::from_secs(86_400);

@@ -45,6 +45,7 @@ const GRACE: Duration = Duration::from_secs(5);
 
 pub struct Server {
     app: Arc<App>,
+    acceptor: Acceptor,
     address: SocketAddr,
 }
 
@@ -67,12 +68,12 @@ impl Server {
             service.live.health.supervise("backs up", async move { sled.keep_backing_up().await });
         }
         let app = Arc::new(App {
+            sharing: Sharing::new(service.clone(), config.network_name.clone()),
             service,
             pools: Pools::new(&config.limits),
             chores: Chores::default(),
             config,
             bots: Bots::default(),
-            sharing: Sharing::default(),
             instance: Id::random(),
             local_url: Url::parse(&format!("http://127.0.0.1:{local_port}/"))
                 .map_err(io::Error::other)?,
@@ -83,7 +84,15 @@ impl Server {
         for listener in listeners {
             acceptor.spawn(listener, false, app.stopping.clone())?;
         }
-        Ok(Server { app, address })
+        Ok(Server { app, acceptor, address })
+    }
+
+    /// Shares on the local network again, if the player has asked for that to outlast a restart.
+    pub async fn resume_sharing(&self) {
+        let serve = |listener, stopping| self.acceptor.spawn(listener, true, stopping);
+        if let Err(why) = self.app.sharing.resume(&self.app.stopping, serve).await {
+            tracing::warn!("cannot share on the network again: {why}");
+        }
     }
 
     pub fn address(&self) -> SocketAddr {

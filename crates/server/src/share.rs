@@ -3,10 +3,14 @@
 use std::{
     io,
     net::{IpAddr, Ipv4Addr},
+    sync::Arc,
 };
 
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use tilefold_protocol::{Id, Share};
+use tilefold_service::Service;
+use tilefold_store::{Parent, Place, Record, Update};
 use tokio::net::TcpListener;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
@@ -16,11 +20,36 @@ use crate::{chores::Chores, qr, refused::Answer};
 /// Browsers refuse some low ports, 2049 among them.
 const SHARE_PORT: u16 = 20480;
 
-/// The port, and a guard that closes the listener and its connections when it is dropped.
-#[derive(Default)]
-pub struct Sharing(Mutex<Option<(u16, DropGuard)>>);
+/// The port to share on at each start. It is in no backup, so a restore opens no port elsewhere.
+#[derive(Serialize, Deserialize)]
+struct KeptPort(u16);
+
+impl Record for KeptPort {
+    const PREFIX: &str = "sharing";
+}
+
+fn kept_place() -> Place<KeptPort> {
+    Place::only(Parent::Temporary)
+}
+
+struct Listening {
+    port: u16,
+    is_kept: bool,
+    /// Closes the listener and its connections when it is dropped.
+    _guard: DropGuard,
+}
+
+pub struct Sharing {
+    service: Arc<Service>,
+    network_name: Option<String>,
+    listening: Mutex<Option<Listening>>,
+}
 
 impl Sharing {
+    pub fn new(service: Arc<Service>, network_name: Option<String>) -> Sharing {
+        Sharing { service, network_name, listening: Mutex::default() }
+    }
+
     /// `serve` is given the new listener, and the token that tells it to stop.
     pub async fn switch(
         &self,
@@ -29,31 +58,68 @@ impl Sharing {
         serve: impl FnOnce(TcpListener, CancellationToken) -> io::Result<()>,
     ) -> io::Result<()> {
         if !on {
-            *self.0.lock() = None;
-        } else if self.0.lock().is_none() {
-            let addresses = [SHARE_PORT, 0].map(|port| (Ipv4Addr::UNSPECIFIED, port).into());
+            *self.listening.lock() = None;
+        } else if self.listening.lock().is_none() {
+            let kept = self.kept_port().await;
+            let ports = kept.into_iter().chain([SHARE_PORT, 0]);
+            let addresses = Vec::from_iter(ports.map(|port| (Ipv4Addr::UNSPECIFIED, port).into()));
             let listener = TcpListener::bind(&addresses[..]).await?;
             let (port, stopping) = (listener.local_addr()?.port(), stopping.child_token());
             serve(listener, stopping.clone())?;
-            *self.0.lock() = Some((port, stopping.drop_guard()));
+            let (is_kept, _guard) = (kept.is_some(), stopping.drop_guard());
+            *self.listening.lock() = Some(Listening { port, is_kept, _guard });
         }
         Ok(())
     }
 
+    /// Switches on, if sharing was to be kept.
+    pub async fn resume(
+        &self,
+        stopping: &CancellationToken,
+        serve: impl FnOnce(TcpListener, CancellationToken) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.switch(self.kept_port().await.is_some(), stopping, serve).await
+    }
+
+    async fn kept_port(&self) -> Option<u16> {
+        let KeptPort(port) = self.service.live.store.read(kept_place()).await.ok()?.value?;
+        Some(port)
+    }
+
+    /// Has the present port opened at each start, or no longer.
+    pub async fn keep(&self, keep: bool) -> Answer<()> {
+        let port = self.listening.lock().as_ref().map(|it| it.port).filter(|_| keep);
+        if port != self.kept_port().await {
+            let mut update = Update::default();
+            update.set(&kept_place(), port.map(KeptPort).as_ref());
+            self.service.live.commit(update).await?;
+        }
+        self.listening.lock().iter_mut().for_each(|listening| listening.is_kept = keep);
+        Ok(())
+    }
+
     /// The address is looked up each time, because a laptop changes networks.
-    pub async fn url(&self, chores: &Chores) -> Answer<Option<String>> {
-        let Some(port) = self.0.lock().as_ref().map(|(port, _)| *port) else { return Ok(None) };
-        chores.run(move || Some(format!("http://{}:{port}/", network_address()))).await
+    async fn addresses(&self, chores: &Chores) -> Answer<Share> {
+        let listening = self.listening.lock().as_ref().map(|it| (it.port, it.is_kept));
+        let Some((port, keep)) = listening else { return Ok(Share::default()) };
+        let url = chores.run(move || Some(format!("http://{}:{port}/", network_address()))).await?;
+        let named_url = self.network_name.as_ref().map(|name| format!("http://{name}:{port}/"));
+        Ok(Share { on: true, url, qr: None, keep, named_url })
+    }
+
+    /// The address to pair a device at. What a browser stores belongs to one address, so a device
+    /// that is to come back gets the one that lasts.
+    pub async fn device_url(&self, chores: &Chores) -> Answer<Option<String>> {
+        let Share { url, keep, named_url, .. } = self.addresses(chores).await?;
+        Ok(named_url.filter(|_| keep).or(url))
     }
 
     pub async fn describe(&self, chores: &Chores, channel: Id) -> Answer<Share> {
-        let Some(url) = self.url(chores).await? else { return Ok(Share::default()) };
-        let qr = move || Share {
-            on: true,
-            qr: qr::svg(&format!("{url}#/p/{channel}")).ok(),
-            url: Some(url),
-        };
-        chores.run(qr).await
+        let share = self.addresses(chores).await?;
+        let Some(url) = share.url.clone() else { return Ok(share) };
+        chores
+            .run(move || Share { qr: qr::svg(&format!("{url}#/p/{channel}")).ok(), ..share })
+            .await
     }
 }
 

@@ -9,8 +9,12 @@ use std::{
     sync::LazyLock,
 };
 
-use base64::{Engine, prelude::BASE64_STANDARD};
+use base64::{
+    Engine,
+    prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD},
+};
 use rust_embed::Embed;
+use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use crate::layers::POLICY;
@@ -27,6 +31,8 @@ static WEIGHTS: LazyLock<Vec<(String, &[u8], u32)>> = LazyLock::new(|| {
     };
     tilefold_coach::WEIGHT_FILES.iter().filter_map(describe).collect()
 });
+
+pub const SERVICE_WORKER: &str = "service-worker.js";
 
 const TITLE: &str = "<title>Tilefold</title>";
 const EARLY_SCRIPT: &str = "<!-- early script -->";
@@ -92,6 +98,18 @@ fn fill_shell(early: &str, chinese: bool, head: Option<&str>) -> Shell {
         .replacen(TITLE, head.unwrap_or(TITLE), 1);
     let script_hash = format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(script)));
     Shell { html, script_hash }
+}
+
+/// The service worker, with this version and the hash of each of its files.
+pub fn service_worker() -> String {
+    let describe = |path: Cow<'static, str>| {
+        let file = Ui::get(&path)?;
+        let hash = BASE64_URL_SAFE_NO_PAD.encode(&file.metadata.sha256_hash()[..12]);
+        Some(json!({"path": path, "hash": hash}))
+    };
+    let release =
+        json!({"version": version(), "files": Vec::from_iter(Ui::iter().filter_map(describe))});
+    format!("const RELEASE = {release};\n{}", text(SERVICE_WORKER))
 }
 
 /// The version that an address names, if any, and its path in ui/.

@@ -149,6 +149,7 @@ impl Games {
         let labels = Labels::read(&*self.live.store, id).await?;
         let state = room.lock();
         let mut game = game_info(id, state.access(viewer), labels);
+        game.clock = state.clock_to_go_on_from();
         if let Some(ply) = at {
             game.position = position_at(&state.stored.game, ply)?.into();
         }

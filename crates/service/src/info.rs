@@ -33,6 +33,7 @@ pub fn game_info(id: Id, access: Access, labels: Labels) -> GameInfo {
         hints: head.hints,
         unaided: head.unaided_or(head.summary.score),
         time: head.summary.time,
+        clock: None,
         position: head.position(),
     }
 }

@@ -77,6 +77,15 @@ impl GameWrite {
 }
 
 impl Change {
+    /// A change of a game's records alone. No game has its version.
+    pub fn of_records(id: Id) -> Change {
+        Change { id, version: 0, details: None }
+    }
+
+    pub fn is_of_records(&self) -> bool {
+        self.version == 0
+    }
+
     /// A deletion has no version of its own, so it has one that no game reaches.
     pub fn deletion(id: Id) -> Change {
         Change { id, version: u64::MAX, details: None }

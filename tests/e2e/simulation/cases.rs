@@ -128,11 +128,11 @@ fn a_watcher_who_joins_is_told_how_long_the_player_has_been_thinking() {
             .receive(&[ClientMessage::command(1, Action::Move("L".parse().unwrap(), Some(2000)))]);
         assert_eq!(after(5).await, 5);
         drop(player);
-        assert_eq!(after(10).await, 5);
+        assert_eq!(after(10).await, 0);
         let player = service.join(id, play_as("a")).await.unwrap();
         player.receive(&[ClientMessage::Undo { n: 2 }]);
-        assert_eq!(after(1).await, 5 + 2 + 1);
+        assert_eq!(after(1).await, 2 + 1);
         player.receive(&[ClientMessage::Redo { n: 3 }]);
-        assert_eq!(after(600).await, 120);
+        assert_eq!(after(600).await, 1 + 120);
     });
 }

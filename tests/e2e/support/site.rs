@@ -31,7 +31,7 @@ pub async fn embedded(limits: Limits) -> (Site, impl Sized) {
         seeds: tilefold_service::seeds_from(1),
         ..Default::default()
     };
-    let config = Config { limits, service, data_folder: Some(store.clone()), public_url: None };
+    let config = Config { limits, service, data_folder: Some(store.clone()), ..Config::default() };
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let server = Server::start(listener, store, config).await.unwrap();
     (Site::new(server.local_url().as_str()), (server, folder))

@@ -108,6 +108,7 @@ impl Audience {
         self.player = None;
     }
 
+    /// All but the clock.
     pub fn presence(&self, head: &Head) -> Presence {
         Presence {
             name: head.name.clone(),
@@ -116,14 +117,17 @@ impl Audience {
             hints: head.hints,
             playing: self.has_player() || self.remote.is_some_and(|there| there.playing),
             watchers: self.watchers() + self.remote.map_or(0, |there| there.watchers),
+            ..Presence::default()
         }
     }
 
     /// Sends the presence if it changed. On a timer, so that a crowd's arrival is one message.
-    pub fn announce(&mut self, head: &Head) {
-        let presence = self.presence(head);
-        let fresh =
-            |(last, at): &(Presence, Instant)| *last == presence && at.elapsed() < HEARTBEAT;
+    pub fn announce(&mut self, presence: Presence) {
+        let fresh = |(last, at): &(Presence, Instant)| {
+            // A clock that runs is no news.
+            let clock = if presence.running { presence.clock } else { last.clock };
+            Presence { clock, ..last.clone() } == presence && at.elapsed() < HEARTBEAT
+        };
         if !self.announced.as_ref().is_some_and(fresh) {
             let delivery = Delivery::new(&[ServerMessage::Presence(presence.clone())]);
             let listeners = self.members.values().filter(|member| member.wants_presence);

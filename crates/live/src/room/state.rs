@@ -4,13 +4,16 @@ use std::{collections::VecDeque, mem, ops::Range, sync::Arc};
 
 use parking_lot::{Mutex, MutexGuard};
 use tilefold_protocol::{
-    Action, Code, Frame, Id, Owner, Reason, Refusal, ServerMessage, State, Timeline,
+    Action, Code, Frame, Id, Owner, Presence, Reason, Refusal, ServerMessage, State, Timeline,
 };
 use tilefold_rules::{Dir, Game, Illegal, MAX_MOVES, Seed, Setup};
 use tilefold_store::{Change, Command, RawRecord, StoredGame};
 use tokio::{sync::Notify, time::Instant};
 
-use super::{audience::Audience, save_state::SaveState, thinking::Thinking, times::Times};
+use super::{
+    audience::Audience, reached::UndoneTiles, save_state::SaveState, thinking::Thinking,
+    times::Times,
+};
 use crate::{
     memory::{LARGE_MOVES, Reservation, discard},
     offload::offload,
@@ -82,6 +85,11 @@ pub struct RoomState {
     /// When a command of a player on this server last made a frame.
     pub(crate) last_frame: Option<Instant>,
     pub(super) thinking: Thinking,
+    /// The version of the clock's record that was read last.
+    pub(super) clock_version: u64,
+    pub(super) undone: UndoneTiles,
+    /// Whether another server has written records that this room is yet to read.
+    pub(crate) has_unread_records: bool,
     /// Who was seated last.
     seated: Option<Player>,
     player_wants_slides: bool,
@@ -102,6 +110,9 @@ impl Room {
             pending: Pending::default(),
             save: SaveState::new(stored.head.n),
             thinking: Thinking::new(stored.head.summary.time),
+            clock_version: 0,
+            undone: UndoneTiles::default(),
+            has_unread_records: false,
             stored,
             times,
             rewinds: 0,
@@ -161,16 +172,37 @@ impl RoomState {
             size: head.size,
             redo: head.kept - head.ply,
             time: head.summary.time,
-            thinking: self.thinking.ms(),
-            presence: self.audience.presence(head),
+            thinking: self.clock() - head.summary.time,
+            presence: self.presence(),
         })
+    }
+
+    /// The milliseconds that the game's clock shows.
+    pub(super) fn clock(&self) -> u64 {
+        let summary = &self.stored.head.summary;
+        if summary.over { summary.time } else { self.thinking.read().max(summary.time) }
+    }
+
+    /// The clock for a device that opens the game, if it is ahead of the game's moves.
+    pub fn clock_to_go_on_from(&self) -> Option<u64> {
+        let summary = &self.stored.head.summary;
+        Some(self.thinking.handed_over()).filter(|&clock| clock > summary.time && !summary.over)
+    }
+
+    fn presence(&self) -> Presence {
+        let (clock, running) = (self.clock(), self.thinking.is_running());
+        Presence { clock, running, ..self.audience.presence(&self.stored.head) }
+    }
+
+    pub(crate) fn announce(&mut self) {
+        self.audience.announce(self.presence());
     }
 
     pub(crate) fn count_thinking(&mut self) {
         let head = &self.stored.head;
         let is_here =
             self.audience.has_player() || self.audience.remote.is_some_and(|it| it.playing);
-        self.thinking.count(is_here && head.kept > 0 && !head.summary.over);
+        self.thinking.count(is_here, head.summary.over);
     }
 
     /// Makes a connection the player, once its join is on disk.
@@ -182,6 +214,9 @@ impl RoomState {
         wants_slides: bool,
     ) {
         self.audience.seat(outbox);
+        if !resumed {
+            self.thinking.change_player();
+        }
         self.seated = Some(player);
         (self.last_move, self.player_wants_slides) = (Instant::now(), wants_slides);
         outbox.send(&self.snapshot(resumed));
@@ -216,8 +251,15 @@ impl RoomState {
                 (None, _) => Command::Play(action),
             };
             self.pending.commands.push(command);
+            let before_undo = (command == Command::Play(Action::Undo))
+                .then(|| (self.stored.game.position().cells.top(), self.stored.head.summary.time));
             match self.apply(command) {
                 Ok(frame) => {
+                    if let Some((top, time)) = before_undo
+                        && top > self.stored.game.position().cells.top()
+                    {
+                        self.keep_undone(top, time);
+                    }
                     frames.push(ServerMessage::Frame(frame));
                     (self.last_move, moved) = (now, moved + 1);
                 }
@@ -241,7 +283,9 @@ impl RoomState {
     /// Every command goes through here, this server's and the others'.
     pub(super) fn apply(&mut self, command: Command) -> Result<Frame, Illegal> {
         let frame = play::apply(&mut self.stored, command, &mut self.pending.changed)?;
-        self.thinking.note(&frame);
+        if let Command::Play(action) = command {
+            self.thinking.note(action, frame.time);
+        }
         self.times.follow(&self.stored.log.ms[..self.stored.head.ply]);
         self.rewinds += u64::from(frame.undo);
         Ok(frame)

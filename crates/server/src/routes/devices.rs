@@ -14,7 +14,7 @@ use super::created::Created;
 use crate::{
     app::{App, Shared},
     body::JsonBody,
-    extract::{Bearer, Maker, PathId, Viewer},
+    extract::{Bearer, Keyed, Maker, PathId, Viewer},
     refused::{Answer, Refused},
 };
 
@@ -43,7 +43,7 @@ fn device_name(app: &App, key: Owner, request: &HeaderMap) -> String {
 /// The address at which another device reaches this server.
 async fn link_base(app: &App, key: Owner, request: &HeaderMap) -> Answer<String> {
     let shared = match app.config.is_local(key) {
-        true => app.sharing.url(&app.chores).await?,
+        true => app.sharing.device_url(&app.chores).await?,
         false => None,
     };
     let public = app.config.public_url.as_ref().map(ToString::to_string);
@@ -70,6 +70,15 @@ pub async fn read_pairing(
     Viewer(viewer): Viewer,
 ) -> Answer<Json<PairingOffer>> {
     Ok(Json(app.service.pairings.offer(&code, viewer.as_ref()).await?))
+}
+
+pub async fn withdraw_pairing(
+    app: Shared,
+    PairingCode(code): PairingCode,
+    Keyed(player): Keyed,
+) -> Answer<NoContent> {
+    app.service.pairings.withdraw(&code, &player).await?;
+    Ok(NoContent)
 }
 
 pub async fn pair(

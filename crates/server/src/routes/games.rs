@@ -3,7 +3,7 @@
 use axum::{Json, response::NoContent};
 use serde::Deserialize;
 use tilefold_protocol::{
-    Channel, DeletedGames, GameEdit, GameInfo, GameRank, LobbyGame, NewFork, NewGame,
+    Channel, ClockReport, DeletedGames, GameEdit, GameInfo, GameRank, LobbyGame, NewFork, NewGame,
 };
 
 use super::created::Created;
@@ -56,6 +56,16 @@ pub async fn edit(
     JsonBody(edit): JsonBody<GameEdit>,
 ) -> Answer<Json<GameInfo>> {
     Ok(Json(app.service.games.edit(id, &player, edit).await?))
+}
+
+pub async fn report_clock(
+    app: Shared,
+    PathId(id): PathId,
+    Keyed(player): Keyed,
+    JsonBody(report): JsonBody<ClockReport>,
+) -> Answer<NoContent> {
+    app.service.live.report_clock(id, &player, report).await?;
+    Ok(NoContent)
 }
 
 #[derive(Deserialize)]

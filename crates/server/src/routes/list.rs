@@ -51,6 +51,7 @@ routes! {
     get "/api/games/{id}/log" copies::log, "Read a game with its log";
     put "/api/games/{id}/copy" copies::receive, "Send what a device has played",
         |it| it.input::<Json<DeviceCopy>>();
+    put "/api/games/{id}/clock" games::report_clock, "Start or stop a game's clock";
     post "/api/games/{id}/undelete" games::undelete, "Undo a deletion";
     post "/api/games/{id}/forks" games::fork, "Play on from a move";
     post "/api/games/{id}/hint" coach::hint, "Take a hint";
@@ -122,6 +123,7 @@ routes! {
     post "/api/me/pairings" devices::create_pairing, "Make a code for a new device";
     get "/api/pairings/{code}" devices::read_pairing, "Read whose a code is";
     post "/api/pairings/{code}" devices::pair, "Join the player of a code";
+    delete "/api/pairings/{code}" devices::withdraw_pairing, "End a code of mine";
     post "/api/me/channel" player::new_channel, "Replace my follow link";
     get "/api/stats" player::bests, "Read my bests";
     get "/api/stats/races" player::race_bests, "Read my bests in races";

@@ -28,6 +28,8 @@ pub async fn file(method: Method, uri: Uri, request: HeaderMap) -> Answer<Respon
         let shell = ui::shell(language(&request) == Language::Chinese, None);
         let policy = shell.policy();
         (Some(("text/html".into(), shell.html.into_bytes().into())), policy)
+    } else if path == ui::SERVICE_WORKER {
+        (Some(("text/javascript".into(), ui::service_worker().into_bytes().into())), POLICY.into())
     } else {
         // Only a document or a worker needs the whole policy, which would weigh on many small files.
         let runs_scripts = path.ends_with(".html") || path.ends_with("-worker.js");

@@ -83,6 +83,9 @@ pub async fn share(
     };
     let serve = |listener, stopping| acceptor.spawn(listener, true, stopping);
     app.sharing.switch(share.on, &app.stopping, serve).await.map_err(failed)?;
+    if let Some(keep) = if share.on { share.keep } else { Some(false) } {
+        app.sharing.keep(keep).await?;
+    }
     let player = app.service.players.of_key(key).await?;
     let link = app.service.follow_links.link_of(&player).await?;
     Ok(Json(app.sharing.describe(&app.chores, link).await?))

@@ -236,6 +236,7 @@ mod tests {
             accuracy: None,
             title: "".into(),
             has_notes: false,
+            undone: Box::default(),
             splits: None,
         }
     }

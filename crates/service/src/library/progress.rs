@@ -110,7 +110,7 @@ fn periods(points: &[Point]) -> Vec<Period> {
 /// A game that is still in play says nothing of the tiles that it has not made yet.
 fn reached(games: &[&Row]) -> Vec<Reached> {
     let mut tops = BTreeMap::new();
-    games.iter().for_each(|row| *tops.entry((row.top, row.facet.over)).or_insert(0) += 1);
+    games.iter().for_each(|row| *tops.entry((row.peak_tile(), row.facet.over)).or_insert(0) += 1);
     let count = |wanted: &dyn Fn(u8, bool) -> bool| {
         tops.iter().filter(|((top, over), _)| wanted(*top, *over)).map(|(_, games)| games).sum()
     };

@@ -52,6 +52,7 @@ impl Library {
         Ok(GameRank {
             rank: is_counted.then_some(better + 1),
             of: games.len() - usize::from(itself.is_some()) + usize::from(is_counted),
+            peak: head.peak,
             best: games.last(2).iter().rfind(|row| row.id != id).map_or(0, |row| row.peak),
             best_splits,
         })

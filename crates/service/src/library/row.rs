@@ -1,7 +1,7 @@
 //! What the index keeps of one game.
 
 use serde::{Deserialize, Serialize};
-use tilefold_live::{Access, Act, Result};
+use tilefold_live::{Access, Act, Result, UndoneTiles};
 use tilefold_protocol::{Id, ListQuery, Origin, Status};
 use tilefold_rules::{Rules, Size};
 use tilefold_store::{Head, Listing, Prefixes, Record};
@@ -14,8 +14,13 @@ use crate::{
 };
 
 /// The records that a row is made from.
-pub const INDEXED: Prefixes =
-    &[labels::PREFIX, StoredNote::PREFIX, InRace::PREFIX, StoredSplits::PREFIX];
+pub const INDEXED: Prefixes = &[
+    labels::PREFIX,
+    StoredNote::PREFIX,
+    InRace::PREFIX,
+    StoredSplits::PREFIX,
+    UndoneTiles::PREFIX,
+];
 
 pub type Kind = (Rules, Size);
 
@@ -96,6 +101,8 @@ pub struct Row {
     pub has_notes: bool,
     /// `None` until the splits have been worked out.
     pub splits: Option<Splits>,
+    /// The splits that an undo took back.
+    pub undone: Splits,
 }
 
 impl Row {
@@ -105,6 +112,7 @@ impl Row {
         let (head, labels) = (Head::decode(id, &listing.head)?, Labels::among(records)?);
         let (access, in_race) = (Access::for_owner(&head), labels::find::<InRace>(records)?);
         let splits = labels::find::<StoredSplits>(records).unwrap_or_default();
+        let undone = labels::find::<UndoneTiles>(records).unwrap_or_default().unwrap_or_default();
         let category = match head.kept {
             0 => Category::None,
             _ if access.may(Act::Count) => Category::Own,
@@ -143,7 +151,13 @@ impl Row {
             title: labels.title.to_lowercase().into(),
             has_notes: records.iter().any(|record| record.is::<StoredNote>()),
             splits: splits.filter(|it| it.of == fingerprint(&head)).map(|it| it.splits),
+            undone: undone.0.into(),
         })
+    }
+
+    /// The exponent of the largest tile that it ever had.
+    pub fn peak_tile(&self) -> u8 {
+        self.undone.iter().map(|&(exponent, _)| exponent).fold(self.top, u8::max)
     }
 
     pub fn ply(&self) -> usize {

@@ -23,7 +23,8 @@ const LEAST_MOVES: usize = 1000;
 
 pub fn best_splits<'a>(games: impl Iterator<Item = &'a Row>) -> Vec<BestSplit> {
     let mut best = BTreeMap::new();
-    for &(exponent, time) in games.flat_map(|row| row.splits.iter().flatten()) {
+    let splits = games.flat_map(|row| row.splits.iter().flatten().chain(&row.undone));
+    for &(exponent, time) in splits.filter(|(_, time)| *time > 0) {
         let least = best.entry(exponent).or_insert(time);
         *least = time.min(*least);
     }

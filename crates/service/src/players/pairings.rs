@@ -80,6 +80,15 @@ impl Pairings {
         self.live.transact(plan).await
     }
 
+    /// Ends a code of this player's. One that has ended already is no error.
+    pub async fn withdraw(&self, code: &str, player: &Player) -> Result<()> {
+        let (found, mut update) = (self.live.store.read(place(code)).await?, Update::default());
+        if found.value.is_some_and(|pairing| player.owns(pairing.player)) {
+            update.set(&found.place, None);
+        }
+        self.live.commit(update).await.map(drop)
+    }
+
     /// A code dies with the device that made it.
     async fn find(&self, code: &str) -> Result<(Versioned<Pairing>, Pairing)> {
         let found = self.live.store.read(place(code)).await?;
