@@ -11,6 +11,8 @@ export default defineConfig({
     locale: "en",
     viewport: { width: 1000, height: 680 },
     actionTimeout: 20_000,
+    // A test cannot intercept what a service worker answers. Those of installing allow it.
+    serviceWorkers: "block",
   },
   projects: [
     { name: "chromium", use: { launchOptions: { executablePath: process.env.CHROMIUM } } },

@@ -3,7 +3,8 @@
 // Asks for the player's game.
 try {
   const key = localStorage.getItem("tilefold.key");
-  if (key && /^\/(#\/?)?$/.test(location.pathname + location.hash)) {
+  const hasServer = !document.documentElement.hasAttribute("data-site");
+  if (key && hasServer && /^\/(#\/?)?$/.test(location.pathname + location.hash)) {
     const reply = fetch("/api/me/game", { headers: { authorization: `Bearer ${key}` } });
     window.earlyRequest = { path: "me/game", key, reply: reply.catch(() => undefined) };
   }
@@ -34,9 +35,13 @@ async function renewShell(always) {
   const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );
-  // A shell from the browser's cache may be from before an upgrade. It is not checked after a
+  // A shell from the browser's cache or the service worker may be from before an upgrade. It is not checked after a
   // reload, or servers of two versions could keep the page reloading.
-  if (visit?.transferSize === 0 && visit.type !== "reload") renewShell(false);
+  if (
+    (visit?.transferSize === 0 || navigator.serviceWorker?.controller) &&
+    visit?.type !== "reload"
+  )
+    renewShell(false);
   // Without its first modules, the page would stay blank.
   const onError = (/** @type {Event} */ { target }) =>
     target instanceof HTMLScriptElement && setTimeout(renewShell, 2000, true);

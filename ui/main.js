@@ -4,17 +4,19 @@ import { attempt, report, retrying, toast } from "./core/actions.js";
 import { answerWith } from "./core/api.js";
 import { desktop } from "./core/desktop.js";
 import { draftOf, keepDraft } from "./core/drafts.js";
+import { startInstalling } from "./core/install.js";
 import { load } from "./core/load.js";
 import { go, reload, startRouter } from "./core/router.js";
 import { onSetting } from "./core/storage.js";
 import { loadLanguage, t } from "./core/words.js";
 import { answer } from "./device/front.js";
-import { ROUTES } from "./routes.js";
+import { ROUTES, SOLO } from "./routes.js";
 import { startShell } from "./shell/shell.js";
 
 answerWith(answer);
 const ready = loadLanguage().then(startShell);
-const started = startRouter(ROUTES, ready);
+const started = startRouter(ROUTES, SOLO, ready);
+addEventListener("tilefold-screen", startInstalling, { once: true });
 
 /** @param {AbortSignal} signal */
 async function changeLanguage(signal) {

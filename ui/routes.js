@@ -35,6 +35,9 @@ export const ROUTES = [
   streamRoute(/^r\/([^/]+)\/overlay$/, () => import("./screens/race/overlay.js")),
 ];
 
+/** The addresses that need no server, and so are all that the static site has. */
+export const SOLO = /^(|new|g\/[^/]+(\/\d+)?|study|board|drill|library)$/;
+
 /** A route to the `open` of a screen's module. @param {RegExp} path @param {() => Promise<Pick<Route, "open">>} importer @returns {Route} */
 function route(path, importer) {
   return {

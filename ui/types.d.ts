@@ -244,6 +244,25 @@ type NativeItem = import("@tauri-apps/api/menu").MenuItem;
 /** The desktop app's server, and the key of its data folder. */
 type Connection = { url: string; key: string };
 
+/** What `beforeinstallprompt` brings. */
+interface InstallOffer extends Event {
+  prompt(): Promise<unknown>;
+}
+
+// What service-worker.js uses. TypeScript's own types for it cannot be loaded beside the DOM's.
+declare const RELEASE: { version: string; files: { path: string; hash: string }[] };
+interface FetchEvent extends Event {
+  request: Request;
+  waitUntil(work: Promise<unknown>): void;
+  respondWith(response: Promise<Response>): void;
+}
+interface ServiceWorkerScope {
+  registration: ServiceWorkerRegistration;
+  clients: { claim(): Promise<void> };
+  skipWaiting(): Promise<void>;
+  addEventListener(type: string, listener: (event: FetchEvent) => void): void;
+}
+
 interface Window {
   earlyConnection?: Promise<Connection | undefined>;
   __TAURI__?: typeof import("@tauri-apps/api");

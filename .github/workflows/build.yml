@@ -1,4 +1,5 @@
-# Builds and tests on each system. A tag such as v1.2.3 also makes a release with the bundles.
+# Builds and tests on each system, and publishes the static site from main.
+# A tag such as v1.2.3 also makes a release with the bundles.
 name: Build
 
 on:
@@ -91,6 +92,29 @@ jobs:
           name: ${{ matrix.system }}
           path: ${{ matrix.bundles }}
           if-no-files-found: error
+
+  # The repository's Settings, Pages must have GitHub Actions as the source.
+  site:
+    if: github.event_name == 'push' && github.ref == 'refs/heads/main'
+    needs: test
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.publish.outputs.page_url }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: scripts/site
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: dist/site
+      - id: publish
+        uses: actions/deploy-pages@v4
 
   release:
     if: github.ref_type == 'tag'

@@ -101,8 +101,9 @@ test("after an undo, the rank says which score it goes by", async ({ page, playe
   await play({ size: "2x2" });
   await press(page, TO_THE_END);
   await expect(part(page, "rank")).toHaveText(/of your 2 games$/);
+  const score = await part(page, "score").textContent();
   await press(page, "ur");
-  await expect(part(page, "rank")).toHaveText(/of your 2 games, by its highest score$/);
+  await expect(part(page, "rank")).toContainText(`of your 2 games, by its highest score, ${score}`);
 });
 
 for (const viewport of [
@@ -218,7 +219,7 @@ test("on a phone, large text and a toast leave every tab in view", async ({ page
   const [toast, tabs] = await Promise.all(
     [".toast", "nav"].map((it) => page.locator(it).boundingBox()),
   );
-  expect(toast.y).toBeGreaterThanOrEqual(tabs.y + tabs.height);
+  expect(toast.y + toast.height).toBeLessThanOrEqual(tabs.y);
   // A browser's least font size enlarges text whatever the style says.
   await page.evaluate(() =>
     document.styleSheets[0].insertRule(".top nav a { font-size: 24px !important }"),

@@ -70,7 +70,11 @@ test("a phone scans a code, confirms and has my game, until I remove it", async 
   await button(page, "Share").click();
   await button(page, "Continue on my phone").click();
   await expect(part(page, "news")).toContainText("First share on this network");
-  await page.getByRole("dialog", { name: "Continue on my phone" }).getByRole("checkbox").check();
+  await page
+    .getByRole("dialog", { name: "Continue on my phone" })
+    .getByRole("checkbox")
+    .first()
+    .check();
   await expect(page.getByRole("img", { name: "QR code" })).toBeVisible();
   const link = new URL(await page.getByRole("textbox", { name: "Link" }).inputValue());
   expect(link.port).not.toBe(server.port);

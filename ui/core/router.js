@@ -1,17 +1,20 @@
 // The address bar: which screen is shown, moving to another, and what Back does.
 
 import { Actions, toast } from "./actions.js";
-import { explain, isTemporary, Problem, untilReachable } from "./api.js";
+import { explain, isTemporary, Problem, Refused, untilReachable } from "./api.js";
 import { fill, find, sleep } from "./dom.js";
 import { isElsewhere, keepEarlyMoves, takeEarlyMoves } from "./input.js";
 import { findKey, isRefusedKey, replaceRefusedKey } from "./key.js";
 import { build, html } from "./markup.js";
+import { isSite } from "./site.js";
 import { t } from "./words.js";
 
 const REOPEN_MS = 1000;
 
 /** @type {Route[]} */
 let routes = [];
+/** @type {RegExp} */
+let solo;
 /** @type {Promise<unknown>} */
 let ready;
 let leaving = new AbortController();
@@ -23,12 +26,13 @@ let below = history.state?.below;
 /** What the screen that is shown can do, for the app's menu. @type {Actions | undefined} */
 export let screenActions;
 
-/** @param {Route[]} all @param {Promise<unknown>} shell No screen is shown until the top bar is. */
-export function startRouter(all, shell) {
-  [routes, ready] = [all, shell];
+/** @param {Route[]} all @param {RegExp} withoutServer @param {Promise<unknown>} shell No screen is shown until the top bar is. */
+export function startRouter(all, withoutServer, shell) {
+  [routes, solo, ready] = [all, withoutServer, shell];
   // A shared link has its route in the path, where the server sees it.
   const { pathname, search } = location;
-  if (/^\/[gr]\//.test(pathname)) history.replaceState(null, "", `/#${pathname}${search}`);
+  if (!isSite && /^\/[gr]\//.test(pathname))
+    history.replaceState(null, "", `/#${pathname}${search}`);
   addEventListener("hashchange", () => location.hash !== address && reload());
   addEventListener("popstate", leaveDialogEntry);
   addEventListener("click", (event) => {
@@ -60,7 +64,7 @@ export async function reload() {
     address.replace(/(\.|%E3%80%82)+$/, "").match(/^#?\/?(.*?)\/?(?:\?(.*))?$/) ?? [];
   const route = routes.find((route) => route.path.test(path));
   const main = find(document, "main");
-  document.documentElement.classList.toggle("on-stream", Boolean(route?.onStream));
+  document.documentElement.classList.toggle("on-stream", Boolean(route?.onStream) && !isSite);
   main.ariaBusy = "true";
   keepEarlyMoves();
 
@@ -81,6 +85,7 @@ export async function reload() {
     try {
       await ready;
       if (!route) throw new Problem("noSuchAddress");
+      if (isSite && !solo.test(path)) throw new Problem("notOnSite");
       if (!route.onStream) await findKey();
       signal.throwIfAborted();
       return await route.open(visit, ...(path.match(route.path) ?? []).slice(1));
@@ -103,7 +108,8 @@ export async function reload() {
 /** @param {Visit} visit @param {unknown} error */
 export function showFailure({ signal, show }, error) {
   const temporary = isTemporary(error);
-  const screen = message(t("cannotOpen"), explain(error));
+  const isOffline = error instanceof Refused && error.code === "unreachable";
+  const screen = message(t(isOffline ? "needsServer" : "cannotOpen"), explain(error));
   screen.append(
     build(
       temporary

@@ -1,6 +1,6 @@
 // Continue on my phone: a link and a QR code that make another device one of mine.
 
-import { get, Refused, send, server } from "../core/api.js";
+import { get, Refused, request, send, server } from "../core/api.js";
 import { button, every, field, fill, reveal } from "../core/dom.js";
 import { html, textButton } from "../core/markup.js";
 import { refreshMe } from "../core/me.js";
@@ -19,12 +19,14 @@ const CODE_MS = 10 * 60_000;
  * @typedef {object} PairState
  * @property {Me} me
  * @property {string} [code] Unset once it has expired or been used.
+ * @property {boolean} [byNumber] Whether the link has the computer's address, since a phone could not find its name.
  * @property {boolean} [isUsed] Whether it was used, also by a device that was mine already.
  * @property {Api.DeviceInfo} [joined] The device that has used the code.
  */
 
 const markup = () => html`
   ${choice("checkbox", "network", "on", t("lan"), t("lanForPhone"))}
+  ${choice("checkbox", "keep", "on", t("stayReachable"), t("stayReachableAbout"))}
   <p role="status" data-part="news"></p>
   <div class="share" data-part="offer">
     <div class="stack">
@@ -32,13 +34,18 @@ const markup = () => html`
         <textarea name="link" readonly rows="2" aria-label="${t("link")}"></textarea>${textButton("copy", "copy")}
       </div>
       <small>${t("pairWarning")}</small>
+      <small data-part="unnamed">${t("pairUnnamed")}</small>
+      ${textButton("byNumber", "pairByNumber")}
     </div>
     <div class="stack code"><img alt="${t("qr")}" width="160" height="160"></div>
   </div>
   ${textButton("renew", "newCode", "primary")}`;
 
+/** What a browser stores belongs to one address, so a phone that is to come back gets the one that lasts. @param {Me} me */
+const namedUrl = ({ share }) => (share?.keep && share.named_url) || undefined;
+
 /** @param {HTMLElement} root @param {Readonly<PairState>} state @param {string} link */
-function render(root, { me, code, isUsed, joined }, link) {
+function render(root, { me, code, byNumber, isUsed, joined }, link) {
   const reach = reachOf(me);
   const mustShare = reach === "reachLocal" && me.share;
   const how = mustShare ? "pairShareFirst" : reach === "reachLocal" ? "pairOnlyHere" : "pairScan";
@@ -47,7 +54,11 @@ function render(root, { me, code, isUsed, joined }, link) {
     news: joined ? t("paired", deviceName(joined.name)) : t(code ? how : whyNot),
   });
   field(root, "network").checked = Boolean(me.share?.on);
+  field(root, "keep").checked = Boolean(me.share?.keep);
   reveal(root, {
+    keep: !joined && me.share && reach !== "reachAnyone",
+    unnamed: me.share?.keep && !me.share.named_url,
+    byNumber: namedUrl(me) && !byNumber,
     network: !joined && me.share && reach !== "reachAnyone",
     offer: !joined && code && !mustShare,
     renew: !joined && !code,
@@ -76,17 +87,18 @@ export async function open(opening, game) {
   /** @type {PairState} */
   const state = { me, code };
   const wanted = game ?? me.current;
-  const link = () =>
-    `${state.me.link_base ?? server.url}#/pair/${state.code}${wanted ? `?game=${wanted}` : ""}`;
+  const base = () => (!state.byNumber && namedUrl(state.me)) || (state.me.link_base ?? server.url);
+  const link = () => `${base()}#/pair/${state.code}${wanted ? `?game=${wanted}` : ""}`;
   let madeAt = Date.now();
 
   const { dialog, actions, signal } = openDialog(frame(t("continueOnPhone"), markup()), {
     copy: () => copy(field(dialog, "link"), button(dialog, "copy"), "copy"),
-    // The switch flips back if the server refuses.
-    network: (signal) =>
-      switchSharing(!state.me.share?.on, signal)
-        .then((me) => Object.assign(state, { me }))
-        .finally(update),
+    network: (signal) => follow(switchSharing(!state.me.share?.on, signal)),
+    keep: (signal) => follow(switchSharing(true, signal, !state.me.share?.keep)),
+    byNumber() {
+      state.byNumber = true;
+      update();
+    },
     async renew(signal) {
       state.code = await newCode(signal);
       madeAt = Date.now();
@@ -99,7 +111,15 @@ export async function open(opening, game) {
     render(dialog, state, link());
     if (state.code && !state.joined) drawCode();
   }
-  field(dialog, "network").onchange = () => actions.run("network");
+  /** A switch flips back if the server refuses. @param {Promise<Me>} coming */
+  const follow = (coming) => coming.then((me) => Object.assign(state, { me })).finally(update);
+  for (const name of ["network", "keep"]) field(dialog, name).onchange = () => actions.run(name);
+  // If this fails, the code still ends by itself.
+  const endCode = () =>
+    state.code &&
+    request(`pairings/${state.code}`, { method: "DELETE", keepalive: true }).catch(() => {});
+  addEventListener("pagehide", endCode, { signal });
+  signal.addEventListener("abort", endCode);
   every(POLL_MS, signal, async () => {
     if (!state.code || state.joined) return;
     const isNew = (/** @type {Api.DeviceInfo} */ device) =>

@@ -5,16 +5,19 @@ import { locate, Problem, request, send, server } from "../core/api.js";
 import { desktop } from "../core/desktop.js";
 import { button, field, find, part } from "../core/dom.js";
 import { onEnter } from "../core/input.js";
+import { install, serviceWorkers } from "../core/install.js";
 import { changeKey, earlierKeys, identify } from "../core/key.js";
 import { load } from "../core/load.js";
 import { draw, html, options, runs, textButton } from "../core/markup.js";
 import { refreshMe } from "../core/me.js";
 import { reload } from "../core/router.js";
+import { isSite } from "../core/site.js";
 import { recall, remember } from "../core/storage.js";
 import { date, joined, t } from "../core/words.js";
 import { deviceName, myDevices } from "../parts/devices.js";
 import { confirmed, copy, frame, labelled, openDialog, tick } from "../parts/dialog.js";
 import { coachControl } from "./keep-coach.js";
+import { saveAll, thisDevice } from "./this-device.js";
 
 /** @typedef {import("../core/key.js").Identity} Identity */
 
@@ -65,9 +68,13 @@ const markup = () =>
         ${tick("arrows", "arrows", recall("arrows"))}${tick("confirmNew", "confirmNew", recall("confirmNew"))}
       </div>
       <div data-part="devices"></div>
-      ${textButton("phone", "continueOnPhone", "", "phone")}
+      ${textButton("phone", "continueOnPhone", "needs-server", "phone")}
+      <div class="line halves needs-server">
+        ${textButton("newRecovery", "newRecovery")}${textButton("useRecovery", "useRecovery")}
+      </div>
+      <div class="stack" data-part="thisDevice"></div>
       <div class="stack" data-part="coach"></div>
-      <details>
+      <details class="needs-server">
         <summary>${t("advanced")}</summary>
         <div class="stack">
           <div class="copy">
@@ -117,6 +124,13 @@ export function open() {
       await (await load(import("./pair.js"), signal)).open(signal);
       close();
     },
+    async newRecovery(signal) {
+      await (await load(import("./recovery.js"), signal)).openNew(signal);
+      fetchDevices();
+    },
+    useRecovery: async (signal) => (await load(import("./recovery.js"), signal)).openUse(),
+    install: () => install().finally(drawDevices),
+    saveAll: (signal) => saveAll(signal).then(close),
     async removeDevice(signal, id) {
       const device = devices.find((device) => device.id === id);
       if (
@@ -147,13 +161,18 @@ export function open() {
         await switchTo(identity, signal);
     },
   });
-  const drawDevices = () => draw(part(form, "devices"), deviceList(devices));
+  const drawDevices = () => {
+    draw(part(form, "devices"), deviceList(devices));
+    draw(part(form, "thisDevice"), thisDevice());
+  };
   const fetchDevices = inBackground(signal, async (own) => {
     devices = await myDevices(own);
     drawDevices();
   });
-  fetchDevices();
   const coach = coachControl(form, signal);
+  drawDevices();
+  if (!isSite) fetchDevices();
+  serviceWorkers?.addEventListener("controllerchange", drawDevices, { signal });
   form.oninput = ({ target }) => store(/** @type {HTMLInputElement} */ (target));
   onEnter(form, ({ name }) =>
     name === "otherKey" ? actions.run("useKey") : name === "name" && close(),

@@ -6,6 +6,8 @@ const LONGEST_PAUSE_MS = 120_000;
 export class Clock {
   /** @type {number | undefined} Up to when `total` and `idle` count, while the clock runs. */
   #since;
+  /** For a watcher: whether the player's clock runs. */
+  #playersRuns = false;
 
   /** @param {number} total Milliseconds played. @param {number} [idle] Milliseconds since the last move. */
   constructor(total, idle = 0) {
@@ -20,6 +22,12 @@ export class Clock {
 
   read() {
     return this.total + this.#passed(performance.now());
+  }
+
+  get isRunning() {
+    return (
+      this.#since !== undefined && performance.now() - this.#since + this.idle < LONGEST_PAUSE_MS
+    );
   }
 
   /** Brings `total` and `idle` up to now. */
@@ -43,12 +51,20 @@ export class Clock {
     this.idle = 0;
   }
 
-  /** A watcher's clock runs by itself between moves, and each move sets it right. @param {Change} change @param {Now} now @param {boolean} online */
-  follow({ message, rewritten }, now, online) {
+  /** A watcher's clock runs and stands with the player's, and each move sets it right. @param {Change} change @param {Now} now @param {boolean} online */
+  follow({ message, before, rewritten }, now, online) {
     this.settle();
-    if (message?.t === "frame") this.moved();
-    if (message?.t === "frame" ? !message.undo : rewritten) this.total = now.time;
-    if (message?.t === "state") this.total = Math.max(this.total, now.time + message.thinking);
-    this.run(online && now.playing && now.ply > 0 && !now.over);
+    if (message?.t === "frame") {
+      const isRedo = message.redo === before.redo - 1;
+      this.total = message.undo || isRedo ? Math.max(this.total, now.time) : now.time;
+      this.moved();
+      this.#playersRuns = true;
+    } else if (message?.t === "state" || message?.t === "presence") {
+      // The reading of a running clock is a little old when it arrives.
+      const least = message.running && !rewritten ? this.total : now.time;
+      this.total = Math.max(message.clock, least);
+      this.#playersRuns = message.running;
+    }
+    this.run(online && this.#playersRuns && !now.over);
   }
 }

@@ -6,9 +6,12 @@ import { t } from "../core/words.js";
 
 addWords("devices");
 
+export const RECOVERY_NAME = "Recovery key";
+
 /** The server names devices in English, such as "Firefox on Android". @param {string} name */
 export function deviceName(name) {
   if (name === "The Tilefold app") return t("localDevice");
+  if (name === RECOVERY_NAME) return t("recoveryKey");
   if (name === "Another program") return t("unnamedDevice");
   const [, browser, system] = name.match(/^(\w+) on (\w+)$/) ?? [];
   return browser ? t("browserOn", browser, system) : name;

@@ -30,7 +30,7 @@ export class LiveBoard {
   constructor(stage, game, label) {
     this.board = new Board(stage, game.size, label);
     /** @type {Now} */
-    this.now = { playing: false, watchers: 0, ...game, redo: 0 };
+    this.now = { playing: false, watchers: 0, running: false, ...game, clock: game.time, redo: 0 };
     this.board.show(game.cells);
   }
 

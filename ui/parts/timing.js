@@ -1,12 +1,16 @@
-// The player's own clock: when it runs, how much time each move carries, and keeping it between visits.
+// The player's own clock: when it runs, how much time each move carries, and keeping it between visits and devices.
 
+import { request } from "../core/api.js";
 import { desktop } from "../core/desktop.js";
 import { draftOf, keepDraft } from "../core/drafts.js";
 import { recall, remember } from "../core/storage.js";
 import { Clock } from "./clock.js";
 
-/** The server only knows the time up to the last move. The rest is kept here, for this many games. */
+/** The time since the last move is kept here too, for when there is no server, for this many games. */
 const KEPT = 16;
+
+/** The server takes a page for gone whose clock runs, and which neither moves nor reports for 8 s. */
+const REPORT_EVERY_MS = 5000;
 
 /** @returns {[id: string, total: number, idle: number][]} Newest first. */
 const keptClocks = () => JSON.parse(recall("clocks") || "[]");
@@ -25,13 +29,17 @@ export class Timing {
   #started;
   /** In a new tab or window, the clock waits for a move, since the player may only be looking. */
   #isWaiting;
+  /** What the server was told last, by a report or a move. */
+  #told = { time: 0, running: false };
+  #signal;
 
-  /** @param {Game} game */
-  constructor(game) {
-    const [, total = 0, idle = 0] = keptClocks().find(([id]) => id === game.id) ?? [];
+  /** @param {Game} game @param {AbortSignal} signal The clock stops for good with it. */
+  constructor(game, signal) {
+    const [, total = -1, idle = 0] = keptClocks().find(([id]) => id === game.id) ?? [];
     this.#id = game.id;
+    this.#signal = signal;
     this.#isWaiting = draftOf("lastMoved") !== game.id;
-    this.#clock = total >= game.time ? new Clock(total, idle) : new Clock(game.time);
+    this.#clock = total >= game.time ? new Clock(total, idle) : new Clock(game.clock ?? game.time);
     this.#started = game.ply > 0 || game.undos > 0;
   }
 
@@ -42,10 +50,23 @@ export class Timing {
   /** @param {Now} now @param {boolean} canPlay @param {Command[]} unanswered */
   update(now, canPlay, unanswered) {
     this.#started ||= now.ply > 0;
-    this.#clock.run(canPlay && !this.#isWaiting && (this.#started || unanswered.length > 0));
+    const isPlaying = canPlay && !this.#isWaiting && !this.#signal.aborted;
+    this.#clock.run(isPlaying && (this.#started || unanswered.length > 0));
     if (!this.#started && unanswered.length === 0) this.#clock = new Clock(0);
-    // The game may have gone on somewhere else.
-    this.#clock.total = Math.max(this.#clock.total, now.time);
+    // The game may have gone on somewhere else. While the clock runs, the server only estimates it.
+    this.#clock.total = Math.max(this.#clock.total, now.time, (!now.running && now.clock) || 0);
+    if (this.#started) this.#report();
+  }
+
+  /** Tells the server, and so the watchers and my other devices, when the clock starts or stops. */
+  #report() {
+    const [time, running] = [Math.floor(this.#clock.read()), this.#clock.isRunning];
+    const isDue = running && time >= this.#told.time + REPORT_EVERY_MS;
+    if (running === this.#told.running && !isDue) return;
+    this.#told = { time, running };
+    const body = JSON.stringify(this.#told);
+    // A report that is lost is made good by the next, or by the next move.
+    request(`games/${this.#id}/clock`, { method: "PUT", body, keepalive: true }).catch(() => {});
   }
 
   /**
@@ -64,6 +85,7 @@ export class Timing {
     if (this.#isWaiting) keepDraft("lastMoved", this.#id);
     this.#isWaiting = false;
     this.#clock.moved();
+    this.#told.time = this.#clock.total;
   }
 
   keep() {

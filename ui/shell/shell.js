@@ -7,6 +7,7 @@ import { bindInput, isElsewhere } from "../core/input.js";
 import { fileUrl, load } from "../core/load.js";
 import { draw, html, icon, iconButton } from "../core/markup.js";
 import { me, refreshMe } from "../core/me.js";
+import { isSite } from "../core/site.js";
 import { onSetting, recall } from "../core/storage.js";
 import { t } from "../core/words.js";
 import { motion } from "../parts/board.js";
@@ -32,29 +33,35 @@ export const shellActions = new Actions(header, undefined, {
   help: async (signal) => (await load(import("../dialogs/help.js"), signal)).open(),
   settings: async (signal) => (await load(import("../dialogs/settings.js"), signal)).open(),
   sharing: async (signal) => (await load(import("../dialogs/sharing.js"), signal)).open(),
+  saveAll: async (signal) =>
+    (await load(import("../dialogs/this-device.js"), signal)).saveAll(signal),
   repair: async (signal) => (await load(import("../dialogs/repair.js"), signal)).open(),
 });
+
+/** @param {string} route @param {Word} name @param {import("../core/markup.js").Icon} picture */
+const tabLink = (route, name, picture) =>
+  html`<a href="#/${route}" data-part="${name}">${icon(picture)}${t(name)}</a>`;
 
 const markup = () => html`
   <div class="top">
     <a class="brand number" href="#/" aria-label="Tilefold"><img src="${fileUrl("icon.svg")}" alt="" width="28" height="28"><span>Tilefold</span></a>
     <button type="button" class="sign" data-do="sharing" aria-label="${t("sharingOn")}" title="${t("sharingOn")}">${icon("network")}<span>${t("sharingOn")}</span></button>
     <nav>
-      <a href="#/" data-part="play">${t("play")}</a>
-      <a href="#/races" data-part="race">${t("race")}</a>
-      <a href="#/watch" data-part="watch">${t("watch")}</a>
-      <a href="#/study" data-part="study">${t("study")}</a>
-      <a href="#/library" data-part="library">${t("library")}</a>
+      ${tabLink("", "play", "tiles")}
+      ${!isSite && [tabLink("races", "race", "flag"), tabLink("watch", "watch", "eye")]}
+      ${tabLink("study", "study", "cap")}${tabLink("library", "library", "books")}
     </nav>
     ${iconButton("help", "keys", "help", "quiet")}
     ${iconButton("settings", "settings", "settings", "quiet")}
   </div>
+  <p class="warning" data-part="onlyCopy">${t("onlyCopy")} <button type="button" data-do="saveAll">${t("saveAllGames")}</button></p>
   <p class="warning" data-part="readOnly">${t("readOnly")}</p>
   <p class="warning" data-part="repaired">${t("repaired")} <button type="button" data-do="repair">${t("details")}</button></p>`;
 
 function render() {
   draw(header, markup());
   reveal(header, { sharing: me?.share?.on, readOnly: me?.read_only, repaired: me?.repair });
+  reveal(header, { onlyCopy: isSite && tab === "library" });
   for (const link of header.querySelectorAll("nav a"))
     link.ariaCurrent = link.getAttribute("data-part") === tab ? "page" : null;
   document.body.dataset.drop = t("dropHere");
@@ -62,6 +69,8 @@ function render() {
 
 function applyLooks() {
   root.dataset.theme = recall("theme") || (prefersDark.matches ? "dark" : "light");
+  const { backgroundColor } = getComputedStyle(document.body);
+  find(document, "[name=theme-color]").setAttribute("content", backgroundColor);
   motion.scale = MOTIONS[recall("motion")] ?? 1;
   root.style.setProperty("--motion", String(motion.scale));
 }

@@ -62,12 +62,12 @@ function bestsSet(state) {
 function summary(state) {
   const { now, splits } = state;
   const success = endingOf(now, now) === "success";
-  const { rank, of } = splits.comparison ?? {};
+  const { rank, of, peak = 0 } = splits.comparison ?? {};
   const place = !now.rights.counts
     ? t("notCounted")
     : rank &&
       of &&
-      (of === 1 ? t("firstGame") : t(now.undos > 0 ? "rankByPeak" : "rank", rank, of));
+      (of === 1 ? t("firstGame") : t(now.undos > 0 ? "rankByPeak" : "rank", rank, of, peak));
   const held = bestsSet(state);
   const figure = (/** @type {Word} */ word, /** @type {Markup | string} */ value) =>
     html`<div><dt>${t(word)}</dt><dd class="number">${value}</dd></div>`;

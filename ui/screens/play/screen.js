@@ -56,7 +56,7 @@ class PlayScreen extends Screen {
     const state = {
       now: view.liveBoard.now,
       live: view.liveBoard.connect("player", connection.signal, (change) => this.hear(change)),
-      timing: new Timing(game),
+      timing: new Timing(game, signal),
       splits: new Splits(game, signal, () => this.update()),
       best: 0,
       paused: false,

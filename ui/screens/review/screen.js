@@ -93,7 +93,7 @@ export class ReviewScreen extends Screen {
       // Studying the game that I am playing is thinking time too.
       timing:
         first && game.rights.play && wasPlayedLast(game.id) && recall("paused") !== game.id
-          ? new Timing(game)
+          ? new Timing(game, signal)
           : undefined,
     };
     super(visit, view, state, render);
@@ -305,7 +305,7 @@ export class ReviewScreen extends Screen {
     every(
       TICK_MS,
       signal,
-      () => (state.timing || (state.following && state.now.playing)) && this.update(),
+      () => (state.timing || (state.following && state.clock.isRunning)) && this.update(),
     );
     const keepClock = () => {
       this.react();

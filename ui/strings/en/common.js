@@ -14,6 +14,10 @@ export const strings = {
   sure: "Are you sure?",
   colon: ": ",
   cannotOpen: "This cannot be opened",
+  needsServer: "This screen needs the server",
+  notOnSite: "This screen needs a Tilefold server, and this site has none.",
+  onlyCopy: "Your games are only in this browser.",
+  saveAllGames: "Save all as one file",
   retry: "Retry",
   retrying: "Trying again by itself…",
   working: "Still working…",
@@ -125,7 +129,7 @@ export const strings = {
   fastest: "Fastest {0}",
   firstGame: "Your first game of this kind",
   rank: "No. {0} of your {1} games",
-  rankByPeak: "No. {0} of your {1} games, by its highest score",
+  rankByPeak: "No. {0} of your {1} games, by its highest score, {2}",
   unaidedEnds: "This game's unaided score stays at {0}.",
   notCounted: "This game does not count for bests",
   noMovesLeft: "No moves left.",
@@ -220,6 +224,7 @@ export const strings = {
   sharingOn: "Shared on this network",
   sharingAt:
     "Anyone on this network can open Tilefold at {0}, and watch the games that they have links to.",
+  sharingKept: "It is on again each time that Tilefold starts.",
   stopSharing: "Stop sharing",
 
   // Settings

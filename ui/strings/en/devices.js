@@ -21,7 +21,7 @@ export const strings = {
     "Only a browser on this computer can open this link. For a phone, the server must listen on the network.",
   pairScan: "Scan the code with your phone's camera, and confirm there.",
   pairWarning:
-    "Whoever uses this link gets your whole library, so keep it to yourself. It works once, for ten minutes.",
+    "Whoever uses this link gets your whole library, so keep it to yourself. It works once, for ten minutes, and while this is open.",
   codeExpired: "The code has expired.",
   codeUsed: "The code has been used.",
   newCode: "Make a new code",
@@ -40,4 +40,47 @@ export const strings = {
   joinLibrary: "Join this library",
   joinedAlready: "This device has your library already.",
   continueHere: "Continue",
+  stayReachable: "Stay reachable after a restart",
+  stayReachableAbout:
+    "Shares each time that Tilefold starts, so that your phone can send its games home.",
+  pairUnnamed:
+    "This computer has no name on the network, so give it a fixed address in your router's settings.",
+  pairByNumber: "My phone cannot open it",
+
+  recoveryKey: "Recovery key",
+  newRecovery: "Save a recovery key",
+  useRecovery: "Use a recovery key",
+  recoveryAbout:
+    "If you lose your devices, this key brings your library to a new one. Keep it somewhere else than on this device.",
+  recoveryWarning:
+    "It is shown only now. Whoever has it can open your library, until you remove it under My devices.",
+  txt: "Text (.txt)",
+  saveAsFile: "Save as a file",
+  recoveryFile:
+    "Tilefold recovery key\n\n{0}\n\nOpen {1} and choose Settings, Use a recovery key.\nWhoever has this key can open your library.\n",
+  notARecoveryKey: "A recovery key is eight groups of four letters and digits.",
+  unknownRecoveryKey:
+    "That key opens no library here. It is mistyped, was removed, or is for another server.",
+  recoverWhose: {
+    one: "That key opens a library of {0} game. This device and its games will join it.",
+    other: "That key opens a library of {0} games. This device and its games will join it.",
+  },
+  recovered: "Your library is back. Settings can remove a device that you have lost.",
+
+  offlineReady: "Tilefold opens on this device without a connection.",
+  offlineSoon: "Tilefold is not yet ready to open without a connection.",
+  offlineNotOnHttp:
+    "This address is plain HTTP, so Tilefold cannot be installed, and may not open without a connection. A game that is open goes on, and is saved on this device.",
+  offlineNotHere:
+    "This browser does not let Tilefold open without a connection. A game that is open goes on.",
+  install: "Install Tilefold",
+  installByHand:
+    "To install it, choose Add to Home Screen in the browser's Share menu. There it counts as another device.",
+  onlyCopyAbout:
+    "Your games are only in this browser, and go if its data is cleared. Safari clears it after a week away, unless Tilefold is on the home screen.",
+  nothingToSave: "You have no games yet.",
+  allGamesSaved: {
+    one: "Saved {0} game. Import the file here or in the Tilefold app.",
+    other: "Saved {0} games. Import the file here or in the Tilefold app.",
+  },
 };

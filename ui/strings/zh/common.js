@@ -15,6 +15,10 @@ export const strings = {
   sure: "确定吗？",
   colon: "：",
   cannotOpen: "无法打开",
+  needsServer: "此页面需要连接服务器",
+  notOnSite: "此页面需要 Tilefold 服务器，本站没有。",
+  onlyCopy: "你的对局只保存在这个浏览器中。",
+  saveAllGames: "全部存为一个文件",
   retry: "重试",
   retrying: "正在自动重试…",
   working: "仍在处理…",
@@ -121,7 +125,7 @@ export const strings = {
   fastest: "最快合成 {0}",
   firstGame: "你的第一局此类对局",
   rank: "在你的 {1} 局中排第 {0}",
-  rankByPeak: "按曾达到的最高分，在你的 {1} 局中排第 {0}",
+  rankByPeak: "按曾达到的最高分 {2}，在你的 {1} 局中排第 {0}",
   unaidedEnds: "这一局的无辅助得分将停在 {0}。",
   notCounted: "这一局不计入纪录",
   noMovesLeft: "走投无路。",
@@ -212,6 +216,7 @@ export const strings = {
   lanAbout: "让同一网络的手机和其他电脑也能打开你的链接。",
   sharingOn: "局域网分享中",
   sharingAt: "同一局域网内的人可通过 {0} 打开 Tilefold，并观看持有链接的对局。",
+  sharingKept: "每次启动 Tilefold 时都会再次开启。",
   stopSharing: "停止分享",
 
   // Settings
