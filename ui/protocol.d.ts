@@ -14,6 +14,7 @@ export type AnyBody =
   | ClientMessage
   | ClipLine
   | ClipPlan
+  | ClockReport
   | Code
   | CopyReceipt
   | Daily
@@ -1070,6 +1071,16 @@ export interface ClipPlan {
   whole_name: boolean;
   width: number;
 }
+/**
+ * What the player's page says when its clock starts or stops, and every 5 s without a move between.
+ */
+export interface ClockReport {
+  running: boolean;
+  /**
+   * The milliseconds that the clock shows.
+   */
+  time: number;
+}
 export interface CopyReceipt {
   /**
    * Whether that game has gone on beyond the copy.
@@ -1082,6 +1093,10 @@ export interface CopyReceipt {
  */
 export interface GameInfo {
   cells: string;
+  /**
+   * What its clock shows, if time has been spent since its last move. A list leaves it out.
+   */
+  clock?: number;
   hints: number;
   id: Id;
   mine: boolean;
@@ -1264,6 +1279,10 @@ export interface ToBeat {
  */
 export interface DeletedGame {
   cells: string;
+  /**
+   * What its clock shows, if time has been spent since its last move. A list leaves it out.
+   */
+  clock?: number;
   deleted_at: string;
   expires_at: string;
   hints: number;
@@ -1710,6 +1729,10 @@ export interface GameHabit {
  */
 export interface GameInfo1 {
   cells: string;
+  /**
+   * What its clock shows, if time has been spent since its last move. A list leaves it out.
+   */
+  clock?: number;
   hints: number;
   id: Id;
   mine: boolean;
@@ -1815,6 +1838,10 @@ export interface GameRank {
   best_splits: BestSplit[];
   of: number;
   /**
+   * The score that the place goes by: the highest that the game has had.
+   */
+  peak: number;
+  /**
    * Its place by score, if it counts. Equal scores share a place.
    */
   rank: number | null;
@@ -1846,6 +1873,10 @@ export interface Imported {
    */
   already_here: boolean;
   cells: string;
+  /**
+   * What its clock shows, if time has been spent since its last move. A list leaves it out.
+   */
+  clock?: number;
   hints: number;
   id: Id;
   mine: boolean;
@@ -1960,6 +1991,10 @@ export interface KindCount {
  */
 export interface LobbyGame {
   cells: string;
+  /**
+   * What its clock shows, if time has been spent since its last move. A list leaves it out.
+   */
+  clock?: number;
   hints: number;
   id: Id;
   mine: boolean;
@@ -2105,6 +2140,14 @@ export interface Repair {
   unknown_loss: boolean;
 }
 export interface Share {
+  /**
+   * Whether it is switched on again at each start.
+   */
+  keep: boolean;
+  /**
+   * `url` with the machine's name in place of its address, if it has a name on the network.
+   */
+  named_url: string | null;
   on: boolean;
   /**
    * An SVG of the QR code for the owner's channel at `url`.
@@ -2500,6 +2543,10 @@ export interface Position {
   won: boolean;
 }
 export interface Presence {
+  /**
+   * The milliseconds that the game's clock shows: its `time`, and what has been spent since.
+   */
+  clock: number;
   hints: number;
   name: Name;
   /**
@@ -2510,6 +2557,10 @@ export interface Presence {
    * Whether the game is listed in the lobby.
    */
   public: boolean;
+  /**
+   * Whether the clock runs.
+   */
+  running: boolean;
   undos: number;
   watchers: number;
 }
@@ -2702,6 +2753,10 @@ export interface Rights4 {
  */
 export interface State {
   cells: string;
+  /**
+   * The milliseconds that the game's clock shows: its `time`, and what has been spent since.
+   */
+  clock: number;
   hints: number;
   n: number;
   name: Name;
@@ -2720,6 +2775,10 @@ export interface State {
    */
   redo: number;
   resumed: boolean;
+  /**
+   * Whether the clock runs.
+   */
+  running: boolean;
   score: number;
   size: Size;
   /**
@@ -2739,6 +2798,10 @@ export interface State {
   won: boolean;
 }
 export interface ShareSwitch {
+  /**
+   * Whether to share again at each start. Left out, that stays as it is. Switching off ends it.
+   */
+  keep?: boolean | null;
   on: boolean;
 }
 export interface ShownLine {

@@ -36,7 +36,7 @@ export const ROUTES = [
 ];
 
 /** The addresses that need no server, and so are all that the static site has. */
-export const SOLO = /^(|new|g\/[^/]+(\/\d+)?|study|board|drill|library)$/;
+export const SOLO = /^(|new|g\/[^/]+(\/\d+)?|study|lesson|board|drill|puzzles|library)$/;
 
 /** A route to the `open` of a screen's module. @param {RegExp} path @param {() => Promise<Pick<Route, "open">>} importer @returns {Route} */
 function route(path, importer) {

@@ -84,7 +84,8 @@ async function shellFor(request) {
 /** @param {FetchEvent} event @param {string} key */
 async function fileFor(event, key) {
   const found = await kept(key);
-  if (found) return found;
+  // A module's imports are resolved against the reply's own address, which may be an older version's.
+  if (found) return new Response(found.body, { headers: found.headers });
   const reply = await fetch(event.request);
   if (reply.status === 200) {
     const copy = reply.clone();

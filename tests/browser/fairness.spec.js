@@ -75,7 +75,7 @@ for (const key of ["u", "t"]) {
   });
 }
 
-for (const way of ["Set up", "Drill"]) {
+for (const way of ["Set up", "Drill", "Play from here"]) {
   test(`${way}, from the game that I am playing, asks and counts as a hint`, async ({
     page,
     server,
@@ -91,7 +91,7 @@ for (const way of ["Set up", "Drill"]) {
     expect((await server.api(`games/${me.id}`)).hints).toBe(0);
     await choose(page, way);
     await button(page, "Count it as a hint").click();
-    await expect(page.locator(".bench")).toBeVisible();
+    await expect(page.locator(".bench, .playing")).toBeVisible();
     expect((await server.api(`games/${me.id}`)).hints).toBe(1);
   });
 }

@@ -92,7 +92,10 @@ test("an upright phone has its tabs at the bottom, clear of the game, also with 
 }) => {
   await play();
   for (const size of ["100%", "150%"]) {
-    await page.evaluate((size) => document.documentElement.style.setProperty("font-size", size), size);
+    await page.evaluate(
+      (size) => document.documentElement.style.setProperty("font-size", size),
+      size,
+    );
     const main = await page.locator("main").boundingBox();
     for (const control of await page.locator("nav a, [data-do=settings]").all()) {
       await expect(control).toBeInViewport({ ratio: 1 });

@@ -133,3 +133,12 @@ async fn a_connection_from_before_a_copy_cannot_play_its_moves_again() {
     assert_eq!(late.error().await["code"], "not_yours");
     assert_eq!(moves(&site, &id).await, "LU");
 }
+
+#[tokio::test]
+async fn a_tile_that_was_made_and_undone_with_no_server_counts_for_my_bests() {
+    let (site, _server) = embedded(Limits::default()).await;
+    send(&site, &first_id("phone"), copy("phone", "", "LURuuuD")).await;
+    let progress = site.get("/api/progress", ME).await;
+    assert_eq!(progress["reached"].as_array().unwrap().last().unwrap()["exponent"], 3);
+    assert_eq!(progress["best_splits"].as_array().unwrap().last().unwrap()["exponent"], 3);
+}

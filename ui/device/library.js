@@ -104,6 +104,7 @@ async function compare(id) {
   return {
     // Only the static site has all of a player's games.
     rank: isSite && counts ? others.filter(({ peak }) => peak > own.peak).length + 1 : null,
+    peak: own.peak,
     of: others.length + Number(counts),
     best: Math.max(known?.best ?? 0, ...others.map(({ peak }) => peak)),
     best_splits: [...new Map(slowestFirst.map((split) => [split.exponent, split])).values()],

@@ -5,18 +5,22 @@ import { explain, get, Problem, Refused } from "../core/api.js";
 import { field, fill, find, part, reveal } from "../core/dom.js";
 import { load } from "../core/load.js";
 import { html, textButton } from "../core/markup.js";
+import { isSite } from "../core/site.js";
 import { t } from "../core/words.js";
 import { choice, frame, labelled, openDialog } from "../parts/dialog.js";
 import { nameOf, receive, requestFile, save } from "./saving.js";
 
-const FORMATS = /** @type {const} */ (["tfold", "json", "vrs", "gif", "png", "html"]);
+/** Pictures are drawn by the server. */
+const FORMATS = /** @type {const} */ (["tfold", "json", "vrs", "gif", "png", "html"]).filter(
+  (format) => !(isSite && (format === "gif" || format === "png")),
+);
 
 /** @param {number} length @param {number[]} range @param {Coaching} [coaching] */
 function markup(length, [from, to], coaching) {
   const whole = (/** @type {string} */ name, /** @type {number[]} */ [min, value, max]) =>
     html`<input name="${name}" type="number" min="${min}" max="${max}" value="${value}" required>`;
   return html`
-    <div class="posting">
+    <div class="posting needs-server">
       ${length > 0 && textButton("clip", "makeClip", "", "play")}
       ${textButton("position", "copyPosition")}${textButton("summary", "copySummary")}
     </div>

@@ -61,9 +61,9 @@ export class Clock {
       this.#playersRuns = true;
     } else if (message?.t === "state" || message?.t === "presence") {
       // The reading of a running clock is a little old when it arrives.
-      const least = message.running && !rewritten ? this.total : now.time;
-      this.total = Math.max(message.clock, least);
-      this.#playersRuns = message.running;
+      const least = now.running && !rewritten ? this.total : now.time;
+      this.total = Math.max(now.clock, least);
+      this.#playersRuns = now.running;
     }
     this.run(online && this.#playersRuns && !now.over);
   }

@@ -1,6 +1,6 @@
 // The player's own clock: when it runs, how much time each move carries, and keeping it between visits and devices.
 
-import { request } from "../core/api.js";
+import { askServer, isAway } from "../core/api.js";
 import { desktop } from "../core/desktop.js";
 import { draftOf, keepDraft } from "../core/drafts.js";
 import { recall, remember } from "../core/storage.js";
@@ -63,10 +63,11 @@ export class Timing {
     const [time, running] = [Math.floor(this.#clock.read()), this.#clock.isRunning];
     const isDue = running && time >= this.#told.time + REPORT_EVERY_MS;
     if (running === this.#told.running && !isDue) return;
+    if (isAway) return;
     this.#told = { time, running };
     const body = JSON.stringify(this.#told);
     // A report that is lost is made good by the next, or by the next move.
-    request(`games/${this.#id}/clock`, { method: "PUT", body, keepalive: true }).catch(() => {});
+    askServer(`games/${this.#id}/clock`, { method: "PUT", body, keepalive: true }).catch(() => {});
   }
 
   /**

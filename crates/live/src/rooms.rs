@@ -100,7 +100,7 @@ impl Rooms {
     }
 
     /// Has a room follow the records that it holds.
-    pub(crate) async fn read_records(&self, room: &Room) -> Result<()> {
+    pub async fn read_records(&self, room: &Room) -> Result<()> {
         room.lock().has_unread_records = false;
         let records = RoomRecords::read(&*self.store, room.id).await?;
         room.lock().follow_records(records);

@@ -107,8 +107,10 @@ pub fn service_worker() -> String {
         let hash = BASE64_URL_SAFE_NO_PAD.encode(&file.metadata.sha256_hash()[..12]);
         Some(json!({"path": path, "hash": hash}))
     };
-    let release =
-        json!({"version": version(), "files": Vec::from_iter(Ui::iter().filter_map(describe))});
+    let weights =
+        WEIGHTS.iter().map(|(path, _, hash)| json!({"path": path, "hash": format!("{hash:x}")}));
+    let files = Vec::from_iter(Ui::iter().filter_map(describe).chain(weights));
+    let release = json!({"version": version(), "files": files});
     format!("const RELEASE = {release};\n{}", text(SERVICE_WORKER))
 }
 

@@ -3,7 +3,7 @@
 use std::{iter, sync::Arc};
 
 use serde::{Deserialize, Serialize};
-use tilefold_live::{Act, CurrentGame, Live, Player, Result, RoomState, offload};
+use tilefold_live::{Act, CurrentGame, Live, Player, Result, RoomState, UndoneTiles, offload};
 use tilefold_protocol::{
     Action, Code, CopyReceipt, DeviceCopy, ForkedFrom, GameWithLog, Id, Origin, ids_of_branch,
 };
@@ -133,6 +133,7 @@ impl Copies {
         // The room learns of the update as of another server's write.
         if let Some(room) = self.live.rooms.if_open(plan.id) {
             self.live.rooms.recheck(&room).await;
+            self.live.rooms.read_records(&room).await?;
         }
         let game = self.games.get(plan.id, Some(player), None).await?;
         Ok(CopyReceipt { game, ahead: plan.is_ahead })
@@ -179,6 +180,9 @@ impl Copies {
                     if was_played_on && arrival.about.latest {
                         follow(player, candidate, &mut update);
                     }
+                    if was_played_on {
+                        self.keep_undone(candidate, arrival, &mut update).await;
+                    }
                     let bytes = new_moves as u64 * BYTES_PER_MOVE;
                     let _reserved = self.quota.reserve(player, bytes).await?;
                     return Ok((update, Plan { id: candidate, is_ahead, _reserved }));
@@ -187,6 +191,19 @@ impl Copies {
         }
         Err(Code::Conflict
             .because("this branch has gone too many ways: send the copy under another"))
+    }
+
+    /// Has the update remember the top tiles that the copy's undos took back, as live play does.
+    async fn keep_undone(&self, id: Id, arrival: &Arc<Arrival>, update: &mut Update) {
+        if !arrival.copy.commands().contains(&Action::Undo) {
+            return;
+        }
+        let stored = self.live.store.read(Place::only(Parent::Game(id))).await;
+        let (known, new) = (stored.ok().and_then(|it| it.value), arrival.clone());
+        let undone = offload(arrival.size(), move || new.undone(known.unwrap_or_default())).await;
+        if !undone.0.is_empty() {
+            labels::set(update, id, Some(undone));
+        }
     }
 
     /// The game as it is on disk, if a copy may change it.
@@ -229,6 +246,7 @@ impl Copies {
             _ if arrival.about.latest => follow(player, id, &mut update),
             _ => {}
         }
+        self.keep_undone(id, arrival, &mut update).await;
         let bytes = game_bytes(arrival.copy.now().log.moves.len()) + update.record_bytes();
         let _reserved = self.quota.reserve(player, bytes).await?;
         Ok((update, Plan { id, is_ahead: false, _reserved }))
@@ -260,6 +278,18 @@ impl Arrival {
     /// A copy of a known game with no commands brings only hints.
     fn has_no_moves_to_add(&self) -> bool {
         !self.about.is_new && self.copy.commands().is_empty()
+    }
+
+    fn undone(&self, mut undone: UndoneTiles) -> UndoneTiles {
+        let mut played = self.copy.saved().clone();
+        for &action in self.copy.commands() {
+            let (top, time) = (played.game.position().cells.top(), played.time);
+            played.apply(action).expect("the copy has played it on the same game");
+            if played.game.position().cells.top() < top {
+                undone.add(top, time);
+            }
+        }
+        undone
     }
 
     /// What the device says, as far as the setup bears it out.

@@ -3,6 +3,7 @@
 import { button, fill, part, reveal } from "../../core/dom.js";
 import { addStyle, addWords } from "../../core/load.js";
 import { build, chip, draw, html, iconButton, options, textButton } from "../../core/markup.js";
+import { isSite } from "../../core/site.js";
 import { date, duration, joined, kindOf, number, t } from "../../core/words.js";
 import { bestsCard } from "../../parts/bests.js";
 import { Board, topOf } from "../../parts/board.js";
@@ -38,7 +39,7 @@ export const buildLibrary = () => ({
     <div class="screen stack library">
       <div class="line heading">
         <h1 class="grow">${t("library")}</h1>
-        <a class="button" href="#/progress">${t("progress")}</a>
+        <a class="button needs-server" href="#/progress">${t("progress")}</a>
         ${textButton("import", "import", "primary")}
       </div>
       <form class="stack" role="search">
@@ -141,7 +142,7 @@ export function render({ root }, state) {
   draw(part(root, "races"), races.races.map(raceEntry));
   draw(
     part(root, "stats"),
-    stats.toSorted((a, b) => b.games - a.games).map((stats) => bestsCard(stats, true)),
+    stats.toSorted((a, b) => b.games - a.games).map((stats) => bestsCard(stats, !isSite)),
   );
   draw(
     part(root, "games"),

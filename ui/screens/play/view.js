@@ -4,6 +4,7 @@ import { button, fill, part, reveal } from "../../core/dom.js";
 import { DIRS } from "../../core/input.js";
 import { addStyle } from "../../core/load.js";
 import { draw, html, iconButton, textButton } from "../../core/markup.js";
+import { isSite } from "../../core/site.js";
 import { recall } from "../../core/storage.js";
 import { duration, kindOf, number, t } from "../../core/words.js";
 import { topOf } from "../../parts/board.js";
@@ -18,6 +19,9 @@ addStyle("screens/play/aside.css");
 /** The exponent of 2048. */
 const GOAL = 11;
 
+/** The static site has no links to share. */
+const wayOut = isSite ? "export" : "share";
+
 const panel = () => html`
   <div class="aside">
     <section class="card times" data-part="times" aria-label="${t("splits")}">
@@ -31,7 +35,7 @@ const panel = () => html`
   <div class="tools" data-part="tools">
     ${textButton("undo", "undo", "", "undo")}${textButton("redo", "redo", "", "redo")}
     ${textButton("hint", "hint", "", "hint")}${textButton("again", "playAgain", "primary", "again")}
-    ${textButton("replay", "replay", "", "replay")}${textButton("share", "share", "", "share")}
+    ${textButton("replay", "replay", "", "replay")}${textButton(wayOut, wayOut, "", "share")}
     ${textButton("choose", "newGame", "", "plus")}
   </div>
   <p class="facts">

@@ -1,7 +1,7 @@
 // What a player can ask of the replay screen.
 
 import { report, toast } from "../../core/actions.js";
-import { Problem, send } from "../../core/api.js";
+import { isAway, Problem, send } from "../../core/api.js";
 import { field, find, part } from "../../core/dom.js";
 import { onEnter } from "../../core/input.js";
 import { load } from "../../core/load.js";
@@ -13,7 +13,7 @@ import { watchBot } from "../../parts/bot.js";
 import { advise } from "../../parts/chances.js";
 import { showMe } from "../../parts/reasons.js";
 import { analyse } from "./analysis.js";
-import { coachingAt, gradedAt, isWatched, mayAdvise, slipAt } from "./position.js";
+import { adviceIsHint, coachingAt, gradedAt, isWatched, mayAdvise, slipAt } from "./position.js";
 import { windowTitle } from "./view.js";
 
 const MAX_TITLE_CHARS = 80;
@@ -184,8 +184,20 @@ function writing(screen) {
 function leaving(screen) {
   const { state } = screen;
   const { id } = state.now;
-  /** @param {object} from @param {AbortSignal} signal */
+  /** Counts a hint, asking first if that ends the unaided score. Says whether it did. @param {Word} why @param {AbortSignal} signal */
+  const countHint = async (why, signal) => {
+    if (state.now.undos + state.now.hints === 0) {
+      const { confirmed } = await load(import("../../parts/dialog.js"), signal);
+      if (!(await confirmed(t(why), "countAsHint"))) return false;
+    }
+    // The device would fetch the coach, for advice that nobody reads.
+    if (isAway) await (await load(import("../../device/games.js"), signal)).countHint(id);
+    else await send("POST", `games/${id}/hint`, {}, signal);
+    return true;
+  };
+  /** The coach would advise on the new game's board, which is this game's. @param {object} from @param {AbortSignal} signal */
   const fork = async (from, signal) => {
+    if (adviceIsHint(state) && !(await countHint("forkInPlay", signal))) return;
     /** @type {Game} */
     const game = await send("POST", `games/${id}/forks`, { ...from, name: recall("name") }, signal);
     state.line?.end();
@@ -198,12 +210,7 @@ function leaving(screen) {
   };
   /** Opens a screen that shows the best move, which counts as a hint. @type {Action} */
   const studyAsHint = async (signal, route) => {
-    if (state.now.undos + state.now.hints === 0) {
-      const { confirmed } = await load(import("../../parts/dialog.js"), signal);
-      if (!(await confirmed(t("studyInPlay"), "countAsHint"))) return;
-    }
-    await send("POST", `games/${id}/hint`, {}, signal);
-    go(route);
+    if (await countHint("studyInPlay", signal)) go(route);
   };
   const zoomed = () => (screen.view.timeline.isZoomed ? screen.view.timeline.stretch : undefined);
   return {

@@ -14,7 +14,7 @@ const handle = (name) =>
 
 /** @param {"share" | "clip" | "export"} name */
 const wayOut = (name) => html`
-  <button type="button" data-do="${name}" aria-label="${t(name)}" aria-describedby="gives-${name}">
+  <button type="button" class="${name !== "export" && "needs-server"}" data-do="${name}" aria-label="${t(name)}" aria-describedby="gives-${name}">
     ${t(name)}<small id="gives-${name}">${t(`gives_${name}`)}</small>
   </button>`;
 

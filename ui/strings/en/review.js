@@ -65,6 +65,8 @@ export const strings = {
   analyseInPlay: "Analysing a game in play ends its unaided score, as an undo does.",
   studyInPlay:
     "That shows the best move, so it counts as a hint and ends this game's unaided score.",
+  forkInPlay:
+    "You could ask for hints there, so it counts as a hint and ends this game's unaided score.",
   countAsHint: "Count it as a hint",
   tryingMoves: "Trying other moves",
   nextMistake: "Next mistake",

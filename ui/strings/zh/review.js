@@ -64,6 +64,7 @@ export const strings = {
   analysing: "正在分析",
   analyseInPlay: "分析未结束的对局与撤销一样，会终止本局的无辅助得分。",
   studyInPlay: "这会显示最佳走法，因此算作一次提示，这一局的无辅助得分也到此为止。",
+  forkInPlay: "在那里可以查看提示，因此算作一次提示，这一局的无辅助得分也到此为止。",
   countAsHint: "算作提示",
   tryingMoves: "正在试走",
   nextMistake: "下一个失误",
