@@ -60,7 +60,11 @@ export type AnyBody =
   | Key
   | Killer
   | KindCount
+  | Leaderboard
+  | LeaderboardPeriod
+  | LeaderboardRow
   | LineEnd
+  | ListedRaces
   | LobbyGame
   | Me
   | Method
@@ -79,6 +83,7 @@ export type AnyBody =
   | NewGame
   | NewLines
   | NewMove
+  | NewName
   | NewRace
   | NewRaceBot
   | NoPuzzle
@@ -91,6 +96,9 @@ export type AnyBody =
   | Pairing
   | PairingOffer
   | Period
+  | Placing
+  | Placings
+  | PlayerPage
   | PlayerProgress
   | Position
   | Presence
@@ -105,6 +113,8 @@ export type AnyBody =
   | RaceMessage
   | RaceRow
   | RaceState
+  | RankedBest
+  | RankedResult
   | Reached
   | ReadAs
   | Reading
@@ -116,6 +126,8 @@ export type AnyBody =
   | Rights4
   | Rules
   | Seed
+  | Series2
+  | SeriesScore
   | ServerMessage
   | Share
   | ShareSwitch
@@ -571,6 +583,9 @@ export type Reason =
   | "attempt_deleted"
   | "race_has_entrants"
   | "no_best_game"
+  | "ranked_is_dealt"
+  | "not_ranked"
+  | "no_player"
   | "bad_key"
   | "not_yours"
   | "still_in_play"
@@ -724,6 +739,10 @@ export type WhyNoPuzzle = "no_mistakes" | "no_clear_answer" | "guess";
  * A player's secret, of 16 to 128 characters.
  */
 export type Key = string;
+/**
+ * The week starts on Monday, and both it and the month go by UTC.
+ */
+export type LeaderboardPeriod = "all" | "month" | "week";
 export type LineEnd = ("lost" | "open") | "made";
 /**
  * A position in which the player missed the one good move.
@@ -1112,6 +1131,10 @@ export interface GameInfo {
    */
   race: Id | null;
   /**
+   * Whether that race is a ranked game's, which has no other entrant.
+   */
+  ranked?: boolean;
+  /**
    * The spawns are recorded, so the game cannot be played on.
    */
   recorded: boolean;
@@ -1194,6 +1217,10 @@ export interface Daily {
    */
   deletable: boolean;
   /**
+   * Whether its host finished it early.
+   */
+  ended_by_host?: boolean;
+  /**
    * When it finishes at the latest, if that is known.
    */
   ends_at: number | null;
@@ -1204,16 +1231,33 @@ export interface Daily {
    */
   host: boolean;
   id: Id;
+  /**
+   * Of a live race under way: the milliseconds without a move that count as leaving.
+   */
+  idle_limit?: number;
+  /**
+   * Whether anyone can find it.
+   */
+  listed?: boolean;
   live: boolean;
   /**
-   * The server's clock, to count down by.
+   * The race's clock, to count down by. It falls behind the time of day by any outage that it gave back.
    */
   now: number;
+  /**
+   * Whether it is a ranked game's.
+   */
+  ranked?: boolean;
   /**
    * The race that follows this one.
    */
   rematch: Id | null;
+  /**
+   * Whether the host has removed the key that asks.
+   */
+  removed?: boolean;
   rules: Rules;
+  series?: Series;
   size: Size;
   /**
    * One page, and after it the viewer's own row if that is not on the page.
@@ -1231,6 +1275,29 @@ export interface Daily {
   title: string;
   to_beat: ToBeat | null;
 }
+/**
+ * Of a rematch: the running score.
+ */
+export interface Series {
+  /**
+   * This race's number in the series, from 1.
+   */
+  round: number;
+  /**
+   * The most wins first. This race is counted once it has finished.
+   */
+  scores: SeriesScore[];
+}
+export interface SeriesScore {
+  bot: Strength | null;
+  mine: boolean;
+  name: Name;
+  player: Id;
+  /**
+   * A first place that is shared is a win for each.
+   */
+  wins: number;
+}
 export interface RaceRow {
   /**
    * When the entrant's clock started, or will.
@@ -1241,6 +1308,10 @@ export interface RaceRow {
    * The board, where the viewer may see it.
    */
   cells?: string;
+  /**
+   * Whether it is the game to beat, which has no `game` and no `time`.
+   */
+  challenger?: boolean;
   done: boolean;
   /**
    * Names a game or a channel: 20 letters and digits.
@@ -1250,8 +1321,16 @@ export interface RaceRow {
    * Names a game or a channel: 20 letters and digits.
    */
   game?: string;
+  /**
+   * Whether the entrant is done because they made no move for too long.
+   */
+  idle?: boolean;
   mine: boolean;
   name: Name;
+  /**
+   * Names a game or a channel: 20 letters and digits.
+   */
+  player?: string;
   ply: number;
   /**
    * Equal results share a rank.
@@ -1299,6 +1378,10 @@ export interface DeletedGame {
    * The race that it is an entrant's game in.
    */
   race: Id | null;
+  /**
+   * Whether that race is a ranked game's, which has no other entrant.
+   */
+  ranked?: boolean;
   /**
    * The spawns are recorded, so the game cannot be played on.
    */
@@ -1748,6 +1831,10 @@ export interface GameInfo1 {
    */
   race: Id | null;
   /**
+   * Whether that race is a ranked game's, which has no other entrant.
+   */
+  ranked?: boolean;
+  /**
    * The spawns are recorded, so the game cannot be played on.
    */
   recorded: boolean;
@@ -1892,6 +1979,10 @@ export interface Imported {
    */
   race: Id | null;
   /**
+   * Whether that race is a ranked game's, which has no other entrant.
+   */
+  ranked?: boolean;
+  /**
    * The spawns are recorded, so the game cannot be played on.
    */
   recorded: boolean;
@@ -1986,6 +2077,145 @@ export interface KindCount {
   rules: Rules;
   size: Size;
 }
+export interface Leaderboard {
+  /**
+   * The key's own best games of those that could be on it, the best first.
+   */
+  my_games: RankedResult[];
+  /**
+   * One page, and after it the key's own row if that is not on the page.
+   */
+  rows: LeaderboardRow[];
+  /**
+   * The players on it.
+   */
+  total: number;
+}
+export interface RankedResult {
+  /**
+   * The moment of the last move, since 1970. It decides the week and the month.
+   */
+  ended_at: number;
+  game: Id;
+  score: number;
+  /**
+   * From the first move to the leaderboard's tile; by score, to the last move.
+   */
+  time: number;
+}
+/**
+ * A player, with their best game.
+ */
+export interface LeaderboardRow {
+  /**
+   * The moment of the last move, since 1970. It decides the week and the month.
+   */
+  ended_at: number;
+  game: Id;
+  mine: boolean;
+  name: Name;
+  /**
+   * Names a game or a channel: 20 letters and digits.
+   */
+  player: string;
+  /**
+   * Equal results share a rank.
+   */
+  rank: number;
+  score: number;
+  /**
+   * From the first move to the leaderboard's tile; by score, to the last move.
+   */
+  time: number;
+}
+/**
+ * Newest first. The standings of each are its first three rows and the key's own.
+ */
+export interface ListedRaces {
+  /**
+   * Those that are waiting or running.
+   */
+  current: RaceInfo[];
+  finished: RaceInfo[];
+}
+export interface RaceInfo {
+  created_at: number;
+  /**
+   * The day of a daily.
+   */
+  date: string | null;
+  /**
+   * Whether that key may delete the race: it is the host, and no other person has entered.
+   */
+  deletable: boolean;
+  /**
+   * Whether its host finished it early.
+   */
+  ended_by_host?: boolean;
+  /**
+   * When it finishes at the latest, if that is known.
+   */
+  ends_at: number | null;
+  entrants: number;
+  goal?: Goal;
+  /**
+   * Whether the key that asks is the host.
+   */
+  host: boolean;
+  id: Id;
+  /**
+   * Of a live race under way: the milliseconds without a move that count as leaving.
+   */
+  idle_limit?: number;
+  /**
+   * Whether anyone can find it.
+   */
+  listed?: boolean;
+  live: boolean;
+  /**
+   * The race's clock, to count down by. It falls behind the time of day by any outage that it gave back.
+   */
+  now: number;
+  /**
+   * Whether it is a ranked game's.
+   */
+  ranked?: boolean;
+  /**
+   * The race that follows this one.
+   */
+  rematch: Id | null;
+  /**
+   * Whether the host has removed the key that asks.
+   */
+  removed?: boolean;
+  rules: Rules;
+  series?: Series1;
+  size: Size;
+  /**
+   * One page, and after it the viewer's own row if that is not on the page.
+   */
+  standings: RaceRow[];
+  /**
+   * Of a live race, once its host has started it.
+   */
+  starts_at: number | null;
+  state: RaceState;
+  title: string;
+  to_beat: ToBeat | null;
+}
+/**
+ * Of a rematch: the running score.
+ */
+export interface Series1 {
+  /**
+   * This race's number in the series, from 1.
+   */
+  round: number;
+  /**
+   * The most wins first. This race is counted once it has finished.
+   */
+  scores: SeriesScore[];
+}
 /**
  * A game at one ply.
  */
@@ -2017,6 +2247,10 @@ export interface LobbyGame {
    * The race that it is an entrant's game in.
    */
   race: Id | null;
+  /**
+   * Whether that race is a ranked game's, which has no other entrant.
+   */
+  ranked?: boolean;
   /**
    * The spawns are recorded, so the game cannot be played on.
    */
@@ -2103,6 +2337,14 @@ export interface Me {
    * The address for links, where it differs from the one that was asked.
    */
   link_base: string | null;
+  /**
+   * A player's display name.
+   */
+  name?: string;
+  /**
+   * Names a game or a channel: 20 letters and digits.
+   */
+  player?: string;
   /**
    * Whether games can only be read for now, as on a full disk.
    */
@@ -2266,7 +2508,7 @@ export interface NewDevice {
 }
 export interface NewEntry {
   /**
-   * A player's display name.
+   * It becomes the player's name. By default it is the one that they have.
    */
   name?: string | null;
 }
@@ -2292,6 +2534,10 @@ export interface NewGame {
    */
   name?: string | null;
   public?: boolean;
+  /**
+   * Deals a game for the leaderboards, under a race's restrictions. It takes no seed or start.
+   */
+  ranked?: boolean;
   /**
    * A rule set.
    */
@@ -2355,6 +2601,12 @@ export interface NewMove {
    */
   spawn?: boolean | null;
 }
+export interface NewName {
+  /**
+   * A player's display name.
+   */
+  name: string;
+}
 export interface NewRace {
   /**
    * A game of the host's, which gives the rules, size, start, seed and the score to beat.
@@ -2371,9 +2623,17 @@ export interface NewRace {
       )
     | null;
   /**
+   * Lets anyone find the race and its rematches. Its podium is then on its players' pages.
+   */
+  listed?: boolean;
+  /**
    * All start together. Otherwise the race is open for seven days.
    */
   live?: boolean;
+  /**
+   * Whom a challenge is from. It becomes the player's name.
+   */
+  name?: string | null;
   /**
    * A rule set.
    */
@@ -2465,6 +2725,59 @@ export interface Period {
    * When the last was played.
    */
   until: string;
+}
+export interface Placing {
+  by: string;
+  period: LeaderboardPeriod;
+  rank: number;
+  /**
+   * The rank that the player would have without this game, if any.
+   */
+  rank_without: number | null;
+  total: number;
+}
+/**
+ * Where a game stands on each leaderboard on which it is its player's row.
+ */
+export interface Placings {
+  /**
+   * Whether the game counts: it is ranked, has ended, and has not been taken off.
+   */
+  counts: boolean;
+  /**
+   * By score first, and the longest period first.
+   */
+  placings: Placing[];
+}
+export interface PlayerPage {
+  /**
+   * Their row on each all-time leaderboard.
+   */
+  bests: RankedBest[];
+  mine: boolean;
+  name: Name;
+  player: Id;
+  /**
+   * The listed races in which they came first, second or third, the newest first. The standings
+   * of each are their row alone.
+   */
+  podiums: RaceInfo[];
+}
+export interface RankedBest {
+  by: string;
+  /**
+   * The moment of the last move, since 1970. It decides the week and the month.
+   */
+  ended_at: number;
+  game: Id;
+  rank: number;
+  rules: Rules;
+  score: number;
+  size: Size;
+  /**
+   * From the first move to the leaderboard's tile; by score, to the last move.
+   */
+  time: number;
 }
 /**
  * How a player has done with one rule set and size.
@@ -2618,50 +2931,6 @@ export interface GameWithoutPuzzle1 {
   game: Id;
   why: WhyNoPuzzle;
 }
-export interface RaceInfo {
-  created_at: number;
-  /**
-   * The day of a daily.
-   */
-  date: string | null;
-  /**
-   * Whether that key may delete the race: it is the host, and no other person has entered.
-   */
-  deletable: boolean;
-  /**
-   * When it finishes at the latest, if that is known.
-   */
-  ends_at: number | null;
-  entrants: number;
-  goal?: Goal;
-  /**
-   * Whether the key that asks is the host.
-   */
-  host: boolean;
-  id: Id;
-  live: boolean;
-  /**
-   * The server's clock, to count down by.
-   */
-  now: number;
-  /**
-   * The race that follows this one.
-   */
-  rematch: Id | null;
-  rules: Rules;
-  size: Size;
-  /**
-   * One page, and after it the viewer's own row if that is not on the page.
-   */
-  standings: RaceRow[];
-  /**
-   * Of a live race, once its host has started it.
-   */
-  starts_at: number | null;
-  state: RaceState;
-  title: string;
-  to_beat: ToBeat | null;
-}
 export interface RaceList {
   /**
    * Newest first. The standings of each are its leader and the key's own row.
@@ -2747,6 +3016,16 @@ export interface Rights4 {
    * Undo and redo.
    */
   undo: boolean;
+}
+export interface Series2 {
+  /**
+   * This race's number in the series, from 1.
+   */
+  round: number;
+  /**
+   * The most wins first. This race is counted once it has finished.
+   */
+  scores: SeriesScore[];
 }
 /**
  * The whole game as it stands. It replaces everything before it.

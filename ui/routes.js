@@ -22,6 +22,8 @@ export const ROUTES = [
   },
   route(/^r\/([^/]+)$/, race),
   route(/^races$/, () => import("./screens/race/list.js")),
+  route(/^leaderboard$/, () => import("./screens/leaderboard/screen.js")),
+  route(/^player\/([^/]+)$/, () => import("./screens/leaderboard/player.js")),
   route(/^watch$/, () => import("./screens/lobby/screen.js")),
   route(/^study$/, () => import("./screens/study/list.js")),
   route(/^lesson$/, () => import("./screens/study/lesson.js")),
@@ -56,19 +58,23 @@ async function openGame(visit, id, ply) {
   /** @type {Game} */
   const game = await get(`games/${encodeURIComponent(id)}`, visit.signal);
   const plays = game.rights.play && ply === undefined && !visit.query.has("watch");
-  if (plays && game.race) {
-    rename(`r/${game.race}`);
-    return (await race()).open(visit, game.race);
-  }
+  if (plays && game.race) return openRace(visit, game.race);
   const screen = await (plays ? play() : review());
   visit.signal.throwIfAborted();
   await screen.open(visit, game, { ply: ply === undefined ? ply : Number(ply), addressed: true });
+}
+
+/** @param {Visit} visit @param {string} id */
+async function openRace(visit, id) {
+  rename(`r/${id}`);
+  return (await race()).open(visit, id);
 }
 
 /** Plays a game that has no address yet. @param {Visit} visit @param {Promise<Game>} coming */
 async function playAt(visit, coming) {
   const [screen, game] = await Promise.all([play(), coming]);
   visit.signal.throwIfAborted();
+  if (game.race) return openRace(visit, game.race);
   rename(`g/${game.id}`);
   screen.open(visit, game);
 }
@@ -80,7 +86,8 @@ async function myGame(signal) {
     error.code === "damaged" ? undefined : Promise.reject(error);
   /** @type {Game | null | undefined} */
   const left = takeNewKey() ? null : await get("me/game", signal).catch(unlessDamaged);
-  if (left && !left.race) return left;
+  // A ranked game withholds its seed for as long as it can be played on.
+  if (left && (!left.race || (left.ranked && !left.rights.seed))) return left;
   // A race has its own screen, so Play leads to the game from before the race.
   /** @type {GameList | undefined} */
   const list = left ? await get("games?status=unfinished", signal) : undefined;

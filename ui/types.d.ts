@@ -96,6 +96,7 @@ type Setting =
   | "key"
   | "earlierKeys"
   | "name"
+  | "serverName"
   | "language"
   | "theme"
   | "motion"
@@ -224,6 +225,14 @@ interface RaceState {
   feed: import("./screens/race/feed.js").Feed;
   /** My own game, once I have entered. */
   mine?: import("./parts/live-board.js").LiveBoard;
+  moves?: import("./screens/race/moves.js").Moves;
+  /** Whether the race started while I was in its waiting room, and had not joined. */
+  missedStart?: boolean;
+  /** Whether an open race closed while I was playing. */
+  wasCutOff?: boolean;
+  /** Of a ranked game: whether I have paused it; and once it has ended, where it stands. */
+  paused?: boolean;
+  placings?: Api.Placings;
   /** The entrant whose board was picked to be the large one. */
   picked?: string;
   /** A page of the standings other than the first, which is the one that is pushed. */

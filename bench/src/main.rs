@@ -9,6 +9,7 @@ mod cpu;
 mod files;
 mod fold;
 mod hint_times;
+mod leaderboard;
 mod library;
 mod load;
 mod long;
@@ -37,6 +38,7 @@ async fn main() -> Result<()> {
         "backups" => backups::run().await,
         "scale" => scale::run().await,
         "library" => library::run().await,
+        "leaderboard" => leaderboard::run().await,
         "cluster" => storage::cluster().await,
         "long" => long::run().await,
         "coach" => coach::strength(),

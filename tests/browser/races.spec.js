@@ -1,7 +1,7 @@
 // Races: live ones, challenges, the daily, and bots.
 
-import { AxeBuilder } from "@axe-core/playwright";
 import { test } from "./desktop.js";
+import { agree, audit, enterAs, join, names, phase, raceId } from "./racing.js";
 import {
   button,
   expect,
@@ -14,9 +14,6 @@ import {
 } from "./support.js";
 
 const TO_THE_END = "LURD".repeat(12);
-const phase = (page, name) => expect(page.locator(".racing")).toHaveAttribute("data-phase", name);
-const names = (page) => part(page, "standings").locator("[data-part=name]");
-const raceId = (page) => page.url().match(/#\/r\/(\w+)/)[1];
 
 /** Each row of the app's standings, as its rank, name and points. */
 const standingsIn = (app) =>
@@ -27,23 +24,6 @@ const standingsIn = (app) =>
         .join(" "),
     ),
   );
-
-async function join(page, url, name) {
-  await page.goto(url);
-  await page.getByLabel("Your name").fill(name);
-  await button(page, "Join").click();
-  await expect(part(page, "entry")).toBeHidden();
-}
-
-async function agree(page, name) {
-  await button(page, name).click();
-  await page.getByRole("dialog").locator("[type=submit]").click();
-}
-
-async function audit(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
-}
 
 test("the app hosts two phones, from the link to the podium and a rematch", async ({
   app,
@@ -96,11 +76,11 @@ test("the app hosts two phones, from the link to the podium and a rematch", asyn
   await app.until("[data-phase=finished]");
   await phase(sam, "finished");
   for (const [name, result] of [
-    ["Ada", `${score} 1`],
-    ["Mei", `${score} 1`],
-    ["<b>Sam", score === "0" ? "0 1" : "0 3"],
+    ["Ada", `${score} =1`],
+    ["Mei", `${score} =1`],
+    ["<b>Sam", score === "0" ? "0 =1" : "0 3"],
   ])
-    await expect(part(sam, "podium").locator("li", { hasText: name })).toHaveText(name + result);
+    await expect(part(sam, "podium").locator("li", { hasText: name })).toContainText(result);
   await app.click("[data-do=rematch]");
   await app.until("[data-phase=waiting]");
   for (const phone of [mei, sam]) {
@@ -197,20 +177,21 @@ test("a challenge names its sender and score, compares each move, and its link r
   await press(stranger, "LURD");
   await expectBoard(stranger, "0001000000030011");
   await expect(part(stranger, "pace")).toHaveText("Level with Ada at this move");
-  await expect(part(stranger, "points")).toHaveText("12");
+  await expect(part(stranger, "points")).toHaveText(["12", "12"]);
   await stranger.goto("about:blank");
   await stranger.goto(url);
   await expectBoard(stranger, "0001000000030011");
   await expect(part(stranger, "myStage")).toBeVisible();
   await press(stranger, "uL");
   await expect(part(stranger, "pace")).toHaveText("4 ahead of Ada at this move");
-  await expect(part(stranger, "points")).toHaveText("16");
+  await expect(part(stranger, "points")).toHaveText(["16", "12"]);
   await agree(stranger, "Give up");
   await expect(part(stranger, "news")).toHaveText("You beat Ada by 4.");
 
   await tab(page, "Race").click();
   await page.getByRole("link", { name: "A challenge from Ada" }).click();
   await expect(part(page, "standings")).toHaveText(/Mei\s+16/);
+  await expect(part(page, "news")).toHaveText("Mei beat you by 4.");
 });
 
 test("the daily has one attempt, a streak, past days and a result to copy, and Play leads back to my own game", async ({
@@ -272,6 +253,10 @@ test("alone I race a bot, and am told why there is no best game to race yet", as
   await agree(page, "Give up");
   await expect(part(page, "news")).toHaveText("No. 2 of 2");
   expect((await server.api("races")).races.map(({ id }) => id)).toEqual([raceId(page)]);
+  await expect(part(page, "clock")).toHaveText("1:00");
+  await button(page, "Rematch").click();
+  await phase(page, "running");
+  await expect(names(page)).toHaveCount(2);
 });
 
 test("a host removes an entrant, who cannot come back", async ({
@@ -285,8 +270,8 @@ test("a host removes an entrant, who cannot come back", async ({
   await visit(`r/${id}`);
   await agree(page, "Remove Mei");
   await expect(names(page)).toHaveCount(0);
-  await button(stranger, "Join").click();
-  await expect(stranger.locator(".toast")).toContainText("The host has removed you");
+  await expect(part(stranger, "news")).toContainText("The host has removed you");
+  await expect(button(stranger, "Join")).toBeHidden();
 });
 
 test("a race goes on after the server is killed", async ({ page, server, visit }) => {
@@ -309,13 +294,7 @@ test("a race goes on after the server is killed", async ({ page, server, visit }
 test("long standings come in pages, each with my own row", async ({ page, server, visit }) => {
   const { id } = await server.api("races", {});
   await server.api(`races/${id}/entries`, { name: "Ada" });
-  const enter = (_, i) =>
-    fetch(`${server.url}/api/races/${id}/entries`, {
-      method: "POST",
-      headers: { authorization: `Bearer the-key-of-entrant-${i}` },
-      body: "{}",
-    });
-  await Promise.all(Array.from({ length: 104 }, enter));
+  await Promise.all(Array.from({ length: 104 }, (_, i) => enterAs(server, id, i)));
   await visit(`r/${id}`);
   await expect(part(page, "count")).toContainText("105 players");
   await expect(names(page).filter({ hasText: "Ada (you)" })).toHaveCount(1);

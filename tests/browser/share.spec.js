@@ -20,7 +20,9 @@ test("Share is one choice, one whole link, one Copy and its QR code, and fits th
   server,
   play,
 }) => {
-  await play();
+  await play({ seed: "42", name: "Ada" });
+  await press(page, "LURD");
+  await savedMoves(page, server, 4);
   await page.evaluate(() => {
     navigator.clipboard.writeText = async (text) => Object.assign(window, { copied: text });
   });

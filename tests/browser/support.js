@@ -255,12 +255,13 @@ export async function savedMoves(page, server, count) {
   return (await server.api(`games/${gameId(page)}/replay.json`)).moves;
 }
 
-/** The link that Share gives for this choice. */
-export async function sharedLink(page, what = "game") {
+/** The link that Share gives for this choice. A challenge asks a player with no name for one. */
+export async function sharedLink(page, what = "game", name = "") {
   await page.locator(".game").waitFor();
   if (await page.locator(".reviewing").count()) await choose(page, "Share");
   else await button(page, "Share").click();
   await page.getByLabel("What to share").selectOption(what);
+  if (name) await page.getByLabel("Your name").fill(name);
   if (what === "challenge") await button(page, "Challenge a friend").click();
   const url = await page.getByRole("textbox", { name: "Link" }).inputValue();
   await button(page, "Close").click();

@@ -25,6 +25,7 @@ mod guards;
 mod hosting;
 mod http;
 mod importing;
+mod leaderboards;
 mod library;
 mod limits;
 mod links;

@@ -214,6 +214,12 @@ async fn a_challenge_has_the_tiles_and_the_pace_of_its_game_and_one_attempt() {
     assert_eq!(site.call("POST /api/races", OTHER, json!({"from": from})).await.0, 403);
     let race = site.created("POST /api/races", ME, json!({"from": from})).await;
     assert_eq!(read(&site, &race, "").await["to_beat"], json!({"name": "Mei", "score": unaided}));
+    let again = site.created("POST /api/races", ME, json!({"from": from})).await;
+    let challenger = own(&read(&site, &again, ME).await).clone();
+    assert_eq!(
+        json!([again, challenger["name"], challenger["done"], challenger["score"]]),
+        json!([race, "Mei", true, unaided])
+    );
     let pace = site.get(&format!("/api/races/{race}/pace"), "").await["scores"].clone();
     assert!(frames.iter().zip(1..).all(|(frame, ply)| pace[ply] == frame["score"]), "{pace}");
     assert_eq!(pace.as_array().unwrap().last(), Some(unaided));
@@ -233,6 +239,7 @@ async fn a_challenge_has_the_tiles_and_the_pace_of_its_game_and_one_attempt() {
     site.call(&format!("DELETE /api/games/{game}"), OTHER, Value::Null).await;
     let row = own(&read(&site, &race, OTHER).await).clone();
     assert_eq!(json!([row["name"], row["done"], row["game"]]), json!(["Li", true, null]));
+    assert_eq!(row["rank"], 2, "the challenger stays ahead");
     assert_eq!(post(&site, &race, "entries", OTHER).await.1["reason"], "attempt_deleted");
 }
 

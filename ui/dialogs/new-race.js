@@ -1,4 +1,4 @@
-// Choosing a live race's rules, size and goal, and an opponent if it is against a bot.
+// Choosing a race's rules, size and goal, and an opponent if it is against a bot.
 
 import { request, send } from "../core/api.js";
 import { find } from "../core/dom.js";
@@ -6,18 +6,29 @@ import { html, options } from "../core/markup.js";
 import { go } from "../core/router.js";
 import { recall } from "../core/storage.js";
 import { t } from "../core/words.js";
-import { frame, labelled, openDialog } from "../parts/dialog.js";
+import { choice, frame, labelled, openDialog } from "../parts/dialog.js";
 import { botOptions, goalOf } from "../parts/race-labels.js";
 import { lastKind, RULES } from "../parts/start.js";
 import { sizeFields } from "./new-game.js";
 
 /** @type {(Api.Goal | undefined)[]} */
 const GOALS = [
-  ...[64, 128, 256, 512, 1024, 2048].map((tile) => ({ tile })),
+  ...[64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768].map((tile) => ({ tile })),
   ...[60, 180, 300, 600].map((seconds) => ({ seconds })),
   undefined,
 ];
 const USUAL_GOAL = 2;
+
+const forFriends = () => html`
+  ${labelled(
+    "when",
+    html`<select name="when">${options([
+      ["live", t("whenLive")],
+      ["week", t("whenWeek")],
+    ])}</select>`,
+  )}
+  ${labelled("raceTitle", html`<input name="title" maxlength="40" autocomplete="off">`)}
+  ${choice("checkbox", "listed", "on", t("listRace"), t("listRaceAbout"))}`;
 
 /** @param {Kind} kind @param {boolean} alone */
 const markup = ({ rules, size }, alone) => html`
@@ -37,7 +48,7 @@ const markup = ({ rules, size }, alone) => html`
     )}</select>`,
   )}
   <div class="line">${sizeFields(size)}</div>
-  ${!alone && labelled("raceTitle", html`<input name="title" maxlength="40" autocomplete="off">`)}`;
+  ${!alone && forFriends()}`;
 
 /** @param {boolean} alone Against a bot, which needs no waiting for anyone. */
 export function open(alone) {
@@ -50,13 +61,14 @@ export function open(alone) {
   const made = new Map();
   const { dialog, values, signal } = openDialog(body, {
     async submit(signal) {
-      const { rules, rows, cols, goal, title, strength } = values();
+      const { rules, rows, cols, goal, title, strength, when, listed } = values();
       const terms = {
         rules,
         size: `${rows}x${cols}`,
         goal: GOALS[Number(goal)],
         title,
-        live: true,
+        live: when !== "week",
+        listed: Boolean(listed),
       };
       const known = JSON.stringify(terms);
       const id =

@@ -187,12 +187,14 @@ export function open() {
   };
   addEventListener("tilefold-language", translate, { signal });
   signal.addEventListener("abort", () => {
-    if (recall("name") !== oldName && server.key === oldKey) attempt(renameCurrentGame);
+    if (recall("name") !== oldName && server.key === oldKey) attempt(saveName);
   });
 }
 
 /** @param {AbortSignal} signal */
-async function renameCurrentGame(signal) {
+async function saveName(signal) {
+  // With no server, the name goes up with the next race or ranked game.
+  await send("PUT", "me/name", { name: recall("name") }, signal).catch(() => {});
   const { current } = await refreshMe(signal);
   if (current) await send("PATCH", `games/${current}`, { name: recall("name") }, signal);
 }

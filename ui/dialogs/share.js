@@ -1,6 +1,6 @@
 // Sharing: one choice of what to share, its link and QR code, and who can open it.
 
-import { get, send, server } from "../core/api.js";
+import { get, Problem, send, server } from "../core/api.js";
 import { button, child, field, fill, part, reveal } from "../core/dom.js";
 import { load } from "../core/load.js";
 import { html, options, textButton } from "../core/markup.js";
@@ -62,6 +62,8 @@ const markup = (state) => html`
     <div class="stack">
       ${labelled("shareWhat", html`<select name="what" autofocus>${options(choices(state), state.what)}</select>`)}
       <small data-part="about"></small>
+      <p data-part="stake"></p>
+      <div data-part="naming">${labelled("challengerName", html`<input name="name" maxlength="40" autocomplete="nickname">`)}</div>
       ${textButton("challenge", "challenge", "primary")}
       <div class="copy" data-part="linkBox">
         <textarea name="link" readonly rows="2" aria-label="${t("link")}"></textarea>
@@ -81,6 +83,13 @@ const markup = (state) => html`
   ${choice("checkbox", "public", "on", t("public"), t("publicAbout"))}
   ${textButton("phone", "continueOnPhone", "", "phone")}`;
 
+/** The score that a challenge would ask a friend to beat, and why, if it is not the game's. @param {Game} game */
+function stakeOf({ unaided, score, undos, hints }) {
+  const isAided = undos + hints > 0;
+  if (unaided === 0) return t(isAided ? "stakeNoneUnaided" : "stakeNone");
+  return t(unaided === score ? "stake" : "stakeUnaided", unaided);
+}
+
 /** @param {HTMLElement} root @param {ShareState} state */
 function render(root, state) {
   const { game, me, what } = state;
@@ -88,7 +97,10 @@ function render(root, state) {
   // A challenge from my own game is a race, which is only made when I ask for it.
   const races = what === "challenge" && game.mine;
   const linked = !races || state.race;
-  reveal(root, { challenge: !linked, linkBox: linked, code: linked, reach: linked });
+  const offers = !linked && game.unaided > 0;
+  reveal(root, { challenge: offers, linkBox: linked, code: linked, reach: linked });
+  reveal(root, { stake: races, naming: offers && !recall("name") && !game.name });
+  fill(root, { stake: stakeOf(game) });
   fill(root, { about: t(races ? "about_race" : `about_${what}`), reach: t(reach) });
   part(root, "reach").dataset.reach = reach;
   field(root, "network").checked = Boolean(me.share?.on);
@@ -139,8 +151,14 @@ export async function open(opening, id, ply, atMove = false) {
       close();
     },
     async challenge(signal) {
+      const name = recall("name") || state.game.name || field(dialog, "name").value.trim();
+      if (!name) {
+        field(dialog, "name").focus();
+        throw new Problem("nameNeeded");
+      }
+      remember("name", name);
       /** @type {Race} */
-      const race = await send("POST", "races", { from: id }, signal);
+      const race = await send("POST", "races", { from: id, name }, signal);
       state.race = race.id;
       update();
       button(dialog, "copy").focus();
@@ -168,6 +186,9 @@ export async function open(opening, id, ply, atMove = false) {
   const change = (name, coming) =>
     coming.then((value) => Object.assign(state, { [name]: value })).finally(update);
 
+  field(dialog, "name").onkeydown = ({ key, isComposing }) => {
+    if (key === "Enter" && !isComposing) actions.run("challenge");
+  };
   dialog.onchange = ({ target }) => {
     const { name, value } = /** @type {HTMLInputElement} */ (target);
     if (actions.has(name)) return actions.run(name, value);

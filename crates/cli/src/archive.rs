@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// Does `work` on the chosen store, through its server if one is running.
-async fn with_store<T>(
+pub async fn with_store<T>(
     folder: &DataFolder,
     choice: &StoreChoice,
     work: impl AsyncFnOnce(&Api) -> Result<T>,

@@ -5,6 +5,7 @@ use std::{net::SocketAddr, ops::RangeInclusive, path::PathBuf};
 use clap::{Parser, Subcommand, value_parser};
 use tilefold_client::PACES;
 use tilefold_coach::MAX_DEPTH;
+use tilefold_protocol::{Id, Measure};
 use tilefold_rules::{Rules, Seed, Size};
 use url::Url;
 
@@ -131,6 +132,9 @@ pub enum Command {
         #[command(flatten)]
         store: StoreChoice,
     },
+    /// Show a leaderboard, or take a game or a player off all of them
+    #[command(subcommand)]
+    Leaderboard(LeaderboardCommand),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Write the manual pages into a folder
@@ -150,6 +154,67 @@ pub struct BoardChoice {
     /// classic, sprint or double
     #[arg(long, default_value_t)]
     pub rules: Rules,
+}
+
+#[derive(Subcommand)]
+pub enum LeaderboardCommand {
+    /// Print 100 rows, with the ids of their games and players
+    Show(LeaderboardChoice),
+    /// Take one game off for good; its player's next best takes its place
+    RemoveGame {
+        game: Id,
+        #[command(flatten)]
+        store: StoreChoice,
+    },
+    /// Keep a player off, with their games to come, and close their page
+    RemovePlayer {
+        #[arg(value_parser = player_id)]
+        player: Id,
+        #[command(flatten)]
+        store: StoreChoice,
+    },
+    /// Undo remove-player
+    ReadmitPlayer {
+        #[arg(value_parser = player_id)]
+        player: Id,
+        #[command(flatten)]
+        store: StoreChoice,
+    },
+}
+
+fn player_id(text: &str) -> Result<Id, &'static str> {
+    text.parse().map_err(|_| "a player's id is 20 letters and digits: see `leaderboard show`")
+}
+
+#[derive(clap::Args)]
+pub struct LeaderboardChoice {
+    /// classic, sprint or double
+    #[arg(long, default_value_t)]
+    pub rules: Rules,
+    /// ROWSxCOLS
+    #[arg(long, default_value_t)]
+    pub size: Size,
+    /// score, or a tile from 512 up for the least time to it
+    #[arg(long, default_value_t)]
+    pub by: Measure,
+    /// Which games count, by UTC
+    #[arg(long, value_enum, default_value = "all")]
+    pub period: PeriodChoice,
+    /// Skip this many rows
+    #[arg(long, default_value_t, value_name = "N")]
+    pub offset: usize,
+    /// Print a line of JSON for each row
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub store: StoreChoice,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum PeriodChoice {
+    All,
+    Month,
+    Week,
 }
 
 #[derive(clap::Args)]

@@ -67,6 +67,7 @@ fn row(game: &GameInfo) -> String {
     let played = game.played_at.to_zoned_datetime(TimeZone::system()).strftime("%F %R");
     let top = position.cells.chars().map(terminal::tile).max().unwrap_or(0);
     let origin = match game.origin {
+        _ if game.ranked => ", ranked",
         _ if game.race.is_some() => ", race",
         Origin::Standard => "",
         Origin::ChosenSeed => ", chosen seed",

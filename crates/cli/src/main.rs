@@ -8,6 +8,7 @@ mod coach;
 mod files;
 mod games;
 mod import;
+mod leaderboard;
 mod notices;
 mod output;
 mod serve;
@@ -84,6 +85,7 @@ async fn run(Args { data, no_auto_backups, command }: Args) -> Result<()> {
         Command::Check { accept_loss, store } => {
             archive::check(&folder()?, &store, accept_loss).await
         }
+        Command::Leaderboard(command) => leaderboard::run(&folder()?, command).await,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Args::command(), "tilefold", &mut script);

@@ -5,8 +5,8 @@ use std::time::Duration;
 use reqwest::{Method, RequestBuilder, Response};
 use serde::de::DeserializeOwned;
 use tilefold_protocol::{
-    Channel, Code, GameInfo, GameList, Health, Id, ImportOptions, Imported, Key, ListQuery,
-    NewGame, RaceInfo,
+    Channel, Code, GameInfo, GameList, Health, Id, ImportOptions, Imported, Key, Leaderboard,
+    LeaderboardQuery, ListQuery, NewGame, Page, RaceInfo,
 };
 use url::{Host, Url};
 
@@ -94,6 +94,23 @@ impl Api {
 
     pub async fn race(&self, id: Id) -> Result<RaceInfo> {
         self.get(&format!("api/races/{id}")).await
+    }
+
+    pub async fn leaderboard(&self, query: LeaderboardQuery, page: Page) -> Result<Leaderboard> {
+        Api::json(self.request(Method::GET, "api/leaderboard").query(&query).query(&page)).await
+    }
+
+    /// Takes a ranked game off the leaderboards. Its player may, and so may the local key.
+    pub async fn take_off(&self, game: Id) -> Result<()> {
+        let path = format!("api/leaderboard/games/{game}");
+        Api::send(self.request(Method::DELETE, &path)).await.map(drop)
+    }
+
+    /// Keeps a player off the leaderboards, or lets them back. Only the local key may.
+    pub async fn bar(&self, player: Id, is_barred: bool) -> Result<()> {
+        let method = if is_barred { Method::DELETE } else { Method::PUT };
+        let path = format!("api/leaderboard/players/{player}");
+        Api::send(self.request(method, &path)).await.map(drop)
     }
 
     pub async fn list(&self, query: &ListQuery) -> Result<GameList> {

@@ -117,10 +117,11 @@ impl Summary {
             let name = name(&game.name, false);
             (words.pick(format!("To beat: {name}"), format!("挑战 {name}")), game.score)
         });
-        let standings =
-            race.standings.iter().map(|RaceRow { rank, name: who, bot, score, .. }| {
+        let standings = race.standings.iter().filter(|row| !row.challenger).map(
+            |RaceRow { rank, name: who, bot, score, .. }| {
                 (format!("{rank}. {}", name(who, bot.is_some())), *score)
-            });
+            },
+        );
         let scores: Vec<_> = to_beat.chain(standings).take(Card::ROWS).collect();
         let subtitle = format!("{} · {goal}", words.kind(race.rules, race.size));
         let mut card = Card::new(board, title.clone(), subtitle);

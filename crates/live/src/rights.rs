@@ -55,12 +55,14 @@ pub struct Access<'a> {
     pub race: Option<Racing>,
 }
 
-/// How an entrant's game stands in its race, at the time of asking.
+/// How an entrant's game stands in its race, at the time of asking. A ranked game is a race with one
+/// entrant, so it is done and finished at once, when it is over or given up.
 #[derive(Debug, Clone, Copy)]
 pub struct Racing {
     pub race: Id,
     pub done: bool,
     pub finished: bool,
+    pub ranked: bool,
 }
 
 /// It reads no clock and no store.
@@ -244,19 +246,22 @@ mod tests {
     fn a_race_withholds_help_until_its_entrant_is_done_and_the_seed_until_it_finishes() {
         #[rustfmt::skip]
         let rows = [
-            // over, done, finished, its owner,   anyone else
-            (false, false, false, "cpe------", "---------"),
-            (false, true,  false, "cpehaAf--", "----aAf--"),
-            (true,  true,  false, "cpe-aAf--", "----aAf--"),
-            (false, true,  true,  "cpehaAfs-", "----aAfs-"),
+            // ranked, over, done, finished, its owner,   anyone else
+            (false, false, false, false, "cpe------", "---------"),
+            (false, false, true,  false, "cpehaAf--", "----aAf--"),
+            (false, true,  true,  false, "cpe-aAf--", "----aAf--"),
+            (false, false, true,  true,  "cpehaAfs-", "----aAfs-"),
+            (true,  false, false, false, "cpe------", "---------"),
+            (true,  false, true,  true,  "cpehaAfs-", "----aAfs-"),
+            (true,  true,  true,  true,  "cpe-aAfs-", "----aAfs-"),
         ];
         let (owner, setup) =
             (Owner([1; 32]), Setup::seeded(Rules::default(), Size::default(), Seed(1)));
         let game = Game::new(setup, vec![]).unwrap();
         let mut stored = StoredGame::new(Id::random(), owner, ChosenSeed, game, vec![]);
-        for (over, done, finished, mine, others) in rows {
+        for (ranked, over, done, finished, mine, others) in rows {
             stored.head.summary.over = over;
-            let race = Some(Racing { race: Id::random(), done, finished });
+            let race = Some(Racing { race: Id::random(), done, finished, ranked });
             for (viewer, expected) in [(Some(owner), mine), (None, others)] {
                 let access =
                     Access { race, ..Access::of(&stored, viewer.map(Player::alone).as_ref()) };

@@ -19,6 +19,8 @@ pub struct NewGame {
     pub public: bool,
     /// Labels the game as a bot's.
     pub bot: bool,
+    /// Deals a game for the leaderboards, under a race's restrictions. It takes no seed or start.
+    pub ranked: bool,
 }
 
 /// How a game came to be. Only `Standard` games count towards best scores.
@@ -56,6 +58,9 @@ pub struct GameInfo {
     pub rights: Rights,
     /// The race that it is an entrant's game in.
     pub race: Option<Id>,
+    /// Whether that race is a ranked game's, which has no other entrant.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ranked: bool,
     pub name: Name,
     /// Empty if it has none, or if the viewer may not read it. Like a name, it may hold any character.
     #[serde(default)]
@@ -249,6 +254,14 @@ pub struct Stats {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Me {
+    /// The player's public id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Id"))]
+    pub player: Option<Id>,
+    /// The player's name, once they have given one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Name"))]
+    pub name: Option<Name>,
     pub channel: Id,
     /// The game that was played last.
     pub current: Option<Id>,

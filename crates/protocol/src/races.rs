@@ -30,12 +30,17 @@ pub struct NewRace {
     /// A game of the host's, which gives the rules, size, start, seed and the score to beat.
     pub from: Option<Id>,
     pub title: Option<String>,
+    /// Lets anyone find the race and its rematches. Its podium is then on its players' pages.
+    pub listed: bool,
+    /// Whom a challenge is from. It becomes the player's name.
+    pub name: Option<Name>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct NewEntry {
+    /// It becomes the player's name. By default it is the one that they have.
     pub name: Option<Name>,
 }
 
@@ -84,7 +89,7 @@ pub struct RaceInfo {
     /// Whether that key may delete the race: it is the host, and no other person has entered.
     #[serde(default)]
     pub deletable: bool,
-    /// The server's clock, to count down by.
+    /// The race's clock, to count down by. It falls behind the time of day by any outage that it gave back.
     pub now: i64,
     pub created_at: i64,
     /// Of a live race, once its host has started it.
@@ -97,9 +102,49 @@ pub struct RaceInfo {
     pub to_beat: Option<ToBeat>,
     /// The race that follows this one.
     pub rematch: Option<Id>,
+    /// Of a rematch: the running score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Series"))]
+    pub series: Option<Series>,
+    /// Whether it is a ranked game's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ranked: bool,
+    /// Whether anyone can find it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub listed: bool,
+    /// Whether its host finished it early.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ended_by_host: bool,
+    /// Whether the host has removed the key that asks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub removed: bool,
+    /// Of a live race under way: the milliseconds without a move that count as leaving.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "i64"))]
+    pub idle_limit: Option<i64>,
     pub entrants: usize,
     /// One page, and after it the viewer's own row if that is not on the page.
     pub standings: Vec<RaceRow>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Series {
+    /// This race's number in the series, from 1.
+    pub round: usize,
+    /// The most wins first. This race is counted once it has finished.
+    pub scores: Vec<SeriesScore>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct SeriesScore {
+    pub player: Id,
+    pub name: Name,
+    pub bot: Option<Strength>,
+    /// A first place that is shared is a win for each.
+    pub wins: usize,
+    pub mine: bool,
 }
 
 /// The game that a challenge was made from.
@@ -115,6 +160,16 @@ pub struct ToBeat {
 pub struct RaceRow {
     /// Names the row. It is not the game's id.
     pub entrant: Id,
+    /// The public id of a person's player.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Id"))]
+    pub player: Option<Id>,
+    /// Whether it is the game to beat, which has no `game` and no `time`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub challenger: bool,
+    /// Whether the entrant is done because they made no move for too long.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub idle: bool,
     /// Equal results share a rank.
     pub rank: usize,
     pub name: Name,
@@ -163,6 +218,15 @@ pub struct RaceList {
     pub total: usize,
     /// Newest first. The standings of each are its leader and the key's own row.
     pub races: Vec<RaceInfo>,
+}
+
+/// Newest first. The standings of each are its first three rows and the key's own.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct ListedRaces {
+    /// Those that are waiting or running.
+    pub current: Vec<RaceInfo>,
+    pub finished: Vec<RaceInfo>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -113,7 +113,7 @@ pub enum Reason {
     HostOnly,
     /// That needs a live race.
     NotLive,
-    /// The race cannot start, because nobody has entered.
+    /// The race cannot start, because no person has entered.
     NoEntrants,
     /// The race has started, so it is too late to enter.
     RaceStarted,
@@ -133,6 +133,12 @@ pub enum Reason {
     RaceHasEntrants,
     /// There is no best game with these rules and size to race against.
     NoBestGame,
+    /// The server deals a ranked game, so it takes no seed or start.
+    RankedIsDealt,
+    /// The game is not a ranked game.
+    NotRanked,
+    /// There is no such player, or they have played nothing in public.
+    NoPlayer,
 
     /// A key has `min` to `max` characters.
     BadKey { min: usize, max: usize },

@@ -22,6 +22,7 @@ pub fn game_info(id: Id, access: Access, labels: Labels) -> GameInfo {
         mine: access.is_owner,
         rights,
         race: access.race.map(|racing| racing.race),
+        ranked: access.race.is_some_and(|racing| racing.ranked),
         name: head.name.clone(),
         title: if access.may(Act::ReadNotes) { labels.title } else { String::new() },
         share_notes: labels.shares_notes,

@@ -9,6 +9,7 @@ mod games;
 mod import;
 mod info;
 mod labels;
+mod leaderboards;
 mod library;
 mod lobby;
 mod notes;
@@ -24,8 +25,10 @@ mod trash;
 pub use config::{Clock, Config, DEFAULT_QUOTA_BYTES, Source, seeds_from};
 pub use follow_links::Following;
 pub use notes::NoteOutcome;
-pub use players::{LOCAL_DEVICE_NAME, NamedKey, device_id, player_in_backup, player_of_key};
-pub use races::Spectator;
+pub use players::{
+    LOCAL_DEVICE_NAME, NamedKey, device_id, names::public_id, player_in_backup, player_of_key,
+};
+pub use races::{Spectator, records::RankedGame};
 pub use restoring::restore_scope;
 pub use service::Service;
 pub use tilefold_live::{DEFAULT_MEMORY_BYTES, Delivery, Player, Result, Session};

@@ -9,6 +9,7 @@ use tilefold_store::{
 
 use crate::{
     labels::SharesNotes,
+    leaderboards::records::RANKED,
     players::records::{JoinedOwner, Membership, PartOf, Profile},
     races::records::{DAILY_SEED, InRace},
 };
@@ -31,8 +32,10 @@ pub fn restore_scope(local: &Player, theirs: &[Owner], is_games_only: bool) -> S
         // A day that has entrants keeps its tiles, and a key that was removed stays out.
         there.check().is_ok() && (is_own || there.name == DAILY_SEED || is_removal_of_key(there))
     };
-    // A friend's game is in none of my races, and its notes are mine alone.
-    let comes_along = |record: &RawRecord| !record.is::<InRace>() && !record.is::<SharesNotes>();
+    // A friend's game is in none of my races and on no leaderboard, and its notes are mine alone.
+    let comes_along = |record: &RawRecord| {
+        !record.is::<InRace>() && !record.name.starts_with(RANKED) && !record.is::<SharesNotes>()
+    };
     let joined = if is_games_only { &[] } else { theirs };
     Scope {
         one_player: [&local.owners, joined].concat(),

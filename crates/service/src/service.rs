@@ -13,6 +13,7 @@ use crate::{
     follow_links::FollowLinks,
     games::Games,
     import::Imports,
+    leaderboards::Leaderboards,
     library::{Library, indexes::Indexes},
     lobby::Lobby,
     notes::Notes,
@@ -38,7 +39,8 @@ pub struct Service {
     pub trash: Trash,
     pub library: Library,
     pub lobby: Lobby,
-    pub races: Races,
+    pub races: Arc<Races>,
+    pub leaderboards: Leaderboards,
     pub drills: Drills,
     pub puzzles: Arc<Puzzles>,
     pub analyses: Analyses,
@@ -58,6 +60,7 @@ impl Service {
         let notes = Arc::new(Notes::new(&live, &quota));
         let games = Arc::new(Games::new(&live, &config, &quota, &notes));
         let puzzles = Arc::new(Puzzles::new(&live, &config, &quota, &indexes));
+        let races = Arc::new(Races::new(&live, &config, &quota, &indexes, &games, &open_races));
         let service = Arc::new(Service {
             pairings: Pairings::new(&live, &config, &players, &indexes),
             copies: Copies::new(&live, &config, &quota, &games),
@@ -65,7 +68,7 @@ impl Service {
             trash: Trash::new(&live, &config, &quota, &games, &open_races),
             library: Library::new(&live, &indexes, &players, &notes, &open_races),
             lobby: Lobby::new(&live, &games),
-            races: Races::new(&live, &config, &quota, &indexes, &games, &open_races),
+            leaderboards: Leaderboards::new(&live, &config, &players, &races),
             drills: Drills::new(&live, &config, &quota),
             analyses: Analyses::new(&live, &quota, &games, &puzzles),
             live,
@@ -73,13 +76,14 @@ impl Service {
             follow_links,
             games,
             notes,
+            races,
             puzzles,
             indexes,
             quota,
         });
         let Service { live, players, quota, follow_links, .. } = &*service;
         let seats = Seats::new(live.clone(), players.clone(), quota.clone());
-        live.health.supervise("runs races", open_races.keep_racing(loaded_races));
+        live.health.supervise("runs races", open_races.keep_racing(live.clone(), loaded_races));
         live.health.supervise("tells followers", follow_links.clone().keep_telling_followers());
         live.health.supervise("checks who plays", seats.keep_checking());
         live.health.supervise("sweeps", service.clone().keep_sweeping());
@@ -101,7 +105,8 @@ impl Service {
         self.indexes.forget_idle();
         self.quota.forget_idle();
         self.trash.sweep().await?;
-        self.pairings.sweep().await
+        self.pairings.sweep().await?;
+        self.leaderboards.sweep().await
     }
 
     async fn keep_sweeping(self: Arc<Self>) {

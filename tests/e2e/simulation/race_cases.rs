@@ -15,7 +15,7 @@ use crate::support;
 const DAY: Duration = Duration::from_secs(86_400);
 
 /// Enters if need be, presses each arrow once, and returns how many moves that made.
-async fn play(service: &Arc<Service>, race: Id, number: usize) -> usize {
+pub async fn play(service: &Arc<Service>, race: Id, number: usize) -> usize {
     let (game, _) = service.races.enter(race, &other(number), NewEntry::default()).await.unwrap();
     let join = Join { key: Some(key(number)), client: "a".parse().ok(), ..Join::default() };
     let session = service.join(game.id, join).await.unwrap();
@@ -26,7 +26,7 @@ async fn play(service: &Arc<Service>, race: Id, number: usize) -> usize {
     service.games.get(game.id, None, None).await.unwrap().position.ply - game.position.ply
 }
 
-async fn read(service: &Service, race: Id, number: usize) -> RaceInfo {
+pub async fn read(service: &Service, race: Id, number: usize) -> RaceInfo {
     service.races.get(race, Some(&other(number)), Page::FIRST).await.unwrap()
 }
 
@@ -43,11 +43,13 @@ fn someone_who_has_left_holds_up_a_live_race_for_three_minutes() {
         assert_eq!((play(&service, race, 0).await, play(&service, race, 1).await), (0, 0));
         service.races.start(race, &me()).await.unwrap();
         assert_eq!(play(&service, race, 0).await, 0);
-        advance(Duration::from_secs(170)).await;
+        sleep(Duration::from_secs(170)).await;
         assert!(play(&service, race, 0).await > 0);
-        advance(Duration::from_secs(20)).await;
+        sleep(Duration::from_secs(20)).await;
         assert_eq!(play(&service, race, 1).await, 0);
-        assert_eq!(read(&service, race, 0).await.state, RaceState::Running);
+        let running = read(&service, race, 0).await;
+        assert_eq!(running.state, RaceState::Running);
+        assert!(running.standings.iter().all(|row| row.idle != row.mine));
         assert_eq!(service.races.resign(race, &other(0)).await.unwrap().state, RaceState::Finished);
     });
 }
@@ -61,14 +63,16 @@ fn an_open_race_times_each_entrant_from_their_first_move_and_lasts_seven_days() 
         service.races.enter(race, &other(0), NewEntry::default()).await.unwrap();
         advance(DAY).await;
         assert!(play(&service, race, 0).await > 0);
-        advance(Duration::from_secs(59)).await;
+        sleep(Duration::from_secs(59)).await;
         assert!(play(&service, race, 0).await > 0);
-        advance(Duration::from_secs(1)).await;
+        sleep(Duration::from_secs(1)).await;
         assert_eq!(play(&service, race, 0).await, 0);
         let row = &read(&service, race, 0).await.standings[0];
         assert!(row.done && (59_000..60_000).contains(&row.time), "{row:?}");
+        sleep(Duration::from_secs(1)).await;
         advance(DAY * 5).await;
         assert!(play(&service, race, 1).await > 0);
+        sleep(Duration::from_secs(61)).await;
         advance(DAY).await;
         let late = service.races.enter(race, &other(2), NewEntry::default()).await;
         assert_eq!(late.unwrap_err().reason, Some(Reason::RaceFinished));
@@ -135,5 +139,40 @@ fn a_dailys_tiles_come_from_a_secret_unless_the_day_had_entrants_before_there_wa
         // So an earlier release left it.
         disk.lock().records.retain(|(_, name), _| name != "@seed");
         assert_eq!(seed_of(&a, 1).await, 20260302);
+    });
+}
+
+#[test]
+fn a_series_counts_each_players_wins_and_a_shared_first_place_for_both() {
+    simulated(async {
+        let (_, [service]) = services();
+        let new = NewRace { live: true, size: "8x8".parse().unwrap(), ..NewRace::default() };
+        let mut race = service.races.create(&me(), new).await.unwrap().id;
+        // How often each presses the arrows ten times round, and their wins afterwards.
+        for (round, (plays, wins)) in
+            [([1, 0], [1, 0]), ([0, 1], [1, 1]), ([1, 1], [2, 2]), ([0, 0], [2, 2])]
+                .into_iter()
+                .enumerate()
+        {
+            for number in 0..2 {
+                let name = "Ali".parse().ok();
+                service.races.enter(race, &other(number), NewEntry { name }).await.unwrap();
+            }
+            service.races.start(race, &me()).await.unwrap();
+            sleep(Duration::from_secs(4)).await;
+            for (number, count) in plays.into_iter().enumerate() {
+                for _ in 0..count * 10 {
+                    play(&service, race, number).await;
+                }
+            }
+            service.races.finish(race, &me()).await.unwrap();
+            for (number, wins) in wins.into_iter().enumerate() {
+                let series = read(&service, race, number).await.series;
+                let own =
+                    series.map(|it| (it.round, it.scores.iter().find(|it| it.mine).unwrap().wins));
+                assert_eq!(own, (round > 0).then_some((round + 1, wins)));
+            }
+            race = service.races.rematch(race, &me(), async { Ok(()) }).await.unwrap().0.id;
+        }
     });
 }

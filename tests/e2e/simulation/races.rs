@@ -1,4 +1,5 @@
-//! A race on one or two services, with dropped connections, failed writes and restarts.
+//! A race on one or two services, with dropped connections, failed writes, restarts, outages, and a
+//! system clock that is set back and forth.
 
 use std::{
     sync::Arc,
@@ -13,7 +14,7 @@ use tilefold_protocol::{
 };
 use tilefold_service::{Player, Service, Spectator};
 use tilefold_sync::{Next, Rejoiner};
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 
 use super::{client::Link, disk::Disk, world::*};
 use crate::support::*;
@@ -88,17 +89,22 @@ impl Watcher {
         let Some(delivery) = self.spectator.next().now_or_never().map(Result::unwrap) else {
             return;
         };
+        let (now, state) = (self.shown.now, self.shown.state);
         match serde_json::from_str(delivery.texts().next().unwrap()).unwrap() {
             RaceMessage::Race(race) => self.shown = *race,
             RaceMessage::Boards(boards) => self.shown.apply(boards),
             other => panic!("{other:?}"),
         }
+        assert!(self.shown.now >= now, "time ran backwards");
+        assert!(state != RaceState::Finished || self.shown.state == state, "the race runs again");
     }
 }
 
 /// Returns the moves that were saved.
 async fn race(seed: u64) -> usize {
-    let (mut dice, disk, config) = (Dice::new(seed), Disk::new(!seed, 0), config(seed));
+    let (mut dice, disk) = (Dice::new(seed), Disk::new(!seed, 0));
+    let (config, set_clock) = config_with_jumps(seed);
+    let began = Instant::now();
     let start = || start(&disk, &config);
     let mut services: Vec<_> = (0..=dice.below(2)).map(|_| start()).collect();
     let goal = [None, Some(Goal::Tile(16)), Some(Goal::Seconds(6))][dice.below(3) as usize];
@@ -145,8 +151,10 @@ async fn race(seed: u64) -> usize {
             197 if step > 400 => {
                 drop(tokio::spawn(async move { service.races.finish(id, &me()).await }))
             }
+            199 if dice.below(2) == 0 => set_clock(dice.below(240_000) as i64 - 120_000),
             198 => {
                 service.live.stop().await;
+                sleep(Duration::from_secs(dice.below(2) * 20)).await;
                 services[server] = start();
                 entrants
                     .iter_mut()
@@ -159,6 +167,7 @@ async fn race(seed: u64) -> usize {
         }
         watcher.iter_mut().for_each(Watcher::hear);
     }
+    let passed = began.elapsed().as_millis() as u64;
 
     // Nobody joins or moves from here on, so no later write can mend a row.
     disk.lock().faults = 0;
@@ -173,6 +182,8 @@ async fn race(seed: u64) -> usize {
         same(service.races.get(id, None, Page::FIRST).await.unwrap());
     }
     watcher.into_iter().for_each(|watcher| same(watcher.shown));
+    // However the clock was set, a live race took no longer than the simulation did.
+    assert!(!truth.live || truth.standings.iter().all(|row| row.time <= passed), "{truth:?}");
     check_rows(&fresh, &disk, &entrants, &truth).await
 }
 

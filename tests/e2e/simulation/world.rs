@@ -1,6 +1,9 @@
 //! What every simulation shares: simulated time, and services whose dealing follows from a seed.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicI64, Ordering::Relaxed},
+};
 
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -44,6 +47,14 @@ pub fn config(seed: u64) -> Config {
         quota_bytes: None,
         ..Config::default()
     }
+}
+
+/// [`config`], and a function that sets its clock so many milliseconds from the true time.
+pub fn config_with_jumps(seed: u64) -> (Config, impl Fn(i64)) {
+    let (config, error) = (config(seed), Arc::new(AtomicI64::new(0)));
+    let (true_clock, read_error) = (config.clock.clone(), error.clone());
+    let clock = move || true_clock() + jiff::SignedDuration::from_millis(read_error.load(Relaxed));
+    (Config { clock: Arc::new(clock), ..config }, move |ms| error.store(ms, Relaxed))
 }
 
 pub fn start(disk: &Arc<Mutex<Disk>>, config: &Config) -> Arc<Service> {

@@ -97,7 +97,9 @@ function entry(game, { list, selected }) {
   const { id, parent } = game;
   const note = list.notes?.find(({ game }) => game === id);
   const name = joined(game.title, kindOf(game), `${t("score")} ${number(game.score)}`);
-  const origin = game.race ? t("race") : game.origin !== "standard" && !parent && t(game.origin);
+  const origin = game.race
+    ? t(game.ranked ? "ranked" : "race")
+    : game.origin !== "standard" && !parent && t(game.origin);
   return html`
     <li class="card entry">
       <div class="stage" data-size="${game.size}" data-cells="${game.cells}"></div>
@@ -110,7 +112,7 @@ function entry(game, { list, selected }) {
         ${parent && html`<p><a href="#/g/${parent.game}/${parent.ply}">${t("forkedAt", parent.ply)}</a></p>`}
         ${note && html`<p class="found"><a href="#/g/${id}/${note.ply}">${t("noteAt", note.ply)}</a>${t("colon")}<bdi>${note.text}</bdi></p>`}
         <div class="line" ${selected && "inert"}>
-          ${game.race && html`<a class="button" href="#/r/${game.race}">${t("race")}</a>`}
+          ${game.race && html`<a class="button" href="#/r/${game.race}">${t(!game.ranked ? "race" : game.rights.seed ? "ranked" : "resume")}</a>`}
           ${game.rights.play && !game.over && !game.race && html`<a class="button" href="#/g/${id}">${t("resume")}</a>`}
           <a class="button" href="#/g/${id}/${game.ply}">${t("replay")}</a>
           ${game.rights.edit && iconButton(["delete", id], "delete", "bin", "quiet")}

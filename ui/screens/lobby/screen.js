@@ -1,9 +1,10 @@
 // Watch: the server's public games as small moving boards, the bot, and a box for a link.
 
 import { get } from "../../core/api.js";
-import { child, every, field, find } from "../../core/dom.js";
+import { child, every, field, find, part } from "../../core/dom.js";
 import { Screen } from "../../core/screen.js";
 import { bot, watchBot } from "../../parts/bot.js";
+import { showListedRaces } from "../../parts/listed-races.js";
 import { openLink } from "../../parts/open-link.js";
 import { RECORDING } from "./recording.js";
 import { buildCard, buildLobby, render, renderCard } from "./view.js";
@@ -41,6 +42,7 @@ class LobbyScreen extends Screen {
       event.preventDefault();
       this.run("link", field(root, "link").value);
     };
+    showListedRaces(part(root, "listed"), signal);
     every(REFRESH_MS, signal, async () => this.update({ games: await get("lobby", signal) }));
     every(RECORDING_MS, signal, () => {
       if (!state.running || document.hidden) return;

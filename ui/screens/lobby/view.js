@@ -23,8 +23,9 @@ const BOT_PACES = [1, 2, 5, 10, 30, 100];
 
 const markup = () => html`
   <div class="screen stack">
-    <h1>${t("watch")}</h1>
+    <div class="line"><h1 class="grow">${t("watch")}</h1><a class="button needs-server" href="#/leaderboard">${t("leaderboards")}</a></div>
     <ul class="cards lobby" data-part="games"></ul>
+    <section class="stack" data-part="listed" hidden></section>
     <div class="feature">
       <div class="card stack show">
         <div class="stage" data-part="recording"></div>

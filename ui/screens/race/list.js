@@ -1,4 +1,4 @@
-// Race: today's daily, starting a race, and my races.
+// Race: today's daily, starting a race or a ranked game, listed races, and my races.
 
 import { get } from "../../core/api.js";
 import { fill, part, reveal } from "../../core/dom.js";
@@ -6,7 +6,9 @@ import { addStyle, load } from "../../core/load.js";
 import { build, draw, html, textButton } from "../../core/markup.js";
 import { Screen } from "../../core/screen.js";
 import { joined, t } from "../../core/words.js";
-import { myRow, raceEntry } from "../../parts/race-labels.js";
+import { showListedRaces } from "../../parts/listed-races.js";
+import { closingOf, myRow, raceEntry } from "../../parts/race-labels.js";
+import { lastKind } from "../../parts/start.js";
 
 addStyle("screens/race/style.css");
 
@@ -18,6 +20,7 @@ function markup(daily) {
   const news = joined(
     mine && t("place", mine.rank, daily.entrants),
     daily.streak && t("streak", daily.streak),
+    closingOf(daily),
   );
   const offer = (
     /** @type {Word} */ title,
@@ -33,7 +36,9 @@ function markup(daily) {
         ${offer("daily", "dailyAbout", html`<a class="button primary" href="#/daily">${t(word)}</a><small data-part="news">${news}</small>`)}
         ${offer("friendsTitle", "friendsAbout", textButton("friends", "newRace", "primary"))}
         ${offer("botsTitle", "botsAbout", textButton("bots", "chooseOpponent", "primary"))}
+        ${offer("rankedGames", "rankedGamesAbout", html`${textButton("ranked", "playRanked", "primary")}<a class="button" href="#/leaderboard">${t("leaderboards")}</a>`)}
       </div>
+      <section class="stack" data-part="listed" hidden></section>
       <h2>${t("myRaces")}</h2>
       <ul class="cards" data-part="races"></ul>
       <div class="line">
@@ -71,8 +76,14 @@ export async function open(visit) {
       friends: async (signal) =>
         (await load(import("../../dialogs/new-race.js"), signal)).open(false),
       bots: async (signal) => (await load(import("../../dialogs/new-race.js"), signal)).open(true),
+      ranked: async (signal) =>
+        (await load(import("../../dialogs/new-game.js"), signal)).open({
+          ...lastKind(),
+          ranked: true,
+        }),
       previous: turn(-PAGE),
       next: turn(PAGE),
     },
   );
+  showListedRaces(part(screen.root, "listed"), signal);
 }

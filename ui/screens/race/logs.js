@@ -32,13 +32,21 @@ export async function fetchLogs(rows, signal) {
   return logs;
 }
 
-/** The rows to show: the standings, with each board where the slider stands. @param {RaceState} state */
+/** How far `a` is behind `b`, by the order of standings. @param {RaceRow} a @param {RaceRow} b */
+const compare = (a, b) =>
+  a.reached && b.reached ? a.time - b.time : +b.reached - +a.reached || b.score - a.score;
+
+/** The rows to show: the standings, with each board and rank where the slider stands. @param {RaceState} state */
 export function rowsOf({ feed, page, scrubBy, scrubAt, logs }) {
   const rows = page?.rows ?? feed.race.standings;
   if (scrubAt === undefined || !logs) return rows;
-  return rows.map((row) => {
+  const earlier = rows.map((row) => {
     const moment =
       row[scrubBy] > scrubAt && logs.get(row.entrant)?.findLast((one) => one[scrubBy] <= scrubAt);
     return moment ? { ...row, ...moment, done: false, reached: false } : row;
+  });
+  return earlier.toSorted(compare).map((row) => {
+    const ahead = earlier.filter((other) => compare(other, row) < 0).length;
+    return { ...row, rank: (page?.offset ?? 0) + ahead + 1 };
   });
 }

@@ -3,6 +3,7 @@
 import { inBackground } from "../../core/actions.js";
 import { get, request, send } from "../../core/api.js";
 import { button, every, field, find, part } from "../../core/dom.js";
+import { load } from "../../core/load.js";
 import { html } from "../../core/markup.js";
 import { go, reload } from "../../core/router.js";
 import { Screen } from "../../core/screen.js";
@@ -12,12 +13,17 @@ import { topOf } from "../../parts/board.js";
 import { confirmed, copy, frame, openDialog } from "../../parts/dialog.js";
 import { speak } from "../../parts/game.js";
 import { LiveBoard } from "../../parts/live-board.js";
-import { myRow, nameOf } from "../../parts/race-labels.js";
+import { labelOf, myRow } from "../../parts/race-labels.js";
+import { startRanked } from "../../parts/ranked.js";
 import { chime } from "../../parts/sounds.js";
+import { startGame } from "../../parts/start.js";
+import { followRematch, isAgainstBots, listenTo, stopListening } from "./call.js";
 import { Feed } from "./feed.js";
 import { showInvite } from "./invite.js";
 import { fetchLogs } from "./logs.js";
-import { buildRace, canMove, largeRow, PAGE, render } from "./view.js";
+import { Moves } from "./moves.js";
+import { canMove } from "./news.js";
+import { buildRace, isInviting, largeRow, PAGE, render } from "./view.js";
 
 const TICK_MS = 100;
 
@@ -65,14 +71,27 @@ class RaceScreen extends Screen {
       if (race.to_beat)
         this.update({ pace: /** @type {Api.Pace} */ (await get(`${this.path}/pace`, own)).scores });
     })();
+    this.fetchPlacings = inBackground(signal, async (own) => {
+      const mine = myRow(this.state.feed.race);
+      if (race.ranked && mine?.done)
+        this.update({ placings: await get(`leaderboard/games/${mine.game}`, own) });
+    });
     this.fetchMyGame();
     this.fetchStreak();
+    this.fetchPlacings();
+    if (race.live) stopListening();
+    signal.addEventListener("abort", () => listenTo(feed.race));
     const keys = () => (canMove(this.state) ? KEYS : {});
     this.show(
-      { tab: "race", keys, repeats: () => true, swipes: part(this.root, "arena") },
+      {
+        tab: race.ranked && myRow(race) ? "play" : "race",
+        keys,
+        repeats: () => true,
+        swipes: part(this.root, "arena"),
+      },
       this.#actions(),
     );
-    if (race.state === "waiting") showInvite(part(this.root, "invite"), race.id, false, signal);
+    if (isInviting(race)) showInvite(part(this.root, "invite"), race.id, false, signal);
     this.listen();
   }
 
@@ -83,7 +102,13 @@ class RaceScreen extends Screen {
     this.before = race;
     if (mine && !was) this.fetchMyGame();
     if (mine?.ply && !was?.ply) this.fetchStreak();
-    if (race.rematch && !before.rematch) this.run("follow");
+    if (mine?.done && !was?.done) this.fetchPlacings();
+    // Against bots, Rematch itself goes on, once the bots have entered.
+    if (race.rematch && !before.rematch && !isAgainstBots(race)) this.run("follow");
+    const { state } = this;
+    state.missedStart ||= Boolean(!mine && race.starts_at && !before.starts_at);
+    state.wasCutOff ||=
+      race.state === "finished" && was?.done === false && !race.live && !race.ranked;
     // If the panel stayed scrolled, it would hide the countdown's news or the podium.
     if (race.state !== before.state) find(this.root, ".panel").scrollTo(0, 0);
     this.update();
@@ -95,21 +120,14 @@ class RaceScreen extends Screen {
     const { root } = this;
     const mine = new LiveBoard(part(root, "myStage"), game, t("board"));
     const role = this.state.feed.phase === "finished" ? "preview" : "player";
-    mine.connect(role, this.signal, ({ step }) => {
+    const moves = new Moves(mine);
+    mine.connect(role, this.signal, ({ step, message }) => {
+      moves.hear(message);
       if (step) speak(root, mine.now, mine.now, step);
       if (step && recall("sounds")) chime(step, false);
       this.update();
     });
-    this.update({ mine });
-  }
-
-  /** @param {Dir} dir */
-  move(dir) {
-    const { mine } = this.state;
-    if (!mine?.live || !canMove(this.state)) return;
-    const paths = mine.live.paths?.[dir];
-    // The server times a race's moves itself.
-    if (mine.live.send({ t: "move", dir, ms: 0 }) && paths) mine.board.lead(paths);
+    this.update({ mine, moves });
   }
 
   listen() {
@@ -146,14 +164,27 @@ class RaceScreen extends Screen {
     });
   }
 
-  /** Enters the rematch, if I was in this race, and goes there. @param {string} id @param {AbortSignal} signal */
-  async follow(id, signal) {
-    const mine = myRow(this.state.feed.race);
-    // If it is too late to enter, the rematch can still be watched.
-    if (mine)
-      await send("POST", `races/${id}/entries`, { name: mine.name }, signal).catch(() => {});
-    signal.throwIfAborted();
-    go(`r/${id}`);
+  /** @returns {Record<string, Action>} */
+  #rankedActions() {
+    const { state } = this;
+    const { rules, size } = state.feed.race;
+    return {
+      pause: () => this.update({ paused: !state.paused }),
+      again: (signal) => startRanked({ rules, size }, signal),
+      ordinary: (signal) => startGame({ rules, size }, undefined, signal),
+      choose: async (signal) =>
+        (await load(import("../../dialogs/new-game.js"), signal)).open({
+          rules,
+          size,
+          ranked: true,
+        }),
+      takeOff: async (signal) => {
+        if (!(await confirmed(t("takeOffAbout"), "takeOff"))) return;
+        const game = myRow(state.feed.race)?.game;
+        await request(`leaderboard/games/${game}`, { method: "DELETE", signal });
+        this.fetchPlacings();
+      },
+    };
   }
 
   /** @returns {Record<string, Action>} */
@@ -162,17 +193,21 @@ class RaceScreen extends Screen {
     const post = (/** @type {string} */ deed, /** @type {AbortSignal} */ signal, body = {}) =>
       send("POST", `${path}/${deed}`, body, signal);
     return {
-      move: (_, /** @type {Dir} */ dir) => this.move(dir),
+      ...this.#rankedActions(),
+      move: (_, /** @type {Dir} */ dir) => canMove(state) && state.moves?.press(dir),
       pick: (_, picked) => this.update({ picked }),
       enter: async (signal, name) => {
         remember("name", name);
         this.play(/** @type {Game} */ (await post("entries", signal, { name })));
         field(root, "name").blur();
       },
-      start: (signal) => post("start", signal),
+      start: async (signal) =>
+        (myRow(state.feed.race) || (await confirmed(t("startWithoutMe"), "startRace"))) &&
+        post("start", signal),
       addBot: (signal) => post("bots", signal, { strength: field(root, "strength").value }),
       resign: async (signal) =>
-        (await confirmed(t("giveUpAbout"), "giveUp")) && post("resign", signal),
+        (await confirmed(t(state.feed.race.ranked ? "giveUpRanked" : "giveUpAbout"), "giveUp")) &&
+        post("resign", signal),
       finish: async (signal) =>
         (await confirmed(t("finishAbout"), "finishRace")) && post("finish", signal),
       deleteRace: async (signal) => {
@@ -181,16 +216,19 @@ class RaceScreen extends Screen {
         go("races");
       },
       remove: async (signal, entrant) => {
-        const row = (state.page?.rows ?? state.feed.race.standings).find(
-          (row) => row.entrant === entrant,
-        );
-        if (!row || !(await confirmed(t("removeAbout", nameOf(row)), "remove"))) return;
+        const rows = state.page?.rows ?? state.feed.race.standings;
+        const row = rows.find((row) => row.entrant === entrant);
+        if (!row || !(await confirmed(t("removeAbout", labelOf(row, rows)), "remove"))) return;
         await request(`${path}/entries/${row.entrant}`, { method: "DELETE", signal });
         if (state.page) await this.turn(0, signal);
       },
-      // The socket then tells everyone of the new race, the host too.
-      rematch: (signal) => post("rematch", signal),
-      follow: (signal) => state.feed.race.rematch && this.follow(state.feed.race.rematch, signal),
+      async rematch(signal) {
+        const { race } = state.feed;
+        const { id } = /** @type {Race} */ (await post("rematch", signal));
+        // Otherwise the socket tells everyone of the new race, the host too.
+        if (isAgainstBots(race)) await followRematch({ ...race, rematch: id }, signal);
+      },
+      follow: (signal) => state.feed.race.rematch && followRematch(state.feed.race, signal),
       previous: (signal) => this.turn(-PAGE, signal),
       next: (signal) => this.turn(PAGE, signal),
       logs: async (signal) =>

@@ -1,13 +1,24 @@
 // The standings, as a card for each entrant with their board.
 
-import { fill, find, part, reveal } from "../../core/dom.js";
+import { button, fill, find, part, reveal } from "../../core/dom.js";
 import { addStyle } from "../../core/load.js";
 import { build, html, icon, runs } from "../../core/markup.js";
 import { number, splitTime, t } from "../../core/words.js";
 import { Board } from "../../parts/board.js";
-import { nameOf } from "../../parts/race-labels.js";
+import { labelOf } from "../../parts/race-labels.js";
 
 addStyle("screens/race/style.css");
+
+/** Up to this many boards share the room that there is. More are small, and scroll. */
+const FEW = 16;
+
+/** @param {Race} race @param {RaceRow} row */
+function noteOf(race, row) {
+  if (row.reached) return splitTime(row.time);
+  if (row.challenger) return t("challenger");
+  if (row.idle && row.done) return t("hasLeft");
+  return row.done && race.state !== "finished" ? t("done") : "";
+}
 
 /** @param {RaceRow} row @param {boolean} pressable */
 function buildCard(row, pressable) {
@@ -15,11 +26,10 @@ function buildCard(row, pressable) {
     <span class="stage" data-part="small"></span>
     <span class="who"><span class="number" data-part="rank"></span><b data-part="name"></b></span>
     <span class="points"><span class="number" data-part="points"></span><small data-part="note"></small></span>`;
-  const label = t("removeOne", nameOf(row));
   return build(html`
     <li data-entrant="${row.entrant}" class="${row.mine && "mine"}">
       ${pressable ? html`<button type="button" class="entrant" ${runs(["pick", row.entrant])}>${face}</button>` : html`<div class="entrant">${face}</div>`}
-      <button type="button" class="quiet" ${runs(["remove", row.entrant])} aria-label="${label}" title="${label}">${icon("close")}</button>
+      <button type="button" class="quiet" ${runs(["remove", row.entrant])}>${icon("close")}</button>
     </li>`);
 }
 
@@ -43,14 +53,29 @@ export class Standings {
     }
     const focused = document.activeElement;
     const started = race.state !== "waiting" || rows.some((row) => row.ply > 0);
+    const across = Math.max(2, Math.ceil(Math.sqrt(rows.length)));
+    this.#list.classList.toggle(
+      "few",
+      rows.length <= FEW && started && rows.every((row) => row.cells),
+    );
+    this.#list.style.setProperty("--columns", String(across));
+    this.#list.style.setProperty("--rows", String(Math.ceil(rows.length / across)));
     rows.forEach((row, i) => {
+      const label = labelOf(row, rows);
       const card = this.#cards.get(row.entrant) ?? { node: buildCard(row, this.#pressable) };
       const { node } = card;
       this.#cards.set(row.entrant, card);
       if (this.#list.children[i] !== node)
         this.#list.insertBefore(node, this.#list.children[i] ?? null);
       // With a hundred entrants, most cards are the same from one message to the next.
-      const drawn = JSON.stringify([row, started, removable, large === row.entrant]);
+      const drawn = JSON.stringify([
+        row,
+        label,
+        race.state,
+        started,
+        removable,
+        large === row.entrant,
+      ]);
       if (card.drawn === drawn) return;
       card.drawn = drawn;
       if (row.cells) card.board ??= new Board(part(node, "small"), race.size);
@@ -58,15 +83,16 @@ export class Standings {
       const isMe = row.mine && this.#pressable;
       fill(node, {
         rank: started ? String(row.rank) : "",
-        name: isMe ? t("me", nameOf(row)) : nameOf(row),
+        name: isMe ? t("me", label) : label,
         points: started ? number(row.score) : "",
-        note: row.reached
-          ? splitTime(row.time)
-          : row.done && race.state !== "finished"
-            ? t("done")
-            : "",
+        note: noteOf(race, row),
       });
-      reveal(node, { small: row.cells && started, remove: removable && !row.mine });
+      const remove = button(node, "remove");
+      remove.ariaLabel = remove.title = t("removeOne", label);
+      reveal(node, {
+        small: row.cells && started,
+        remove: removable && !row.mine && !row.challenger,
+      });
       if (this.#pressable) find(node, ".entrant").ariaPressed = String(large === row.entrant);
     });
     // A card that changes its place loses the focus.

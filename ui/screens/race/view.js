@@ -7,9 +7,18 @@ import { build, draw, html, iconButton, options, textButton } from "../../core/m
 import { recall } from "../../core/storage.js";
 import { duration, joined, number, splitTime, t } from "../../core/words.js";
 import { Board } from "../../parts/board.js";
-import { noticeCard, obstacle } from "../../parts/notices.js";
-import { botOptions, myRow, nameOf, termsOf, titleOf } from "../../parts/race-labels.js";
+import {
+  botOptions,
+  closingOf,
+  labelOf,
+  myRow,
+  termsOf,
+  titleOf,
+} from "../../parts/race-labels.js";
 import { rowsOf } from "./logs.js";
+import { canMove, newsOf, paceOf, troubleOf, warningOf } from "./news.js";
+import { podium, seriesScore } from "./podium.js";
+import { rankedDeeds, rankedNews } from "./ranked.js";
 import { Standings } from "./standings.js";
 
 addStyle("parts/game.css");
@@ -33,7 +42,9 @@ const markup = () => html`
     <p class="unseen" aria-live="polite" aria-atomic="true" data-part="speech"></p>
     <div class="panel">
       <div class="arrows" data-part="arrows">${DIRS.map((dir) => iconButton(["move", dir], dir, dir))}</div>
-      <div data-part="news" aria-live="polite"></div>
+      <div data-part="warning" role="timer"></div>
+      <div class="stack news" data-part="news" aria-live="polite"></div>
+      <div class="ranked-deeds" data-part="ranked"></div>
       <p class="pace" data-part="pace"></p>
       <form class="card stack" data-part="entry">
         <label for="name"><b>${t("yourName")}</b></label>
@@ -44,6 +55,7 @@ const markup = () => html`
         <small>${t("oneAttempt")}</small>
       </form>
       <ol class="podium" data-part="podium"></ol>
+      <section class="card series" data-part="series"></section>
       ${textButton("start", "startRace", "primary")}${textButton("rematch", "rematch", "primary")}
       ${textButton("follow", "toRematch", "primary")}${textButton("copyResult", "copyResult", "primary")}
       <div class="line" data-part="bots">
@@ -58,7 +70,7 @@ const markup = () => html`
         ])}</select>
       </div>
       <ol class="entrants" data-part="standings" aria-label="${t("standings")}"></ol>
-      <div class="line">
+      <div class="line" data-part="pages">
         <small class="grow" data-part="count"></small>
         ${textButton("previous", "previousPage")}${textButton("next", "nextPage")}
       </div>
@@ -72,11 +84,11 @@ const markup = () => html`
     </div>
   </div>`;
 
-/** Whether a move of mine would count now. @param {RaceState} state */
-export function canMove({ feed }) {
-  const mine = myRow(feed.race);
-  return feed.phase === "running" && mine !== undefined && !mine.done;
-}
+/** Whether the link takes the board's place: before the start, or while the host has not joined. @param {Race} race */
+export const isInviting = (race) =>
+  race.live
+    ? race.state === "waiting" && !race.starts_at
+    : race.host && race.state !== "finished" && !myRow(race);
 
 /** The row whose board is large: mine while I race, or else the one that was picked. @param {RaceState} state */
 export function largeRow(state) {
@@ -87,67 +99,20 @@ export function largeRow(state) {
 }
 
 /** @param {RaceState} state @param {RaceRow | undefined} row @returns {[Word, number]} */
-function clockOf({ feed }, row) {
-  const { goal, starts_at } = feed.race;
+function clockOf({ feed, scrubAt }, row) {
+  const { goal, starts_at, ends_at } = feed.race;
   const began = starts_at ?? row?.began_at;
   const stands = feed.phase === "finished" || row?.done;
-  const passed = stands ? (row?.time ?? 0) : began ? Math.max(0, feed.now - began) : 0;
-  if (stands || !goal || !("seconds" in goal)) return ["time", passed];
+  const passed = began ? Math.max(0, feed.now - began) : 0;
+  if (!goal || !("seconds" in goal)) return ["time", stands ? (row?.time ?? 0) : passed];
+  const whole = goal.seconds * 1000;
+  if (scrubAt !== undefined) return ["time", row?.time ?? 0];
+  // A timed race is as long for everyone, whenever they made their last move.
+  if (feed.phase === "finished" || (stands && !starts_at))
+    return ["time", starts_at && ends_at ? Math.max(0, ends_at - starts_at) : whole];
   // The time left is rounded up, so that it shows 0:00 only when the time is up.
-  return ["timeLeft", Math.max(0, goal.seconds * 1000 - passed) + 999];
+  return ["timeLeft", Math.max(0, whole - passed) + 999];
 }
-
-/** @param {RaceState} state */
-function newsOf({ feed, mine: board }) {
-  const { race, phase } = feed;
-  const mine = myRow(race);
-  const trouble =
-    mine &&
-    !mine.done &&
-    phase !== "finished" &&
-    board?.live &&
-    obstacle({ live: board.live, paused: false });
-  if (trouble) return trouble;
-  const say = (/** @type {string} */ text) => noticeCard("info", text);
-  if (!feed.online) return noticeCard("trouble", t("error_unreachable"));
-  if (race.to_beat && mine && (mine.done || phase === "finished")) {
-    const lead = mine.score - race.to_beat.score;
-    const word = lead > 0 ? "wonBy" : lead < 0 ? "lostBy" : "tiedWith";
-    return noticeCard(lead > 0 ? "won" : "info", t(word, Math.abs(lead), nameOf(race.to_beat)));
-  }
-  if (race.to_beat) return say(t("toBeat", race.to_beat.score));
-  if (phase === "waiting") return mine && !race.host && say(t("waitingForHost"));
-  if (mine && (phase === "finished" || (mine.done && !race.live)))
-    return say(t("place", mine.rank, race.entrants));
-  if (mine?.done) return say(t("youAreDone"));
-  return mine && !race.live && !mine.began_at && say(t("firstMoveStarts"));
-}
-
-/** In a challenge: how I stand beside the challenger after as many moves. @param {RaceState} state */
-function paceOf(state) {
-  const { feed, mine, pace } = state;
-  const { to_beat } = feed.race;
-  if (!to_beat || !mine || !pace || !canMove(state)) return "";
-  const lead = mine.now.score - (pace[mine.now.ply] ?? to_beat.score);
-  return t(
-    lead > 0 ? "aheadBy" : lead < 0 ? "behindBy" : "levelWith",
-    Math.abs(lead),
-    nameOf(to_beat),
-  );
-}
-
-/** @param {Race} race */
-const podium = ({ standings }) =>
-  standings
-    .filter((row) => row.rank <= 3)
-    .slice(0, 3)
-    .map(
-      (row) => html`
-      <li data-rank="${row.rank}">
-        <b>${nameOf(row)}</b><small>${row.reached ? splitTime(row.time) : number(row.score)}</small>
-        <span class="number">${row.rank}</span>
-      </li>`,
-    );
 
 /** @param {Race} race @param {string} day */
 function otherDays({ state }, day) {
@@ -177,14 +142,22 @@ export function render({ root, standings, theirs, noCells }, state) {
   const [clockLabel, time] = clockOf(state, large);
   const offset = page?.offset ?? 0;
   const hidesBoards = !race.live && !finished && !mine?.done && race.entrants > (mine ? 1 : 0);
+  const [inviting, { ranked }] = [isInviting(race), race];
 
   root.dataset.phase = phase;
   root.classList.toggle("moving", canMove(state) || (phase === "countdown" && Boolean(mine)));
+  root.classList.toggle("solo", Boolean(ranked));
+  root.classList.toggle("paused", Boolean(state.paused));
   if (!own) theirs.show(large?.cells ?? noCells);
   fill(root, {
     title: titleOf(race),
-    subtitle: joined(termsOf(race), streak && t("streak", streak), finished && t("state_finished")),
-    scoreLabel: large && !large.mine ? nameOf(large) : t("score"),
+    subtitle: joined(
+      termsOf(race),
+      streak && t("streak", streak),
+      closingOf(race),
+      finished && t(ranked && state.mine?.now.over ? "over" : "state_finished"),
+    ),
+    scoreLabel: large && !large.mine ? labelOf(large, rows) : t("score"),
     score: number(own?.now.score ?? large?.score ?? 0),
     clockLabel: t(clockLabel),
     clock: duration(time),
@@ -192,7 +165,13 @@ export function render({ root, standings, theirs, noCells }, state) {
     pace: paceOf(state),
     count: joined(t("entrants", race.entrants), hidesBoards && t("hiddenBoards")),
   });
-  draw(part(root, "news"), newsOf(state));
+  draw(part(root, "news"), troubleOf(state) || (ranked ? rankedNews(state) : newsOf(state)));
+  draw(part(root, "warning"), warningOf(state));
+  draw(part(root, "ranked"), ranked && rankedDeeds(state));
+  draw(
+    part(root, "series"),
+    race.series && (finished || waiting) && seriesScore(race, race.series),
+  );
   draw(part(root, "podium"), finished && race.entrants > 1 && podium(race));
   draw(part(root, "days"), race.date && otherDays(race, race.date));
   standings.render(race, rows, {
@@ -200,24 +179,26 @@ export function render({ root, standings, theirs, noCells }, state) {
     removable: race.host && (waiting || (phase === "running" && !canMove(state))),
   });
   reveal(root, {
-    scoreBox: !waiting,
-    clockBox: !waiting,
-    invite: waiting,
-    myStage: !waiting && own,
-    theirStage: !waiting && !own,
+    scoreBox: !inviting,
+    clockBox: !inviting && !large?.challenger,
+    invite: inviting,
+    myStage: !inviting && own,
+    theirStage: !inviting && !own,
+    standings: !ranked,
+    pages: !ranked,
     arrows: canMove(state) && recall("arrows"),
-    entry: !mine && (race.live ? waiting : !finished),
+    entry: !mine && !ranked && !race.removed && (race.live ? waiting : !finished),
     start: race.host && waiting && race.entrants > 0,
     bots: race.host && waiting,
     rematch: race.host && race.live && finished && !race.rematch,
     follow: race.rematch,
     copyResult: race.date && mine && (mine.done || finished),
-    scrub: finished && rows.some((row) => row.game),
+    scrub: finished && !ranked && rows.some((row) => row.game),
     previous: offset > 0,
     next: offset + PAGE < race.entrants,
-    share: !waiting,
+    share: !inviting && !ranked,
     replay: large?.game && (finished || large.done),
-    resign: canMove(state),
+    resign: canMove({ ...state, paused: false }),
     deleteRace: race.deletable && !canMove(state) && phase !== "countdown",
     finish: race.host && phase === "running",
   });

@@ -117,7 +117,9 @@ export function render({ root, liveBoard, timeline }, state) {
       statusOf(state),
       now.title && now.name,
       kindOf(now),
-      now.race ? t("race") : !["standard", "bot"].includes(now.origin) && t(now.origin),
+      now.race
+        ? t(now.ranked ? "ranked" : "race")
+        : !["standard", "bot"].includes(now.origin) && t(now.origin),
     ),
     time: duration(ownClock ? ownClock.read() : following ? clock.read() : shown.time),
     length: `/ ${number(now.ply)}`,
@@ -125,7 +127,7 @@ export function render({ root, liveBoard, timeline }, state) {
     botNews: t(now.over ? "botFinished" : "botStopped"),
   });
   part(root, "title").title = now.title;
-  if (now.race) button(root, "resume").textContent = t("race");
+  if (now.race && !now.ranked) button(root, "resume").textContent = t("race");
   draw(button(root, "toggle"), icon(running ? "pause" : "play"));
   button(root, "toggle").ariaPressed = String(running);
   button(root, "live").ariaPressed = String(following);

@@ -28,7 +28,10 @@ pub async fn create(
     Maker(player): Maker,
     JsonBody(new): JsonBody<NewGame>,
 ) -> Answer<Created> {
-    Ok(Created(app.service.games.create(&player, new).await?))
+    Ok(Created(match new.ranked {
+        true => app.service.races.create_ranked(&player, new).await?,
+        false => app.service.games.create(&player, new).await?,
+    }))
 }
 
 pub async fn fork(

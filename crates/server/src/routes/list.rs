@@ -5,8 +5,8 @@ use std::sync::Arc;
 use axum::{Router, routing};
 
 use super::{
-    analysis, clips, coach, copies, devices, games, key, library, links, notes, operations, player,
-    races, replays, study,
+    analysis, clips, coach, copies, devices, games, key, leaderboards, library, links, notes,
+    operations, player, races, replays, study,
 };
 use crate::{app::App, socket};
 
@@ -103,6 +103,15 @@ routes! {
     post "/api/races/{id}/finish" races::finish, "End a race early";
     post "/api/races/{id}/rematch" races::rematch, "Race again";
     get "/api/daily" races::daily, "Read a day's race";
+    get "/api/listed-races" races::listed, "List the races that anyone may find";
+
+    get "/api/leaderboard" leaderboards::read, "Read a leaderboard";
+    get "/api/leaderboard/games/{id}" leaderboards::placings, "Read a ranked game's places";
+    delete "/api/leaderboard/games/{id}" leaderboards::take_off, "Take a game off the leaderboards";
+    delete "/api/leaderboard/players/{player}" leaderboards::bar, "Keep a player off the leaderboards";
+    put "/api/leaderboard/players/{player}" leaderboards::readmit, "Let a player back on the leaderboards";
+    get "/api/players/{player}" leaderboards::player, "Read a player's page";
+    put "/api/me/name" leaderboards::rename, "Change my name";
 
     post "/api/boards" study::read_board, "Read a typed board";
     post "/api/moves" study::play, "Make a move on any board";

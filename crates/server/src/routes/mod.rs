@@ -9,6 +9,7 @@ mod devices;
 mod download;
 mod games;
 mod key;
+mod leaderboards;
 mod library;
 mod links;
 mod list;

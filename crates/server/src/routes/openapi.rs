@@ -26,6 +26,7 @@ use super::{
     created::{Created, Ensured},
     devices::PairingCode,
     download::Extension,
+    leaderboards::PlayerId,
     notes::PathPly,
     races::Entrant,
 };
@@ -175,6 +176,7 @@ in_path! {
     PathId => "id": Id,
     RaceId => "id": Id,
     Entrant => "entrant": Id,
+    PlayerId => "player": Id,
     PairingCode => "code": Id,
     PathPly => "ply": usize,
     Extension => "extension": String

@@ -26,7 +26,11 @@ pub async fn me(app: Shared, Keyed(player): Keyed) -> Answer<Json<Me>> {
     let public = app.config.public_url.as_ref().map(ToString::to_string);
     let channel = app.service.follow_links.link_of(&player).await?;
     let share = if local { Some(app.sharing.describe(&app.chores, channel).await?) } else { None };
+    // The page needs the rest to start, even if the name is damaged.
+    let name = app.service.players.name(&player).await.ok().filter(|name| !name.is_empty());
     Ok(Json(Me {
+        player: Some(tilefold_service::public_id(player.id)),
+        name,
         channel,
         current: app.service.follow_links.current_game(&player).await?,
         link_base: share.as_ref().and_then(|share| share.url.clone()).or(public),

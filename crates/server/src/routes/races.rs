@@ -8,8 +8,8 @@ use axum::{
 };
 use serde::Deserialize;
 use tilefold_protocol::{
-    Code, Daily, GameInfo, Id, NewEntry, NewRace, NewRaceBot, Pace, Page, RaceInfo, RaceList,
-    Reason,
+    Code, Daily, GameInfo, Id, ListedRaces, NewEntry, NewRace, NewRaceBot, Pace, Page, RaceInfo,
+    RaceList, Reason,
 };
 
 use super::created::{Created, Ensured};
@@ -56,6 +56,10 @@ pub async fn list(
     Query(page): Query<Page>,
 ) -> Answer<Json<RaceList>> {
     Ok(Json(app.service.races.list(&player, page).await?))
+}
+
+pub async fn listed(app: Shared, Viewer(viewer): Viewer) -> Answer<LongJson<ListedRaces>> {
+    app.chores.json(app.service.races.listed(viewer.as_ref()).await?).await
 }
 
 pub async fn read(

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use tilefold_live::{CurrentGame, Live, Player, Result};
 use tilefold_protocol::{Code, DeviceInfo, DeviceList, Id, Key, Owner, Reason};
-use tilefold_store::{Condition, RawRecord, Update, Versioned, revision};
+use tilefold_rules::Name;
+use tilefold_store::{Condition, Place, RawRecord, Update, Versioned, revision};
 
+use super::names::{Named, name_of, public_id};
 use super::records::{
-    Device, DevicesChanged, JoinedOwner, LastSeen, Membership, PartOf, Profile, device_id,
-    player_of_key, read_member,
+    Device, DevicesChanged, JoinedOwner, LastSeen, Membership, Paired, PartOf, Profile,
+    RollChanged, device_id, player_of_key, read_member, roll,
 };
 use crate::config::Config;
 
@@ -121,6 +123,20 @@ impl Players {
         }
     }
 
+    /// Empty if the player has given none.
+    pub async fn name(&self, player: &Player) -> Result<Name> {
+        name_of(&*self.live.store, player).await
+    }
+
+    /// An empty name makes the player anonymous again.
+    pub async fn rename(&self, player: &Player, name: &Name) -> Result<()> {
+        let mut update = Update::default();
+        for &owner in player.owners.iter() {
+            update.set(&Named::of(public_id(owner)), Some(&Named { owner, name: name.clone() }));
+        }
+        self.live.commit(update).await.map(drop)
+    }
+
     /// Whether the key was taken from a player, and has not been paired since.
     pub async fn was_removed(&self, key: Owner) -> Result<bool> {
         let membership = self.live.store.read(Membership::of(key)).await?.value;
@@ -195,6 +211,10 @@ impl Players {
             update.set(&host.profile.place(owner), Some(&JoinedOwner(owner)));
             update.set(&PartOf::of(owner.channel()), Some(&PartOf(id)));
         }
+        for &owner in joined.iter() {
+            update.set(&Place::new(roll(), public_id(owner)), Some(&Paired(owner)));
+        }
+        update.set(&RollChanged::place(), Some(&RollChanged));
         let removal = |record: &RawRecord| RawRecord { value: None, ..record.clone() };
         update.records.extend(guest.profile.records.iter().map(removal));
         update.set(&DevicesChanged::place(), Some(&DevicesChanged));

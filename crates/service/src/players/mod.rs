@@ -1,6 +1,7 @@
 //! Players and their devices. A device is a key, and a key that was never paired is a player by itself.
 
 mod devices;
+pub mod names;
 mod pairings;
 pub mod records;
 

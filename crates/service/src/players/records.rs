@@ -52,6 +52,33 @@ impl DevicesChanged {
     }
 }
 
+/// The group that tells leaderboards which owners have been paired, and which are barred.
+pub fn roll() -> Parent {
+    Parent::Group(Id::of(b"roll of players"))
+}
+
+/// An owner whose [`PartOf`] has changed. It lies in the [`roll`], under the owner's public id.
+#[derive(Serialize, Deserialize)]
+pub struct Paired(pub Owner);
+
+impl Record for Paired {
+    const PREFIX: &str = "paired ";
+}
+
+/// Written with every change to the [`roll`].
+#[derive(Serialize, Deserialize)]
+pub struct RollChanged;
+
+impl Record for RollChanged {
+    const PREFIX: &str = "changed";
+}
+
+impl RollChanged {
+    pub fn place() -> Place<RollChanged> {
+        Place::only(roll())
+    }
+}
+
 /// One of a player's [`Player::owners`].
 #[derive(Serialize, Deserialize)]
 pub struct JoinedOwner(pub Owner);

@@ -1,19 +1,21 @@
 //! Entering a race, and leaving it.
 
 use tilefold_live::{Player, Result};
-use tilefold_protocol::{Code, GameInfo, Id, NewEntry, Origin, RaceInfo, Reason};
+use tilefold_protocol::{Code, GameInfo, Id, NewEntry, RaceInfo, Reason};
 use tilefold_store::{NameRange, Parent, StoredGame, Update};
 
 use super::{
     race::{PAGE_ROWS, Race},
     records::{
-        DAILY_SEED, Exit, Fact, InRace, ListedRace, ROW, Row, Terms, date_of, entrants_of, game_of,
+        DAILY_SEED, Exit, Fact, InRace, ListedRace, ROW, RankedGame, Row, Terms, date_of,
+        entrants_of, game_of, public_list_of, race_list_of,
     },
     state::Races,
 };
 use crate::{
     costs::{BYTES_PER_PLAYER_RECORD, game_bytes},
     labels,
+    players::names::{public_id, use_name},
 };
 
 /// With no more places left than this, entries are taken one at a time, so that the limit holds.
@@ -25,6 +27,16 @@ fn own_row(race: &Race, player: &Player) -> Option<Row> {
     let (now, scoreboard) = (race.now(), race.scoreboard.lock());
     let rows = entrants_of(player, race.id).into_iter().filter_map(|it| scoreboard.rows.get(&it));
     rows.min_by_key(|row| scoreboard.is_done(row.entrant, row, now)).cloned()
+}
+
+/// Adds an entrant's new game to an update, with its facts, which are returned.
+pub fn add_entry(race: Id, stored: &StoredGame, update: &mut Update) -> [Fact; 2] {
+    let row = Row::of(stored.id, 1, &stored.head);
+    let facts = [Fact::Player(row.entrant, public_id(stored.owner)), Fact::Row(row)];
+    update.game = Some(stored.write_whole());
+    facts.iter().for_each(|fact| fact.write(race, update));
+    labels::set(update, stored.id, Some(InRace { race, game: stored.id }));
+    facts
 }
 
 impl Races {
@@ -50,22 +62,21 @@ impl Races {
                 return Ok((update, (game, None)));
             }
             let terms = self.dealt_terms(&race, &mut update).await?;
-            let mut stored =
-                StoredGame::new(game, player.id, Origin::ChosenSeed, terms.new_game()?, vec![]);
-            stored.head.name = new.name.clone().unwrap_or_default();
-            stored.head.played_at = race.now();
-            let row = Fact::Row(Row::of(game, 1, &stored.head));
-            update.game = Some(stored.write_whole());
-            row.write(id, &mut update);
-            labels::set(&mut update, game, Some(InRace { race: id, game }));
-            update.set(&terms.place_in_list(id, player.id), Some(&ListedRace(id)));
+            let mut stored = terms.entrants_game(id, player.id, race.now())?;
+            stored.head.name =
+                use_name(&*self.live.store, player, new.name.clone(), &mut update).await?;
+            let facts = add_entry(id, &stored, &mut update);
+            update.set(&terms.place_in(race_list_of(player.id), id), Some(&ListedRace(id)));
+            if race.scoreboard.lock().is_listed {
+                update.set(&terms.place_in(public_list_of(player.id), id), Some(&ListedRace(id)));
+            }
             let reserved =
                 self.quota.reserve(player, game_bytes(0) + BYTES_PER_PLAYER_RECORD).await?;
-            Ok((update, (game, Some((row, reserved)))))
+            Ok((update, (game, Some((facts, reserved)))))
         };
         let (game, entered) = self.live.transact(plan).await?;
         let is_new = entered.is_some();
-        race.scoreboard.lock().learn(entered.map(|(row, _reserved)| row));
+        race.scoreboard.lock().learn(entered.into_iter().flat_map(|(facts, _reserved)| facts));
         match self.games.get(game, Some(player), None).await {
             Err(why) if why.code == Code::NotFound => Err(Code::Over
                 .because(
@@ -100,7 +111,21 @@ impl Races {
         let race = self.open.fresh(id, Some(player)).await?;
         let why = || Code::NotFound.because("this player has not entered the race");
         let row = own_row(&race, player).ok_or_else(|| why().with(Reason::NotEntered))?;
-        self.add_fact(&race, Fact::Exit(row.entrant, Exit::Resigned)).await?;
+        let (exit, game) = (Fact::Exit(row.entrant, Exit::Resigned), row.game);
+        let plan = || async {
+            let mut update = self.open.fresh(id, None).await?.new_update();
+            exit.write(id, &mut update);
+            if race.terms().is_ranked() && self.live.store.version(game).await?.is_some() {
+                labels::set(&mut update, game, Some(RankedGame { game, is_given_up: true }));
+            }
+            Ok((update, ()))
+        };
+        self.live.transact(plan).await?;
+        race.scoreboard.lock().learn([exit]);
+        // The result includes the moves that were on their way to the disk.
+        if let Some(room) = self.live.rooms.if_open(game) {
+            room.flush().await;
+        }
         Ok(race.view(Some(player), 0, PAGE_ROWS))
     }
 }

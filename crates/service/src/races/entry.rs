@@ -31,11 +31,14 @@ impl Entry {
     }
 
     pub fn deleted(&self) {
-        self.race.scoreboard.lock().learn(self.deletion());
+        let exit = self.deletion();
+        self.race.scoreboard.lock().learn(exit);
     }
 
     fn deletion(&self) -> Option<Fact> {
-        self.entrant.map(|entrant| Fact::Exit(entrant, Exit::Deleted))
+        // A ranked game has nobody to hold up, so one that is brought back can be played on.
+        let is_ranked = self.race.scoreboard.lock().terms.is_ranked();
+        self.entrant.filter(|_| !is_ranked).map(|entrant| Fact::Exit(entrant, Exit::Deleted))
     }
 }
 
@@ -65,6 +68,7 @@ impl Referee for Entry {
             race: self.race.id,
             done: self.entrant.is_none_or(|entrant| scoreboard.is_done(entrant, &row, now)),
             finished: scoreboard.state(now) == RaceState::Finished,
+            ranked: scoreboard.terms.is_ranked(),
         })
     }
 

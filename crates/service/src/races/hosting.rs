@@ -9,14 +9,26 @@ use tilefold_store::{Condition, Parent, Update, revision};
 
 use super::{
     race::PAGE_ROWS,
-    records::{Challenge, DAY_MS, Exit, Fact, ListedRace, REMATCH, TERMS, Terms, entrants_of},
+    records::{
+        Challenge, DAY_MS, Exit, Fact, ListedRace, REMATCH, TERMS, Terms, entrants_of, public_list,
+        race_list_of,
+    },
     state::Races,
 };
-use crate::{costs::BYTES_PER_PLAYER_RECORD, labels::checked_title, quota::Reserved};
+use crate::{
+    costs::BYTES_PER_PLAYER_RECORD, labels::checked_title, players::names::use_name,
+    quota::Reserved,
+};
 
 const COUNTDOWN_MS: i64 = 3000;
 const OPEN_FOR_MS: i64 = 7 * DAY_MS;
 const MAX_SECONDS: u64 = 86_400;
+
+enum ChallengeId {
+    /// This challenge has been made, and is still open.
+    Open(Id),
+    Unused(Id),
+}
 
 fn check_goal(terms: &Terms) -> Result<()> {
     let start = terms.new_game()?.position().cells;
@@ -44,7 +56,7 @@ fn check_goal(terms: &Terms) -> Result<()> {
 
 impl Races {
     pub async fn create(&self, host: &Player, new: NewRace) -> Result<RaceInfo> {
-        let title = checked_title(&new.title.unwrap_or_default())?;
+        let title = checked_title(new.title.as_deref().unwrap_or_default())?;
         let created_at = self.config.now().as_millisecond();
         let mut terms = Terms {
             host: Some(host.id),
@@ -72,23 +84,72 @@ impl Races {
             terms.challenge = Some(Challenge::of(&state.stored));
         }
         check_goal(&terms)?;
-        let mut update = Update::default();
-        let (id, reserved) = self.add_race(host, terms, &mut update).await?;
-        self.live.commit(update).await?;
-        drop(reserved);
+        let plan = || async {
+            let (mut terms, mut update) = (terms.clone(), Update::default());
+            let id = match new.from.filter(|_| !new.live) {
+                Some(from) => {
+                    match self.challenge_id(host, from, &terms, new.listed, &mut update).await? {
+                        ChallengeId::Open(id) => return Ok((update, (id, None))),
+                        ChallengeId::Unused(id) => id,
+                    }
+                }
+                None => self.config.new_id(),
+            };
+            if let Some(challenge) = &mut terms.challenge {
+                let name = use_name(&*self.live.store, host, new.name.clone(), &mut update).await?;
+                if !name.is_empty() {
+                    challenge.name = name;
+                }
+            }
+            let reserved = self.add_race(id, host, terms, new.listed, &mut update).await?;
+            Ok((update, (id, Some(reserved))))
+        };
+        let (id, _) = self.live.transact(plan).await?;
         self.get(id, Some(host), Page::FIRST).await
+    }
+
+    /// The same challenge has the same id, and so the same link, until it finishes or is deleted.
+    async fn challenge_id(
+        &self,
+        host: &Player,
+        from: Id,
+        Terms { challenge, goal, title, .. }: &Terms,
+        is_listed: bool,
+        update: &mut Update,
+    ) -> Result<ChallengeId> {
+        let score = challenge.as_ref().map(|challenge| challenge.score);
+        let what = format!("challenge from {from} {score:?} {goal:?} {is_listed} {title}");
+        let mut id = host.id.derive(what.as_bytes());
+        loop {
+            let terms = self.live.store.read(Fact::place(id, TERMS)).await?;
+            if terms.version == 0 {
+                update.require(&terms);
+                return Ok(ChallengeId::Unused(id));
+            } else if terms.value.is_some() {
+                let race = self.open.fresh(id, None).await?;
+                if race.scoreboard.lock().state(race.now()) != RaceState::Finished {
+                    return Ok(ChallengeId::Open(id));
+                }
+            }
+            id = host.id.derive(format!("challenge after {id}").as_bytes());
+        }
     }
 
     async fn add_race(
         &self,
+        id: Id,
         host: &Player,
         terms: Terms,
+        is_listed: bool,
         update: &mut Update,
-    ) -> Result<(Id, Reserved)> {
-        let id = self.config.new_id();
-        update.set(&terms.place_in_list(id, host.id), Some(&ListedRace(id)));
+    ) -> Result<Reserved> {
+        update.set(&terms.place_in(race_list_of(host.id), id), Some(&ListedRace(id)));
+        if is_listed {
+            update.set(&terms.place_in(public_list(), id), Some(&ListedRace(id)));
+            Fact::Listed.write(id, update);
+        }
         Fact::Terms(terms).write(id, update);
-        Ok((id, self.quota.reserve(host, BYTES_PER_PLAYER_RECORD).await?))
+        self.quota.reserve(host, BYTES_PER_PLAYER_RECORD).await
     }
 
     /// Starts the countdown of a live race, unless it has been started.
@@ -103,7 +164,7 @@ impl Races {
                     .because("this race has finished")
                     .with(Reason::RaceFinished));
             } else if scoreboard.people().next().is_none() {
-                let why = Code::BadRequest.because("nobody has entered the race yet");
+                let why = Code::BadRequest.because("no person has entered the race yet");
                 return Err(why.with(Reason::NoEntrants));
             }
             scoreboard.starts_at.is_some()
@@ -127,7 +188,9 @@ impl Races {
         let race = self.hosted(id, host).await?;
         let (row, is_removed) = {
             let scoreboard = race.scoreboard.lock();
-            (scoreboard.rows.get(&entrant).cloned(), scoreboard.is_removed(entrant))
+            let row =
+                scoreboard.rows.get(&entrant).filter(|_| scoreboard.challenger != Some(entrant));
+            (row.cloned(), scoreboard.is_removed(entrant))
         };
         match row {
             _ if is_removed => Ok(()),
@@ -154,7 +217,10 @@ impl Races {
             update.conditions.push(Condition::Revision(group, revision(&records)));
             records.iter().for_each(|it| update.set(&Fact::place(id, &it.name), None));
             for &owner in host.owners.iter() {
-                update.set(&scoreboard.terms.place_in_list(id, owner), None);
+                update.set(&scoreboard.terms.place_in(race_list_of(owner), id), None);
+            }
+            if scoreboard.is_listed {
+                update.set(&scoreboard.terms.place_in(public_list(), id), None);
             }
             let bots = scoreboard.rows.values().filter(|row| row.bot.is_some());
             update.deletions.extend(bots.map(|row| row.game));
@@ -187,11 +253,18 @@ impl Races {
             {
                 return Ok((update, (next, None)));
             }
-            let (last, created_at) = (race.terms(), race.now());
+            let (last, created_at) = (race.terms(), self.config.now().as_millisecond());
             let (seed, ends_at) =
                 (self.config.new_seed().0, last.ends_at.map(|_| created_at + OPEN_FOR_MS));
             let terms = Terms { seed, created_at, ends_at, challenge: None, ..last };
-            let (next, reserved) = self.add_race(host, terms, &mut update).await?;
+            let (tally, is_listed) = {
+                let (now, mut scoreboard) = (race.now(), race.scoreboard.lock());
+                scoreboard.run_bots(now);
+                (scoreboard.tally(now), scoreboard.is_listed)
+            };
+            let next = self.config.new_id();
+            let reserved = self.add_race(next, host, terms, is_listed, &mut update).await?;
+            Fact::Series(tally).write(next, &mut update);
             update.replace(&link, Some(&Fact::Rematch(next)));
             Ok((update, (next, Some(reserved))))
         };

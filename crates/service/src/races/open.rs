@@ -9,7 +9,7 @@ use std::{
 use async_trait::async_trait;
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use parking_lot::Mutex;
-use tilefold_live::{Player, Racing, Referee, Referees, Result, load_game, offload};
+use tilefold_live::{Live, Player, Racing, Referee, Referees, Result, load_game, offload};
 use tilefold_protocol::{Code, Id, Origin, RaceState};
 use tilefold_store::{Head, NameRange, Parent, Place, RawRecord, Store, Versioned};
 use tokio::{
@@ -21,7 +21,7 @@ use super::{
     entry::Entry,
     pacer::Pacer,
     race::{Race, no_race},
-    records::{Fact, InRace, Row, TERMS, Terms, entrants_of},
+    records::{CLOCK, Fact, InRace, Row, TERMS, Terms, entrants_of},
     spectators::Told,
 };
 use crate::config::Clock;
@@ -39,6 +39,9 @@ const OPEN_TICK: Duration = Duration::from_millis(500);
 /// How often a race is read again: a live one under way, and any other.
 const LIVE_READ: Duration = Duration::from_millis(100);
 const OPEN_READ: Duration = Duration::from_millis(500);
+
+/// How often the race's clock is stored, while it has to be.
+const CLOCK_EVERY: Duration = Duration::from_millis(400);
 
 /// The pause between two readings of all of a large race, for each row: 20 s for 100,000.
 const PAUSE_A_ROW: Duration = Duration::from_micros(200);
@@ -111,16 +114,23 @@ impl OpenRaces {
     async fn load(&self, id: Id) -> Result<Option<Arc<Race>>> {
         let now = (self.clock)().as_millisecond();
         let terms = match Terms::daily(id) {
-            Some(day) if day.created_at <= now => day,
+            Some(day) => day,
             // Anyone can name a group that is no race, and some are large, so the terms are read first.
             _ => match self.store.read(Fact::place(id, TERMS)).await?.value {
                 Some(Fact::Terms(terms)) => terms,
                 _ => return Ok(None),
             },
         };
+        let is_to_come = Terms::daily(id).is_some() && now < terms.created_at;
         let race = Arc::new(Race::new(id, terms, self.clock.clone()));
         self.read(&race, true).await?;
-        Ok(Some(race))
+        let (latest, is_empty) = {
+            let scoreboard = race.scoreboard.lock();
+            (scoreboard.latest_moment(), scoreboard.rows.is_empty())
+        };
+        race.clock.lock().resume(latest);
+        // A day to come has entrants if the clock has been set back. Its seed is still withheld.
+        Ok((!is_to_come || !is_empty).then_some(race))
     }
 
     /// Reads a race; of a large one only the start, unless `all`. Returns whether it read all.
@@ -143,6 +153,9 @@ impl OpenRaces {
             move || records.iter().map(RawRecord::decode).collect::<tilefold_store::Result<_>>();
         let facts: Vec<Versioned<Fact>> = offload(count, decode).await?;
         for fact in &facts {
+            if let Some(Fact::Clock(reading)) = fact.value {
+                race.clock.lock().learn(reading);
+            }
             let Some(Fact::Row(row @ Row { bot: Some(_), .. })) = &fact.value else { continue };
             if race.scoreboard.lock().pacers.contains_key(&row.entrant) {
                 continue;
@@ -184,30 +197,34 @@ impl OpenRaces {
         let Some(InRace { race, .. }) = self.in_race(id, Some(head)).await? else {
             return Ok(None);
         };
-        let ends_at = Terms::daily(race).and_then(|day| day.ends_at);
-        if ends_at.is_some_and(|end| (self.clock)().as_millisecond() >= end) {
-            return Ok(Some(Racing { race, done: true, finished: true }));
+        if let Some(end) = Terms::daily(race).and_then(|day| day.ends_at)
+            && let Some(Fact::Clock(reading)) =
+                self.store.read(Fact::place(race, CLOCK)).await?.value
+            && reading.at >= end
+        {
+            return Ok(Some(Racing { race, done: true, finished: true, ranked: false }));
         }
         Ok(self.entry(id, Some(head)).await?.and_then(|entry| entry.status(head)))
     }
 
     pub async fn keep_racing(
         self: Arc<Self>,
+        live: Arc<Live>,
         mut loaded: mpsc::UnboundedReceiver<(Slot, Arc<Race>)>,
     ) {
         let (mut running, mut sweep) = (FuturesUnordered::new(), interval(IDLE));
         loop {
             tokio::select! {
                 biased;
-                Some((slot, race)) = loaded.recv() => running.push(self.run(slot, race)),
+                Some((slot, race)) = loaded.recv() => running.push(self.run(&live, slot, race)),
                 Some(()) = running.next() => {}
                 _ = sweep.tick() => self.slots.lock().retain(|_, slot| slot.strong_count() > 0),
             }
         }
     }
 
-    /// Tells the spectators and reads the store, until nobody uses the race.
-    async fn run(&self, slot: Slot, race: Arc<Race>) {
+    /// Tells the spectators, reads the store and stores the clock, until nobody uses the race.
+    async fn run(&self, saver: &Live, slot: Slot, race: Arc<Race>) {
         let live = race.scoreboard.lock().terms.live;
         let tell = async {
             let mut ticks = interval(if live { LIVE_TICK } else { OPEN_TICK });
@@ -227,6 +244,10 @@ impl OpenRaces {
                 };
                 sleep(if live && state == RaceState::Running { LIVE_READ } else { OPEN_READ })
                     .await;
+                // Lists keep many finished races loaded. A request for one reads it by itself.
+                if state == RaceState::Finished && race.ticks.receiver_count() == 0 {
+                    continue;
+                }
                 let all = read_all.elapsed() > PAUSE_A_ROW * rows;
                 // While the store fails, the race stays as it is known.
                 match self.read(&race, all).await {
@@ -236,18 +257,44 @@ impl OpenRaces {
                 }
             }
         };
+        let keep_time = async {
+            loop {
+                // While this fails, the race's clock stands.
+                let _ = self.store_clock(saver, &race).await;
+                sleep(CLOCK_EVERY).await;
+            }
+        };
         tokio::select! {
             biased;
             () = tell => {}
             () = read => {}
+            () = keep_time => {}
         }
+    }
+
+    async fn store_clock(&self, saver: &Live, race: &Race) -> Result<()> {
+        if race.due_reading().is_none() {
+            return Ok(());
+        }
+        // Another server's reading may be the later one, and must not be written over.
+        let found = self.store.read(Fact::place(race.id, CLOCK)).await?;
+        if let Some(Fact::Clock(reading)) = found.value {
+            race.clock.lock().learn(reading);
+        }
+        let Some(reading) = race.due_reading() else { return Ok(()) };
+        let mut update = race.new_update();
+        update.replace(&found, Some(&Fact::Clock(reading)));
+        if saver.commit(update).await? {
+            race.clock.lock().learn(reading);
+        }
+        Ok(())
     }
 
     fn unload(&self, slot: &Slot, race: &Arc<Race>) -> bool {
         let mut open = self.slots.lock();
         // The slot and the race's task hold it. So does every request, spectator and entrant's room.
         let unused = Arc::strong_count(slot) == 1 && Arc::strong_count(race) == 2;
-        let idle = unused && race.last_used.lock().elapsed() > IDLE;
+        let idle = unused && race.last_used.lock().elapsed() > IDLE && race.due_reading().is_none();
         idle.then(|| open.remove(&race.id)).is_some()
     }
 }

@@ -4,11 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use tilefold_live::Delivery;
-use tilefold_protocol::{Code, Id, Reason, Refusal};
+use tilefold_protocol::{Code, Id, RaceState, Reason, Refusal};
 use tilefold_store::{Condition, Parent, Update};
 use tokio::{sync::watch, time::Instant};
 
 use super::{
+    clock::{RaceClock, Reading},
     records::{TERMS, Terms},
     scoreboard::Scoreboard,
 };
@@ -19,7 +20,8 @@ pub const PAGE_ROWS: usize = 100;
 
 pub struct Race {
     pub id: Id,
-    clock: Clock,
+    /// It is never held while the scoreboard is waited for.
+    pub(super) clock: Mutex<RaceClock>,
     pub(super) scoreboard: Mutex<Scoreboard>,
     pub(super) ticks: watch::Sender<Arc<Tick>>,
     /// Held from counting the entrants until one more is stored.
@@ -45,17 +47,33 @@ impl Race {
     pub fn new(id: Id, terms: Terms, clock: Clock) -> Race {
         Race {
             id,
-            clock,
-            scoreboard: Mutex::new(Scoreboard::new(terms)),
+            clock: Mutex::new(RaceClock::new(clock)),
+            scoreboard: Mutex::new(Scoreboard::new(id, terms)),
             ticks: watch::Sender::default(),
             entering: Default::default(),
             last_used: Mutex::new(Instant::now()),
         }
     }
 
-    /// Milliseconds since 1970.
+    /// Milliseconds since 1970, by the race's own clock.
     pub fn now(&self) -> i64 {
-        (self.clock)().as_millisecond()
+        self.clock.lock().now()
+    }
+
+    /// The reading of the clock that ought to be stored now: while people play, once more when they
+    /// have stopped, and when time has finished the race, so that it stays finished.
+    pub(super) fn due_reading(&self) -> Option<Reading> {
+        let scoreboard = self.scoreboard.lock();
+        let mut clock = self.clock.lock();
+        let (now, stored) = (clock.now(), clock.stored);
+        let is_finished = |at| scoreboard.state(at) == RaceState::Finished;
+        let is_contested = scoreboard.is_contested(now);
+        let is_due = is_contested
+            || stored.is_some_and(|reading| reading.is_contested)
+            || (is_finished(now)
+                && !scoreboard.rows.is_empty()
+                && !is_finished(stored.map_or(scoreboard.terms.created_at, |reading| reading.at)));
+        (is_due && !scoreboard.is_deleted).then(|| clock.reading(now, is_contested))
     }
 
     pub fn terms(&self) -> Terms {

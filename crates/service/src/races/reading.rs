@@ -24,9 +24,14 @@ fn limit(page: Page, usual: usize, most: usize, what: &str) -> Result<usize> {
     Some(page.limit.unwrap_or(usual)).filter(|&limit| limit <= most).ok_or_else(too_many)
 }
 
+/// How many rows a page of standings, or of a leaderboard, has.
+pub fn rows_of_page(page: Page) -> Result<usize> {
+    limit(page, PAGE_ROWS, MAX_PAGE_ROWS, "rows")
+}
+
 impl Races {
     pub async fn get(&self, id: Id, viewer: Option<&Player>, page: Page) -> Result<RaceInfo> {
-        let limit = limit(page, PAGE_ROWS, MAX_PAGE_ROWS, "rows")?;
+        let limit = rows_of_page(page)?;
         Ok(self.open.fresh(id, viewer).await?.view(viewer, page.offset, limit))
     }
 

@@ -4,9 +4,11 @@
 use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
 use tilefold_live::{Player, Result};
-use tilefold_protocol::{Goal, Id, Owner, Strength};
+use tilefold_protocol::{Goal, Id, Origin, Owner, Strength};
 use tilefold_rules::{Board, Dir, Game, Name, Rules, Seed, Setup, Size};
 use tilefold_store::{Head, Parent, Place, Record, StoredGame, Update};
+
+use super::clock::Reading;
 
 /// A record of an entrant's game.
 #[derive(Serialize, Deserialize)]
@@ -20,7 +22,18 @@ impl Record for InRace {
     const PREFIX: &str = "race";
 }
 
-/// A race that a player has hosted or entered, as a record of [`race_list_of`] that player.
+/// A record of a ranked game, beside its [`InRace`]. With it, leaderboards need not read the race.
+#[derive(Serialize, Deserialize)]
+pub struct RankedGame {
+    pub game: Id,
+    pub is_given_up: bool,
+}
+
+impl Record for RankedGame {
+    const PREFIX: &str = "ranked game";
+}
+
+/// A race, as a record of a list: [`race_list_of`], [`public_list`] or [`public_list_of`].
 #[derive(Serialize, Deserialize)]
 pub struct ListedRace(pub Id);
 
@@ -30,6 +43,7 @@ impl Record for ListedRace {
 
 /// The keys of facts. Those about the whole race sort first, so that a short read finds them.
 pub const TERMS: &str = "@terms";
+pub const CLOCK: &str = "@clock";
 pub const REMATCH: &str = "@rematch";
 pub const DAILY_SEED: &str = "@seed";
 pub const ROW: &str = "row ";
@@ -45,7 +59,7 @@ const MAX_CHALLENGE_MOVES: usize = 12_000;
 /// All that is fixed when a race is made.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Terms {
-    /// A daily has none.
+    /// A daily and a ranked game have none.
     pub host: Option<Owner>,
     pub title: String,
     pub rules: Rules,
@@ -59,7 +73,7 @@ pub struct Terms {
     pub goal: Option<Goal>,
     pub live: bool,
     pub created_at: i64,
-    /// Of an open race.
+    /// Of an open race. A ranked game is an open race that has none.
     pub ends_at: Option<i64>,
     pub challenge: Option<Challenge>,
 }
@@ -109,6 +123,28 @@ pub enum Fact {
     Row(Row),
     /// The secret that deals a daily. It is written with the day's first entry.
     DailySeed(u64),
+    /// The latest counts.
+    Clock(Reading),
+    /// An entrant, and the public id of their player.
+    Player(Id, Id),
+    /// Anyone can find the race.
+    Listed,
+    /// Of a rematch: how the races before it went.
+    Series(Tally),
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Tally {
+    pub races: usize,
+    pub scores: Vec<Wins>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Wins {
+    pub player: Id,
+    pub name: Name,
+    pub bot: Option<Strength>,
+    pub wins: usize,
 }
 
 impl Record for Fact {
@@ -127,6 +163,10 @@ impl Fact {
             Fact::Finish(at) => format!("@finish {at}"),
             Fact::Rematch(_) => REMATCH.into(),
             Fact::DailySeed(_) => DAILY_SEED.into(),
+            Fact::Clock(_) => CLOCK.into(),
+            Fact::Listed => "@listed".into(),
+            Fact::Series(_) => "@series".into(),
+            Fact::Player(entrant, _) => format!("who {entrant}"),
             Fact::Exit(entrant, exit) => format!("exit {entrant} {}", *exit as u8),
             Fact::Row(row) => return update.set(&Row::place(race, row.entrant), Some(self)),
         };
@@ -159,6 +199,16 @@ pub fn bots_of(host: &Player) -> Player {
 /// The group that lists an owner's races.
 pub fn race_list_of(owner: Owner) -> Parent {
     Parent::Group(owner.derive(b"races"))
+}
+
+/// The group that has every listed race.
+pub fn public_list() -> Parent {
+    Parent::Group(Id::of(b"listed races"))
+}
+
+/// The group that has the listed races which an owner has entered.
+pub fn public_list_of(owner: Owner) -> Parent {
+    Parent::Group(owner.derive(b"listed races"))
 }
 
 pub fn daily_id(date: Date) -> Option<Id> {
@@ -197,18 +247,56 @@ impl Terms {
         Ok(Game::new(Setup { start, start_score: self.start_score, ..seeded }, vec![])?)
     }
 
-    /// Where an owner's list has the race. The newest comes first.
-    pub fn place_in_list(&self, race: Id, owner: Owner) -> Place<ListedRace> {
-        Place::new(race_list_of(owner), format_args!("{:019} {race}", i64::MAX - self.created_at))
+    pub fn is_ranked(&self) -> bool {
+        !self.live && self.ends_at.is_none()
+    }
+
+    /// An owner's game in the race, as it is when they enter.
+    pub fn entrants_game(&self, race: Id, owner: Owner, now: i64) -> Result<StoredGame> {
+        let (id, game) = (game_of(owner, race), self.new_game()?);
+        let mut stored = StoredGame::new(id, owner, Origin::ChosenSeed, game, vec![]);
+        stored.head.played_at = now;
+        Ok(stored)
+    }
+
+    /// Where a list has the race. The newest comes first.
+    pub fn place_in(&self, list: Parent, race: Id) -> Place<ListedRace> {
+        Place::new(list, format_args!("{:019} {race}", i64::MAX - self.created_at))
     }
 
     /// The score to beat after each move. It stops rising where its player first took help.
     pub fn pace(&self) -> Result<Vec<u64>> {
-        let Some(Challenge { score, ply, moves, .. }) = &self.challenge else { return Ok(vec![]) };
-        let dirs = (0..*ply).map(|i| Dir::from_bits(moves[i / 4] >> (i % 4 * 2))).collect();
-        let game = Game::new(self.new_game()?.setup().clone(), dirs)?;
-        let scores = game.walk(0).map(|(position, _)| position.score.min(*score));
+        let Some(challenge) = &self.challenge else { return Ok(vec![]) };
+        let game = self.game_to_beat(challenge)?;
+        let scores = game.walk(0).map(|(position, _)| position.score.min(challenge.score));
         Ok([self.start_score].into_iter().chain(scores).collect())
+    }
+
+    fn game_to_beat(&self, Challenge { ply, moves, .. }: &Challenge) -> Result<Game> {
+        let dirs = (0..*ply).map(|i| Dir::from_bits(moves[i / 4] >> (i % 4 * 2))).collect();
+        Ok(Game::new(self.new_game()?.setup().clone(), dirs)?)
+    }
+
+    /// The row of the game to beat, as it stood when its player first took help. It is not stored.
+    /// A live race has none, since its host races with the others.
+    pub fn challengers_row(&self, race: Id) -> Option<Row> {
+        let challenge = self.challenge.as_ref().filter(|_| !self.live)?;
+        let game = self.game_to_beat(challenge).ok()?;
+        let ply = game.walk(0).take_while(|(at, _)| at.score <= challenge.score).count();
+        let entrant = Id::of(format!("challenger in {race}").as_bytes());
+        Some(Row {
+            game: entrant,
+            entrant,
+            version: 1,
+            name: challenge.name.clone(),
+            score: challenge.score,
+            ply,
+            time: 0,
+            cells: game.position_at(ply).cells.to_string(),
+            over: true,
+            played_at: self.created_at,
+            bot: None,
+        })
     }
 }
 

@@ -9,14 +9,15 @@ use tilefold_store::Versioned;
 
 use super::{
     pacer::Pacer,
-    records::{Exit, Fact, ROW, Row, TERMS, Terms},
+    records::{Exit, Fact, ROW, Row, TERMS, Tally, Terms},
 };
+use crate::players::names::public_id;
 
 const MAX_LIVE_ENTRANTS: usize = 100;
 const MAX_OPEN_ENTRANTS: usize = 100_000;
 
 /// In a live race, an entrant who makes no move for this long has left.
-const IDLE_MS: i64 = 180_000;
+pub const IDLE_MS: i64 = 180_000;
 
 /// An idle entrant is shown as done this much later, by when a last move has reached every server.
 const IDLE_GRACE_MS: i64 = 5_000;
@@ -40,6 +41,13 @@ pub struct Scoreboard {
     /// When the host ended it.
     pub finished_at: Option<i64>,
     pub rematch: Option<Id>,
+    pub is_listed: bool,
+    /// How the races before this one went, if it is a rematch.
+    pub earlier: Option<Tally>,
+    /// The entrant that stands for the game to beat.
+    pub challenger: Option<Id>,
+    /// The public id of each entrant's player.
+    pub players: HashMap<Id, Id>,
     /// By entrant, those who were removed too.
     pub rows: HashMap<Id, Row>,
     pub exits: HashMap<Id, Exit>,
@@ -52,8 +60,14 @@ pub struct Scoreboard {
 }
 
 impl Scoreboard {
-    pub fn new(terms: Terms) -> Scoreboard {
-        Scoreboard {
+    pub fn new(race: Id, terms: Terms) -> Scoreboard {
+        let to_beat = terms.challengers_row(race);
+        let challenger = to_beat.as_ref().map(|row| row.entrant);
+        let mut scoreboard = Scoreboard {
+            is_listed: false,
+            earlier: None,
+            challenger,
+            players: HashMap::from_iter(challenger.zip(terms.host.map(public_id))),
             terms,
             terms_version: 0,
             is_deleted: false,
@@ -66,7 +80,9 @@ impl Scoreboard {
             pacers: BTreeMap::new(),
             moved: BTreeSet::new(),
             reshaped: false,
-        }
+        };
+        scoreboard.learn(to_beat.map(Fact::Row));
+        scoreboard
     }
 
     /// Takes the race's records as they were read. Of a race or a bot, a removal is a fact too.
@@ -95,7 +111,12 @@ impl Scoreboard {
         let mut rows = Vec::new();
         for fact in facts {
             match fact {
-                Fact::Terms(_) | Fact::DailySeed(_) => {}
+                Fact::Terms(_) | Fact::DailySeed(_) | Fact::Clock(_) => {}
+                Fact::Listed => self.is_listed = true,
+                Fact::Series(tally) => self.earlier = Some(tally),
+                Fact::Player(entrant, player) => {
+                    self.reshaped |= self.players.insert(entrant, player).is_none();
+                }
                 Fact::Start(at) => self.starts_at = earliest(self.starts_at, at),
                 Fact::Finish(at) => self.finished_at = earliest(self.finished_at, at),
                 Fact::Rematch(id) => self.rematch = Some(id),
@@ -174,6 +195,7 @@ impl Scoreboard {
 
     pub fn has_reached(&self, row: &Row) -> bool {
         matches!(self.terms.goal, Some(Goal::Tile(tile)) if row.has_tile(tile))
+            && self.challenger != Some(row.entrant)
     }
 
     fn outcome(&self, row: &Row) -> Outcome {
@@ -204,9 +226,41 @@ impl Scoreboard {
         ends.into_iter().flatten().min()
     }
 
+    /// The moment of an entrant's last move, or of their start.
+    fn moved_at(&self, row: &Row) -> Option<i64> {
+        Some(self.began_at(row)? + row.time as i64)
+    }
+
+    fn idle_since(&self, row: &Row) -> Option<i64> {
+        self.moved_at(row).filter(|_| self.terms.live && row.bot.is_none())
+    }
+
+    /// Whether an entrant is done for no other reason than that they stopped moving.
+    pub fn has_idled(&self, entrant: Id, row: &Row, now: i64) -> bool {
+        let left_at = self.idle_since(row).map(|since| since + IDLE_MS);
+        self.is_done(entrant, row, now)
+            && left_at
+                .is_some_and(|at| at <= now && !self.has_stopped(entrant, row, at, IDLE_MS + 1))
+    }
+
+    /// Whether time matters to a person who is playing now, so that an outage is to be given back.
+    pub fn is_contested(&self, now: i64) -> bool {
+        let is_playing = |(entrant, row): (Id, &Row)| {
+            self.moved_at(row).is_some_and(|at| now < at + IDLE_MS + IDLE_GRACE_MS)
+                && !self.is_done(entrant, row, now)
+        };
+        (self.terms.live || self.terms.goal.is_some()) && self.people().any(is_playing)
+    }
+
+    /// The last moment that the facts show to have passed.
+    pub fn latest_moment(&self) -> i64 {
+        let moves = self.people().filter(|(_, row)| row.ply > 0);
+        let moments = moves.filter_map(|(_, row)| self.moved_at(row)).chain(self.finished_at);
+        moments.fold(self.terms.created_at, i64::max)
+    }
+
     fn has_stopped(&self, entrant: Id, row: &Row, now: i64, idle: i64) -> bool {
-        let can_idle = self.terms.live && row.bot.is_none();
-        let left = self.starts_at.filter(|_| can_idle).map(|start| start + row.time as i64 + idle);
+        let left = self.idle_since(row).map(|since| since + idle);
         let deadlines = [self.ends_at(), self.time_is_up_at(self.began_at(row)), left];
         row.over
             || self.has_reached(row)
@@ -238,9 +292,9 @@ impl Scoreboard {
             || self.ends_at().is_some_and(|end| now >= end)
         {
             RaceState::Finished
-        } else if !self.terms.live {
+        } else if self.terms.ends_at.is_some() || (self.terms.is_ranked() && self.rows.is_empty()) {
             RaceState::Running
-        } else if self.starts_at.is_none_or(|start| now < start) {
+        } else if self.terms.live && self.starts_at.is_none_or(|start| now < start) {
             RaceState::Waiting
         } else if self.people().all(|(entrant, row)| self.is_done(entrant, row, now)) {
             RaceState::Finished
@@ -251,11 +305,16 @@ impl Scoreboard {
 
     /// Whether no person has ever entered but these entrants.
     pub fn has_only(&self, entrants: &[Id]) -> bool {
-        self.rows.values().all(|row| row.bot.is_some() || entrants.contains(&row.entrant))
+        let people = self.rows.values().filter(|row| row.bot.is_none()).map(|row| row.entrant);
+        people.filter(|&it| self.challenger != Some(it)).all(|it| entrants.contains(&it))
     }
 
     fn capacity(&self) -> usize {
-        if self.terms.live { MAX_LIVE_ENTRANTS } else { MAX_OPEN_ENTRANTS }
+        match self.terms.live {
+            true => MAX_LIVE_ENTRANTS,
+            false if self.terms.is_ranked() => 1,
+            false => MAX_OPEN_ENTRANTS,
+        }
     }
 
     pub fn places_left(&self) -> usize {
@@ -273,7 +332,7 @@ impl Scoreboard {
             ("this race has finished".into(), Reason::RaceFinished)
         } else if self.starts_at.is_some() {
             ("this race has started, so it is too late to enter".into(), Reason::RaceStarted)
-        } else if self.places_left() == 0 {
+        } else if self.places_left() == 0 || self.terms.is_ranked() {
             (
                 format!("this race is full: the limit is {limit} entrants"),
                 Reason::RaceFull { limit },

@@ -4,23 +4,24 @@ use std::{
     collections::BTreeSet,
     mem,
     sync::{Arc, OnceLock},
+    time::Duration,
 };
 
 use tilefold_live::{Delivery, Player, Result};
 use tilefold_protocol::{Boards, Id, Moved, RaceMessage, RaceState};
-use tokio::sync::watch;
+use tokio::{sync::watch, time::Instant};
 
 use super::race::{PAGE_ROWS, Race, Tick, no_race};
 
 /// A page cannot see pings, so something is sent this often: silence then tells of a dead server.
-const HEARTBEAT_MS: i64 = 3000;
+const HEARTBEAT: Duration = Duration::from_secs(3);
 
 /// What spectators were told last.
 #[derive(Default)]
 pub struct Told {
     state: Option<RaceState>,
     done: BTreeSet<Id>,
-    at: i64,
+    at: Option<Instant>,
 }
 
 impl Race {
@@ -28,7 +29,7 @@ impl Race {
         let (now, mut scoreboard) = (self.now(), self.scoreboard.lock());
         scoreboard.run_bots(now);
         let (mut moved, state) = (mem::take(&mut scoreboard.moved), Some(scoreboard.state(now)));
-        let reshaped =
+        let mut reshaped =
             mem::take(&mut scoreboard.reshaped) | (mem::replace(&mut told.state, state) != state);
         let mut entrants = BTreeSet::new();
         if scoreboard.terms.live {
@@ -36,13 +37,17 @@ impl Race {
             let is_done =
                 |entrant: &Id| scoreboard.is_done(*entrant, &scoreboard.rows[entrant], now);
             let done: BTreeSet<Id> = entrants.iter().copied().filter(is_done).collect();
+            // Only the whole race says why an entrant is done.
+            reshaped |= done
+                .difference(&told.done)
+                .any(|entrant| scoreboard.has_idled(*entrant, &scoreboard.rows[entrant], now));
             moved.extend(done.symmetric_difference(&told.done));
             told.done = done;
         }
-        if !reshaped && moved.is_empty() && (0..HEARTBEAT_MS).contains(&(now - told.at)) {
+        if !reshaped && moved.is_empty() && told.at.is_some_and(|at| at.elapsed() < HEARTBEAT) {
             return;
         }
-        told.at = now;
+        told.at = Some(Instant::now());
         let board = |&entrant| {
             let row = &scoreboard.rows[&entrant];
             let (done, reached) = (told.done.contains(&entrant), scoreboard.has_reached(row));
