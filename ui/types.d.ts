@@ -3,7 +3,7 @@
 
 type Advice = Api.BoardHint;
 /** Advice as the play screen shows it. */
-type Hint = { best: Dir; cells: string; card: Markup };
+type Hint = { best: Dir; cells: string; card: Markup; showMe(signal: AbortSignal): unknown };
 /** The coach's arrow and sentence, as the options of an export. */
 type Coaching = { arrow: Dir; caption: string };
 type Analysis = Api.Analysis;

@@ -141,7 +141,7 @@ test("splits show the time to each top tile, in tenths, against my best, and can
   await earlier.play("LURD".repeat(6), 1000);
   const { splits } = await server.api(`games/${earlier.id}/timeline`);
   const [eight, best] = [3, 4].map((tile) => splits.find(({ exponent }) => exponent === tile));
-  const { id } = await play({ size: "3x3", seed: "42", start: "200000000" });
+  const { id } = await play({ size: "3x3", seed: "42", start: "000020000" });
   await expect(part(page, "splits").locator(".to-come")).toHaveText(
     `80:${String(eight.time / 1000).padStart(2, "0")}.0`,
   );
@@ -159,7 +159,7 @@ test("splits show the time to each top tile, in tenths, against my best, and can
   ]);
   await expect(row.locator("[data-pace=behind]")).toBeVisible();
 
-  await play({ size: "3x3", seed: "42", start: "200000000" });
+  await play({ size: "3x3", seed: "42", start: "000020000" });
   expect(gameId(page)).not.toBe(id);
   await press(page, "L");
   await savedMoves(page, server, 1);

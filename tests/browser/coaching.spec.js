@@ -45,6 +45,14 @@ test("a beginner's hint has a reason, and no percentages", async ({ page, play }
   await expect(page.locator(".hint")).not.toContainText("%");
 });
 
+test("a hint shows how the other move goes wrong", async ({ page, play }) => {
+  await play({ start: "9853674242311213" });
+  await press(page, "t");
+  await button(page, "Show me").click();
+  await expect(page.getByRole("dialog")).toContainText("Down ends the game, whichever tile comes.");
+  await expect(part(page, "story")).toContainText("No moves left.");
+});
+
 test("a mistake has one number for each move and a reason, and Show me plays both lines", async ({
   page,
   server,

@@ -75,6 +75,10 @@ for (const [colorScheme, locale, width, theme] of [
       await page.locator("[data-do=select]").click();
       await audit("[data-part=deletion]");
       await dialog("import", () => page.locator("[name=text]").fill("2048"));
+      await visit("lesson");
+      await audit(".lesson");
+      await visit("board?cells=9853674242311213");
+      await audit(".show-me");
       await visit("progress");
       await audit(".shares");
       await visit("g/nothing");

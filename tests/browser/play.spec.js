@@ -328,10 +328,10 @@ test("a hint in an endgame becomes exact while I look, and counts once", async (
   server,
   play,
 }) => {
-  const { id } = await play({ start: "fedc89ab76540022" });
+  const { id } = await play({ start: "dcba678914322101" });
   await press(page, "t");
-  await expect(page.locator(".notice")).toContainText("Chance of making 512");
-  await expect(page.locator(".notice li")).toHaveText(["Left 34%", "Right 33%", "Down 0%"]);
+  await expect(page.locator(".notice")).toContainText(/Chance of making \d+ · exact/);
+  await expect(page.locator(".notice li")).toHaveText([/Left 90\.6%/, /Right 97\.1%/, /Down/]);
   expect((await server.api(`games/${id}`)).hints).toBe(1);
 });
 

@@ -51,6 +51,8 @@ export function open() {
     [t("space"), "keyCell"],
     ["T F", "keyTurn"],
     ["N", "keyAgain"],
+    ["U", "keyStepBack"],
+    ["Alt+←", "goBack"],
   ]);
   openDialog(
     frame(

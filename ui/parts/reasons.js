@@ -1,5 +1,6 @@
 // Why a move is good or poor, as one sentence, and the button that shows it on a board.
 
+import { DIRS } from "../core/input.js";
 import { addWords, load } from "../core/load.js";
 import { html } from "../core/markup.js";
 import { say, t } from "../core/words.js";
@@ -39,6 +40,17 @@ export function reasonOf(why, size, move) {
     column: `${(cell % cols) + 1}`,
   };
   return say(`why_${why?.reason}`, values) ?? "";
+}
+
+/** The poor move that comes nearest to the best. @param {Kind} kind @param {Advice | undefined} advice @returns {Slip | undefined} */
+export function temptingSlip({ size, rules }, advice) {
+  if (!advice || advice.goal === "guess") return undefined;
+  const { cells, best, moves } = advice;
+  const costOf = (/** @type {Dir} */ dir) => moves[dir]?.cost ?? 0;
+  const [dir] = DIRS.filter((dir) => isPoor(moves[dir]?.grade)).sort(
+    (a, b) => costOf(a) - costOf(b),
+  );
+  return dir && { cells, size, rules, dir, best, reason: reasonOf(moves[dir], size, dir) };
 }
 
 /** A sentence, with the button that runs the action `showMe` if there is a line to show. @param {string} sentence @param {unknown} canShow */

@@ -4,24 +4,25 @@ import { addStyle } from "../../core/load.js";
 import { html, icon } from "../../core/markup.js";
 import { t } from "../../core/words.js";
 import { advise, caption, figureOf } from "../../parts/chances.js";
-import { reasonOf } from "../../parts/reasons.js";
+import { reasonOf, showMe, temptingSlip, withShowMe } from "../../parts/reasons.js";
 
 addStyle("screens/play/hint.css");
 
-/** @param {Advice} advice @param {string} size @returns {Hint} */
-export function hintOf(advice, size) {
+/** @param {Advice} advice @param {Kind} kind @returns {Hint} */
+export function hintOf(advice, kind) {
   const { best, cells, goal, moves } = advice;
   const figure = (/** @type {Dir} */ dir) => html`
     <li data-best="${String(dir === best)}">${icon(`arrow${dir}`)}<span class="unseen">${t(dir)}</span> ${figureOf(advice, dir)}</li>`;
   const legal = /** @type {Dir[]} */ (Object.keys(moves));
+  const slip = temptingSlip(kind, advice);
   const card = html`
     <div class="notice hint" data-kind="info">
       <p>${t(goal === "guess" ? "adviceGuess" : "advice", t(best))}</p>
       ${figureOf(advice, best) && html`<ul>${legal.map(figure)}</ul>`}
-      <span data-part="reason">${reasonOf(advice, size)}</span>
+      <span class="reason" data-part="reason">${withShowMe(reasonOf(advice, kind.size), slip)}</span>
       ${goal !== "guess" && html`<small class="muted">${caption(advice)}</small>`}
     </div>`;
-  return { best, cells, card };
+  return { best, cells, card, showMe: (signal) => showMe(slip, signal) };
 }
 
 /**
@@ -29,4 +30,4 @@ export function hintOf(advice, size) {
  * @param {Kind & {cells: string}} board @param {AbortSignal} signal @param {(hint: Hint) => void} show
  */
 export const improve = (board, signal, show) =>
-  advise(board, signal, (advice) => show(hintOf(advice, board.size)));
+  advise(board, signal, (advice) => show(hintOf(advice, board)));

@@ -76,7 +76,7 @@ function summary(state) {
       <p>${t(success ? "youWon" : now.won ? "wonAndOver" : "noMovesLeft")}</p>
       <dl>
         ${figure("score", number(now.score))}${figure("topTile", chip(topOf(now.cells)))}
-        ${figure("time", splitTime(now.time))}${figure("moveCount", number(now.ply))}
+        ${(now.time > 0 || now.origin !== "imported") && figure("time", splitTime(now.time))}${figure("moveCount", number(now.ply))}
       </dl>
       ${!recall("hideSplits") && splits.worthShowing(now).length > 0 && html`<div class="last-split"><small>${t("lastSplit")}</small><table class="splits">${splits.rows(now, 1)}</table></div>`}
       <p class="place">${held.length > 0 && html`<b data-part="bests">${joined(...held)}</b>`} <span data-part="rank">${place}</span></p>

@@ -213,7 +213,7 @@ class PlayScreen extends Screen {
         /** @type {Advice} */
         const advice = await send("POST", `games/${id}/hint`, {}, signal);
         if (advice.cells !== state.now.cells) return;
-        this.update({ advice: hintOf(advice, size) });
+        this.update({ advice: hintOf(advice, state.now) });
         if (!advice.solving) return;
         const asking = child(this.signal);
         const show = (/** @type {Hint} */ hint) =>
@@ -222,6 +222,7 @@ class PlayScreen extends Screen {
           improve({ cells: advice.cells, size, rules }, own, show),
         )();
       },
+      showMe: (signal) => state.advice?.showMe(signal),
       pause: () => this.pause(!state.paused),
       resume: () => this.pause(false),
       // The replay would show the board that a pause hides.

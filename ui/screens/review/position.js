@@ -1,7 +1,7 @@
 // The card about the position on the board: its verdict, its four moves and its note.
 
-import { field, fill, part, reveal } from "../../core/dom.js";
-import { draw, html, icon, textButton } from "../../core/markup.js";
+import { button, field, fill, part, reveal } from "../../core/dom.js";
+import { draw, html, icon, iconButton, textButton } from "../../core/markup.js";
 import { joined, t } from "../../core/words.js";
 import { chances } from "../../parts/chances.js";
 import { habitCard } from "../../parts/habit.js";
@@ -87,6 +87,10 @@ export const positionCard = () => html`
       <button type="button" data-do="analyse" data-progress>${t("analyse")}</button>
       ${textButton("mistake", "nextMistake")}
     </div>
+    <div class="line deeds" data-part="lineTools">
+      ${textButton("leave", "backToGame", "primary")}${iconButton("takeBack", "takeBackMove", "undo")}
+      ${iconButton("bestMove", "playBest", "hint")}${textButton("keep", "keepLine")}
+    </div>
     <p class="reason" data-part="reason"></p>
     <div data-part="moment"></div>
     <p class="tried" data-part="lineMoves"></p>
@@ -168,7 +172,11 @@ export function renderPositionCard(root, state) {
     habit &&
       html`${habitCard(now.id, habit, true)}${isGood && html`<small>${t("habitNotGrade")}</small>`}`,
   );
+  button(root, "takeBack").ariaDisabled = String(dirs.length === 0);
+  button(root, "bestMove").ariaDisabled = String(over);
   reveal(root, {
+    lineTools: line,
+    bestMove: advises,
     reason: advises && !over && !isLive && !(habit && !slip),
     moment: habit,
     verdict: !isLive,

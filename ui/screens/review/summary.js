@@ -140,9 +140,9 @@ export function renderSummaryCard(root, state) {
   reveal(root, {
     analysis: findings,
     gameHabit: habit,
-    analyse: now.ply > 0 && now.rights.analyse && !progress && !isWhole,
+    analyse: now.ply > 0 && now.rights.analyse && !progress && !isWhole && !state.line,
     working: progress,
-    mistake: findings?.mistakes.length && !progress,
+    mistake: findings?.mistakes.length && !progress && !state.line,
     mistakes: list === "mistakes",
     notes: list === "notes",
     laps: list === "splits",

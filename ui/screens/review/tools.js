@@ -1,9 +1,9 @@
 // The one row of buttons under the verdict, and the two drawers that open from it.
 
 import { button, part, reveal } from "../../core/dom.js";
-import { html, icon, iconButton, runs, textButton } from "../../core/markup.js";
+import { html, icon, runs, textButton } from "../../core/markup.js";
 import { t } from "../../core/words.js";
-import { adviceIsHint, mayAdvise, positionOf } from "./position.js";
+import { adviceIsHint, positionOf } from "./position.js";
 
 /** @type {ReviewDrawer[]} */
 const DRAWERS = ["out", "more"];
@@ -20,10 +20,6 @@ const wayOut = (name) => html`
 
 export const tools = () => html`
   <div class="toolbox">
-    <div class="line deeds" data-part="lineTools">
-      ${textButton("leave", "backToGame", "primary")}${iconButton("takeBack", "takeBackMove", "undo")}
-      ${iconButton("bestMove", "playBest", "hint")}${textButton("keep", "keepLine")}
-    </div>
     <div class="line deeds">
       ${textButton("try", "tryMove", "quiet")}${textButton("note", "addNote", "quiet")}${DRAWERS.map(handle)}
     </div>
@@ -52,15 +48,11 @@ export function renderTools(root, state) {
     part(root, "parent").setAttribute("href", `#/g/${now.parent.game}/${now.parent.ply}`);
   button(root, "fork").ariaDisabled = button(root, "try").ariaDisabled = String(over);
   button(root, "fork").dataset.arg = String(shown.ply);
-  button(root, "takeBack").ariaDisabled = String(!line?.dirs.length);
-  button(root, "bestMove").ariaDisabled = String(over);
   button(root, "bookmark").ariaPressed = String(Boolean(notes.at(shown.ply)?.bookmark));
   for (const name of DRAWERS) button(root, "drawer", name).ariaExpanded = String(name === drawer);
   button(root, "drawer", "more").hidden = !(fork || edit || now.parent);
   const isHint = adviceIsHint(state);
   reveal(root, {
-    lineTools: line,
-    bestMove: mayAdvise(state),
     try: fork && !line,
     note: edit && !line,
     out: drawer === "out",

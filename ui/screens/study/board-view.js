@@ -1,12 +1,11 @@
 // The markup of the board to set up, and drawing its state.
 
 import { button, field, fill, part, reveal } from "../../core/dom.js";
-import { DIRS } from "../../core/input.js";
 import { draw, html, icon, iconButton, options, runs, textButton } from "../../core/markup.js";
 import { kindOf, t } from "../../core/words.js";
 import { exponentOf } from "../../parts/board.js";
 import { chances } from "../../parts/chances.js";
-import { isPoor, reasonOf, withShowMe } from "../../parts/reasons.js";
+import { reasonOf, temptingSlip, withShowMe } from "../../parts/reasons.js";
 import { RULES, SIDES } from "../../parts/start.js";
 import { routeTo } from "./common.js";
 import { renderSolving, solvingLine } from "./solving.js";
@@ -90,24 +89,6 @@ export const heldOf = ({ setup, advice }) => setup.held ?? advice?.held;
 /** How many new tiles are still to be placed. An empty board is a game before its start. @param {Edited} setup */
 export const owedOf = ({ cells, owed = 0 }) => (/^0+$/.test(cells) ? OPENING_TILES : owed);
 
-/** The poor move that comes nearest to the best, which is the one that tempts. @param {BoardState} state @returns {import("../../parts/reasons.js").Slip | undefined} */
-export function slipOf({ setup: { cells, size, rules }, advice }) {
-  if (!advice || advice.goal === "guess") return undefined;
-  const costOf = (/** @type {Dir} */ dir) => advice.moves[dir]?.cost ?? 0;
-  const poor = DIRS.filter((dir) => isPoor(advice.moves[dir]?.grade));
-  const [dir] = poor.sort((a, b) => costOf(a) - costOf(b));
-  return (
-    dir && {
-      cells,
-      size,
-      rules,
-      dir,
-      best: advice.best,
-      reason: reasonOf(advice.moves[dir], size, dir),
-    }
-  );
-}
-
 /** @param {BoardState} state @returns {Word} */
 function instruction({ mode, setup }) {
   if (mode === "hold") return "howToHold";
@@ -134,7 +115,7 @@ export function render({ root, stage }, state, step) {
     trouble: isDead ? t(over ? "boardIsOver" : "boardIsEmpty") : (trouble ?? ""),
   });
   draw(part(root, "chances"), chances(advice, { press: slides }));
-  const slip = slipOf(state);
+  const slip = temptingSlip(setup, advice);
   draw(
     part(root, "reason"),
     advice &&

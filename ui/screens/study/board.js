@@ -9,9 +9,9 @@ import { Screen } from "../../core/screen.js";
 import { t } from "../../core/words.js";
 import { exponentOf } from "../../parts/board.js";
 import { advise } from "../../parts/chances.js";
-import { showMe } from "../../parts/reasons.js";
+import { showMe, temptingSlip } from "../../parts/reasons.js";
 import { createGame } from "../../parts/start.js";
-import { buildEditor, heldOf, MODES, OPENING_TILES, owedOf, render, slipOf } from "./board-view.js";
+import { buildEditor, heldOf, MODES, OPENING_TILES, owedOf, render } from "./board-view.js";
 import { addressed, inOrder, readBoards, routeTo } from "./common.js";
 import * as edits from "./edits.js";
 import { chooseReading, typeBoard } from "./typing.js";
@@ -289,7 +289,7 @@ class BoardScreen extends Screen {
         this.edit({ ...state.setup, held: undefined });
         this.view.stage.focus();
       },
-      showMe: (signal) => showMe(slipOf(state), signal),
+      showMe: (signal) => showMe(temptingSlip(state.setup, state.advice), signal),
       // The coach drops an endgame that nobody asks about.
       stopSolving: () => this.keepSolving(false),
       solve: () => this.keepSolving(true),

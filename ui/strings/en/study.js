@@ -33,6 +33,7 @@ export const strings = {
   keyCell: "To the next cell, or hold its tile",
   keyTurn: "Turn or flip the board",
   keyAgain: "A drill again, or the next puzzle",
+  keyStepBack: "Undo, or step back in a failed drill",
 
   // The board
   setUp: "Set up a board",

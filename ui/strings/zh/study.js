@@ -29,6 +29,7 @@ export const strings = {
   keyCell: "到下一格，或固定该方块",
   keyTurn: "旋转或翻转棋盘",
   keyAgain: "重来练习，或下一题",
+  keyStepBack: "撤销，或在练习失败后退回去",
 
   // The board
   setUp: "摆棋盘",
