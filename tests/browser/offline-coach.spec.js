@@ -146,6 +146,11 @@ test("with the server gone, the coach that was fetched works, and its results go
   await go("board?cells=eda1cb9187611111&held=0,1,2,4,5,6,8,9");
   await expect(part(page, "chancesOf")).toContainText("exact");
 
+  await go("lesson");
+  await expect(part(page, "status")).toContainText("left arrow key");
+  await press(page, "L");
+  await expect(part(page, "status")).toContainText("That made a 4.");
+
   await go(DRILL);
   await expect(part(page, "rival")).toContainText("Perfect play");
   await press(page, "D");

@@ -79,9 +79,11 @@ export function start({ Board, Playback, PACES }) {
   toggle.textContent = words.play;
   toggle.onclick = () => playback.toggle();
   pace.ariaLabel = words.pace;
-  pace.append(
-    ...[0, ...PACES].map((rate) => new Option(rate ? rate + words.rate : words.own, String(rate))),
-  );
+  const hasTimes = frames.some(({ ms }) => ms);
+  for (const rate of hasTimes ? [0, ...PACES] : PACES)
+    pace.append(new Option(rate ? rate + words.rate : words.own, String(rate)));
+  playback.pace = hasTimes ? 0 : Playback.USUAL_PACE;
+  pace.value = String(playback.pace);
   pace.onchange = () => {
     playback.pace = Number(pace.value);
   };

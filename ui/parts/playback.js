@@ -18,6 +18,9 @@ const UNKNOWN_MS = 200;
  */
 
 export class Playback {
+  /** For a game that has no times, and so no pace of its own. */
+  static USUAL_PACE = 5;
+
   /** The ply that was asked for last. The board may still be on its way there. */
   ply = 0;
   /** Moves a second, or 0 for the game's own pace. */

@@ -5,7 +5,7 @@ import { addStyle, addWords } from "../../core/load.js";
 import { build, draw, html, icon, iconButton, options, textButton } from "../../core/markup.js";
 import { duration, joined, kindOf, number, playerOf, t } from "../../core/words.js";
 import { buildGame, renderPosition } from "../../parts/game.js";
-import { PACES } from "../../parts/playback.js";
+import { PACES, Playback } from "../../parts/playback.js";
 import { Timeline } from "../../parts/timeline.js";
 import {
   arrowOf,
@@ -23,9 +23,6 @@ addStyle("screens/review/cards.css");
 addStyle("screens/review/style.css");
 
 const PENCIL = "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4";
-
-/** Moves a second, for a game that has no pace of its own. */
-const USUAL_PACE = 5;
 
 const panel = () => html`
   <div class="notice" data-part="botStopped">
@@ -50,7 +47,7 @@ const scrubber = (game) => html`
         ${hasTimes(game) && options([[0, t("ownPace")]])}
         ${options(
           PACES.map((rate) => [rate, t("perSecond", rate)]),
-          hasTimes(game) ? 0 : USUAL_PACE,
+          hasTimes(game) ? 0 : Playback.USUAL_PACE,
         )}
       </select>
       <label><span>${t("move")}</span><input name="ply" type="number" min="0" inputmode="numeric"></label>
