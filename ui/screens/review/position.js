@@ -91,9 +91,9 @@ export const positionCard = () => html`
       ${textButton("leave", "backToGame", "primary")}${iconButton("takeBack", "takeBackMove", "undo")}
       ${iconButton("bestMove", "playBest", "hint")}${textButton("keep", "keepLine")}
     </div>
+    <p class="tried" data-part="lineMoves"></p>
     <p class="reason" data-part="reason"></p>
     <div data-part="moment"></div>
-    <p class="tried" data-part="lineMoves"></p>
     <div data-part="chances"></div>
     <p class="muted" data-part="noChances"></p>
     <div class="noting" data-part="noting">
