@@ -144,3 +144,20 @@ fn a_daily_withholds_its_seed_when_the_clock_is_set_back_to_the_day_before() {
         assert!(!shows_seed(&start(&disk, &config), race).await);
     });
 }
+
+#[test]
+fn a_server_whose_clock_is_ahead_starts_a_live_race_with_the_others() {
+    simulated(async {
+        let (disk, (ahead, set_clock)) = (Disk::new(1, 0), config_with_jumps(2));
+        let (a, b) = (start(&disk, &config(1)), start(&disk, &ahead));
+        set_clock(HOUR_MS);
+        let new = NewRace { live: true, goal: Some(Goal::Seconds(60)), ..NewRace::default() };
+        let race = a.races.create(&me(), new).await.unwrap().id;
+        b.races.enter(race, &other(0), NewEntry::default()).await.unwrap();
+        a.races.start(race, &me()).await.unwrap();
+        sleep(seconds(8)).await;
+        for service in [a, b] {
+            assert!((54_000..56_000).contains(&ms_left(&read(&service, race, 0).await)));
+        }
+    });
+}

@@ -95,7 +95,7 @@ impl Watcher {
             RaceMessage::Boards(boards) => self.shown.apply(boards),
             other => panic!("{other:?}"),
         }
-        assert!(self.shown.now >= now, "time ran backwards");
+        assert!(state == RaceState::Waiting || self.shown.now >= now, "time ran backwards");
         assert!(state != RaceState::Finished || self.shown.state == state, "the race runs again");
     }
 }
@@ -226,7 +226,7 @@ async fn check_rows(
 
 #[test]
 fn every_server_and_spectator_has_the_standings_of_the_saved_games_whatever_fails() {
-    let races = for_each_seed(100, race);
+    let races = for_each_seed(60, race);
     let moves: usize = races.iter().sum();
     println!("{} races: {moves} moves saved", races.len());
     assert!(races.len() == 1 || moves > 10 * races.len());

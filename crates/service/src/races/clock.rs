@@ -28,6 +28,7 @@ pub struct Reading {
 
 pub struct RaceClock {
     wall: Clock,
+    is_live: bool,
     /// What the clock showed at an instant. From there it runs steadily.
     anchor: (i64, Instant),
     /// How far it is behind the system's clock, whose jumps forward it follows while nobody plays.
@@ -37,9 +38,16 @@ pub struct RaceClock {
 }
 
 impl RaceClock {
-    pub fn new(wall: Clock) -> RaceClock {
+    pub fn new(wall: Clock, is_live: bool) -> RaceClock {
         let now = wall().as_millisecond();
-        RaceClock { wall, anchor: (now, Instant::now()), behind: 0, shown: now, stored: None }
+        RaceClock {
+            wall,
+            is_live,
+            anchor: (now, Instant::now()),
+            behind: 0,
+            shown: now,
+            stored: None,
+        }
     }
 
     /// Sets the clock of a race that has just been read. `latest` is the last moment in its facts.
@@ -56,7 +64,10 @@ impl RaceClock {
     /// Takes a reading that is on disk. A server that is behind another catches up.
     pub fn learn(&mut self, reading: Reading) {
         if self.stored.is_none_or(|stored| stored.at <= reading.at) {
-            if reading.at > self.now() {
+            let ahead = self.now() - reading.at;
+            // Before a live race starts, each server has followed its own system's clock.
+            let is_start = self.is_live && self.stored.is_none() && reading.is_contested;
+            if ahead < 0 || (is_start && ahead > LEASE_MS) {
                 self.set(reading.at);
             }
             self.stored = Some(reading);

@@ -10,8 +10,8 @@ use tilefold_store::{Condition, Parent, Update, revision};
 use super::{
     race::PAGE_ROWS,
     records::{
-        Challenge, DAY_MS, Exit, Fact, ListedRace, REMATCH, TERMS, Terms, entrants_of, public_list,
-        race_list_of,
+        CLOCK, Challenge, DAY_MS, Exit, Fact, ListedRace, REMATCH, TERMS, Terms, entrants_of,
+        public_list, race_list_of,
     },
     state::Races,
 };
@@ -170,7 +170,20 @@ impl Races {
             scoreboard.starts_at.is_some()
         };
         if !is_started {
-            self.add_fact(&race, Fact::Start(race.now() + COUNTDOWN_MS)).await?;
+            let plan = || async {
+                let mut update = self.open.fresh(id, None).await?.new_update();
+                // The clock's first reading comes with the start, so only one server can make either.
+                let found = self.live.store.read(Fact::place(id, CLOCK)).await?;
+                if found.value.is_none() {
+                    let now = race.now();
+                    let reading = race.clock.lock().reading(now, true);
+                    update.replace(&found, Some(&Fact::Clock(reading)));
+                    Fact::Start(now + COUNTDOWN_MS).write(id, &mut update);
+                }
+                Ok((update, ()))
+            };
+            self.live.transact(plan).await?;
+            self.open.fresh(id, None).await?;
         }
         Ok(race.view(Some(host), 0, PAGE_ROWS))
     }

@@ -47,7 +47,7 @@ impl Race {
     pub fn new(id: Id, terms: Terms, clock: Clock) -> Race {
         Race {
             id,
-            clock: Mutex::new(RaceClock::new(clock)),
+            clock: Mutex::new(RaceClock::new(clock, terms.live)),
             scoreboard: Mutex::new(Scoreboard::new(id, terms)),
             ticks: watch::Sender::default(),
             entering: Default::default(),

@@ -50,12 +50,6 @@ impl Races {
         let plan = || async {
             let mut update = self.open.fresh(race.id, None).await?.new_update();
             fact.write(race.id, &mut update);
-            if let Fact::Start(_) = fact {
-                // An outage is given back from the countdown on.
-                let mut clock = race.clock.lock();
-                let now = clock.now();
-                Fact::Clock(clock.reading(now, true)).write(race.id, &mut update);
-            }
             Ok((update, ()))
         };
         self.live.transact(plan).await?;
