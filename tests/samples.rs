@@ -15,7 +15,8 @@ fn sample(name: &str) -> PathBuf {
 }
 
 fn main() {
-    let tests: [(&str, fn()); 7] = [
+    let tests: [(&str, fn()); 8] = [
+        ("each_picture_is_read_with_at_most_its_covered_cells_in_doubt", pictures),
         ("each_pasted_board_gives_its_listed_result", pasted),
         ("rpl1_keeps_its_odds_and_that_an_ai_helped", rpl1_modes),
         ("andstatus_bookmarks_are_on_the_boards_that_they_show", bookmarks),
@@ -56,6 +57,7 @@ fn replays() {
         ("original/state-mid.json", (0, 4552, "9654241020000010")),
         ("original/state-won.json", (0, 20200, "b220131013001000")),
         ("verse/real-2x4.vrs", (343, 5228, "23451679")),
+        ("verse/real-4x4-legacy.txt", (22283, 629680, "4cdf29ba15782151")),
         ("verse/short-latin1.vrs", short),
         ("verse/short-utf8.vrs", short),
         ("verse/short-legacy.txt", short),
@@ -120,6 +122,19 @@ fn pasted() {
             _ => "6400320110000000",
         };
         assert_eq!(found, expected, "{file:?}");
+    }
+}
+
+fn pictures() {
+    for (name, cells, covered) in [
+        ("veiled-65536", "gdb6eca598741321", 4..12),
+        ("veiled-32768", "1acf49be35781242", 4..12),
+        ("terminal", "3210431052014100", 0..0),
+    ] {
+        let file = fs::read(sample(&format!("pictures/{name}.png"))).unwrap();
+        let [seen] = &tilefold_picture::read(&file).expect(name)[..] else { panic!("{name}") };
+        assert_eq!(seen.board.to_string(), cells);
+        assert!(seen.unsure.iter().all(|cell| covered.contains(cell)), "{name}: {seen:?}");
     }
 }
 

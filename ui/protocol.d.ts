@@ -537,9 +537,15 @@ export type Reason =
   | "empty_start"
   | "start_tile_too_large"
   | "start_score_too_large"
+  | "picture_format"
+  | "picture_damaged"
+  | "picture_too_large"
+  | "no_board_in_picture"
+  | "board_cut_off"
   | "file_empty"
   | "file_too_large"
   | "unknown_format"
+  | "is_archive"
   | "starts_with_comment"
   | "newer_format"
   | "file_cut_off"
@@ -1964,6 +1970,10 @@ export interface Imported {
    * What its clock shows, if time has been spent since its last move. A list leaves it out.
    */
   clock?: number;
+  /**
+   * The file was a longer copy of that game, which now has its moves.
+   */
+  extended: boolean;
   hints: number;
   id: Id;
   mine: boolean;
@@ -2448,6 +2458,10 @@ export interface NewArchive {
    * Items: Names a game or a channel: 20 letters and digits.
    */
   games: string[];
+  /**
+   * The minutes east of UTC at which the files are dated. Without it, the server's own zone is used.
+   */
+  utc_offset?: number | null;
 }
 /**
  * An attempt that has ended.
@@ -2816,6 +2830,10 @@ export interface PlayerProgress {
    */
   imported: number;
   /**
+   * How many of those have these rules and this size.
+   */
+  imported_of_kind: number;
+  /**
    * Every rule set and size that has games which count, the commonest first.
    */
   kinds: KindCount[];
@@ -2939,6 +2957,10 @@ export interface RaceList {
   total: number;
 }
 export interface Reading {
+  /**
+   * For a picture, the board's left, top, width and height, as shares of the picture's sides.
+   */
+  area?: number[];
   cells: string;
   /**
    * The cells to hold, counted row by row from 0.
@@ -2949,10 +2971,14 @@ export interface Reading {
    */
   read_as?: "walls" | "tiles" | "held" | "part" | "whole";
   size: Size;
+  /**
+   * For a picture, the cells that hold only a guess.
+   */
+  unsure?: number[];
 }
 export interface Readings {
   /**
-   * More than one if the text holds several boards, or if `f` may mean several things.
+   * More than one if the text or the picture holds several boards, or if `f` may mean several things.
    */
   boards: Reading[];
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tilefold_client::Api;
 use tilefold_protocol::Id;
 use tilefold_replay::{Replay, tfold};
-use tilefold_rules::{Dir, Game, MAX_MOVES, Size};
+use tilefold_rules::{Dir, Game, MAX_MOVES, Setup, Size};
 use tokio::time::sleep;
 
 use crate::{
@@ -56,13 +56,13 @@ pub async fn run() -> Result<()> {
     let moves = env::var("BENCH_MOVES").map_or(Ok(MAX_MOVES), |moves| moves.parse())?;
     let url = env::var("BENCH_POSTGRES")
         .context("scripts/bench starts a database and sets BENCH_POSTGRES")?;
-    let mut game = long_game("8x8".parse()?, moves);
-    let mut shorter = || {
-        let file = file_of(&game);
-        game.undo();
-        file
+    let game = long_game("8x8".parse()?, moves);
+    // An import would take files with the same start for copies of one game.
+    let file = |start_score| {
+        Game::new(Setup { start_score, ..game.setup().clone() }, game.moves().into())
+            .map(|game| file_of(&game))
     };
-    let files: Vec<_> = (0..GAMES).map(|_| shorter()).collect();
+    let files: Vec<_> = (0..GAMES as u64).map(file).collect::<Result<_, _>>()?;
     delays(&files, moves, &url).await?;
     memory(&files, moves).await
 }

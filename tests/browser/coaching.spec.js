@@ -165,7 +165,7 @@ test("the library analyses a selection behind other screens, and Study says why 
   server,
   visit,
 }) => {
-  const games = [await server.importLong(8), await server.importLong(12)];
+  const games = [await server.importLong(8), await server.importLong(12, "2")];
   const held = [];
   await page.route("**/analysis", (route) => held.push(route), { times: 1 });
   await visit("library");

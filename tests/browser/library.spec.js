@@ -21,6 +21,12 @@ const PHONE = { width: 320, height: 568 };
 const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 const total = async (server) => (await server.api("games")).total;
 
+const remove = (server, { id }) =>
+  fetch(`${server.url}/api/games/${id}`, {
+    method: "DELETE",
+    headers: { authorization: `Bearer ${server.key}` },
+  });
+
 async function paste(page, text) {
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.evaluate((text) => navigator.clipboard.writeText(text), text);
@@ -262,4 +268,82 @@ test("the search box takes the room that its buttons leave, after the play scree
   await tab(page, "Library").click();
   const box = await page.getByRole("searchbox").boundingBox();
   expect(box.width).toBeGreaterThan(PHONE.width / 3);
+});
+
+test("the library's own .zip comes home, and a stray board beside it is not stored", async ({
+  page,
+  server,
+  visit,
+}) => {
+  const [kept, lost] = await scored(server, 2);
+  await visit("library");
+  await button(page, "Select").click();
+  await button(page, "All on this page").click();
+  const download = page.waitForEvent("download");
+  await button(page, "Export").click();
+  const zip = file("games.zip", readFileSync(await (await download).path()));
+  await page.keyboard.press("Escape");
+  await expect(part(page, "selection")).toBeHidden();
+  await remove(server, lost);
+
+  await choose(page, "Choose files…", [zip, file("best.txt", "1024")]);
+  await expect(part(page, "summary")).toHaveText("1 imported, 1 already here, 1 passed over");
+  await expect(part(page, "listKnown")).toContainText(`games.zip/tilefold-0-${kept.id}.tfold`);
+  expect(await total(server)).toBe(2);
+  await part(page, "listBoards").getByRole("link", { name: "best.txt" }).click();
+  await expect(page).toHaveURL(/#\/board\?cells=1024/);
+
+  await visit("library");
+  await choose(page, "Choose files…", { ...zip, buffer: zip.buffer.subarray(0, 99) });
+  await expect(page.getByRole("dialog")).toContainText("The .zip is damaged or cut short.");
+});
+
+test("an export of several leaves out a game that was deleted elsewhere, and names it", async ({
+  page,
+  server,
+  visit,
+}) => {
+  const [kept, lost] = await scored(server, 2);
+  await server.api(`games/${lost.id}`, { title: "Gone" }, "PATCH");
+  await visit("library");
+  await button(page, "Select").click();
+  await button(page, "All on this page").click();
+  await remove(server, lost);
+  const download = page.waitForEvent("download");
+  await button(page, "Export").click();
+  expect(readFileSync(await (await download).path(), "latin1")).toContain(`${kept.id}.tfold`);
+  await expect(page.getByRole("dialog")).toContainText("Gone · 1 point");
+  await expect(part(page, "count")).toHaveText("1–1 of 1");
+});
+
+test("a filter that fails is tried again, and a search shows the words that it found", async ({
+  page,
+  server,
+  visit,
+}) => {
+  const [game] = await scored(server, 3);
+  const text = `${"Many words come first. ".repeat(20)}Keep the (corner) full.`;
+  await server.api(`games/${game.id}/notes/0`, { text }, "PUT");
+  await visit("library");
+  await button(page, "Filter").click();
+  const busy = { status: 503, json: { code: "busy" } };
+  await page.route(/games\?.*size=3x3/, (route) => route.fulfill(busy), { times: 1 });
+  await page.getByLabel("Size").selectOption("3x3");
+  await expect(part(page, "count")).toHaveText("1–1 of 1");
+  await page.getByRole("searchbox").fill("(corner) keep");
+  await expect(page.locator(".found")).toHaveText("Move 0: … Keep the (corner) full.");
+  await expect(page.locator(".found mark")).toHaveText(["Keep", "(corner)"]);
+});
+
+test("my best games have rows of their own under Where games end", async ({
+  page,
+  server,
+  visit,
+}) => {
+  const real = await server.api("progress");
+  const endings = Array.from({ length: 12 }, (_, n) => ({ top: n + 4, second: 1, games: 12 - n }));
+  const json = { ...real, games: 78, finished: 78, endings };
+  await page.route(/api\/progress/, (route) => route.fulfill({ json }));
+  await visit("progress");
+  await expect(part(page, "endings")).toContainText(/16384.*32768.*Others/s);
 });

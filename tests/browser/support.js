@@ -83,12 +83,12 @@ export class Server {
     return response.json();
   }
 
-  /** An 8x8 game of this many moves. */
-  importLong(moves) {
+  /** An 8x8 game of this many moves. Two with one seed are one game. */
+  importLong(moves, seed = "1") {
     return this.api("replays", {
       tilefold: 1,
       size: "8x8",
-      seed: "1",
+      seed,
       moves: "LURD".repeat(moves / 4),
     });
   }

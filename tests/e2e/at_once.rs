@@ -61,11 +61,11 @@ async fn suite([a, b]: [&Site; 2]) {
 
     // A note never outlives its game, to show up in a later import of the same file.
     for moves in 1..=ROUNDS {
-        let id = a.import(&long_replay(moves)).await;
+        let id = a.import(&unrelated_replay(moves)).await;
         let (delete, note) =
             (format!("DELETE /api/games/{id}"), format!("PUT /api/games/{id}/notes/0"));
         tokio::join!(a.call(&delete, ME, Value::Null), b.call(&note, ME, json!({"text": "ghost"})));
-        assert_eq!(b.import(&long_replay(moves)).await, id);
+        assert_eq!(b.import(&unrelated_replay(moves)).await, id);
         assert_eq!(a.get(&format!("/api/games/{id}/notes"), ME).await["notes"], json!([]));
     }
 

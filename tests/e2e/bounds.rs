@@ -9,7 +9,7 @@ use crate::{
 };
 
 async fn import(site: &Site, key: &str, moves: usize) -> (u16, Value) {
-    let file = tilefold_replay::tfold::write(&long_replay(moves));
+    let file = tilefold_replay::tfold::write(&unrelated_replay(moves));
     answer(site.request("POST /api/replays", key).body(file)).await
 }
 

@@ -148,7 +148,7 @@ async fn an_import_that_fills_the_disk_leaves_the_game_with_all_its_notes_or_not
     disk.fill();
     let import = async |moves| {
         let note = |ply| Note { ply, text: "n".repeat(1000), bookmark: false };
-        let replay = Replay { notes: (0..50).map(note).collect(), ..long_replay(moves) };
+        let replay = Replay { notes: (0..50).map(note).collect(), ..unrelated_replay(moves) };
         answer(server.request("POST /api/replays", ME).body(tfold::write(&replay))).await.0
     };
     let mut taken = 0;

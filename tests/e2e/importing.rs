@@ -109,9 +109,13 @@ async fn the_command_imports_a_folder_and_says_what_became_of_each_file() {
     let lines = Vec::from_iter(ran.out.lines().map(|line| line[22..].split(':').next().unwrap()));
     assert_eq!(lines, ["old/2019/first win.tfold", "old/copy.tfold", "old/second.tfold"]);
     assert!(ran.out.lines().nth(1).unwrap().ends_with(", already here"), "{ran:?}");
-    for part in
-        ["old/bad\\u{1b}[2J.txt: ", "old/film.mp4: ", "128", "2 imported, 1 already here", "2 of 5"]
-    {
+    for part in [
+        "old/bad\\u{1b}[2J.txt: ",
+        "old/film.mp4: ",
+        "128",
+        "1 imported, 1 already here, 1 extended",
+        "2 of 5",
+    ] {
         assert_has(&ran.err, part);
     }
     assert_eq!(ran.code, 1);
@@ -120,4 +124,136 @@ async fn the_command_imports_a_folder_and_says_what_became_of_each_file() {
 
     (0..=tilefold_local::MAX_FOLDER_FILES).for_each(|n| home.write(&format!("empty/{n}"), ""));
     assert_has(home.fails("import empty").await, "more than 10000 files");
+}
+
+#[tokio::test]
+async fn the_command_imports_an_exported_archive_and_passes_over_a_stray_board() {
+    let (site, _server) = embedded(Default::default()).await;
+    let small = json!({"tilefold": 1, "seed": "42", "moves": "LURD", "title": "Small"});
+    let games =
+        [site.import(&long_replay(20)).await, site.created("POST /api/replays", ME, small).await];
+    let request = site.request("POST /api/archives", ME).body(json!({"games": games}).to_string());
+    let zip = request.send().await.unwrap().bytes().await.unwrap();
+    let (_, refusal) = answer(site.request("POST /api/replays", ME).body(zip.clone())).await;
+    assert_eq!(refusal["reason"], "is_archive");
+
+    let home = Home::new();
+    std::fs::create_dir(home.path("old")).unwrap();
+    home.write("old/games.zip", &zip);
+    home.write("old/best.txt", "1024");
+    assert_has(home.run("import old").await.err, "2 imported, 0 already here, 1 passed over");
+    assert_has(home.run("import old/games.zip").await.err, "0 imported, 2 already here");
+    let list = home.ok("list").await;
+    assert!(list.contains("Small") && !list.contains("2x2"), "{list}");
+    assert_has(home.ok("import old/best.txt").await, "0 moves");
+    home.write("cut.zip", &zip[..zip.len() / 2]);
+    assert_has(home.fails("import cut.zip").await, "cut.zip: the .zip is damaged");
+}
+
+#[tokio::test]
+async fn a_game_that_a_program_helped_with_says_so_when_it_is_exported_again() {
+    let (site, _server) = embedded(Default::default()).await;
+    let id = site.import(&Replay { aided: true, ..long_replay(40) }).await;
+    assert_eq!(site.get(&format!("/api/games/{id}/replay.json"), ME).await["aided"], true);
+}
+
+#[tokio::test]
+async fn progress_puts_a_game_without_a_date_first_and_counts_the_imports_of_its_kind() {
+    let (site, _server) = embedded(Default::default()).await;
+    let mut scores = Vec::new();
+    for (seed, played_at) in [(1, "2014-03-09T12:00:00Z".parse().ok()), (2, None)] {
+        let mut game = tilefold_rules::Game::new(setup("2x3", seed), vec![]).unwrap();
+        while tilefold_rules::Dir::ALL.into_iter().any(|dir| game.play(dir).is_ok()) {}
+        scores.push(game.score() as f64);
+        site.import(&Replay { played_at, ..Replay::new(game) }).await;
+    }
+    assert_ne!(scores[0], scores[1]);
+    site.import(&long_replay(8)).await;
+    let progress = site.get("/api/progress?imported=true", ME).await;
+    assert_eq!(json!([progress["imported"], progress["imported_of_kind"]]), json!([3, 2]));
+    let [first, second] = [0, 1].map(|point| &progress["scores"][point]);
+    assert_eq!(json!([first["average"], second["average"]]), json!([scores[1], scores[0]]));
+    assert_eq!(first["until"], second["until"]);
+}
+
+async fn exported(site: &Site, id: &str, extension: &str) -> Vec<u8> {
+    let request = site.request(&format!("GET /api/games/{id}/replay.{extension}"), ME);
+    request.send().await.unwrap().bytes().await.unwrap().into()
+}
+
+#[tokio::test]
+async fn my_own_file_adds_nothing_a_longer_one_extends_and_another_way_is_a_fork() {
+    let (site, _server) = embedded(Default::default()).await;
+    let id = site.create(json!({"size": "8x8", "seed": "1"})).await;
+    site.play(&id, "a").await.perform(1, "LURDLURDLURD").await;
+    let before = site.game(&id).await;
+    for extension in ["tfold", "json", "vrs"] {
+        let file = exported(&site, &id, extension).await;
+        let game = import(&site, "file=tilefold-1.tfold", file).await;
+        assert_eq!(
+            json!([game["id"], game["already_here"], game["extended"]]),
+            json!([id, true, false])
+        );
+        assert_eq!(site.game(&id).await, before);
+    }
+
+    let file = |moves: String| json!({"tilefold": 1, "size": "8x8", "seed": "1", "moves": moves});
+    let mut longer = file("LURD".repeat(10));
+    longer["notes"] = json!([{"ply": 30, "text": "Later"}]);
+    let game = import(&site, "", longer.to_string()).await;
+    assert_eq!(
+        json!([game["id"], game["extended"], game["ply"], game["origin"], game["unaided"]]),
+        json!([id, true, 40, "chosen_seed", before["score"]])
+    );
+    assert!(game["score"].as_u64() > before["score"].as_u64());
+    assert_has(site.get(&format!("/api/games/{id}/notes"), ME).await, "Later");
+
+    // A recording of it goes on in the same way, and leaves it its seed.
+    let recording = tilefold_replay::read(file("LURD".repeat(11)).to_string().as_bytes()).unwrap();
+    let game = import(&site, "", tilefold_replay::verse::write(&recording).unwrap()).await;
+    assert_eq!(json!([game["id"], game["ply"], game["seed"]]), json!([id, 44, "1"]));
+
+    let other_way = file("LURDLD".into()).to_string();
+    let fork = import(&site, "", other_way.clone()).await;
+    assert_eq!(json!([fork["origin"], fork["parent"]]), json!(["fork", {"game": id, "ply": 5}]));
+    assert_eq!(site.game(fork["id"].as_str().unwrap()).await["origin"], "fork");
+    assert_eq!(import(&site, "", other_way).await["id"], fork["id"]);
+    assert_eq!(site.get("/api/games", ME).await["total"], 2);
+}
+
+#[tokio::test]
+async fn a_longer_recording_extends_the_one_that_is_here() {
+    let (site, _server) = embedded(Default::default()).await;
+    let recording = |moves| tfold::write(&Replay::new(long_replay(moves).game.recorded()));
+    let first = import(&site, "", recording(300)).await;
+    let longer = import(&site, "", recording(600)).await;
+    assert_eq!(
+        json!([longer["id"], longer["ply"], longer["extended"]]),
+        json!([first["id"], 600, true])
+    );
+    assert_eq!(import(&site, "", recording(300)).await["id"], first["id"]);
+    let file = exported(&site, first["id"].as_str().unwrap(), "tfold").await;
+    assert_eq!(tilefold_replay::read(&file).unwrap().game, long_replay(600).game.recorded());
+}
+
+#[tokio::test]
+async fn no_file_extends_a_game_in_a_race_or_tells_what_its_seed_deals_next() {
+    let (site, _server) = embedded(Default::default()).await;
+    let race = site.created("POST /api/races", ME, json!({"size": "8x8"})).await;
+    let id = site.created(&format!("POST /api/races/{race}/entries"), ME, json!({})).await;
+    let mut socket = site.play(&id, "a").await;
+    socket.perform(1, "LURD").await;
+    let so_far = exported(&site, &id, "tfold").await;
+    assert_eq!(import(&site, "", so_far).await["id"], id);
+
+    // Another entrant's game has the same tiles, so it is a right guess at the next ones.
+    let theirs = site.created(&format!("POST /api/races/{race}/entries"), OTHER, json!({})).await;
+    let (mut rival, _) =
+        site.join(&theirs, json!({"t": "join", "key": OTHER, "client": "b"})).await;
+    assert_eq!(rival.next().await["t"], "saved");
+    rival.perform(1, "LURDLU").await;
+    let guess = site.get(&format!("/api/games/{theirs}/replay.json"), OTHER).await;
+    let game = import(&site, "", guess.to_string()).await;
+    assert_eq!(json!([game["origin"], game["parent"], game["ply"]]), json!(["imported", null, 6]));
+    assert_eq!(site.game(&id).await["ply"], 4);
 }

@@ -185,6 +185,9 @@ async fn a_game_has_a_title_and_only_its_owner_is_told_a_forks_parent() {
     let fork = server.created(&format!("POST /api/games/{id}/forks"), ME, json!({"at": 0})).await;
     assert_eq!(server.game(&fork).await["parent"], json!({"game": id, "ply": 0}));
     assert_eq!(server.get(&format!("/api/games/{fork}"), OTHER).await["parent"], Value::Null);
+    server.call(&format!("DELETE /api/games/{id}"), ME, json!({})).await;
+    assert_eq!(server.game(&fork).await["parent"], Value::Null);
+    assert_eq!(server.get("/api/games", ME).await["games"][0]["parent"], Value::Null);
 }
 
 #[tokio::test]
@@ -295,6 +298,43 @@ async fn the_copy_of_a_deleted_game_goes_after_an_hour_and_copies_have_a_quota()
     after(1).await;
     assert_eq!(store.records(Parent::Temporary, NameRange::first("", 1)).await.unwrap(), []);
     service.live.stop().await;
+}
+
+#[tokio::test]
+async fn a_search_links_to_the_note_that_matches_best() {
+    let (site, _server) = embedded(Default::default()).await;
+    let id = site.import(&long_replay(4)).await;
+    for (ply, text) in
+        ["the start", "corner: should have kept the", "I should have kept the corner"]
+            .iter()
+            .enumerate()
+    {
+        site.call(&format!("PUT /api/games/{id}/notes/{ply}"), ME, json!({"text": text})).await;
+    }
+    for (words, ply) in [("should have kept the corner", 2), ("the corner kept", 1), ("the", 0)] {
+        assert_eq!(
+            site.get(&format!("/api/games?search={words}"), ME).await["notes"][0]["ply"],
+            ply
+        );
+    }
+}
+
+#[tokio::test]
+async fn an_archive_can_be_read_as_a_stream_and_has_local_times() {
+    let (site, _server) = embedded(Default::default()).await;
+    let played_at = "2024-03-09T22:30:00Z".parse().ok();
+    let old = site.import(&tilefold_replay::Replay { played_at, ..long_replay(40) }).await;
+    let body = json!({"games": [old, site.create(json!({})).await], "utc_offset": 480}).to_string();
+    let reply = site.request("POST /api/archives", ME).body(body).send().await.unwrap();
+    let mut stream = &reply.bytes().await.unwrap()[..];
+    let mut times = Vec::new();
+    while let Some(mut file) = zip::read::read_zipfile_from_stream(&mut stream).unwrap() {
+        let mut bytes = Vec::new();
+        std::io::copy(&mut file, &mut bytes).unwrap();
+        tilefold_replay::read(&bytes).unwrap();
+        times.push(file.last_modified().unwrap().to_string());
+    }
+    assert!(times.len() == 2 && times.contains(&"2024-03-10 06:30:00".into()), "{times:?}");
 }
 
 #[tokio::test]

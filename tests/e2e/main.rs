@@ -33,6 +33,7 @@ mod lobby;
 mod manual;
 mod modules;
 mod notes;
+mod pictures;
 mod postgres;
 mod privacy;
 mod progress;

@@ -8,9 +8,17 @@ async fn every_shell_example_runs() {
     let server = elsewhere.serve().await;
     let path =
         format!("{}:{}", program().parent().unwrap().display(), std::env::var("PATH").unwrap());
-    for page in
-        ["clips", "coach", "leaderboards", "library", "replays", "protocol", "races", "reliability"]
-    {
+    for page in [
+        "clips",
+        "coach",
+        "leaderboards",
+        "library",
+        "replays",
+        "protocol",
+        "races",
+        "reliability",
+        "screenshots",
+    ] {
         let text = std::fs::read_to_string(repository().join(format!("docs/{page}.md"))).unwrap();
         let examples: Vec<_> =
             text.split("```sh\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();

@@ -94,7 +94,7 @@ async fn notes_count_against_the_quota_in_an_import_and_after_a_restart() {
         (0..240).map(|ply| tilefold_replay::Note { ply, text: text.clone(), bookmark: true });
     let many: Vec<_> = many.collect();
     let import = async |moves| {
-        let replay = tilefold_replay::Replay { notes: many.clone(), ..long_replay(moves) };
+        let replay = tilefold_replay::Replay { notes: many.clone(), ..unrelated_replay(moves) };
         let file = tilefold_replay::tfold::write(&replay);
         answer(server.request("POST /api/replays", ME).body(file)).await.1
     };

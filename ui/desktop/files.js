@@ -23,7 +23,10 @@ export async function importOffered(signal) {
 }
 
 export function openFiles() {
-  const filters = [filter("replayFiles", "tfold", "json", "vrs", "txt"), filter("allFiles", "*")];
+  const filters = [
+    filter("replayFiles", "tfold", "json", "vrs", "txt", "zip", "png", "jpg", "jpeg", "webp"),
+    filter("allFiles", "*"),
+  ];
   return ask("choose_files", { dialog: { title: t("openTitle"), filters } });
 }
 

@@ -138,7 +138,11 @@ export async function addReplay(text) {
   const written = await notesOf(id);
   for (const note of notes)
     if (!written.some(({ ply }) => ply === note.ply)) await writeNote(id, note.ply, note);
-  return { ...(await gameOf(id)), already_here: Boolean(twin) };
+  return {
+    ...(await gameOf(id)),
+    already_here: Boolean(twin),
+    extended: twin?.meeting === "extends",
+  };
 }
 
 /** @param {string} id @param {URLSearchParams} query */

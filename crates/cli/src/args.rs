@@ -27,7 +27,7 @@ pub struct Args {
 pub enum Command {
     /// Serve the page, the API and live games
     Serve(Serve),
-    /// Print a replay's board
+    /// Print the board of a replay, or the board in a screenshot
     Show {
         file: PathBuf,
         /// After this many moves, rather than at the end
@@ -58,7 +58,7 @@ pub enum Command {
     },
     /// Add replays to my games
     Import {
-        /// A folder stands for all the files in it and below it
+        /// A folder or a .zip stands for all the files in it and below it
         #[arg(required = true, value_name = "FILE_OR_DIR")]
         files: Vec<PathBuf>,
     },
@@ -145,7 +145,7 @@ pub enum Command {
 #[derive(clap::Args)]
 pub struct BoardChoice {
     /// One base-36 digit a cell, row by row: 0 is empty, 1 is a 2, b is 2048.
-    /// Or the tiles' values, in rows or in a list
+    /// Or the tiles' values, in rows or in a list. Or a file, such as a screenshot
     #[arg(value_name = "BOARD", allow_hyphen_values = true)]
     pub cells: String,
     /// ROWSxCOLS [default: the square that the cells fill]

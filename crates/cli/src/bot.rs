@@ -22,7 +22,7 @@ use tilefold_rules::{Board, Game, Seed, Setup, Size};
 
 use crate::{
     args::{Bot, Output},
-    coach::read_board,
+    boards::read_board,
     output,
     terminal::{self, say, say_json},
 };

@@ -2,14 +2,15 @@
 
 use std::ops::ControlFlow;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use serde_json::json;
 use tilefold_coach::{Endgame, Goal, Grade, Method, Over, Progress, Wait};
-use tilefold_rules::{Board, Dir, Size};
+use tilefold_rules::Dir;
 
 use crate::{
     args::BoardChoice,
+    boards::read_board,
     terminal::{self, say, say_json},
 };
 
@@ -19,15 +20,6 @@ pub fn describe(method: Method) -> &'static str {
         Method::Network => "by the trained network",
         Method::Search => "by a general search",
     }
-}
-
-pub fn read_board(text: &str, size: Option<Size>) -> Result<Board> {
-    let board = tilefold_replay::read_board(text, size).context(
-        "a board is one digit for each cell, such as 2000200000000010, with --size unless it is square; \
-         or rows of tiles, such as \"4 0 / 2 2\"",
-    )?;
-    ensure!(board.top() > 0, "the board has no tiles");
-    Ok(board)
 }
 
 /// Does `work`, and shows how far the solver has got if it has to wait for a table.

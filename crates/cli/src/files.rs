@@ -9,15 +9,27 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use tilefold_replay::Replay;
 
-use crate::terminal::{self, say, say_json};
+use crate::{
+    boards,
+    terminal::{self, say, say_json},
+};
 
 pub fn read(path: &Path) -> Result<Replay> {
     let read = || anyhow::Ok(tilefold_replay::read(&tilefold_local::read_replay_file(path)?)?);
     read().with_context(|| path.display().to_string())
 }
 
+/// A picture is shown as a replay that has no moves.
+fn read_to_show(path: &Path) -> Result<Replay> {
+    let file = tilefold_local::read_replay_file(path)?;
+    Ok(match tilefold_picture::is_picture(&file) {
+        true => Replay::position(boards::in_picture(&file)?, 0)?,
+        false => tilefold_replay::read(&file)?,
+    })
+}
+
 pub fn show(path: &Path, at: Option<usize>, json: bool) -> Result<()> {
-    let game = read(path)?.game;
+    let game = read_to_show(path).with_context(|| path.display().to_string())?.game;
     let ply = at.unwrap_or(game.ply());
     ensure!(
         ply <= game.ply(),

@@ -3,6 +3,7 @@
 mod analyze;
 mod archive;
 mod args;
+mod boards;
 mod bot;
 mod coach;
 mod files;

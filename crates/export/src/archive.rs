@@ -1,6 +1,6 @@
 //! Several games in one `.zip`.
 
-use std::io::{self, Write};
+use std::io::{self, Cursor, Write};
 
 use jiff::{Timestamp, tz::TimeZone};
 use tilefold_protocol::Id;
@@ -16,9 +16,10 @@ pub fn archive_name(games: usize) -> String {
     format!("tilefold-{games}-games.zip")
 }
 
-/// Only one game is in memory at a time.
+/// Only one game is in memory at a time. A `.zip` has no zones, so its times are local ones in `zone`.
 pub fn write_archive(
     games: impl Iterator<Item = io::Result<(Id, Replay)>>,
+    zone: &TimeZone,
     out: impl Write,
 ) -> io::Result<()> {
     let mut zip = ZipWriter::new_stream(out);
@@ -27,16 +28,21 @@ pub fn write_archive(
         // A `.tfold` is packed already.
         let options = SimpleFileOptions::default()
             .compression_method(CompressionMethod::Stored)
-            .last_modified_time(replay.played_at.and_then(zip_time).unwrap_or_default());
-        zip.start_file(file_name(replay.game.score(), id, "tfold"), options)?;
-        zip.write_all(&tfold::write(&replay))?;
+            .last_modified_time(
+                replay.played_at.and_then(|time| zip_time(time, zone)).unwrap_or_default(),
+            );
+        // A stream would get the file's size after its bytes, where a reader of streams cannot find it.
+        let mut alone = ZipWriter::new(Cursor::new(Vec::new()));
+        alone.start_file(file_name(replay.game.score(), id, "tfold"), options)?;
+        alone.write_all(&tfold::write(&replay))?;
+        zip.merge_archive(alone.finish_into_readable()?)?;
     }
     Ok(zip.finish().map(drop)?)
 }
 
 /// `None` before 1980.
-fn zip_time(time: Timestamp) -> Option<DateTime> {
-    let at = time.to_zoned_datetime(TimeZone::UTC);
+fn zip_time(time: Timestamp, zone: &TimeZone) -> Option<DateTime> {
+    let at = zone.to_datetime(time);
     let [month, day, hour, minute] =
         [at.month(), at.day(), at.hour(), at.minute()].map(|it| it as u8);
     DateTime::from_date_and_time(at.year().try_into().ok()?, month, day, hour, minute, 0).ok()

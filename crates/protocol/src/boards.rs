@@ -31,7 +31,7 @@ pub struct TypedBoard {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Readings {
-    /// More than one if the text holds several boards, or if `f` may mean several things.
+    /// More than one if the text or the picture holds several boards, or if `f` may mean several things.
     pub boards: Vec<Reading>,
 }
 
@@ -48,6 +48,14 @@ pub struct Reading {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "Vec<usize>"))]
     pub held: Option<Vec<usize>>,
+    /// For a picture, the cells that hold only a guess.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<usize>"))]
+    pub unsure: Option<Vec<usize>>,
+    /// For a picture, the board's left, top, width and height, as shares of the picture's sides.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<f32>"))]
+    pub area: Option<Vec<f32>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,8 +75,9 @@ pub enum ReadAs {
 }
 
 impl Reading {
-    fn of(board: &Board, read_as: Option<ReadAs>) -> Reading {
-        Reading { cells: board.to_string(), size: board.size(), read_as, held: None }
+    pub fn of(board: &Board, read_as: Option<ReadAs>) -> Reading {
+        let (cells, size) = (board.to_string(), board.size());
+        Reading { cells, size, read_as, held: None, unsure: None, area: None }
     }
 
     /// Endgame trainers write `f` for any large tile that cannot merge. The tile that is being built

@@ -65,6 +65,7 @@ fn replay_reason(error: &ReplayError) -> Reason {
         ReplayError::Empty => Reason::FileEmpty,
         ReplayError::TooLarge => Reason::FileTooLarge { mib: MAX_FILE_BYTES >> 20 },
         ReplayError::Unknown => Reason::UnknownFormat,
+        ReplayError::Archive => Reason::IsArchive,
         ReplayError::Version(_) => Reason::NewerFormat,
         ReplayError::CutOff(_) => Reason::FileCutOff,
         ReplayError::Json(_) | ReplayError::Malformed(_) | ReplayError::Times { .. } => {

@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeSet, path::Path};
 
-use jiff::Timestamp;
+use jiff::{
+    Timestamp,
+    tz::{Offset, TimeZone},
+};
 use serde::{Deserialize, Serialize};
 use tilefold_replay::Replay;
 use tilefold_rules::{Rules, Size};
@@ -39,6 +42,9 @@ pub struct Imported {
     /// The library had this game, so no other was added.
     #[serde(default)]
     pub already_here: bool,
+    /// The file was a longer copy of that game, which now has its moves.
+    #[serde(default)]
+    pub extended: bool,
 }
 
 /// What a file holds.
@@ -64,10 +70,18 @@ impl From<Replay> for Preview {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NewArchive {
     pub games: Vec<Id>,
+    /// The minutes east of UTC at which the files are dated. Without it, the server's own zone is used.
+    pub utc_offset: Option<i16>,
 }
 
 impl NewArchive {
     pub const MAX_GAMES: usize = 500;
+
+    pub fn zone(&self) -> TimeZone {
+        let offset =
+            self.utc_offset.and_then(|minutes| Offset::from_seconds(i32::from(minutes) * 60).ok());
+        offset.map_or_else(TimeZone::system, TimeZone::fixed)
+    }
 
     /// Each game once, in the archive's order.
     pub fn checked(self) -> Result<BTreeSet<Id>, Refusal> {
@@ -98,6 +112,8 @@ pub struct PlayerProgress {
     pub kinds: Vec<KindCount>,
     /// How many games of any kind `imported` counts in, or would.
     pub imported: usize,
+    /// How many of those have these rules and this size.
+    pub imported_of_kind: usize,
     pub rules: Rules,
     pub size: Size,
     pub games: usize,

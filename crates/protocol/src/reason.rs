@@ -38,12 +38,25 @@ pub enum Reason {
     /// The start score is above `limit`.
     StartScoreTooLarge { limit: u64 },
 
+    /// The picture is no PNG, JPEG or WebP.
+    PictureFormat,
+    /// The picture cannot be decoded.
+    PictureDamaged,
+    /// The picture is over 50 megapixels or 32 MiB.
+    PictureTooLarge,
+    /// No board was found in the picture.
+    NoBoardInPicture,
+    /// A part of the board in the picture is hidden or cut off.
+    BoardCutOff,
+
     /// The file is empty.
     FileEmpty,
     /// The file is larger than `mib` MiB.
     FileTooLarge { mib: usize },
     /// The file is in no format that Tilefold reads.
     UnknownFormat,
+    /// The file is a `.zip`, where one replay is needed.
+    IsArchive,
     /// The file starts with a comment line.
     StartsWithComment,
     /// The file was written by a newer Tilefold.

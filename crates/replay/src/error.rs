@@ -20,6 +20,8 @@ pub enum Error {
          AndStatus 2048, the original game's saved state, and a board's cells or values"
     )]
     Unknown,
+    #[error("a .zip is not one replay: import it by itself, or unpack it")]
+    Archive,
     #[error("the file has format version {0}, which this Tilefold cannot read: try a newer one")]
     Version(u64),
     #[error("the file is cut off {0}")]

@@ -37,6 +37,8 @@ struct File<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     undos: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    aided: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<Text<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     played_at: Option<Timestamp>,
@@ -96,6 +98,7 @@ pub(crate) fn read(version: u64, text: &str) -> Result<Replay, Error> {
     };
     let mut replay = Replay {
         undos: file.undos.unwrap_or(0),
+        aided: file.aided.unwrap_or(false),
         name: parse(file.name)?.unwrap_or_default(),
         played_at: file.played_at,
         ..Replay::new(Game::new(setup, Dir::parse_log(&file.moves.0)?)?)
@@ -123,6 +126,7 @@ pub fn write(replay: &Replay) -> Vec<u8> {
         spawns: setup.recorded_spawns().map(|spawns| spawns.to_vec().into()),
         ms: replay.has_times().then(|| replay.ms.clone().into()),
         undos: Some(replay.undos).filter(|&undos| undos > 0),
+        aided: replay.aided.then_some(true),
         name: (!replay.name.is_empty()).then(|| text(replay.name.clone())),
         played_at: replay.played_at,
         title: (!replay.title.is_empty()).then(|| replay.title.clone()),

@@ -26,5 +26,5 @@ pub mod verse;
 pub use error::Error;
 pub use limits::MAX_FILE_BYTES;
 pub use position::read_board;
-pub use read::read;
+pub use read::{is_typed_board, read};
 pub use replay::{Note, Replay};

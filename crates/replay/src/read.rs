@@ -11,7 +11,7 @@ use crate::{
     original,
     position::board,
     replay::Replay,
-    rpl1, text, tfold, verse,
+    rpl1, text, tfold, typed, verse,
 };
 
 /// The longest text in a replay is its moves, which may have white space between them.
@@ -40,6 +40,9 @@ pub fn read(file: &[u8]) -> Result<Replay, Error> {
     }
     if rpl1::recognises(file) {
         return rpl1::read(file);
+    }
+    if file.starts_with(b"PK\x03\x04") {
+        return Err(Error::Archive);
     }
     // Only a JSON replay can be this large. Decoding anything else as text could triple its size.
     if file.len() > verse::MAX_BYTES {
@@ -73,6 +76,14 @@ pub fn read(file: &[u8]) -> Result<Replay, Error> {
             _ => Err(Error::Unknown),
         }
     }
+}
+
+/// Whether a file reads as a board that somebody typed. A stray text may, by chance.
+pub fn is_typed_board(file: &[u8]) -> bool {
+    file.len() <= typed::MAX_BYTES
+        && !tfold::recognises(file)
+        && !text::unquote(&text::decode(file)).starts_with('{')
+        && read(file).is_ok_and(|replay| replay.is_position())
 }
 
 fn read_json(text: &str) -> Result<Replay, Error> {

@@ -15,7 +15,7 @@ pub struct Replay {
     /// For each move, the milliseconds before it, where they are known.
     pub ms: Vec<Option<u32>>,
     pub undos: u64,
-    /// Whether the file says that a program helped the player. Only RPL1 can say so.
+    /// Whether the file says that a program helped the player.
     pub aided: bool,
     /// The player's name.
     pub name: Name,
@@ -86,7 +86,8 @@ impl Replay {
         Ok(self)
     }
 
-    pub(crate) fn position(board: Board, score: u64) -> Result<Replay, Error> {
+    /// A board with no moves.
+    pub fn position(board: Board, score: u64) -> Result<Replay, Error> {
         Ok(Replay::new(Game::new(Setup::recorded(Rules::Classic, board, score, vec![]), vec![])?))
     }
 

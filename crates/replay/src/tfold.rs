@@ -1,6 +1,6 @@
 //! `.tfold`: the magic number, a version byte, the body's length, a bincode [`Body`], and a CRC-32
 //! of all that. Numbers outside the body are 32 bits, little-endian. In version 2 the body goes on
-//! with a title and a list of notes.
+//! with a title and a list of notes. Version 3 is the same, for a game that a program helped to play.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,7 @@ const MAGIC: &[u8] = b"\x89TFOLD";
 /// A game without a title or notes is written in the first version, which every release reads.
 const PLAIN: u8 = 1;
 const WITH_NOTES: u8 = 2;
+const AIDED: u8 = 3;
 const HEADER_BYTES: usize = MAGIC.len() + 1 + 4;
 
 /// Bounds the strings, which bincode allocates before it reads them. Slices are borrowed.
@@ -53,7 +54,7 @@ pub(crate) fn read(file: &[u8]) -> Result<Replay, Error> {
         PLAIN => (decode(bytes)?, String::new(), Vec::new().into()),
         _ => decode(bytes)?,
     };
-    read_body(body)?.with_notes(title, notes)
+    Replay { aided: version == AIDED, ..read_body(body)? }.with_notes(title, notes)
 }
 
 fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Error> {
@@ -103,7 +104,7 @@ fn unwrap(file: &[u8]) -> Result<(u8, &[u8]), Error> {
     let cut_off = || Error::CutOff(format!("after {} bytes", file.len()));
     let ([.., version, a, b, c, d], rest) =
         file.split_first_chunk::<HEADER_BYTES>().ok_or_else(cut_off)?;
-    if !matches!(*version, PLAIN | WITH_NOTES) {
+    if !matches!(*version, PLAIN | WITH_NOTES | AIDED) {
         return Err(Error::Version((*version).into()));
     }
     let length = u32::from_le_bytes([*a, *b, *c, *d]) as usize;
@@ -159,11 +160,14 @@ pub fn write(replay: &Replay) -> Vec<u8> {
         final_cells: &end.cells.to_string(),
     };
     let config = bincode::config::standard();
-    let (version, body) = if replay.title.is_empty() && replay.notes.is_empty() {
+    let (version, body) = if replay.title.is_empty() && replay.notes.is_empty() && !replay.aided {
         (PLAIN, bincode::serde::encode_to_vec(body, config))
     } else {
         let contents = (body, &replay.title, &replay.notes);
-        (WITH_NOTES, bincode::serde::encode_to_vec(contents, config))
+        (
+            if replay.aided { AIDED } else { WITH_NOTES },
+            bincode::serde::encode_to_vec(contents, config),
+        )
     };
     let body = body.expect("a replay is plain data");
     let mut file = [MAGIC, &[version], &(body.len() as u32).to_le_bytes(), &body].concat();

@@ -39,7 +39,11 @@ fn rpl1_may_start_from_a_checkpoint_have_even_odds_or_be_aided() {
     };
     let plain = from_checkpoint(&[]).unwrap();
     assert_eq!((plain.game.position().cells.to_string(), plain.aided), ("b002".into(), false));
-    assert!(from_checkpoint(&[0x83, 102, 0]).unwrap().aided);
+    let aided = from_checkpoint(&[0x83, 102, 0]).unwrap();
+    assert!(aided.aided);
+    for file in [tilefold_replay::tfold::write(&aided), tilefold_replay::json::write(&aided)] {
+        assert_eq!(tilefold_replay::read(&file).unwrap(), aided);
+    }
 
     let even = b"\x83\x01\x0bspawn50_2x2";
     assert_eq!(from_checkpoint(even).unwrap().game.setup().rules.to_string(), "sprint");

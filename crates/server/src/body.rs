@@ -63,7 +63,7 @@ pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, Refusal> {
     reader.end().map(|()| body).map_err(bad)
 }
 
-/// A replay file that has arrived whole, and waits in a temporary file unless it is small.
+/// A file that has arrived whole, and waits in a temporary file unless it is small.
 pub struct Upload {
     file: SpooledTempFile,
     length: usize,
@@ -76,7 +76,17 @@ impl Upload {
         let mib = MAX_FILE_BYTES >> 20;
         let too_large = Code::TooLarge.because(format!("the body is over the limit of {mib} MiB"));
         let too_large = too_large.with(Reason::FileTooLarge { mib });
-        let mut chunks = pin!(chunks(app, body, MAX_FILE_BYTES, too_large)?);
+        Upload::receive_up_to(app, caller, body, MAX_FILE_BYTES, too_large).await
+    }
+
+    pub async fn receive_up_to(
+        app: &App,
+        caller: Caller,
+        body: Body,
+        limit: usize,
+        too_large: Refusal,
+    ) -> Answer<Upload> {
+        let mut chunks = pin!(chunks(app, body, limit, too_large)?);
         let file = SpooledTempFile::new(TRANSFER_MEMORY_BYTES);
         let mut upload = Upload { file, length: 0, space: app.pools.transfers.take(caller)? };
         while let Some(chunk) = chunks.try_next().await? {

@@ -30,7 +30,8 @@ pub struct Limits {
     /// Whether commands and new games are limited by rate.
     pub rates: bool,
     pub connections: usize,
-    /// Replays that have arrived and are being read. Each may hold a 128 MiB file in memory.
+    /// Replays and pictures that have arrived and are being read. Each may hold a 128 MiB file in
+    /// memory, or 50 megapixels.
     pub uploads: usize,
     /// GIFs, web pages and analyses, which each keep a core busy.
     pub renders: usize,

@@ -15,7 +15,7 @@ use tilefold_store::{StoredGame, Update};
 use crate::{
     config::Config,
     costs::game_bytes,
-    info::game_info,
+    info::{drop_gone_parents, game_info},
     labels::{self, ForkOf, Labels, SharesNotes, checked_title},
     notes::Notes,
     quota::Quota,
@@ -147,12 +147,16 @@ impl Games {
     ) -> Result<GameInfo> {
         let room = self.live.rooms.get(id).await?;
         let labels = Labels::read(&*self.live.store, id).await?;
-        let state = room.lock();
-        let mut game = game_info(id, state.access(viewer), labels);
-        game.clock = state.clock_to_go_on_from();
-        if let Some(ply) = at {
-            game.position = position_at(&state.stored.game, ply)?.into();
-        }
+        let mut game = {
+            let state = room.lock();
+            let mut game = game_info(id, state.access(viewer), labels);
+            game.clock = state.clock_to_go_on_from();
+            if let Some(ply) = at {
+                game.position = position_at(&state.stored.game, ply)?.into();
+            }
+            game
+        };
+        drop_gone_parents(&*self.live.store, std::slice::from_mut(&mut game)).await?;
         Ok(game)
     }
 
@@ -176,7 +180,8 @@ impl Games {
                 game: if sees_seed { game } else { game.recorded() },
                 ms: log.ms,
                 undos: head.undos,
-                aided: false,
+                // As an import stores it. A hint in a game that was played here is no part of its file.
+                aided: head.origin == Origin::Imported && head.hints > 0 && head.unaided == Some(0),
                 name: head.name,
                 played_at: Timestamp::from_millisecond(head.played_at).ok(),
                 title: String::new(),

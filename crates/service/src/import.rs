@@ -7,24 +7,19 @@ use tilefold_live::{Access, Live, Player, Result, discard, offload};
 use tilefold_protocol::{Code, Id, ImportOptions, Imported, Origin, Owner, time_played};
 use tilefold_replay::{Note, Replay, tfold};
 use tilefold_rules::Seed;
-use tilefold_store::{GameWrite, StoredGame, Update};
+use tilefold_store::{GameWrite, Head, StoredGame, Update};
 
 use crate::{
     config::Config,
-    costs::game_bytes,
+    costs::{BYTES_PER_MOVE, game_bytes},
     games::Games,
     info::game_info,
-    labels::{self, AddedAt, Labels, checked_title},
-    library::{
-        indexes::Indexes,
-        row::{Facet, Order},
-    },
+    kinship::{Kinship, Parting, kinship},
+    labels::{self, AddedAt, ForkOf, Labels, Undated, checked_title},
+    library::indexes::Indexes,
     notes::{Notes, record::add_to_new_game},
     quota::{Quota, Reserved},
 };
-
-/// The games with a replay's score and length that are loaded and compared with it.
-const MAX_COMPARED: usize = 8;
 
 pub struct Imports {
     live: Arc<Live>,
@@ -38,14 +33,19 @@ pub struct Imports {
 /// A file on its way in.
 struct Arrival {
     game: Arc<StoredGame>,
+    /// The file's own title, or else its name.
     title: String,
+    has_title: bool,
+    is_dated: bool,
     notes: Arc<[Note]>,
 }
 
 /// Where a file belongs in the library.
 enum Destination {
-    New(Id),
+    /// A fork, if the file has left a game that is here.
+    New(Id, Option<Parting>),
     Existing(Id),
+    Extended(Id),
 }
 
 impl Imports {
@@ -68,7 +68,7 @@ impl Imports {
     }
 
     /// The game, its title and its notes are stored in one commit. A game that is here already gets
-    /// what it lacked: times, a title, notes.
+    /// what it lacked: moves, times, a title, notes.
     pub async fn import(
         &self,
         player: &Player,
@@ -76,43 +76,77 @@ impl Imports {
         options: ImportOptions,
     ) -> Result<Imported> {
         let title = options.title_for(&replay.title);
+        let (has_title, is_dated) = (!replay.title.trim().is_empty(), replay.played_at.is_some());
         let (notes, size) = (std::mem::take(&mut replay.notes).into(), replay.game.ply());
         let (owner, seed, now) = (player.clone(), self.config.new_seed(), self.config.now());
         let (game, fingerprints) =
             offload(size, move || prepare(&owner, replay, seed, now)).await?;
-        let file = Arrival { game: Arc::new(game), title, notes };
-        let plan = || async {
-            let twin = match options.by_tiles {
-                true => self.with_same_tiles(player, &file.game).await?,
-                false => None,
-            };
-            let destination = match twin {
-                Some(id) => Destination::Existing(id),
-                None => self.destination(player, &fingerprints, &file.game).await?,
-            };
-            let (update, reserved) = match destination {
-                Destination::New(id) => self.plan_new(id, player, &file).await?,
-                Destination::Existing(id) => self.plan_filling_in(id, player, &file).await?,
-            };
-            Ok((update, (destination, reserved)))
-        };
-        let (destination, _) = self.live.transact(plan).await?;
-        let imported = match destination {
-            Destination::New(id) => {
-                let labels = Labels { title: file.title, ..Labels::default() };
-                let game = game_info(id, Access::for_owner(&file.game.head), labels);
-                Imported { game, already_here: false }
-            }
-            Destination::Existing(id) => {
+        let file = Arrival { game: Arc::new(game), title, has_title, is_dated, notes };
+        let mut extended = false;
+        let destination = loop {
+            let plan = || self.plan(player, &file, &fingerprints, options.by_tiles);
+            let (destination, _) = self.live.transact(plan).await?;
+            if let Destination::Existing(id) | Destination::Extended(id) = destination
+                && let Some(room) = self.live.rooms.if_open(id)
+            {
                 // The room learns of the update as of another server's write.
-                if let Some(room) = self.live.rooms.if_open(id) {
-                    self.live.rooms.recheck(&room).await;
-                }
-                Imported { game: self.games.get(id, Some(player), None).await?, already_here: true }
+                self.live.rooms.recheck(&room).await;
             }
+            match destination {
+                // The file's notes come in a second commit, once the game has their boards.
+                Destination::Extended(_) if !extended => extended = true,
+                _ => break destination,
+            }
+        };
+        let imported = match destination {
+            Destination::New(id, left) => {
+                let labels = Labels {
+                    title: file.title,
+                    parent: left.map(|left| left.from),
+                    ..Labels::default()
+                };
+                let game = game_info(id, Access::for_owner(&head_of_new(&file.game, left)), labels);
+                Imported { game, already_here: false, extended }
+            }
+            Destination::Existing(id) | Destination::Extended(id) => Imported {
+                game: self.games.get(id, Some(player), None).await?,
+                already_here: true,
+                extended,
+            },
         };
         Arc::into_inner(file.game).into_iter().for_each(discard);
         Ok(imported)
+    }
+
+    async fn plan(
+        &self,
+        player: &Player,
+        file: &Arrival,
+        fingerprints: &[Id],
+        by_tiles: bool,
+    ) -> Result<(Update, (Destination, Reserved))> {
+        let destination = match kinship(&self.live, &self.indexes, player, &file.game, by_tiles)
+            .await?
+        {
+            Kinship::Has(id) => Destination::Existing(id),
+            Kinship::Extends { game, new_moves } => {
+                let (id, reserved) =
+                    (game.id, self.quota.reserve(player, new_moves as u64 * BYTES_PER_MOVE).await?);
+                let write = offload(game.head.kept, move || game.write_whole()).await;
+                return Ok((write.into(), (Destination::Extended(id), reserved)));
+            }
+            Kinship::Left(left) => {
+                self.destination(player, fingerprints, &file.game, Some(left)).await?
+            }
+            Kinship::None => self.destination(player, fingerprints, &file.game, None).await?,
+        };
+        let (update, reserved) = match destination {
+            Destination::New(id, left) => self.plan_new(id, left, player, file).await?,
+            Destination::Existing(id) | Destination::Extended(id) => {
+                self.plan_filling_in(id, player, file).await?
+            }
+        };
+        Ok((update, (destination, reserved)))
     }
 
     /// A game's id is worked out from its owner and its fingerprint, so a second import finds the
@@ -122,6 +156,7 @@ impl Imports {
         player: &Player,
         fingerprints: &[Id],
         new: &Arc<StoredGame>,
+        left: Option<Parting>,
     ) -> Result<Destination> {
         let mut free = Vec::new();
         for (&owner, fingerprint) in player.owners.iter().zip(fingerprints) {
@@ -138,7 +173,7 @@ impl Imports {
                 }
             }
         }
-        Ok(Destination::New(free[0]))
+        Ok(Destination::New(free[0], left))
     }
 
     /// Whether the stored game with this id is the owner's, and has every move of `new`.
@@ -158,57 +193,31 @@ impl Imports {
         Ok(offload(longer, compare).await)
     }
 
-    /// An imported game that is the same as `new`, seeds aside.
-    async fn with_same_tiles(&self, player: &Player, new: &Arc<StoredGame>) -> Result<Option<Id>> {
-        let (head, score) = (&new.head, new.head.summary.score);
-        let alike: Vec<Id> = {
-            let library = self.indexes.of(player).await?;
-            let games = library.index.select(Order::Score, |facet: &Facet| {
-                facet.kind == (head.rules, head.size)
-                    && facet.origin == Origin::Imported
-                    && facet.played
-            });
-            let from = games.count_low(|row| row.score < score);
-            let same = games.slice(from..games.count_low(|row| row.score <= score)).into_iter();
-            same.filter(|row| row.ply() == head.ply).map(|row| row.id).take(MAX_COMPARED).collect()
-        };
-        // A recording cannot stand in for a game that can be played on.
-        let needs_seed = head.seed.is_some() && !head.summary.over;
-        for id in alike.into_iter().filter(|_| head.ply > 0) {
-            let room = match self.live.rooms.get(id).await {
-                Err(why) if matches!(why.code, Code::Damaged | Code::NotFound) => continue,
-                room => room?,
-            };
-            let (there, new) = (self.live.copy_of(&room, |_| ()).await?.0, new.clone());
-            let is_same = move || {
-                let StoredGame { game: there, log, .. } = there;
-                drop(log);
-                let game = &new.game;
-                there.moves() == game.moves()
-                    && (!needs_seed || there.setup().seed().is_some())
-                    && there.recorded().setup() == game.recorded().setup()
-            };
-            if offload(head.ply, is_same).await {
-                return Ok(Some(id));
-            }
-        }
-        Ok(None)
-    }
-
     async fn plan_new(
         &self,
         id: Id,
+        left: Option<Parting>,
         player: &Player,
         file: &Arrival,
     ) -> Result<(Update, Reserved)> {
         let (game, notes, moves) = (file.game.clone(), file.notes.clone(), file.game.head.kept);
         let encode = move || {
-            let mut update = Update::from(GameWrite { id, ..game.write_whole() });
+            let write = match left {
+                Some(_) => {
+                    StoredGame { head: head_of_new(&game, left), ..(*game).clone() }.write_whole()
+                }
+                None => game.write_whole(),
+            };
+            let mut update = Update::from(GameWrite { id, ..write });
             add_to_new_game(id, &game.game, &notes, &mut update);
             update
         };
         let mut update = offload(moves, encode).await;
         self.add_labels(id, &file.title, &mut update)?;
+        left.into_iter().for_each(|left| labels::set(&mut update, id, Some(ForkOf(left.from))));
+        if !file.is_dated {
+            labels::set(&mut update, id, Some(Undated(file.game.head.played_at)));
+        }
         let reserved =
             self.quota.reserve(player, game_bytes(moves) + update.record_bytes()).await?;
         Ok((update, reserved))
@@ -221,12 +230,23 @@ impl Imports {
         player: &Player,
         file: &Arrival,
     ) -> Result<(Update, Reserved)> {
-        let (mut update, reserved) = self.notes.plan_merge(id, player, &file.notes).await?;
-        let has_title = !Labels::read(&*self.live.store, id).await?.title.is_empty();
-        self.add_labels(id, if has_title { "" } else { &file.title }, &mut update)?;
         let room = self.live.rooms.get(id).await?;
         room.flush().await;
         let (there, new) = (self.live.copy_of(&room, |_| ()).await?.0, file.game.clone());
+        // Undo may have taken the game back to before a note.
+        let notes =
+            Vec::from_iter(file.notes.iter().filter(|note| note.ply <= there.head.ply).cloned());
+        let (mut update, reserved) = self.notes.plan_merge(id, player, &notes).await?;
+        let has_title = !Labels::read(&*self.live.store, id).await?.title.is_empty();
+        // A game that was played here is not titled by a file's name, and knows its own times.
+        if there.head.origin != Origin::Imported {
+            if file.has_title && !has_title {
+                labels::set(&mut update, id, checked_title(&file.title)?);
+            }
+            discard(there);
+            return Ok((update, reserved));
+        }
+        self.add_labels(id, if has_title { "" } else { &file.title }, &mut update)?;
         let size = there.head.kept.max(new.head.kept);
         update.game = offload(size, move || fuller(there, &new).map(|it| it.write_whole())).await;
         Ok((update, reserved))
@@ -237,6 +257,12 @@ impl Imports {
         checked_title(title)?.into_iter().for_each(|title| labels::set(update, id, Some(title)));
         Ok(())
     }
+}
+
+/// A file that has left a game that was played here is a fork of it. Among imported games it is one more.
+fn head_of_new(game: &StoredGame, left: Option<Parting>) -> Head {
+    let is_fork = left.is_some_and(|left| !left.is_imported);
+    Head { origin: if is_fork { Origin::Fork } else { Origin::Imported }, ..game.head.clone() }
 }
 
 /// The game with what `new` adds to it, if that is anything.

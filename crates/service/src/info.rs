@@ -1,9 +1,12 @@
 //! A game as the API shows it to one viewer.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
-use tilefold_live::{Access, Act};
+use tilefold_live::{Access, Act, Result};
 use tilefold_protocol::{GameInfo, Id};
 use tilefold_rules::Seed;
+use tilefold_store::Store;
 
 use crate::labels::Labels;
 
@@ -37,4 +40,16 @@ pub fn game_info(id: Id, access: Access, labels: Labels) -> GameInfo {
         clock: None,
         position: head.position(),
     }
+}
+
+/// A fork whose parent has been deleted has nothing to link to.
+pub async fn drop_gone_parents(store: &dyn Store, games: &mut [GameInfo]) -> Result<()> {
+    let parents = BTreeSet::from_iter(games.iter().filter_map(|game| Some(game.parent?.game)));
+    if !parents.is_empty() {
+        let there = store.listings(parents.into_iter().collect(), &[]).await?;
+        for game in games {
+            game.parent.take_if(|parent| there.iter().all(|listing| listing.id != parent.game));
+        }
+    }
+    Ok(())
 }

@@ -38,6 +38,14 @@ impl Record for AddedAt {
     const PREFIX: &str = "label added";
 }
 
+/// What stands in for the date of a game whose file had none. A later file may bring the real one.
+#[derive(Serialize, Deserialize)]
+pub struct Undated(pub i64);
+
+impl Record for Undated {
+    const PREFIX: &str = "label undated";
+}
+
 /// The result of the last analysis.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Accuracy {

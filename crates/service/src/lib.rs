@@ -8,6 +8,7 @@ mod follow_links;
 mod games;
 mod import;
 mod info;
+mod kinship;
 mod labels;
 mod leaderboards;
 mod library;

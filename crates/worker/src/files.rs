@@ -74,7 +74,7 @@ pub fn archive(body: &str, replays: Vec<String>) -> Answer<Download> {
     let read = |(id, json): (Id, String)| {
         Ok((id, tilefold_replay::read(json.as_bytes()).map_err(io::Error::other)?))
     };
-    let written = write_archive(games.into_iter().map(read), &mut bytes);
+    let written = write_archive(games.into_iter().map(read), &new.zone(), &mut bytes);
     written.map_err(|why| Code::Internal.because(why))?;
     Ok(Download { name, media_type: "application/zip".into(), note: None, bytes })
 }

@@ -35,7 +35,16 @@ pub fn setup(size: &str, seed: u64) -> Setup {
 
 /// An 8x8 game, which no length here ends.
 pub fn long_replay(moves: usize) -> Replay {
-    let mut game = Game::new(setup("8x8", 1), vec![]).unwrap();
+    replay_with_seed(moves, 1)
+}
+
+/// To an import, two long replays are one game. Two of these are not, unless they have one length.
+pub fn unrelated_replay(moves: usize) -> Replay {
+    replay_with_seed(moves, moves as u64)
+}
+
+fn replay_with_seed(moves: usize, seed: u64) -> Replay {
+    let mut game = Game::new(setup("8x8", seed), vec![]).unwrap();
     for dir in Dir::ALL.into_iter().cycle() {
         if game.ply() == moves {
             break;

@@ -10,7 +10,7 @@ import { joined, kindOf, t } from "../../core/words.js";
 import { Board } from "../../parts/board.js";
 import { frame, labelled, openDialog } from "../../parts/dialog.js";
 import { openLink } from "../../parts/open-link.js";
-import { importFiles, showImported, upload } from "./files.js";
+import { importFiles, routeToSetUp, showImported, upload } from "./files.js";
 import { chosenFiles, droppedFiles } from "./folders.js";
 
 /** Text is looked at when typing has paused for this long. */
@@ -27,7 +27,7 @@ const choosers = () => html`
 
 /** @param {Api.Preview} found */
 function previewOf(found) {
-  const { cells, size, rules, ply, score, title } = found;
+  const { cells, size, ply, score, title } = found;
   return html`
     <div class="card pasted">
       <div class="stage" data-size="${size}" data-cells="${cells}"></div>
@@ -35,7 +35,7 @@ function previewOf(found) {
         ${title && html`<b dir="auto">${title}</b>`}
         <p>${joined(t(ply ? "aGame" : "aPosition"), kindOf(found))}</p>
         <p class="muted">${joined(ply > 0 && t("moves", ply), score > 0 && t("pointCount", score))}</p>
-        ${ply === 0 && html`<a href="#/board?${String(new URLSearchParams({ cells, size, rules }))}">${t("studyPasted")}</a>`}
+        ${ply === 0 && html`<a href="#/${routeToSetUp(found)}">${t("studyPasted")}</a>`}
       </div>
     </div>`;
 }
@@ -113,8 +113,9 @@ export function open(pasted) {
 
 /** @param {File[]} files @param {string} text @param {AbortSignal} signal */
 export function importPasted(files, text, signal) {
-  if (isLink(text)) return openLink(text);
+  // A picture that is copied from a page may come with its address as text.
   if (files.length > 0) return importFiles(chosenFiles(files), signal);
+  if (isLink(text)) return openLink(text);
   if (text.trim()) open(text);
 }
 

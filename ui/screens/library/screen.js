@@ -1,14 +1,14 @@
 // My games and my bests. The server searches, sorts and filters, and the screen holds one page of
 // games. The address names the filters and the page, so Back returns to them.
 
-import { inBackground, toast } from "../../core/actions.js";
-import { get, isAway, Problem, request } from "../../core/api.js";
+import { inBackground, retrying, toast } from "../../core/actions.js";
+import { get, isAway, Problem, Refused, request } from "../../core/api.js";
 import { button, field, find, part, sleep } from "../../core/dom.js";
 import { load } from "../../core/load.js";
 import { rename } from "../../core/router.js";
 import { Screen } from "../../core/screen.js";
 import { isSite } from "../../core/site.js";
-import { t } from "../../core/words.js";
+import { date, joined, kindOf, t } from "../../core/words.js";
 import { analyseAll, renderAnalysing, stopAnalysing, watchAnalysing } from "./analysing.js";
 import { bringBack, deleteGames, forgetDeletions, lastDeleted } from "./deletions.js";
 import { buildLibrary, CHOICES, PAGE, RACES, render } from "./view.js";
@@ -75,9 +75,23 @@ async function fetchAll(filters, offset, signal) {
 async function exportGames(games, signal) {
   if (games.length > MAX_EXPORTED) throw new Problem("tooManyToExport", MAX_EXPORTED);
   const { receive, save } = await load(import("../../dialogs/saving.js"));
-  const body = JSON.stringify({ games });
+  const body = JSON.stringify({ games, utc_offset: -new Date().getTimezoneOffset() });
   const file = await receive(await request("archives", { method: "POST", body, signal }));
   if (await save(file, "zip", `tilefold-${games.length}-games.zip`)) toast(t("exported"));
+}
+
+/** @param {unknown} error */
+const isNoGame = (error) => error instanceof Refused && error.code === "not_found";
+
+/** Those of the games that have been deleted. @param {string[]} games @param {AbortSignal} signal */
+async function goneOf(games, signal) {
+  /** @type {string[]} */
+  const gone = [];
+  for (const id of games)
+    await get(`games/${id}`, signal).catch((error) =>
+      isNoGame(error) ? gone.push(id) : Promise.reject(error),
+    );
+  return gone;
 }
 
 /** @param {Visit} visit */
@@ -169,6 +183,27 @@ class LibraryScreen extends Screen {
     }
   }
 
+  /** A selected game may have been deleted on another device. @param {string[]} ids @param {AbortSignal} signal */
+  async exportWhatIsLeft(ids, signal) {
+    try {
+      return await exportGames(ids, signal);
+    } catch (error) {
+      if (!isNoGame(error)) throw error;
+    }
+    const [{ selected }, gone] = [this.state, await goneOf(ids, signal)];
+    const left = ids.filter((id) => !gone.includes(id));
+    const names = gone
+      .flatMap((id) => selected?.get(id) ?? [])
+      .map((game) =>
+        joined(game.title || kindOf(game), t("pointCount", game.score), date(game.played_at)),
+      );
+    if (left.length > 0) await exportGames(left, signal);
+    for (const id of gone) selected?.delete(id);
+    const { inform } = await load(import("../../parts/dialog.js"), signal);
+    inform(t("exportedWithout"), [t("goneMeanwhile"), ...names]);
+    await this.look(signal, {}, fetchAll);
+  }
+
   /** Asks first if a game is out of view, or is in a race that is still on. @param {Game[]} games @param {AbortSignal} signal */
   async confirmDeletion(games, signal) {
     const shown = new Set(this.state.list.games.map(({ id }) => id));
@@ -199,7 +234,7 @@ class LibraryScreen extends Screen {
         // The filters may change again while their games are on the way.
         while (JSON.stringify(chosen()) !== JSON.stringify(state.filters)) {
           if (chosen().search !== state.filters.search) await sleep(TYPING_MS);
-          await this.look(signal, { filters: chosen(), offset: 0 });
+          await retrying(signal, () => this.look(signal, { filters: chosen(), offset: 0 }));
         }
       },
       showFilters: () => this.update({ showsFilters: !state.showsFilters }),
@@ -213,7 +248,7 @@ class LibraryScreen extends Screen {
         const { games } = state.list;
         this.tick(games, !games.every(({ id }) => state.selected?.has(id)));
       },
-      exportSelected: (signal, ids) => exportGames(ids.split(" "), signal),
+      exportSelected: (signal, ids) => this.exportWhatIsLeft(ids.split(" "), signal),
       delete: (signal, id) =>
         this.confirmDeletion(
           state.list.games.filter((game) => game.id === id),

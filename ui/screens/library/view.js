@@ -17,6 +17,8 @@ addStyle("screens/library/style.css");
 export const PAGE = 24;
 /** How many of the latest races are listed. */
 export const RACES = 6;
+/** The characters of a note that are shown before a word that was found in it. */
+const LEAD = 10;
 
 /** The values of each filter. Each list also starts with a choice that filters nothing. @type {Partial<Record<string, string[]>>} */
 export const CHOICES = {
@@ -58,7 +60,7 @@ export const buildLibrary = () => ({
       </form>
       <p class="muted" role="status" data-part="partial"></p>
       <p class="error" data-part="damaged"></p>
-      <ul class="cards" data-part="games" tabindex="-1" aria-label="${t("library")}"></ul>
+      <ul class="cards" data-part="games" data-busy="filter" tabindex="-1" aria-label="${t("library")}"></ul>
       <div class="line">
         <p class="grow muted" role="status" data-part="count"></p>
         ${textButton("clear", "clearFilters")}${textButton("previous", "previousPage")}${textButton("next", "nextPage")}
@@ -92,8 +94,22 @@ export const buildLibrary = () => ({
     </div>`),
 });
 
+/** A note from just before what was searched for, with the words marked. @param {string} text */
+function excerpt(text, search = "") {
+  const words = search
+    .toLowerCase()
+    .split(/\s+/)
+    .sort((a, b) => b.length - a.length);
+  const places = [search.toLowerCase(), ...words].map((word) => text.toLowerCase().indexOf(word));
+  const before = [...text.slice(0, places.find((place) => place >= 0) ?? 0)];
+  const shown = text.slice(before.slice(0, -LEAD).join("").length);
+  const pattern = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+  const parts = shown.split(new RegExp(`(${pattern})`, "i"));
+  return html`${shown !== text && "…"}${parts.map((part, i) => (i % 2 ? html`<mark>${part}</mark>` : html`${part}`))}`;
+}
+
 /** @param {Game} game @param {LibraryState} state */
-function entry(game, { list, selected }) {
+function entry(game, { list, selected, filters }) {
   const { id, parent } = game;
   const note = list.notes?.find(({ game }) => game === id);
   const name = joined(game.title, kindOf(game), `${t("score")} ${number(game.score)}`);
@@ -110,7 +126,7 @@ function entry(game, { list, selected }) {
         <p data-part="length">${joined(t("moves", game.ply), game.time > 0 && duration(game.time), game.undos > 0 && t("undos", game.undos))}</p>
         <p class="muted">${date(game.played_at)}</p>
         ${parent && html`<p><a href="#/g/${parent.game}/${parent.ply}">${t("forkedAt", parent.ply)}</a></p>`}
-        ${note && html`<p class="found"><a href="#/g/${id}/${note.ply}">${t("noteAt", note.ply)}</a>${t("colon")}<bdi>${note.text}</bdi></p>`}
+        ${note && html`<p class="found"><a href="#/g/${id}/${note.ply}">${t("noteAt", note.ply)}</a>${t("colon")}<bdi>${excerpt(note.text, filters.search)}</bdi></p>`}
         <div class="line" ${selected && "inert"}>
           ${game.race && html`<a class="button" href="#/r/${game.race}">${t(!game.ranked ? "race" : game.rights.seed ? "ranked" : "resume")}</a>`}
           ${game.rights.play && !game.over && !game.race && html`<a class="button" href="#/g/${id}">${t("resume")}</a>`}

@@ -13,6 +13,9 @@ addStyle("screens/progress/style.css");
 /** The most rows in a list of tiles or of endings. */
 const ROWS = 8;
 
+/** So many of the furthest stages have a row of their own, however rare they are. */
+const BEST_STAGES = 3;
+
 /** @typedef {Api.PlayerProgress} Progress */
 
 /**
@@ -95,7 +98,8 @@ function endingList({ endings, finished }) {
     stages.set(key, { label, games: games + (stages.get(key)?.games ?? 0), of: finished });
   }
   const commonest = [...stages.values()].sort((a, b) => b.games - a.games).slice(0, ROWS);
-  const rows = [...stages.values()].filter((stage) => commonest.includes(stage));
+  const shown = [...commonest, ...[...stages.values()].slice(-BEST_STAGES)];
+  const rows = [...stages.values()].filter((stage) => shown.includes(stage));
   const rest = finished - rows.reduce((sum, { games }) => sum + games, 0);
   if (rest > 0) rows.push({ label: html`${t("otherStages")}`, games: rest, of: finished });
   return [bars(rows, Math.max(rest, commonest[0].games) / finished), remark("endingsAbout")];
@@ -112,7 +116,7 @@ function splitList({ best_splits, untimed }) {
 
 /** @param {ReturnType<typeof buildProgress>} view @param {Readonly<ProgressState>} state */
 export function render({ root }, { progress, wanted }) {
-  const { games, kinds, imported, scores } = progress;
+  const { games, kinds, imported, imported_of_kind, scores } = progress;
   const value = (/** @type {Kind} */ { rules, size }) => `rules=${rules}&size=${size}`;
   const listed = games > 0 ? kinds : [...kinds, progress];
   draw(
@@ -123,7 +127,9 @@ export function render({ root }, { progress, wanted }) {
   field(root, "imported").checked = wanted.imported;
   const couldCount = imported > 0 && !wanted.imported;
   fill(root, {
-    countImported: t("countImported", imported),
+    countImported: imported_of_kind
+      ? t("countImported", imported_of_kind)
+      : t("countOtherImported"),
     empty: t(couldCount ? "onlyImported" : "noProgress"),
   });
   reveal(root, { kinds: kinds.length, switch: imported, empty: !games, sections: games });

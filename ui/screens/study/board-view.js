@@ -8,6 +8,7 @@ import { chances } from "../../parts/chances.js";
 import { reasonOf, temptingSlip, withShowMe } from "../../parts/reasons.js";
 import { RULES, SIDES } from "../../parts/start.js";
 import { routeTo } from "./common.js";
+import { renderScreenshot, screenshotButton, screenshotCard } from "./screenshot.js";
 import { renderSolving, solvingLine } from "./solving.js";
 import { buildBench } from "./stage.js";
 
@@ -53,6 +54,7 @@ export function buildEditor() {
   return buildBench(
     "editing",
     html`
+      ${screenshotCard()}
       <div class="modes" role="group" aria-label="${t("boardModes")}">${MODES.map((mode) => textButton(["mode", mode], `mode_${mode}`))}</div>
       <div class="palette" role="group" aria-label="${t("mode_place")}" data-part="palette">${PALETTE.map(tileButton)}</div>
       <p class="advice" role="status" data-part="how"></p>
@@ -77,7 +79,10 @@ export function buildEditor() {
         ${select("rows", "rows", sides)}${icon("close")}${select("cols", "columns", sides)}
       </div>
       <div class="row-of">
-        ${textButton("type", "typeBoard")}${textButton("start", "playBoard")}
+        ${textButton("type", "typeBoard")}${screenshotButton()}
+      </div>
+      <div class="row-of">
+        ${textButton("start", "playBoard")}
         <a class="button primary" data-part="drill">${t("drillThis")}</a>
       </div>`,
   );
@@ -112,8 +117,13 @@ export function render({ root, stage }, state, step) {
     title: t("setUp"),
     subtitle: kindOf(setup),
     how: t(instruction(state), owedOf(setup)),
-    trouble: isDead ? t(over ? "boardIsOver" : "boardIsEmpty") : (trouble ?? ""),
+    trouble: isDead
+      ? t(over ? "boardIsOver" : "boardIsEmpty")
+      : setup.unsure?.length
+        ? t("checkFirst")
+        : (trouble ?? ""),
   });
+  renderScreenshot(root, setup, cursor);
   draw(part(root, "chances"), chances(advice, { press: slides }));
   const slip = temptingSlip(setup, advice);
   draw(

@@ -10,10 +10,12 @@ import { t } from "../../core/words.js";
 import { exponentOf } from "../../parts/board.js";
 import { advise } from "../../parts/chances.js";
 import { showMe, temptingSlip } from "../../parts/reasons.js";
-import { createGame } from "../../parts/start.js";
+import { showScreenshot, takeScreenshots, waitingScreenshot } from "../../parts/screenshot.js";
+import { createGame, RULES } from "../../parts/start.js";
 import { buildEditor, heldOf, MODES, OPENING_TILES, owedOf, render } from "./board-view.js";
 import { addressed, inOrder, readBoards, routeTo } from "./common.js";
 import * as edits from "./edits.js";
+import { unsureIn } from "./screenshot.js";
 import { chooseReading, typeBoard } from "./typing.js";
 
 /** @typedef {import("./board-view.js").Edited} Edited */
@@ -48,8 +50,11 @@ function followedIn(query) {
 
 /** @param {Visit} visit */
 export async function open(visit) {
-  const readings = await addressed(visit);
-  if (readings.length === 1) new BoardScreen(visit, { ...readings[0], ...followedIn(visit.query) });
+  const seen = waitingScreenshot()?.map((board) => ({ ...board, rules: RULES[0] }));
+  const readings = seen ?? (await addressed(visit));
+  const unsure = unsureIn(visit.query, readings[0]);
+  if (readings.length === 1)
+    new BoardScreen(visit, { unsure, ...readings[0], ...followedIn(visit.query) });
   else chooseReading(readings, new BoardScreen(visit, edits.cleared(readings[1])).take);
 }
 
@@ -61,7 +66,12 @@ class BoardScreen extends Screen {
   /** @param {Visit} visit @param {Edited} setup */
   constructor(visit, setup) {
     const mode = MODES.find((mode) => visit.query.has(mode)) ?? "place";
-    super(visit, buildEditor(), { setup, past: [], future: [], cursor: 0, mode }, render);
+    super(
+      visit,
+      buildEditor(),
+      { setup, past: [], future: [], cursor: setup.unsure?.[0] ?? 0, mode },
+      render,
+    );
     const { stage } = this.view;
     this.inOrder = inOrder(this.signal, stage.node);
     this.consult = inBackground(this.signal, (own) => this.ask(own));
@@ -108,8 +118,11 @@ class BoardScreen extends Screen {
     this.update({ setup, cursor: Math.min(state.cursor, setup.cells.length - 1) });
   }
 
-  take = (/** @type {Api.Reading} */ reading) => {
+  take = (/** @type {import("../../parts/screenshot.js").Seen} */ reading) => {
     this.rework(({ rules }) => ({ ...reading, rules }));
+    // The same board may come with a new picture.
+    this.state.setup.picture = reading.picture;
+    this.update(reading.unsure?.length ? { mode: "place", cursor: reading.unsure[0] } : {});
     this.view.stage.focus();
   };
 
@@ -128,7 +141,8 @@ class BoardScreen extends Screen {
     signal.throwIfAborted();
     this.keepAddress();
     const { setup, mode, stopped } = this.state;
-    if (stopped || /^0+$/.test(setup.cells) || (setup.owed && mode === "follow")) return;
+    if (stopped || setup.unsure?.length) return;
+    if (/^0+$/.test(setup.cells) || (setup.owed && mode === "follow")) return;
     try {
       await advise(setup, signal, (advice) => this.update({ advice, trouble: undefined }));
     } catch (error) {
@@ -151,7 +165,9 @@ class BoardScreen extends Screen {
   listen() {
     const { signal, view } = this;
     view.stage.onPress((cell) => this.inOrder(() => this.press(cell)));
-    view.root.addEventListener("change", () => {
+    takeScreenshots((boards) => chooseReading(boards, this.take), signal);
+    view.root.addEventListener("change", ({ target }) => {
+      if (target === field(view.root, "screenshot")) return this.run("readPicked");
       const value = (/** @type {string} */ name) => field(view.root, name).value;
       const rules = /** @type {Kind["rules"]} */ (value("rules"));
       this.rework((setup) => ({
@@ -167,7 +183,7 @@ class BoardScreen extends Screen {
       const text = event.clipboardData?.getData("text") ?? "";
       const isReplay =
         text.length > MAX_PASTED || /^\s*(\{|https?:(?!.*2048verse\.com\/p\/)|$)/.test(text);
-      if (isElsewhere(event) || isReplay) return;
+      if (isElsewhere(event) || isReplay || event.clipboardData?.files.length) return;
       event.preventDefault();
       event.stopImmediatePropagation();
       this.run("paste", text);
@@ -198,6 +214,7 @@ class BoardScreen extends Screen {
     if (mode !== "place" && isConfirm) this.press(cursor);
     else if (mode === "follow" && (key === "2" || key === "4")) this.spawn(Number(key) / 2);
     if (mode !== "place") return;
+    if (isConfirm && setup.unsure?.includes(cursor)) this.place(exponent);
     if (isConfirm) this.advance();
     else if (/\d/.test(key)) this.digit(key);
     else this.place({ "+": exponent + 1, "=": exponent + 1, "-": exponent - 1 }[key] ?? 0);
@@ -208,8 +225,11 @@ class BoardScreen extends Screen {
     this.rework((setup) => edits.withTile(setup, this.state.cursor, exponent));
   }
 
+  /** To the next cell, or to the next that is unsure. */
   advance() {
-    this.update({ cursor: (this.state.cursor + 1) % this.state.setup.cells.length });
+    const { cursor, setup } = this.state;
+    const next = setup.unsure?.find((cell) => cell > cursor) ?? setup.unsure?.[0];
+    this.update({ cursor: next ?? (cursor + 1) % setup.cells.length });
   }
 
   /** Typing a tile's first digits is enough, and all its digits are one step for Undo. @param {string} digit */
@@ -231,7 +251,7 @@ class BoardScreen extends Screen {
   async slide(dir) {
     const { mode, setup } = this.state;
     const { cells, size, rules, held } = setup;
-    if (mode !== "follow" || setup.owed || /^0+$/.test(cells)) return;
+    if (mode !== "follow" || setup.owed || setup.unsure?.length || /^0+$/.test(cells)) return;
     /** @type {Api.MoveResult} */
     const after = await send(
       "POST",
@@ -294,6 +314,23 @@ class BoardScreen extends Screen {
       stopSolving: () => this.keepSolving(false),
       solve: () => this.keepSolving(true),
       back: () => goBack("study"),
+      trust: () => {
+        this.edit({ ...state.setup, unsure: undefined });
+        this.view.stage.focus();
+      },
+      hidePicture: () => {
+        state.setup.picture = undefined;
+        this.update();
+        this.view.stage.focus();
+      },
+      pick: () => field(this.root, "screenshot").click(),
+      readPicked: async (signal) => {
+        const input = field(this.root, "screenshot");
+        const file = input.files?.[0];
+        // Otherwise picking the same file again would be no change.
+        input.value = "";
+        if (file) await showScreenshot(await file.arrayBuffer(), signal);
+      },
       type: () => typeBoard(state.setup, this.take),
       paste: async (signal, text) =>
         chooseReading(await readBoards(text, state.setup.size, signal), this.take),

@@ -8,11 +8,12 @@ import { RULES } from "../../parts/start.js";
 addWords("study");
 addStyle("screens/study/style.css");
 
-/** A board that belongs to no game. @typedef {Kind & {cells: string, held?: number[]}} Setup */
+/** A board that belongs to no game. @typedef {Kind & {cells: string, held?: number[], unsure?: number[], picture?: HTMLCanvasElement}} Setup
+ * A board from a screenshot has its `picture`, and the cells that are `unsure` until they are checked. */
 
 /** @param {"board" | "drill"} screen @param {Setup} setup @param {object} [goal] */
-export function routeTo(screen, { cells, size, rules, held }, goal = held && { held }) {
-  const fields = Object.entries({ cells, size, rules, ...goal });
+export function routeTo(screen, { cells, size, rules, held, unsure }, goal = held && { held }) {
+  const fields = Object.entries({ cells, size, rules, ...goal, ...(unsure?.length && { unsure }) });
   return `${screen}?${fields.map(([name, value]) => `${name}=${value}`).join("&")}`;
 }
 

@@ -30,6 +30,9 @@ function rearranged(setup, rows, cols, from) {
     size: `${rows}x${cols}`,
     cells: sources.map((source) => setup.cells[source] ?? "0").join(""),
     held: unlessNone(sources.flatMap((source, i) => (setup.held?.includes(source) ? i : []))),
+    unsure: sources.flatMap((source, i) => (setup.unsure?.includes(source) ? i : [])),
+    // It would no longer match the board.
+    picture: undefined,
   };
 }
 
@@ -73,6 +76,7 @@ export function withTile(setup, cell, exponent) {
     ...setup,
     cells: setup.cells.slice(0, cell) + tile + setup.cells.slice(cell + 1),
     held: unlessNone(setup.held?.filter((other) => other !== cell || exponentOf(tile) > 0)),
+    unsure: setup.unsure?.filter((other) => other !== cell),
   };
 }
 

@@ -26,7 +26,7 @@ export class Stage {
   }
 
   /** @param {Setup} setup @param {{step?: Step | null, best?: Dir, cursor?: number}} [more] */
-  show({ cells, size, held = [] }, { step, best, cursor } = {}) {
+  show({ cells, size, held = [], unsure = [] }, { step, best, cursor } = {}) {
     if (!this.#board || size !== this.#size) {
       const hadFocus = this.node.contains(document.activeElement);
       this.node.replaceChildren();
@@ -37,13 +37,14 @@ export class Stage {
     this.#board.show(cells, step ?? undefined);
     this.#board.point(best);
     const mark = (/** @type {unknown} */ _, /** @type {number} */ i) =>
-      html`<span ${i === cursor && "data-cursor"} ${held.includes(i) && "data-held"}>${held.includes(i) && pin}</span>`;
+      html`<span ${i === cursor && "data-cursor"} ${held.includes(i) && "data-held"} ${unsure.includes(i) && "data-unsure"}>${held.includes(i) && pin}</span>`;
     draw(this.#marks, Array.from(cells, mark));
     if (!this.label) return;
     this.#cells.forEach((cell, i) => {
       cell.id = `cell-${i}`;
       cell.ariaSelected = cursor === undefined ? null : String(i === cursor);
       cell.ariaLabel = held.includes(i) ? t("heldTile", cell.textContent) : null;
+      if (unsure.includes(i)) cell.ariaLabel = t("unsureCell", cell.textContent || t("emptyCell"));
     });
     this.#board.grid.setAttribute(
       "aria-activedescendant",

@@ -320,6 +320,12 @@ export const strings = {
   reason_several_boards:
     "The text holds {count} boards. Give one at a time, or paste it under Set up and pick one.",
   reason_walls: "If each f is a wall, paste “{board}”. If it is a 32768, put 4x4 first.",
+  reason_is_archive: "A .zip inside another is not opened. Import it by itself.",
+  reason_picture_format: "The picture is not a PNG, JPEG or WebP.",
+  reason_picture_damaged: "The picture is damaged or cut short.",
+  reason_picture_too_large: "The picture is over 50 megapixels or 32 MiB. Crop it to the board.",
+  reason_no_board_in_picture: "No 2048 board was found in the picture.",
+  reason_board_cut_off: "A part of the board in the picture is hidden or cut off.",
   reason_starts_with_comment: "The file starts with a comment. Take that line out.",
   reason_empty_start: "The board has no tile.",
   reason_start_tile_too_large: "A game cannot start with a tile above {limit}.",

@@ -65,6 +65,17 @@ export const strings = {
   clearBoard: "Clear",
   boardIsEmpty: "Place a tile to see the chances.",
   boardIsOver: "The game is over on this board.",
+  pickScreenshot: "Screenshot…",
+  yourScreenshot: "The board in your screenshot",
+  readFromPicture: "The board was read from this picture.",
+  hidePicture: "Hide the picture",
+  checkCells: {
+    one: "{0} cell is hard to read. Press its tile below.",
+    other: "{0} cells are hard to read. Press each one's tile below.",
+  },
+  cellsAreRight: "All are right",
+  unsureCell: "{0}, unsure",
+  checkFirst: "The coach advises once the marked cells are checked.",
   typeBoard: "Type or paste",
   typeAbout:
     "The tiles' values, in rows or in one list, with 0 for an empty cell. Hex digits work too.",

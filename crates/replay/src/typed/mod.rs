@@ -12,7 +12,7 @@ use self::{
 use crate::error::{Error, malformed};
 
 /// An 8x8 board with a frame, a title and a score takes a tenth of this.
-const MAX_BYTES: usize = 32 << 10;
+pub const MAX_BYTES: usize = 32 << 10;
 
 /// `None` if the text does not look like a board. Without a `size`, its shape gives one.
 pub fn read(text: &str, size: Option<Size>) -> Option<Result<Board, Error>> {

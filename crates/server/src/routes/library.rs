@@ -74,7 +74,7 @@ pub async fn archive(
     caller: Caller,
     JsonBody(new): JsonBody<NewArchive>,
 ) -> Answer<Response> {
-    let games = new.checked()?;
+    let (zone, games) = (new.zone(), new.checked()?);
     let (permit, space) = (app.pools.downloads.take(caller)?, app.pools.transfers.take(caller)?);
     // Once the body has begun, a failure can only cut it off.
     for &id in &games {
@@ -86,7 +86,7 @@ pub async fn archive(
         let _permit = permit;
         let read = |id| runtime.block_on(service.games.export(id, Some(&player)));
         let games = games.into_iter().map(|id| Ok((id, read(id).map_err(io::Error::other)?)));
-        write_archive(games, out)
+        write_archive(games, &zone, out)
     });
     let headers = [
         (header::CONTENT_TYPE, "application/zip".to_owned()),

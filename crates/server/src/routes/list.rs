@@ -5,8 +5,8 @@ use std::sync::Arc;
 use axum::{Router, routing};
 
 use super::{
-    analysis, clips, coach, copies, devices, games, key, leaderboards, library, links, notes,
-    operations, player, races, replays, study,
+    analysis, boards, clips, coach, copies, devices, games, key, leaderboards, library, links,
+    notes, operations, player, races, replays, study,
 };
 use crate::{app::App, socket};
 
@@ -32,7 +32,7 @@ macro_rules! routes {
             use serde_json::Value;
             use tilefold_coach::Analysis;
 
-            use super::openapi::{gives, gives_nothing, takes_file, websocket};
+            use super::openapi::{gives, gives_nothing, takes_file, takes_json_or_picture, websocket};
 
             ApiRouter::new()
                 $(.api_route($path, $method($handler, |it| it.summary($summary)$(.with($more))?)))*
@@ -113,7 +113,8 @@ routes! {
     get "/api/players/{player}" leaderboards::player, "Read a player's page";
     put "/api/me/name" leaderboards::rename, "Change my name";
 
-    post "/api/boards" study::read_board, "Read a typed board";
+    post "/api/boards" boards::read, "Read a typed board, or a picture of one",
+        takes_json_or_picture::<tilefold_protocol::TypedBoard>;
     post "/api/moves" study::play, "Make a move on any board";
     get "/api/drills" study::drills, "List the drills that I tried";
     post "/api/drills/moves" study::play_drill, "Move in a drill";

@@ -1,6 +1,7 @@
 //! The handlers, a file for each subject. `list.rs` says which route has which.
 
 mod analysis;
+mod boards;
 mod clips;
 mod coach;
 mod copies;

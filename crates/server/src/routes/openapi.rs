@@ -102,6 +102,16 @@ pub fn takes_file(mut operation: TransformOperation) -> TransformOperation {
     operation
 }
 
+/// For a handler that tells the two apart by the content type.
+pub fn takes_json_or_picture<T: JsonSchema>(
+    mut operation: TransformOperation,
+) -> TransformOperation {
+    let mut body = takes("application/json", aide::generate::in_context(named_input::<T>), true);
+    body.content.insert("image/*".into(), content(json_schema!({})));
+    operation.inner_mut().request_body = Some(aide::openapi::ReferenceOr::Item(body));
+    operation
+}
+
 /// For a handler that makes its response itself. `T` is the file's content, or each of its lines.
 pub fn gives<T: JsonSchema>(
     media_type: &str,

@@ -3,7 +3,7 @@
 use axum::{Json, response::NoContent};
 use tilefold_protocol::{
     Drill, DrillHistory, DrillList, DrillMove, DrillMoveResult, DrillRate, MoveResult, NewAttempt,
-    NewMove, PuzzleAnswer, PuzzleAnswered, PuzzleQueue, Readings, TypedBoard,
+    NewMove, PuzzleAnswer, PuzzleAnswered, PuzzleQueue,
 };
 
 use crate::{
@@ -14,10 +14,6 @@ use crate::{
     refused::Answer,
     stream::blocking,
 };
-
-pub async fn read_board(JsonBody(typed): JsonBody<TypedBoard>) -> Answer<Json<Readings>> {
-    Ok(Json(typed.read()?))
-}
 
 pub async fn play(JsonBody(new): JsonBody<NewMove>) -> Answer<Json<MoveResult>> {
     Ok(Json(new.play()?))

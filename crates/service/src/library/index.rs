@@ -224,7 +224,9 @@ mod tests {
         Row {
             id,
             facet: Facet { kind: Default::default(), origin, category, played: true, won, over },
+            deal: crate::library::row::Deal { opening: 0, seed: None, has_start: false },
             played_at: i64::from(time) - 2,
+            is_dated: true,
             added_at: i64::from(top) - 2,
             score: score.into(),
             peak: (score + top).into(),

@@ -13,7 +13,7 @@ use super::{
     state::Library,
 };
 use crate::{
-    info::game_info,
+    info::{drop_gone_parents, game_info},
     labels::{self, Labels},
     notes::record::StoredNote,
 };
@@ -60,6 +60,7 @@ impl Library {
                 Err(why) => return Err(why),
             }
         }
+        drop_gone_parents(&*self.live.store, &mut games).await?;
         let notes = page.iter().filter_map(|id| found.remove(id)).collect();
         Ok(GameList { total, games, damaged, notes })
     }
@@ -85,7 +86,7 @@ impl Library {
                 self.live.store.listings(batch.to_vec(), TEXTS).await?
             {
                 let title = Labels::among(&records).unwrap_or_default().title;
-                let find = |notes| first_match(id, &title, notes, words);
+                let find = |notes| best_match(id, &title, notes, words);
                 let mut note = find(records.iter().filter_map(note_in).collect());
                 // An undo may have hidden it, which only the game's boards can tell.
                 if note.is_some() && Head::decode(id, &head).is_ok_and(|head| head.undos > 0) {
@@ -107,17 +108,22 @@ fn note_in(record: &RawRecord) -> Option<Note> {
     Some(found.ok()?.value?.note)
 }
 
-/// The first note that has one of the words, if the title and the notes have all of them.
-fn first_match(game: Id, title: &str, notes: Vec<Note>, words: &[String]) -> Option<FoundNote> {
-    let (mut text, mut first) = (title.to_lowercase(), None);
+/// The note that matches best, if the title and the notes have all the words and a note has one. That
+/// is a note with the words in a row, or else with the most of their letters, or else the earlier one.
+fn best_match(game: Id, title: &str, notes: Vec<Note>, words: &[String]) -> Option<FoundNote> {
+    let (mut text, phrase) = (title.to_lowercase(), words.join(" "));
+    let (mut best, mut best_fit) = (None, (false, 0));
     for note in notes {
         let lower = note.text.to_lowercase();
-        if first.is_none() && words.iter().any(|word| lower.contains(word)) {
-            first = Some(FoundNote { game, ply: note.ply, text: note.text });
+        let letters: usize =
+            words.iter().filter(|word| lower.contains(*word)).map(String::len).sum();
+        let fit = (lower.contains(&phrase), letters);
+        if fit > best_fit {
+            (best, best_fit) = (Some(FoundNote { game, ply: note.ply, text: note.text }), fit);
         }
         text.extend([" ", &lower]);
     }
-    first.filter(|_| has_all(&text, words))
+    best.filter(|_| has_all(&text, words))
 }
 
 fn has_all(text: &str, words: &[String]) -> bool {

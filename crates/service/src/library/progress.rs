@@ -58,17 +58,26 @@ fn kinds(index: &Index, counts: impl Fn(&Facet) -> bool) -> Vec<KindCount> {
 
 fn progress(index: &Index, kind: Kind, counts: impl Fn(&Facet) -> bool) -> PlayerProgress {
     let games = index.select(Order::Played, |facet| facet.kind == kind && counts(facet));
-    let games = games.slice(0..games.len());
+    let mut games = games.slice(0..games.len());
+    // A file without a date is taken to be older than every game that has one.
+    games.sort_by_key(|row| row.is_dated);
+    let first_date = games.iter().find(|row| row.is_dated).map_or(i64::MAX, |row| row.played_at);
+    let date = |row: &Row| if row.is_dated { row.played_at } else { row.played_at.min(first_date) };
     let finished = || games.iter().filter(|row| row.facet.over);
-    let scores = Vec::from_iter(finished().map(|row| (row.played_at, row.peak as f64)));
+    let scores = Vec::from_iter(finished().map(|row| (date(row), row.peak as f64)));
     let accuracies =
-        Vec::from_iter(games.iter().filter_map(|row| Some((row.played_at, row.accuracy?.into()))));
+        Vec::from_iter(games.iter().filter_map(|row| Some((date(row), row.accuracy?.into()))));
     let mut endings = BTreeMap::new();
     finished().for_each(|row| *endings.entry((row.top, row.second)).or_insert(0) += 1);
     let ending = |((top, second), games)| Ending { top, second, games };
     PlayerProgress {
         kinds: kinds(index, &counts),
         imported: index.select(Order::Played, |facet| facet.category == Category::Imported).len(),
+        imported_of_kind: index
+            .select(Order::Played, |facet| {
+                facet.category == Category::Imported && facet.kind == kind
+            })
+            .len(),
         rules: kind.0,
         size: kind.1,
         games: games.len(),

@@ -1,14 +1,16 @@
 //! What the index keeps of one game.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use serde::{Deserialize, Serialize};
 use tilefold_live::{Access, Act, Result, UndoneTiles};
 use tilefold_protocol::{Id, ListQuery, Origin, Status};
-use tilefold_rules::{Rules, Size};
+use tilefold_rules::{Board, Game, Rules, Seed, Setup, Size};
 use tilefold_store::{Head, Listing, Prefixes, Record};
 
 use crate::{
     costs::game_bytes,
-    labels::{self, Labels},
+    labels::{self, Labels, Undated},
     notes::record::StoredNote,
     races::records::InRace,
 };
@@ -59,6 +61,30 @@ impl Facet {
     }
 }
 
+/// How a game starts and is dealt, by which an import finds the games that a file is a copy of.
+#[derive(Clone, Copy)]
+pub struct Deal {
+    /// A hash of the first board and the first score.
+    pub opening: u32,
+    pub seed: Option<Seed>,
+    /// Whether the first board was given, and not dealt.
+    pub has_start: bool,
+}
+
+impl Deal {
+    pub fn of(head: &Head) -> Deal {
+        let seed = head.seed.map(Seed);
+        let dealt = |seed| Game::new(Setup::seeded(head.rules, head.size, seed), Vec::new()).ok();
+        let board = match &head.start {
+            Some(cells) => Board::parse(head.size, cells).ok(),
+            None => seed.and_then(dealt).map(|game| game.position().cells),
+        };
+        let mut hasher = DefaultHasher::new();
+        (board.as_ref().map(Board::exponents), head.start_score).hash(&mut hasher);
+        Deal { opening: hasher.finish() as u32, seed, has_start: head.start.is_some() }
+    }
+}
+
 /// Tells one state of a game from another. The order of the fields is a stored format.
 pub type Fingerprint = (u64, usize, u64);
 
@@ -84,7 +110,10 @@ impl Record for StoredSplits {
 pub struct Row {
     pub id: Id,
     pub facet: Facet,
+    pub deal: Deal,
     pub played_at: i64,
+    /// Otherwise its file had no date, and `played_at` is when it was imported.
+    pub is_dated: bool,
     pub added_at: i64,
     pub score: u64,
     pub peak: u64,
@@ -135,7 +164,9 @@ impl Row {
                 won: head.ever_won,
                 over: head.summary.over,
             },
+            deal: Deal::of(&head),
             played_at: head.played_at,
+            is_dated: labels::find(records)?.is_none_or(|Undated(at)| at != head.played_at),
             added_at: labels.added_at.unwrap_or(head.played_at),
             score: head.summary.score,
             peak: head.peak,
