@@ -14,7 +14,7 @@ fn sources(folder: &Path, module: &[String], found: &mut BTreeMap<Module, String
         let module = [module, &own].concat();
         if path.is_dir() {
             sources(&path, &module, found);
-        } else {
+        } else if path.extension().is_some_and(|ending| ending == "rs") {
             found.insert(module, code(&std::fs::read_to_string(&path).unwrap()));
         }
     }

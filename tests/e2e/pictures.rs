@@ -31,7 +31,7 @@ async fn a_command_takes_a_picture_for_a_board_unless_a_cell_is_unsure() {
     assert_eq!(home.ok("show board.png").await, home.ok("show board.txt").await);
     let hint = home.ok(&format!("hint {CELLS}")).await;
     assert_eq!([home.ok("hint board.png").await, home.ok("hint board.txt").await], [&*hint; 2]);
-    for command in ["show", "hint", "solve"] {
+    for command in ["show", "hint", "solve --hold 512"] {
         let why = home.fails(&format!("{command} blotted.png")).await;
         assert_has(why, "blotted.png: unsure of row 1, column 2.");
     }

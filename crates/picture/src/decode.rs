@@ -4,12 +4,11 @@ use std::{fmt::Display, io::Cursor};
 
 use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
 
-use crate::{Error, Picture};
+use crate::{
+    Error, Picture,
+    limits::{MAX_BYTES, MAX_PIXELS},
+};
 
-/// More than any screen has. It bounds a decoder's memory.
-pub const MAX_PIXELS: usize = 50_000_000;
-/// Room for a screenshot of the largest screens, with a photograph behind the board.
-pub const MAX_BYTES: usize = 32 << 20;
 /// A larger picture is shrunk as soon as it is decoded. A 4K screen is not.
 const KEPT_PIXELS: usize = 9_000_000;
 /// What a decoder may spend beside the pixels, such as on a colour profile.

@@ -1,6 +1,6 @@
 //! Why a picture gives no board.
 
-use crate::decode::{MAX_BYTES, MAX_PIXELS};
+use crate::limits::{MAX_BYTES, MAX_PIXELS};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {

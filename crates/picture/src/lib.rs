@@ -8,6 +8,7 @@ mod error;
 mod extent;
 pub mod ink;
 mod lattice;
+mod limits;
 mod mask;
 pub mod network;
 mod picture;
@@ -15,8 +16,9 @@ mod reading;
 mod sites;
 mod tile;
 
-pub use decode::{MAX_BYTES, MAX_PIXELS, decode, is_picture};
+pub use decode::{decode, is_picture};
 pub use error::Error;
+pub use limits::{MAX_BYTES, MAX_PIXELS};
 pub use picture::{Colour, Picture, Rect};
 pub use reading::{Sighting, find_boards};
 
