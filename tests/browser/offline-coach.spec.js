@@ -2,6 +2,7 @@
 
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { test } from "./static-host.js";
 import {
   button,
   choose,
@@ -13,7 +14,6 @@ import {
   ROOT,
   savedMoves,
   tab,
-  test,
   tilefold,
 } from "./support.js";
 
@@ -54,6 +54,9 @@ async function settled(ask) {
     if (!answer.solving) return answer;
   }
 }
+
+/** Changes the screen without loading the page again. */
+const go = (page, route) => page.evaluate((route) => location.assign(`#/${route}`), route);
 
 /** Has the device hold a game of the server's. */
 async function holding(page, server, visit, replay) {
@@ -138,20 +141,19 @@ test("with the server gone, the coach that was fetched works, and its results go
     await expect(part(page, "coach")).toContainText("The coach is on this device");
   });
   await server.kill();
-  const go = (route) => page.evaluate((route) => (location.hash = `#/${route}`), route);
 
   await button(page, "Hint").click();
   await expect(page.locator(".hint")).toBeVisible();
 
-  await go("board?cells=eda1cb9187611111&held=0,1,2,4,5,6,8,9");
+  await go(page, "board?cells=eda1cb9187611111&held=0,1,2,4,5,6,8,9");
   await expect(part(page, "chancesOf")).toContainText("exact");
 
-  await go("lesson");
+  await go(page, "lesson");
   await expect(part(page, "status")).toContainText("left arrow key");
   await press(page, "L");
   await expect(part(page, "status")).toContainText("That made a 4.");
 
-  await go(DRILL);
+  await go(page, DRILL);
   await expect(part(page, "rival")).toContainText("Perfect play");
   await press(page, "D");
   await expect(part(page, "mine")).toContainText("0 of 1");
@@ -200,4 +202,44 @@ test("with no server and no coach, a hint says so and does not count", async ({
   await server.start();
   await savedMoves(page, server, 1);
   expect((await server.api(`games/${id}`)).hints).toBe(1);
+});
+
+test.describe("on the static site", () => {
+  test.use({ serviceWorkers: "allow" });
+  test.skip(({ browserName }) => browserName === "firefox", "its driver cannot go offline");
+
+  test("the coach is fetched only when asked for, is kept, and makes puzzles", async ({
+    page,
+    host,
+  }) => {
+    await page.goto(host.url);
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    expect(host.asked.filter((path) => path.includes("weights"))).toEqual([]);
+    await inSettings(page, async (dialog) => {
+      await dialog.getByRole("button", { name: "Fetch the coach" }).click();
+      await expect(part(page, "coach")).toContainText("The coach is on this device");
+    });
+    host.stop();
+    await page.reload();
+    await expect(part(page, "moves")).toBeVisible();
+
+    // This board is solved for points. Move 26 should go up.
+    const moves = "LURDLURDLURDLRLURDLURDLRDLURD";
+    const game = await page.evaluate(askDevice, ["games", { size: "2x3", seed: "5" }]);
+    await go(page, `g/${JSON.parse(game.text).id}`);
+    await expect(page.getByRole("gridcell")).toHaveCount(6);
+    await press(page, moves);
+    await expect(part(page, "notices")).toContainText("No moves left.");
+    await press(page, ["p"]);
+    await page.locator("[data-do=analyse]").click();
+    await expect(part(page, "accuracy")).toBeVisible();
+    await tab(page, "Study").click();
+    await page.getByRole("link", { name: /^Solve \d puzzles?$/ }).click();
+    await expect(page.getByRole("gridcell")).toHaveCount(6);
+    await press(page, "L");
+    await expect(part(page, "status")).toHaveText("No, Up is best.");
+    await expect
+      .poll(async () => JSON.parse((await page.evaluate(askDevice, ["puzzles"])).text).waiting)
+      .toBe(1);
+  });
 });
