@@ -46,6 +46,9 @@ pub fn wrap(app: &Arc<App>, router: Router) -> Router {
         .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE])
         .expose_headers([header::CONTENT_DISPOSITION, NOTE])
+        // A module is asked for with an `Origin`, and must find the copy that was fetched without one.
+        // The window reads only the API, whose answers are not kept.
+        .vary([])
         .max_age(PREFLIGHT_LIFE);
     // Pictures and the coach's weights are packed already.
     let unpacked =
