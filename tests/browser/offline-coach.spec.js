@@ -115,7 +115,7 @@ test("the worker writes the server's files, and needs no weights for it", async 
   const id = await holding(page, server, visit, { ...SHORT, notes });
   for (const request of [
     ...["tfold", "json", "vrs", "html?theme=original"].map((end) => [`games/${id}/replay.${end}`]),
-    ["archives", { games: [id, id] }],
+    ["archives", { games: [id, id], utc_offset: 480 }],
     ["replays/preview", SHORT],
     ["replays/preview", { ...SHORT, size: "1x1" }],
   ]) {

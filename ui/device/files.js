@@ -56,7 +56,9 @@ async function exportArchive(archive, signal) {
     signal.throwIfAborted();
     replays.push(await replayOf(id));
   }
-  return respondWith(await inWorker("archive", [JSON.stringify(archive), replays], { signal }));
+  // WebAssembly cannot ask for the system's zone.
+  const body = JSON.stringify({ utc_offset: -new Date().getTimezoneOffset(), ...archive });
+  return respondWith(await inWorker("archive", [body, replays], { signal }));
 }
 
 /** @type {DeviceRoute[]} */
