@@ -168,6 +168,8 @@ test("with the server gone, the coach that was fetched works, and its results go
     event.clipboardData = { files: [], getData: () => text };
     document.body.dispatchEvent(event);
   }, JSON.stringify(SHORT));
+  await expect(part(page, "preview")).toContainText("20 moves");
+  await button(page, "Import").click();
   await expect(part(page, "length")).toHaveText("/ 20");
   const imported = gameId(page);
   await button(page, "Analyse").click();
