@@ -37,11 +37,7 @@ onSetting((setting) => {
 if (draftOf("upgraded")) started.then(() => toast(t("upgraded")));
 keepDraft("upgraded", undefined);
 
-// Someone who has left a live race's screen is still called back to it.
 const race = draftOf("race");
-if (typeof race === "string")
-  started
-    .then(async () => (await load(import("./screens/race/call.js"))).listenAgain(race))
-    .catch(() => {});
+if (typeof race === "string") started.then(() => listenToRace(race)).catch(() => {});
 
 if (desktop) attempt(async () => (await load(import("./desktop/app.js"))).startApp(ready, started));
