@@ -10,7 +10,7 @@ import { go, reload, startRouter } from "./core/router.js";
 import { onSetting } from "./core/storage.js";
 import { loadLanguage, t } from "./core/words.js";
 import { answer } from "./device/front.js";
-import { ROUTES, SOLO } from "./routes.js";
+import { listenToRace, ROUTES, SOLO } from "./routes.js";
 import { startShell } from "./shell/shell.js";
 
 answerWith(answer);
