@@ -92,7 +92,50 @@ async fn a_table_that_does_not_fit_the_bound_on_memory_is_not_solved_and_the_sea
     ] {
         assert_eq!(method(rules, size, cells).await, "search", "{rules} {size}");
     }
+    let id = server.create(json!({"size": "3x3", "seed": "3"})).await;
+    server.play(&id, "a").await.perform(1, "LURD").await;
+    assert_eq!(analyse(&server, &id, ME).await.last().unwrap()["provisional"], true);
+    let stored = format!("GET /api/games/{id}/analysis/stored");
+    assert_eq!(server.call(&stored, ME, Value::Null).await.0, 404);
     assert!(peak_mib() - before <= 64, "{before} MiB, and then {}", peak_mib());
     let id = server.import(&long_replay(20_000)).await;
     assert_eq!(server.game(&id).await["ply"], 20_000);
+}
+
+#[tokio::test]
+async fn a_drill_is_judged_by_its_own_goal_and_a_poor_move_has_lines_to_show() {
+    let (site, _server) = embedded(Default::default()).await;
+    let post = async |path: &str, body| site.call(&format!("POST /api/{path}"), "", body).await;
+    let drill = json!({"cells": "edcb789a65431101", "goal": {"tile": 32768}});
+    let (_, hint) =
+        post("drills/advice", json!({"drill": drill, "cells": "edcb889a33100101"})).await;
+    assert!(hint["tile"] == 32768 && hint["moves"]["L"]["cost"].as_f64() < Some(0.05), "{hint}");
+    let drill = json!({"cells": "9853674242311213", "goal": {"moves": 15}});
+    let position = json!({"drill": drill, "cells": "9853674242311211", "ply": 12});
+    assert_eq!(post("drills/advice", position).await.1["horizon"], 4);
+
+    let (_, lines) = post("advice/lines", json!({"cells": "cb94565214311212", "dir": "U"})).await;
+    assert_eq!(lines["wrong"]["killer"], json!({"index": 0, "cell": 12, "tile": 2}));
+    assert_eq!(lines["better"]["moves"][0]["step"]["dir"], "D");
+    assert_eq!(post("advice/lines", json!({"cells": "cb94565214311212", "dir": "L"})).await.0, 400);
+}
+
+#[tokio::test]
+async fn a_lost_game_shows_a_habit_with_a_drill_and_a_clean_one_says_why_it_gave_no_puzzle() {
+    let (site, _server) = embedded(Default::default()).await;
+    let id = site.create(json!({"seed": "3"})).await;
+    let route = format!("/api/games/{id}/habit");
+    assert_eq!(site.get(&route, ME).await, json!({"habit": null}));
+    site.play(&id, "a").await.perform(1, &"LURD".repeat(150)).await;
+    let habit = site.get(&route, ME).await["habit"].take();
+    assert_eq!((&habit["name"], &site.game(&id).await["hints"]), (&json!("corner"), &json!(0)));
+    let position = json!({"drill": habit["drill"], "cells": habit["cells"]});
+    assert_eq!(site.call("POST /api/drills/advice", "", position).await.0, 200);
+
+    let id = site.create(json!({"seed": "3"})).await;
+    site.play(&id, "a").await.perform(1, "LULU").await;
+    let answer = site.request(&format!("POST /api/games/{id}/analysis?from=2"), ME).send().await;
+    assert!(answer.unwrap().text().await.unwrap().matches("\"moves\":[").count() == 2);
+    let queue = site.get("/api/puzzles", ME).await;
+    assert_eq!(queue["no_puzzle"], json!({"game": id, "why": "no_mistakes"}));
 }

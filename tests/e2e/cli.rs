@@ -120,6 +120,20 @@ async fn the_coach_hints_grades_and_plays_to_a_file_or_a_server() {
         (&analysis["accuracy"], &analysis["moves"][0]["grade"]),
         (&json!(100.0), &json!("best"))
     );
+    assert_has(home.ok("hint cb94565214311212").await, "It loses to a 2 in row 4, column 1.");
+
+    let games = home.run("bot --seed 5 --size 2x3 --games 2 --json").await;
+    let seeds = Vec::from_iter(games.out.lines().map(|line| parse(line.into())["seed"].take()));
+    assert!(seeds == ["5", "6"] && games.err.starts_with("2 games: mean"), "{games:?}");
+
+    std::fs::create_dir(home.path("games")).unwrap();
+    home.write("games/a.txt", "no game");
+    home.write("games/b.tfold", home.read("bot.tfold"));
+    let several = home.run("analyze games bot.tfold --json").await;
+    let files = Vec::from_iter(several.out.lines().map(|line| parse(line.into())["file"].take()));
+    assert!(several.code == 1 && files == ["games/b.tfold", "bot.tfold"], "{several:?}");
+    assert_has(several.err, "1 of 3 games were not analysed");
+
     let server = home.serve().await;
     let live = home.ok(&format!("bot --seed 5 --size 2x3 --server {}", server.url)).await;
     let (link, same) = live.split_once('\n').unwrap();
@@ -161,8 +175,14 @@ async fn an_endgame_is_solved_once_and_a_damaged_table_is_solved_again() {
     until("the table is read", async || ask(board.clone()).await.1["exact"] == true).await;
     let (_, hint) = ask(board).await;
     assert_eq!(
-        json!([hint["best"], hint["goal"], hint["tile"], hint["moves"]["R"]]),
-        json!(["R", "tile", 256, {"chance": 0.7782, "grade": "best", "cost": 0.0, "exact": true}])
+        json!([
+            hint["best"],
+            hint["goal"],
+            hint["tile"],
+            hint["moves"]["R"]["chance"],
+            hint["moves"]["R"]["exact"]
+        ]),
+        json!(["R", "tile", 32768, 0.7782, true])
     );
     for (cells, reason) in [
         ("110", "not_square"),

@@ -2,7 +2,7 @@
 //!
 //! `check chances|grades|reasons|analysis [REPLAY]` looks at a replay file, or else at games of weak
 //! players. `BENCH_SIZE` is their board, and `BENCH_SAMPLES` the moves for each row.
-//! `check fit` prints the weights for `estimate.rs`.
+//! `check endgame` solves ten free cells, and `check fit` prints the weights for `estimate.rs`.
 
 use std::{env, error::Error, fs, ops::ControlFlow, time::Instant};
 
@@ -30,16 +30,19 @@ fn main() -> Result<(), Box<dyn Error>> {
         None => None,
     };
     let name = if file.is_some() { "the replay".into() } else { format!("weak play on {size}") };
-    let games = game.map_or_else(|| weak_games(size), |game| vec![game]);
+    let games = || game.map_or_else(|| weak_games(size), |game| vec![game]);
     match &*section {
-        "chances" => chances(&name, &games, samples.unwrap_or(400)),
-        "grades" => grades(&name, &games, samples.unwrap_or(60)),
-        "reasons" => reasons(&games, samples.unwrap_or(25)),
-        "analysis" => analysis(&name, &games),
+        "chances" => chances(&name, &games(), samples.unwrap_or(400)),
+        "grades" => grades(&name, &games(), samples.unwrap_or(60)),
+        "reasons" => reasons(&games(), samples.unwrap_or(25)),
+        "analysis" => analysis(&name, &games()),
+        "endgame" => endgame()?,
         "fit" => {
             println!("{:.3?}", fit_estimates(size, samples.unwrap_or(10_000)).ok_or("no network")?)
         }
-        _ => return Err("name a section: chances, grades, reasons, analysis or fit".into()),
+        _ => {
+            return Err("name a section: chances, grades, reasons, analysis, endgame or fit".into());
+        }
     }
     Ok(())
 }
@@ -211,4 +214,18 @@ fn analysis(name: &str, games: &[Game]) {
         started.elapsed(),
         analysis.moves.iter().filter(|graded| graded.grade >= Grade::Mistake).count()
     );
+}
+
+fn endgame() -> Result<(), Box<dyn Error>> {
+    let (board, started) = (Board::parse(Size::STANDARD, "edcb9a0000000011")?, Instant::now());
+    let mut boards = 0;
+    Endgame::new(Rules::Classic, &board, 512)?.chances(Wait::Solved(&mut |progress| {
+        boards = progress.found;
+        ControlFlow::Continue(())
+    }))?;
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or("?").trim();
+    println!("\n| Ten free cells | Boards | Takes | Memory |\n|---|---|---|---|");
+    println!("| `{board}` | {boards} | {:.0?} | {peak} |", started.elapsed());
+    Ok(())
 }

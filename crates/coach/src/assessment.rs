@@ -277,7 +277,8 @@ impl Question<'_> {
         });
         let estimates = estimate::chances(board, tile, search.values);
         let staying = highest(from_fn(|dir| estimates[dir].filter(|_| !leaves[dir])));
-        if staying > highest(table) + FREE_PLAY_LEAD {
+        // Beside a 32768, the network knows too little to overrule a table.
+        if staying > highest(table) + FREE_PLAY_LEAD && board.top() < 15 {
             return None;
         }
         // The estimates are brought to the table's scale, by the best move that both know.

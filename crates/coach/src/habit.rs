@@ -1,6 +1,8 @@
 //! The one habit that a lost game shows most, with a moment of it and a drill. It is read from how
 //! the tiles lay, with no search and no network, so it takes milliseconds.
 
+use std::mem::replace;
+
 use serde::{Deserialize, Serialize};
 use tilefold_rules::{Board, Dir, Game, Rules, Size};
 
@@ -12,8 +14,9 @@ use crate::{
 /// Only so many of the last moves are read.
 const READ: usize = 2000;
 
-/// A player has no corner who, given the choice, leaves the largest tile out of one this often.
-const NO_CORNER: f64 = 0.33;
+/// A player has no corner who, given the choice, leaves the largest tile out of it this often,
+/// or whose largest tile is in none for this share of the positions.
+const NO_CORNER: (f64, f64) = (0.25, 0.85);
 
 /// A chain is missing if the two largest tiles are apart in this share of the positions.
 const NO_CHAIN: f64 = 0.4;
@@ -114,7 +117,11 @@ impl Rate {
 struct Record {
     slips: Vec<Slip>,
     out_of_corner: Rate,
+    cornerless: Rate,
+    /// The corner that had the largest tile most often.
+    home: usize,
     unchained: Rate,
+    row_is_across: Rate,
 }
 
 /// `None` unless the game is lost, and shows a habit.
@@ -123,12 +130,22 @@ pub fn habit(game: &Game) -> Option<Habit> {
     if !end.over || (rules.ends_at_win() && end.won) {
         return None;
     }
-    let (from, mut record) = (game.ply().saturating_sub(READ), Record::default());
-    let mut board = game.position_at(from).cells;
-    for ((after, step), ply) in game.walk(from).zip(from + 1..) {
-        record.note(rules, ply, &board, step.dir);
-        board = after.cells;
+    let from = game.ply().saturating_sub(READ);
+    let mut before = game.position_at(from).cells;
+    let moves = game.walk(from).map(|(after, step)| (replace(&mut before, after.cells), step.dir));
+    let moves = Vec::from_iter(moves);
+    let corners = Vec::from_iter(
+        moves
+            .iter()
+            .filter_map(|(board, _)| shape::corner(board).filter(|_| board.top() >= NOTABLE)),
+    );
+    let stays = |cell: &usize| corners.iter().filter(|&corner| corner == cell).count();
+    let home = (0..before.size().cells()).max_by_key(stays)?;
+    let mut record = Record { home, ..Record::default() };
+    for ((board, played), ply) in moves.iter().zip(from + 1..) {
+        record.note(rules, ply, board, *played);
     }
+    record.tell_pulls_apart();
     let name = record.worst(game.ply() - from, game.ply())?;
     // The best moment has the most at stake, and room to play on from.
     let moment = |slip: &&Slip| (slip.board.empty_cells().count() > 2, slip.board.top(), slip.ply);
@@ -161,6 +178,7 @@ impl Record {
 
     fn note(&mut self, rules: Rules, ply: usize, board: &Board, played: Dir) {
         let Some(own) = shape::slid(board, played) else { return };
+        let home = self.home;
         let is_safe = |after: &Board| shape::sudden_loss(rules, after) == 0.0;
         let keeps_corner = |after: &Board| !shape::leaves_corner(board, after);
         // Of the safe moves that pass a test, the one that leaves the most room.
@@ -180,7 +198,9 @@ impl Record {
         if board.top() < NOTABLE {
             return;
         }
-        let is_cornered = |after: &Board| keeps_corner(after) && shape::corner(after).is_some();
+        let is_cornered =
+            |after: &Board| after.top() > board.top() || after.exponents()[home] == after.top();
+        self.cornerless.count(shape::corner(&own).is_none());
         if !is_cornered(&own) {
             if slip(HabitName::Corner, &is_cornered) {
                 self.out_of_corner.count(true);
@@ -188,11 +208,10 @@ impl Record {
         } else if shape::legal(board).any(|(_, after)| !is_cornered(&after)) {
             self.out_of_corner.count(false);
         }
-        let Some((along, _)) = shape::row(board) else { return };
+        let Some((along, _)) = shape::row(board).filter(|_| is_cornered(board)) else { return };
+        self.row_is_across.count(along.is_horizontal());
         if !keeps_corner(&own) {
-            let name =
-                if played == along { HabitName::FullRow } else { HabitName::ThreeDirections };
-            slip(name, &keeps_corner);
+            slip(HabitName::ThreeDirections, &keeps_corner);
         } else if let [top, second, ..] = shape::chain(board)[..] {
             let is_linked =
                 |after: &Board| after.top() > top || shape::are_linked(after, top, second);
@@ -204,13 +223,26 @@ impl Record {
         }
     }
 
+    /// A pull along the player's row is another habit than one off it. One board may not show which
+    /// edge is the row, so the whole game decides.
+    fn tell_pulls_apart(&mut self) {
+        let is_across = self.row_is_across.is_above(0.5);
+        for slip in &mut self.slips {
+            if slip.name == HabitName::ThreeDirections && slip.played.is_horizontal() == is_across {
+                slip.name = HabitName::FullRow;
+            }
+        }
+    }
+
     /// The most basic habit that shows, in the order of the lesson.
     fn worst(&self, moves: usize, last_ply: usize) -> Option<HabitName> {
         let times = |name| self.of(name).count();
         let is_habit = |&name: &HabitName| times(name) >= 2.max(moves / MOVES_A_SLIP);
         let pulls = [HabitName::FullRow, HabitName::ThreeDirections];
         let lost_by_it = self.of(HabitName::LookAhead).any(|slip| slip.ply == last_ply);
-        (self.out_of_corner.is_above(NO_CORNER).then_some(HabitName::Corner))
+        let has_no_corner =
+            self.out_of_corner.is_above(NO_CORNER.0) || self.cornerless.is_above(NO_CORNER.1);
+        ((has_no_corner && times(HabitName::Corner) > 0).then_some(HabitName::Corner))
             .or(pulls.into_iter().filter(is_habit).max_by_key(|&name| times(name)))
             .or(Some(HabitName::Chain)
                 .filter(|name| self.unchained.is_above(NO_CHAIN) && times(*name) > 0))

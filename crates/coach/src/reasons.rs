@@ -16,8 +16,9 @@ use crate::{
 /// Moving a tile of 64 or more says more than a figure for the next moves does.
 const LARGE: u8 = 6;
 
-/// A smaller difference in a risk is not worth a sentence.
+/// A difference in a risk that is worth a sentence, and one that is if nothing else can be said.
 const TELLING: f64 = 0.05;
+const SLIGHT: f64 = 0.02;
 
 /// A position, whose moves are to be explained.
 pub struct Reasons<'a> {
@@ -93,6 +94,8 @@ impl<'a> Reasons<'a> {
                 let (empty, best) = (room(&own), room(&better));
                 (empty < best).then_some(Why::LessRoom { empty, best })
             })
+            .or_else(|| self.loses_soon(dir, best, SLIGHT))
+            .or_else(|| self.unmerged(&own, &better, 0))
             .unwrap_or(Why::WorseAhead)
     }
 
@@ -132,12 +135,14 @@ impl<'a> Reasons<'a> {
             }
             Why::OpensRow { .. } => Some(Why::LocksRow { tile }),
             Why::MissesMerge { tile } => Some(Why::Merges { tile }),
-            Why::LosesSoon { moves, percent, best } => {
-                Some(Why::Safest { moves, percent: best, next: percent })
-            }
             Why::PartsPair { .. } => lines_up,
             Why::LessRoom { .. } => most_room,
-            _ => None,
+            _ => match self.loses_soon(next, best, SLIGHT)? {
+                Why::LosesSoon { moves, percent, best } => {
+                    Some(Why::Safest { moves, percent: best, next: percent })
+                }
+                _ => None,
+            },
         };
         merges(board.top().max(NOTABLE))
             .or(to_corner)

@@ -15,7 +15,7 @@ impl Progress {
     /// From 0 to 1. How many boards there are to find is not known beforehand, so the first half is a guess.
     pub fn share(self) -> f64 {
         let (found, valued) = (self.found as f64, self.valued as f64);
-        let half = 0.5 * found / (found + 3e6);
+        let half = [3e6, 1e8].map(|usual| 0.25 * found / (found + usual)).iter().sum::<f64>();
         half + (1.0 - half) * valued / found.max(1.0)
     }
 }
@@ -50,9 +50,7 @@ pub enum Unsolvable {
     NothingHeld,
     #[error("a held tile must be 8 or more, as a smaller one could spawn")]
     HeldTooSmall,
-    #[error(
-        "this endgame is too large to solve: hold more tiles, so that at most 9 cells are free"
-    )]
+    #[error("this endgame is too large to solve: hold more tiles, so that fewer cells are free")]
     TooLarge,
     #[error("there is no memory to solve this endgame: hold more tiles")]
     NoMemory,

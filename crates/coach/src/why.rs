@@ -156,7 +156,7 @@ impl Why {
             Why::MissesCorner { tile } => {
                 format!("It passes up bringing the {tile} into a corner.")
             }
-            Why::OpensRow { tile } => format!("It leaves the row of the {tile} free to slide."),
+            Why::OpensRow { tile } => format!("It leaves the edge with the {tile} free to slide."),
             Why::MissesMerge { tile } => format!("It passes up the merge that makes {tile}."),
             Why::LosesSoon { moves, percent, best } => format!(
                 "It loses within {moves} moves about {percent}% of the time, and the best move {best}%."
@@ -181,7 +181,7 @@ impl Why {
             }
             Why::KeepsTile { tile } => format!("It leaves the {tile} in place."),
             Why::LocksRow { tile } => {
-                format!("It leaves the row of the {tile} full, so that it cannot slide.")
+                format!("It leaves the edge with the {tile} full, so that it cannot slide.")
             }
             Why::LinesUp { tile } => format!("It leaves two {tile}s side by side, ready to merge."),
             Why::MostRoom { empty } => format!("It leaves the most empty cells: {empty}."),

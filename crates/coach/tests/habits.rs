@@ -73,9 +73,9 @@ fn each_player_is_told_of_their_own_habit_with_a_moment_that_shows_it() {
             assert!(habit.drill.cells == habit.cells && habit.times > 0);
             names.push(habit.name);
         }
+        println!("{flaw:?} {names:?}");
         told.push((flaw, names.iter().filter(|&&name| name == flaw).count(), names.len()));
     }
-    println!("{told:?}");
     assert!(told.iter().all(|&(_, right, all)| right >= 10 && 4 * right >= 3 * all), "{told:?}");
 }
 

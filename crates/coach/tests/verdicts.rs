@@ -109,8 +109,13 @@ fn a_beginner_is_told_that_the_moves_hardly_differ_and_gets_a_reason() {
 
 #[test]
 fn random_play_is_told_to_keep_a_corner() {
-    let habit = analysed(&random_game(Rules::Classic, "4x4", 3)).habit.unwrap();
-    assert_eq!(habit.name.sentence(), "Keep your largest tile in a corner.");
+    let advice =
+        |seed| habit(&random_game(Rules::Classic, "4x4", seed)).map(|it| it.name.sentence());
+    let told = (0..50).filter(|&seed| advice(seed) == Some("Keep your largest tile in a corner."));
+    let told = told.count();
+    assert!(told >= 45, "{told} of 50");
+    let game = random_game(Rules::Classic, "4x4", 1);
+    assert_eq!(analysed(&game).habit, habit(&game));
 }
 
 #[test]

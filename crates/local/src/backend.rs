@@ -21,6 +21,10 @@ use crate::{
 /// The port that is tried first.
 pub const USUAL_PORT: u16 = 2048;
 
+/// The app has its computer to itself. Tables may take three quarters of this, which holds an endgame
+/// of ten free cells.
+const APP_MEMORY_BYTES: usize = 2560 << 20;
+
 /// Any free port of this machine's own.
 const PRIVATE_ADDRESS: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 0);
 
@@ -47,7 +51,9 @@ impl Backend {
     /// For the app: the running server, or its own, on `port` if that is free.
     pub async fn open(folder: &DataFolder, port: u16) -> Result<Backend> {
         let addresses = [port, 0].map(|port| (Ipv4Addr::LOCALHOST, port).into());
-        match Backend::serve(folder, &addresses, Config::default()).await {
+        let mut config = Config::default();
+        config.service.memory_bytes = APP_MEMORY_BYTES;
+        match Backend::serve(folder, &addresses, config).await {
             Err(Error::Served(url)) => Backend::guest(folder, url),
             served => served,
         }

@@ -1,5 +1,5 @@
 //! Finished tables on disk. A file is [`MAGIC`], the number of layers, and then each layer as its
-//! sum, its length, its CRC-32 and its entries, all in little-endian.
+//! sum, the lengths of its keys and of its values in bytes, its CRC-32, its keys and its values, all in little-endian.
 
 use std::{
     fs::{self, File},
@@ -11,15 +11,18 @@ use std::{
 use atomic_write_file::AtomicWriteFile;
 use parking_lot::Mutex;
 
-use super::layers::Table;
+use super::{
+    keys::Keys,
+    layers::{Layer, Table},
+};
 
 /// Its number rises whenever a table would mean anything else. Older files are then solved again.
-const MAGIC: &[u8; 16] = b"tilefold table 1";
+const MAGIC: &[u8; 16] = b"tilefold table 2";
 
 const EXTENSION: &str = "table";
 
 /// The files that were used longest ago are deleted to keep within this.
-const MAX_BYTES: u64 = 1 << 30;
+const MAX_BYTES: u64 = 2 << 30;
 
 static FOLDER: Mutex<Option<PathBuf>> = Mutex::new(None);
 
@@ -35,9 +38,9 @@ fn path(name: &str) -> io::Result<PathBuf> {
 
 /// A layer's checksum also covers the table's name and the number of layers, so that no part of a
 /// file can change unnoticed.
-fn checksum(name: &str, [layers, sum]: [u32; 2], entries: &[u8]) -> u32 {
+fn checksum(name: &str, header: [u32; 3], entries: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
-    for part in [name.as_bytes(), &layers.to_le_bytes(), &sum.to_le_bytes(), entries] {
+    for part in [name.as_bytes(), header.map(u32::to_le_bytes).as_flattened(), entries] {
         hasher.update(part);
     }
     hasher.finalize()
@@ -48,7 +51,7 @@ fn take<const N: usize>(file: &mut impl Read) -> io::Result<[u8; N]> {
     file.read_exact(&mut bytes).map(|()| bytes)
 }
 
-/// The size of a table's file, which is also what the table takes in memory; 0 if there is none.
+/// The size of a table's file, which is about what the table takes in memory; 0 if there is none.
 pub fn bytes(name: &str) -> usize {
     path(name).and_then(fs::metadata).map_or(0, |file| file.len() as usize)
 }
@@ -61,14 +64,18 @@ pub fn read(name: &str) -> io::Result<Table> {
     }
     let (layers, mut bytes) = (u32::from_le_bytes(take(&mut file)?), Vec::new());
     for _ in 0..layers {
-        let [sum, length, crc] =
-            [take(&mut file)?, take(&mut file)?, take(&mut file)?].map(u32::from_le_bytes);
+        let [sum, keys, values, crc] =
+            [take(&mut file)?, take(&mut file)?, take(&mut file)?, take(&mut file)?]
+                .map(u32::from_le_bytes);
         bytes.clear();
-        file.by_ref().take(8 * u64::from(length)).read_to_end(&mut bytes)?;
-        if checksum(name, [layers, sum], &bytes) != crc {
+        file.by_ref().take(u64::from(keys) + u64::from(values)).read_to_end(&mut bytes)?;
+        if checksum(name, [layers, sum, keys], &bytes) != crc {
             return Err(io::ErrorKind::InvalidData.into());
         }
-        table.0.insert(sum, bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect());
+        let (keys, values) =
+            bytes.split_at_checked(keys as usize).ok_or(io::ErrorKind::InvalidData)?;
+        let values = values.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
+        table.0.insert(sum, Layer { keys: Keys::from_bytes(keys), values });
     }
     // Marks the file as recently used, for `trim`. That fails in a read-only folder, which is fine.
     let _ = file.get_ref().set_modified(SystemTime::now());
@@ -81,9 +88,11 @@ pub fn write(name: &str, table: &Table) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let (mut file, layers) = (BufWriter::new(AtomicWriteFile::open(&path)?), table.0.len() as u32);
     file.write_all(&[&MAGIC[..], &layers.to_le_bytes()].concat())?;
-    for (&sum, entries) in &table.0 {
-        let bytes: Vec<u8> = entries.iter().flat_map(|entry| entry.to_le_bytes()).collect();
-        let header = [sum, entries.len() as u32, checksum(name, [layers, sum], &bytes)];
+    for (&sum, Layer { keys, values }) in &table.0 {
+        let (mut bytes, keys) = (keys.as_bytes().to_vec(), keys.as_bytes().len() as u32);
+        bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+        let header =
+            [sum, keys, 2 * values.len() as u32, checksum(name, [layers, sum, keys], &bytes)];
         file.write_all(header.map(u32::to_le_bytes).as_flattened())?;
         file.write_all(&bytes)?;
     }

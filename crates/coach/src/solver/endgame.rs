@@ -19,12 +19,12 @@ use crate::{
 /// A table's entry has room for this many cells.
 const MAX_FREE: usize = 12;
 
-/// At 8 bytes each. Nine free cells need up to half of this.
-const MAX_BOARDS: usize = 60_000_000;
+/// At under 4 bytes each. It is enough for ten free cells, which a browser has no memory or time for.
+const MAX_BOARDS: usize = if cfg!(target_family = "wasm") { 60_000_000 } else { 500_000_000 };
 
 /// An endgame whose free cells can be filled in more ways than this is most likely too large. It
 /// is only tried briefly, as it may be near its end.
-const MAX_FILLINGS: f64 = 3e9;
+const MAX_FILLINGS: f64 = if cfg!(target_family = "wasm") { 3e9 } else { 1e10 };
 const BRIEF_TRY: usize = 1_000_000;
 
 /// A position, and which of its tiles are held.

@@ -5,46 +5,76 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::problem::{Move, Problem};
+use super::{
+    keys::Keys,
+    problem::{Move, Problem},
+};
 use crate::{Progress, Unsolvable, grid, values::Values};
-
-/// The most that one move's spawns add to the sum of the tiles.
-const MOST_SPAWNED: u32 = 8;
 
 /// The boards of a layer that one core takes at a time.
 const CHUNK: usize = 8192;
 
-/// The values of boards before their spawn, by the sum of their tiles. An entry is a board's cells
-/// above 16 bits of value, and each layer is in order.
-#[derive(Default)]
-pub struct Table(pub BTreeMap<u32, Vec<u64>>);
+/// About what a board takes while its layer is one of the few that are being worked on.
+const WORKING_BYTES: usize = 100;
 
-/// The places of a problem's cells, for taking the gaps out of a board and putting them back.
-struct Cells(Vec<usize>);
+/// The values of boards before their spawn, by the sum of their tiles.
+#[derive(Default)]
+pub struct Table(pub BTreeMap<u32, Layer>);
+
+/// The boards of one sum, in order, and the value of each.
+#[derive(Default)]
+pub struct Layer {
+    pub keys: Keys,
+    pub values: Vec<u16>,
+}
+
+/// What a layer of these keys takes once it has its values.
+fn size(keys: &Keys) -> usize {
+    keys.size() + keys.len() * size_of::<u16>()
+}
+
+/// The places of a problem's cells. A board's key has no gaps, and lacks the first cell, which the
+/// layer's sum implies. Keys have the order of their boards.
+struct Cells {
+    first: usize,
+    others: Vec<usize>,
+}
 
 impl Cells {
     fn of(problem: &impl Problem) -> Cells {
         let cells = problem.grid().cells;
-        Cells((0..64).filter(|bit| cells >> bit & 1 == 1).collect())
+        let mut places = (0..64).filter(|bit| cells >> bit & 1 == 1);
+        Cells { first: places.next().unwrap_or(0), others: places.collect() }
     }
 
     fn key(&self, board: u64) -> u64 {
-        self.0.iter().enumerate().map(|(place, shift)| (board >> shift & 15) << (4 * place)).sum()
+        self.others.iter().rev().fold(0, |key, shift| key << 4 | board >> shift & 15)
     }
 
-    fn board(&self, key: u64) -> u64 {
-        self.0.iter().enumerate().map(|(place, shift)| (key >> (4 * place) & 15) << shift).sum()
+    fn board(&self, mut sum: u32, mut key: u64) -> u64 {
+        let mut board = 0;
+        for shift in &self.others {
+            board |= (key & 15) << shift;
+            sum -= (1 << (key & 15)) & !1;
+            key >>= 4;
+        }
+        board | u64::from(sum.checked_ilog2().unwrap_or(0)) << self.first
     }
 }
 
 impl Table {
     pub fn len(&self) -> usize {
-        self.0.values().map(Vec::len).sum()
+        self.0.values().map(|layer| layer.keys.len()).sum()
+    }
+
+    /// The bytes that it takes in memory.
+    pub fn size(&self) -> usize {
+        self.0.values().map(|layer| size(&layer.keys)).sum()
     }
 
     fn find(&self, sum: u32, key: u64) -> Option<u16> {
         let layer = self.0.get(&sum)?;
-        layer.binary_search_by_key(&key, |entry| entry >> 16).ok().map(|at| layer[at] as u16)
+        Some(layer.values[layer.keys.position(key)?])
     }
 
     /// What each move is worth. `None` if the table lacks one.
@@ -63,15 +93,17 @@ impl Table {
         Some(values)
     }
 
-    /// Adds every board that can follow `board`. If `report` stops the work, the table is still sound.
+    /// Adds every board that can follow `board`. `report` also hears the bytes that are needed in all.
+    /// If it stops the work, the table is still sound.
     pub fn extend<P: Problem>(
         &mut self,
         problem: &P,
         board: u64,
-        report: &mut dyn FnMut(Progress) -> Result<(), Unsolvable>,
+        report: &mut dyn FnMut(Progress, usize) -> Result<(), Unsolvable>,
     ) -> Result<(), Unsolvable> {
         let (cells, mut progress) = (Cells::of(problem), Progress::default());
         let (mut waiting, mut new) = (BTreeMap::<u32, Vec<u64>>::new(), Vec::new());
+        let (mut kept, mut widest) = (self.size(), 0);
         for start in problem.starts().into_iter().chain([board]) {
             waiting.entry(grid::sum(start)).or_default().extend(successors(problem, start));
         }
@@ -79,17 +111,23 @@ impl Table {
             layer.par_sort_unstable();
             layer.dedup();
             if self.0.contains_key(&sum) {
-                layer.retain(|&slid| self.find(sum, cells.key(slid)).is_none());
+                let mut known = self.0[&sum].keys.iter().peekable();
+                layer.retain(|&slid| {
+                    let key = cells.key(slid);
+                    while known.next_if(|&it| it < key).is_some() {}
+                    known.peek() != Some(&key)
+                });
             }
             if layer.is_empty() {
                 continue;
             }
-            layer.shrink_to_fit();
             progress.found += layer.len();
             if progress.found > problem.limit() {
                 return Err(Unsolvable::TooLarge);
             }
-            report(progress)?;
+            let keys = Keys::new(layer.iter().map(|&slid| cells.key(slid)));
+            (kept, widest) = (kept + size(&keys), widest.max(keys.len()));
+            report(progress, kept + WORKING_BYTES * widest)?;
             let found: Vec<_> =
                 layer.par_chunks(CHUNK).map(|chunk| next_layers(problem, chunk)).collect();
             for (boards, sum) in
@@ -97,38 +135,40 @@ impl Table {
             {
                 waiting.entry(sum).or_default().extend(boards);
             }
-            new.push((sum, layer));
+            new.push((sum, keys));
         }
 
         // The values of the last few layers, without the table's rounding where they are new.
         let mut above = BTreeMap::<u32, FxHashMap<u64, f32>>::new();
-        while let Some((sum, layer)) = new.pop() {
-            above.retain(|&other, _| other <= sum + MOST_SPAWNED);
+        let most_spawned = 4 * problem.grid().rules.spawns_per_move() as u32;
+        while let Some((sum, keys)) = new.pop() {
+            above.retain(|&other, _| other <= sum + most_spawned);
             let stored = |sum| {
-                let pair =
-                    |&entry: &u64| (cells.board(entry >> 16), f32::from(entry as u16) * P::UNIT);
-                self.0.get(&sum).into_iter().flatten().map(pair)
+                let layer = self.0.get(&sum).into_iter();
+                let entries = layer.flat_map(|layer| layer.keys.iter().zip(&layer.values));
+                let cells = &cells;
+                entries
+                    .map(move |(key, &steps)| (cells.board(sum, key), f32::from(steps) * P::UNIT))
             };
-            for next in (sum + 2..=sum + MOST_SPAWNED).step_by(2) {
+            for next in (sum + 2..=sum + most_spawned).step_by(2) {
                 above.entry(next).or_insert_with(|| stored(next).collect());
             }
+            let mut layer = Vec::with_capacity(keys.len());
+            layer.extend(keys.iter().map(|key| cells.board(sum, key)));
             let maps: Vec<_> = above.values().collect();
             let values: Vec<f32> = layer
                 .par_iter()
                 .with_min_len(256)
                 .map(|&slid| value(problem, slid, &maps))
                 .collect();
+            above.remove(&(sum + most_spawned));
             let known = stored(sum).chain(layer.iter().copied().zip(values.iter().copied()));
             above.insert(sum, known.collect());
-            let entry = |(&slid, value): (&u64, f32)| {
-                cells.key(slid) << 16 | u64::from((value / P::UNIT).round() as u16)
-            };
-            let entries = self.0.entry(sum).or_default();
-            entries.reserve_exact(layer.len());
-            entries.extend(layer.iter().zip(values).map(entry));
-            entries.sort();
+            let values = values.iter().map(|value| (value / P::UNIT).round() as u16).collect();
+            let (new, old) = (Layer { keys, values }, self.0.remove(&sum));
+            self.0.insert(sum, old.into_iter().fold(new, Layer::joined));
             progress.valued += layer.len();
-            report(progress)?;
+            report(progress, kept + WORKING_BYTES * widest)?;
         }
         Ok(())
     }
@@ -172,4 +212,15 @@ fn value(problem: &impl Problem, slid: u64, above: &[&FxHashMap<u64, f32>]) -> f
         mean += odds * problem.moves(next).into_iter().map(worth).fold(0.0, f32::max);
     });
     mean
+}
+
+impl Layer {
+    /// The two have no board in common.
+    fn joined(self, other: Layer) -> Layer {
+        let both = [&self, &other].map(|layer| layer.keys.iter().zip(layer.values.iter().copied()));
+        let mut entries = Vec::from_iter(both.into_iter().flatten());
+        entries.sort();
+        let keys = Keys::new(entries.iter().map(|&(key, _)| key));
+        Layer { keys, values: entries.iter().map(|&(_, value)| value).collect() }
+    }
 }

@@ -4,6 +4,7 @@
 #[cfg_attr(target_family = "wasm", path = "no_cache.rs")]
 mod cache;
 mod endgame;
+mod keys;
 mod layers;
 mod problem;
 mod tables;

@@ -17,10 +17,6 @@ use crate::{
     values::Values,
 };
 
-/// The bytes of a board in a table, and of one that is being solved, with its share of the working space.
-const BYTES_KEPT: usize = 8;
-const BYTES_SOLVING: usize = 11;
-
 /// A solving in the background stops once nobody has asked for its table for this long.
 const ABANDONED: Duration = Duration::from_secs(3);
 
@@ -103,7 +99,7 @@ fn solve(
     memory::make_way();
     let Kept { table: known, claim } = &mut *shared.write();
     let filled = fill(known, claim, problem, board, report);
-    claim.shrink_to(BYTES_KEPT * known.len());
+    claim.shrink_to(known.size());
     if filled == Err(Unsolvable::TooLarge) {
         *REFUSED.lock() = Some((problem.name(), board));
     }
@@ -128,8 +124,8 @@ fn fill(
         return Ok(());
     }
     let before = known.len();
-    known.extend(problem, board, &mut |progress| {
-        claim.grow_to(BYTES_KEPT * before + BYTES_SOLVING * progress.found)?;
+    known.extend(problem, board, &mut |progress, bytes| {
+        claim.grow_to(bytes)?;
         report(progress).continue_value().ok_or(Unsolvable::Cancelled)
     })?;
     if known.len() - before >= WORTH_STORING {

@@ -75,8 +75,8 @@ impl Remark {
 pub(super) fn draw_arrow(canvas: &mut Canvas, theme: Theme, board: Area, dir: Dir) {
     let (dx, dy) = [(-1.0, 0.0), (0.0, -1.0), (1.0, 0.0), (0.0, 1.0)][dir as usize];
     let radius = 0.07 * board.width.max(board.height);
-    let x = board.x + board.width / 2.0 + dx * (board.width / 2.0 - 0.6 * radius);
-    let y = board.y + board.height / 2.0 + dy * (board.height / 2.0 - 0.6 * radius);
+    let x = board.x + board.width / 2.0 + dx * (board.width / 2.0 - 0.8 * radius);
+    let y = board.y + board.height / 2.0 + dy * (board.height / 2.0 - 0.8 * radius);
     let disc = Area { x: x - radius, y: y - radius, width: 2.0 * radius, height: 2.0 * radius };
     canvas.rounded(disc, radius, colour(theme, "--accent"));
     let [r, g, b] = colour(theme, "--page");
