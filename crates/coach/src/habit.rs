@@ -18,6 +18,9 @@ const READ: usize = 2000;
 /// or whose largest tile is in none for this share of the positions.
 const NO_CORNER: (f64, f64) = (0.25, 0.85);
 
+/// It takes this many choices to show that a player does try to keep a corner.
+const ENOUGH_CHOICES: usize = 15;
+
 /// A chain is missing if the two largest tiles are apart in this share of the positions.
 const NO_CHAIN: f64 = 0.4;
 
@@ -234,18 +237,19 @@ impl Record {
         }
     }
 
-    /// The most basic habit that shows, in the order of the lesson.
+    /// The most basic habit that shows. A player who keeps a corner, but pulls the tile out and
+    /// cannot bring it back, is told of the pull.
     fn worst(&self, moves: usize, last_ply: usize) -> Option<HabitName> {
+        use HabitName::{Chain, Corner, FullRow, LookAhead, ThreeDirections};
         let times = |name| self.of(name).count();
-        let is_habit = |&name: &HabitName| times(name) >= 2.max(moves / MOVES_A_SLIP);
-        let pulls = [HabitName::FullRow, HabitName::ThreeDirections];
-        let lost_by_it = self.of(HabitName::LookAhead).any(|slip| slip.ply == last_ply);
-        let has_no_corner =
-            self.out_of_corner.is_above(NO_CORNER.0) || self.cornerless.is_above(NO_CORNER.1);
-        ((has_no_corner && times(HabitName::Corner) > 0).then_some(HabitName::Corner))
-            .or(pulls.into_iter().filter(is_habit).max_by_key(|&name| times(name)))
-            .or(Some(HabitName::Chain)
-                .filter(|name| self.unchained.is_above(NO_CHAIN) && times(*name) > 0))
-            .or(lost_by_it.then_some(HabitName::LookAhead))
+        let shown = |name, holds: bool| (holds && times(name) > 0).then_some(name);
+        let is_cornerless = self.cornerless.is_above(NO_CORNER.1);
+        let was_costly = is_cornerless && self.out_of_corner.1 >= ENOUGH_CHOICES;
+        let pull = if times(FullRow) > times(ThreeDirections) { FullRow } else { ThreeDirections };
+        shown(Corner, self.out_of_corner.is_above(NO_CORNER.0))
+            .or(shown(pull, was_costly || times(pull) >= 2.max(moves / MOVES_A_SLIP)))
+            .or(shown(Corner, is_cornerless))
+            .or(shown(Chain, self.unchained.is_above(NO_CHAIN)))
+            .or(shown(LookAhead, self.of(LookAhead).any(|slip| slip.ply == last_ply)))
     }
 }

@@ -14,7 +14,7 @@ export const strings = {
   why_breaks_chain: "{move} pulls the {tile} away from the {next}.",
   why_shifts_tile: "{move} moves the {tile}, which the best move leaves in place.",
   why_misses_corner: "{move} misses the chance to bring the {tile} into a corner.",
-  why_opens_row: "{move} leaves the {tile}'s row free to slide.",
+  why_opens_row: "{move} leaves the edge with the {tile} free to slide.",
   why_misses_merge: "{move} passes up the merge that makes {tile}.",
   why_loses_soon:
     "{move} loses within {moves} moves about {percent}% of the time, against {best}% for the best move.",
@@ -35,7 +35,7 @@ export const strings = {
   why_keeps_corner: "{move} keeps the {tile} in its corner.",
   why_keeps_moves: "{move} cannot leave {dir} as the only move, and the next best can.",
   why_keeps_tile: "{move} leaves the {tile} in place.",
-  why_locks_row: "{move} keeps the {tile}'s row full, so that it cannot slide.",
+  why_locks_row: "{move} leaves the edge with the {tile} full, so that it cannot slide.",
   why_lines_up: "{move} lines up two {tile}s, ready to merge.",
   why_most_room: {
     one: "{move} leaves the most room: {empty} empty cell.",
