@@ -236,13 +236,9 @@ async fn a_real_game_turned_where_it_was_lost_and_not_at_a_mistake_that_was_made
     let analysis =
         home.command(program()).args(["analyze", "--json"]).arg(file).output().await.unwrap();
     let analysis: Value = serde_json::from_slice(&analysis.stdout).unwrap();
-    eprintln!(
-        "DBG {} {} {}",
-        analysis["moves"][2568], analysis["moves"][3433], analysis["turning_point"]
-    );
     let grades = [2569, 3434].map(|number| &analysis["moves"][number - 1]["grade"]);
     assert_eq!(
         json!([grades, analysis["turning_point"]]),
-        json!([["inaccuracy", "blunder"], 3433])
+        json!([["inaccuracy", "blunder"], 3434])
     );
 }

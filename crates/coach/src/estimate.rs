@@ -20,9 +20,11 @@ const FOUR_BY_FOUR: [f64; TERMS] =
 const THREE_BY_FOUR: [f64; TERMS] =
     [-7.395, 1.426, 1.908, -1.399, 0.933, 0.006, 0.289, 1.368, -0.263, 0.148, -0.636, 0.941];
 
-/// In a formation that the network has seldom seen, this share of the gap between two moves is put
-/// down to its error, up to this much. Players who keep such formations are often right where it objects.
-const DOUBT: (f64, f64) = (0.65, 0.13);
+/// In a formation that the network has seldom seen, this share of a small gap between two moves is
+/// put down to its error: players who keep such formations are often right where it objects. The
+/// doubt is greatest at half of `SURE_GAP`, and is gone at that.
+const DOUBT: f64 = 0.65;
+const SURE_GAP: f64 = 0.45;
 
 /// What the regression knows of a position and its tile.
 pub struct Journey {
@@ -110,8 +112,9 @@ pub fn chances(board: &Board, tile: u64, values: Values) -> Values {
         let survives = 1.0 - shape::sudden_loss(Rules::Classic, &after);
         let is_made = stake::is_made(board, &after, tile);
         let chance = journey.chance(1.0 - value);
+        let gap = best - chance;
         let doubt =
-            if journey.is_familiar { 0.0 } else { (DOUBT.0 * (best - chance)).min(DOUBT.1) };
+            if journey.is_familiar { 0.0 } else { DOUBT * gap.min(SURE_GAP - gap).max(0.0) };
         // A loss to the next tile is in no doubt.
         let chance = (chance + doubt).min(chance.max(best * survives));
         Some(if is_made { 1.0 } else { chance.min(survives) })

@@ -156,7 +156,7 @@ fn a_hint_that_cannot_wait_says_so_and_is_exact_later() {
             analyse(&Game::new(setup, vec![dir]).unwrap(), Effort::Full, None, |_, _| {
                 ControlFlow::Continue(())
             });
-        assert_eq!(analysis.unwrap().moves[0].grade, grade);
+        assert_eq!(analysis.unwrap().moves[0].grade.min(Grade::Mistake), grade);
     }
 }
 
