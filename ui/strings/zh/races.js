@@ -111,7 +111,7 @@ export const strings = {
   rankedGames: "排位对局",
   rankedGamesAbout: "独自进行，不能撤销，没有教练，成绩计入本服务器的排行榜。",
   playRanked: "玩一局排位",
-  rankedAgain: "再来一局",
+  rankedAgain: "再玩一局",
   rankedStarts: "不能撤销，没有教练。走出第一步即开始计时。",
   rankedPaused: "已暂停。你可以改天在任何一台设备上继续。合成方块的用时包含暂停。",
   giveUpRanked: "当前得分将计入排行榜，之后不能继续。",

@@ -36,7 +36,7 @@ export const strings = {
   playBest: "走最佳一步",
   keepLine: "保存并继续",
   lineOvertaken: "对局已改变，试走的内容已清除。",
-  setUpPosition: "摆盘",
+  setUpPosition: "摆棋盘",
   drillPosition: "练习",
   drawer_out: "分享或保存",
   drawer_more: "更多",

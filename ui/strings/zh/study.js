@@ -105,7 +105,7 @@ export const strings = {
   slip: "第 {0} 步：{1}不妥，{2}更好。",
   lostIt: "输在第 {0} 步：{1}。{2}更好。",
   noneToBlame: "最后 {0} 步都没有走错。",
-  drillGoal: "这是按本练习的目标评判的。回放和摆盘的目标可能不同，结论也可能不同。",
+  drillGoal: "这是按本练习的目标评判的。回放和摆棋盘的目标可能不同，结论也可能不同。",
   drillStepBack: "退回去",
   retryUncounted: "练手，不计成绩",
   heldGoal: "在这里，动了固定的方块就算失败。回放的目标不同，结论也可能不同。",
