@@ -145,7 +145,7 @@ test("language and theme can be switched by keyboard alone, and are remembered",
   await press(page, ["Tab", "End"]);
   await expect(page.getByRole("dialog", { name: "设置" })).toBeVisible();
   await press(page, ["Tab", "End", "Escape"]);
-  await expect(page.locator(".notice")).toContainText("走投无路");
+  await expect(page.locator(".notice")).toContainText("无路可走了");
   await page.reload();
   await expect(page.locator("html")).toHaveAttribute("lang", "zh-Hans");
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(16, 18, 29)");
