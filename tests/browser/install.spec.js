@@ -105,5 +105,6 @@ test("an upright phone has its tabs at the bottom, clear of the game, also with 
     }
     for (const control of await page.locator(".tools button:visible, .board").all())
       await expect(control).toBeInViewport({ ratio: 1 });
+    expect((await page.locator(".board").boundingBox()).width).toBeGreaterThan(200);
   }
 });

@@ -45,7 +45,7 @@ test("the site plays, hints and opens offline, offers nothing that needs a serve
   await expect(named(/phone|key/)).toHaveCount(0);
   await button(page, "Close").click();
   await tab(page, "Study").click();
-  await expect(page.getByRole("heading", { name: "My puzzles" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Puzzles from my mistakes" })).toBeVisible();
   await page.goto(`${host.url}#/races`);
   await expect(page.locator(".message")).toContainText("this site has none");
 
@@ -59,7 +59,7 @@ test("the site plays, hints and opens offline, offers nothing that needs a serve
   const path = test.info().outputPath(file.suggestedFilename());
   await file.saveAs(path);
   await visit("library");
-  await button(page, "Import").click();
+  await button(page, "Import…").click();
   await page.locator("input[type=file]").first().setInputFiles(path);
   await expect
     .poll(async () => (await server.api("games")).games.map(({ ply }) => `${ply} moves`))

@@ -42,9 +42,8 @@ export async function openNew(opening) {
   await pair(server.key, key, opening, RECOVERY_NAME);
   const body = html`
     <p>${t("recoveryAbout")}</p>
-    <div class="copy">
-      <textarea name="key" readonly rows="2" aria-label="${t("recoveryKey")}">${key}</textarea>${textButton("copy", "copy")}
-    </div>
+    <textarea class="recovery-key" name="key" readonly rows="2" aria-label="${t("recoveryKey")}">${key}</textarea>
+    ${textButton("copy", "copy")}
     <small>${t("recoveryWarning")}</small>`;
   const { dialog } = openDialog(frame(t("recoveryKey"), body, "saveAsFile"), {
     copy: () => copy(field(dialog, "key"), button(dialog, "copy"), "copy"),

@@ -51,7 +51,7 @@ export const strings = {
   newRecovery: "Save a recovery key",
   useRecovery: "Use a recovery key",
   recoveryAbout:
-    "If you lose your devices, this key brings your library to a new one. Keep it somewhere else than on this device.",
+    "If you lose your devices, this key brings your library to a new one. Keep it somewhere other than this device.",
   recoveryWarning:
     "It is shown only now. Whoever has it can open your library, until you remove it under My devices.",
   txt: "Text (.txt)",
