@@ -137,7 +137,7 @@ async fn a_connection_from_before_a_copy_cannot_play_its_moves_again() {
 #[tokio::test]
 async fn a_tile_that_was_made_and_undone_with_no_server_counts_for_my_bests() {
     let (site, _server) = embedded(Limits::default()).await;
-    send(&site, &first_id("phone"), copy("phone", "", "LURuuuD")).await;
+    send(&site, &first_id("phone"), copy("phone", "", "LURDuuuuD")).await;
     let progress = site.get("/api/progress", ME).await;
     assert_eq!(progress["reached"].as_array().unwrap().last().unwrap()["exponent"], 3);
     assert_eq!(progress["best_splits"].as_array().unwrap().last().unwrap()["exponent"], 3);
