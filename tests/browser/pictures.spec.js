@@ -59,7 +59,7 @@ test("a pasted screenshot of the exported page gets its board and the coach's ad
   await page.keyboard.press("Control+v");
   await expectBoard(page, CELLS);
   await expect(page.getByRole("img", { name: "The board in your screenshot" })).toBeVisible();
-  await expect(part(page, "figure").first()).toContainText("%");
+  await expect(page.locator(".chances [data-verdict=best]")).toBeVisible();
   await expect(page).toHaveURL(new RegExp(`#/board\\?cells=${CELLS}&size=4x4&rules=classic$`));
   // The picture has not left the device.
   expect(requests.filter((request) => request.postDataBuffer()?.includes("PNG"))).toEqual([]);
@@ -88,7 +88,7 @@ test("each doubtful cell takes one press, and the coach waits for the last", asy
   await expect(part(page, "seen")).toContainText("1 cell is hard to read.");
   await button(page, "32").click();
   await expectBoard(page, CELLS);
-  await expect(part(page, "figure").first()).toContainText("%");
+  await expect(page.locator(".chances [data-verdict=best]")).toBeVisible();
 
   await drop(page, buffer);
   await button(page, "All are right").click();

@@ -68,7 +68,7 @@ impl Extent {
     }
 
     /// The places along one side.
-    fn along(self, side: Side) -> impl Iterator<Item = [i32; 2]> {
+    pub fn along(self, side: Side) -> impl Iterator<Item = [i32; 2]> {
         let mut line = self;
         line.first[side.axis] += if side.outward > 0 { self.count[side.axis] - 1 } else { 0 };
         line.count[side.axis] = 1;

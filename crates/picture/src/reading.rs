@@ -9,7 +9,7 @@ use crate::{
     extent::Extent,
     ink::Face,
     lattice::{Lattice, lattices},
-    sites::{Kind, Sites},
+    sites::{Kind, SIDES, Sites},
     tile::{Tile, compare_colours},
 };
 
@@ -119,6 +119,9 @@ fn read_board(
         .places()
         .filter(|&place| sites.get(place).is_some_and(|site| site.kind == Kind::Drawn))
         .count();
+    if has_false_row(&tiles, sites, extent) {
+        return None;
+    }
     let size = Size::new(extent.count[1] as usize, extent.count[0] as usize).ok()?;
     let board = Board::new(size, &Vec::from_iter(tiles.iter().map(|tile| tile.exponent))).ok()?;
     // Full rows may be all that shows of a square whose empty cells are not drawn.
@@ -140,5 +143,23 @@ fn read_board(
         is_cut_off: extent.is_cut_off(sites),
         worth: (numbers * 4 + drawn * 2 + usize::from(extent.is_square()) * 4) as i32
             - doubts as i32,
+    })
+}
+
+/// Whether an outer row or column is rather the text and buttons beside a board: it is not all drawn
+/// cells, has no tile, and half of it cannot be read.
+fn has_false_row(tiles: &[Tile], sites: &Sites, extent: Extent) -> bool {
+    SIDES.iter().any(|&side| {
+        let places = Vec::from_iter(extent.along(side));
+        let row = || {
+            extent
+                .places()
+                .zip(tiles)
+                .filter(|(place, _)| places.contains(place))
+                .map(|(_, tile)| tile)
+        };
+        places.iter().any(|&place| sites.get(place).is_none_or(|site| site.kind != Kind::Drawn))
+            && !row().any(Tile::is_sure_number)
+            && row().filter(|tile| !tile.is_sure).count() * 2 >= places.len()
     })
 }
