@@ -130,7 +130,9 @@ test("with the server gone, the coach that was fetched works, and its results go
   server,
   play,
   folder,
+  browserName,
 }) => {
+  test.skip(browserName === "firefox", "its driver reports no download of a blob");
   // As on plain HTTP, where only the browser's cache keeps files.
   await page.addInitScript(() => delete Navigator.prototype.serviceWorker);
   const { id } = await play({});
@@ -208,7 +210,7 @@ test("with no server and no coach, a hint says so and does not count", async ({
 
 test.describe("on the static site", () => {
   test.use({ serviceWorkers: "allow" });
-  test.skip(({ browserName }) => browserName === "firefox", "its driver cannot go offline");
+  test.skip(({ browserName }) => browserName === "firefox", "one browser is enough for the site");
 
   test("the coach is fetched only when asked for, is kept, and makes puzzles", async ({
     page,
