@@ -124,11 +124,8 @@ fn read_board(
     }
     let size = Size::new(extent.count[1] as usize, extent.count[0] as usize).ok()?;
     let board = Board::new(size, &Vec::from_iter(tiles.iter().map(|tile| tile.exponent))).ok()?;
-    // Full rows may be all that shows of a square whose empty cells are not drawn.
-    let may_be_larger = !extent.is_square()
-        && board.empty_cells().next().is_none()
-        && extent.has_room_beside(sites);
-    let unsure = (0..tiles.len()).filter(|&cell| may_be_larger || !tiles[cell].is_sure).collect();
+    let is_size_unsure = is_size_unsure(&board, doubts, sites, extent);
+    let unsure = (0..tiles.len()).filter(|&cell| is_size_unsure || !tiles[cell].is_sure).collect();
     let bounds = cells.into_iter().reduce(Rect::union)?.intersection(picture.bounds());
     let [width, height] = picture.bounds().size();
     let area = [
@@ -162,4 +159,15 @@ fn has_false_row(tiles: &[Tile], sites: &Sites, extent: Extent) -> bool {
             && !row().any(Tile::is_sure_number)
             && row().filter(|tile| !tile.is_sure).count() * 2 >= places.len()
     })
+}
+
+/// Where cells are not drawn, the board may end elsewhere than it seems to.
+fn is_size_unsure(board: &Board, doubts: usize, sites: &Sites, extent: Extent) -> bool {
+    let is_drawn = |place| sites.get(place).is_some_and(|site| site.kind == Kind::Drawn);
+    // A row with no drawn cell may be the page around the board, and the doubts its words.
+    let may_be_smaller = doubts > 0 && SIDES.iter().any(|&side| !extent.along(side).any(is_drawn));
+    // A board's tiles may be all that shows of it.
+    let shows_only_tiles =
+        extent.places().zip(board.exponents()).all(|(place, &tile)| tile > 0 || !is_drawn(place));
+    may_be_smaller || (!extent.is_square() && shows_only_tiles && extent.has_room_beside(sites))
 }
