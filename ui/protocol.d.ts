@@ -1483,6 +1483,10 @@ export interface DeviceCopy {
    */
   commands: Action[];
   /**
+   * Whether the game began on the device, and the server has not answered for it yet.
+   */
+  is_new: boolean;
+  /**
    * Whether it is the game that the device played last, which the player's channel then follows.
    */
   latest: boolean;
