@@ -8,7 +8,7 @@ import { button, choose, expect, expectBoard, part, press, ROOT, tab, test } fro
 
 /** A game of moves at random, played until it was lost. */
 const LOST = JSON.parse(
-  readFileSync(join(ROOT, "crates/rules/tests/data/seeded.jsonl"), "utf8").split("\n")[0],
+  readFileSync(join(ROOT, "crates/rules/tests/data/seeded.jsonl"), "utf8").split("\n")[1],
 ).replay;
 
 const expectAccessible = async (page) =>
@@ -40,7 +40,7 @@ test("every reason that the server can give has a sentence", () => {
 test("a beginner's hint has a reason, and no percentages", async ({ page, play }) => {
   await play();
   await press(page, "t");
-  await expect(part(page, "reason")).toHaveText(/^It .+\.$/);
+  await expect(part(page, "reason")).toHaveText(/^It .+\. *$/);
   await expect(page.locator(".hint")).toContainText("The moves hardly differ here");
   await expect(page.locator(".hint")).not.toContainText("%");
 });

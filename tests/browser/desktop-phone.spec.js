@@ -18,8 +18,8 @@ test("a paired phone plays 1,000 moves with no link, restarts, and the window ge
   await expect.poll(async () => (await app.cells()).length).toBe(64);
   app.keys("Left", "Up", "Right");
   await app.click("[data-do=share]");
-  await app.click("[data-do=pair]");
-  await app.click("dialog[open]:last-of-type [type=checkbox]");
+  await app.click("[data-do=phone]");
+  await app.click("dialog[open]:last-of-type [name=network]");
   const address = () => document.querySelector("dialog[open]:last-of-type [name=link]")?.value;
   await expect.poll(() => app.evaluate(address)).toContain("#/pair/");
   const pairing = new URL(await app.evaluate(address));

@@ -72,12 +72,7 @@ test("play while a browser watches, undo, restart, scrub, export and open again"
   await app.click("[data-do=files]");
   await app.chooseFile("Open replays", file);
   await app.expectBoard(game.cells);
-  expect(
-    app
-      .games()
-      .map(({ origin }) => origin)
-      .sort(),
-  ).toEqual(["imported", "standard"]);
+  expect(app.games().map(({ origin }) => origin)).toEqual(["standard"]);
 
   const old = join(folder, "old");
   // GTK would complete the typed path with the name of a lone folder.

@@ -18,6 +18,10 @@ fn annotated_files_keep_their_meaning_and_their_bytes() {
     assert_eq!(replay.game.position().cells.to_string(), "0001000000030011");
     assert_eq!(json::write(&replay), json_file);
     assert_eq!(tfold::write(&replay), tfold_file);
+    let (aided, aided_file) =
+        (Replay { aided: true, ..replay.clone() }, include_bytes!("golden/v3-aided.tfold"));
+    assert_eq!(read(aided_file).unwrap(), aided);
+    assert_eq!(tfold::write(&aided), aided_file);
     let plain = tfold::write(&Replay { title: String::new(), notes: vec![], ..replay });
     assert_eq!((plain[6], tfold_file[6]), (1, 2));
 }
