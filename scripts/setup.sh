@@ -71,8 +71,9 @@ need_browser() {
   if grep -qs '^ID=ubuntu' /etc/os-release; then
     npx playwright install --with-deps chromium firefox >&2
   else
-    need_packages chromium firefox-esr
+    # The shell is Chromium without its own windows and services, and opens a page with far less work.
+    need_packages chromium-headless-shell firefox-esr
     export FIREFOX=${FIREFOX:-$(command -v firefox-esr)}
-    export CHROMIUM=${CHROMIUM:-$(command -v chromium)}
+    export CHROMIUM=${CHROMIUM:-$(command -v chromium-headless-shell)}
   fi
 }

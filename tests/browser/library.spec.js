@@ -292,6 +292,7 @@ test("the library's own .zip comes home, and a stray board beside it is not stor
   expect(await total(server)).toBe(2);
   await part(page, "listBoards").getByRole("link", { name: "best.txt" }).click();
   await expect(page).toHaveURL(/#\/board\?cells=1024/);
+  await expect(button(page, "Import…")).toBeHidden();
 
   await visit("library");
   await choose(page, "Choose files…", { ...zip, buffer: zip.buffer.subarray(0, 99) });

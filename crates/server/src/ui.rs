@@ -13,6 +13,7 @@ use base64::{
     Engine,
     prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD},
 };
+use parking_lot::RwLock;
 use rust_embed::Embed;
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -37,16 +38,30 @@ pub const SERVICE_WORKER: &str = "service-worker.js";
 const TITLE: &str = "<title>Tilefold</title>";
 const EARLY_SCRIPT: &str = "<!-- early script -->";
 
-/// A hash that changes whenever any file of ui/ does.
-pub fn version() -> Cow<'static, str> {
-    static EMBEDDED: LazyLock<String> =
-        LazyLock::new(|| hash_of(|path| Ui::get(path).map(|file| file.metadata.sha256_hash())));
-    if !cfg!(debug_assertions) {
-        return EMBEDDED.as_str().into();
+/// The version that was given out last.
+static VERSION: LazyLock<RwLock<String>> = LazyLock::new(|| {
+    if cfg!(debug_assertions) {
+        return version_on_disk().into();
     }
-    // A debug build reads ui/ from disk, where it may be edited meanwhile.
+    hash_of(|path| Ui::get(path).map(|file| file.metadata.sha256_hash())).into()
+});
+
+/// A hash that changes whenever any file of ui/ does.
+fn version() -> String {
+    // A debug build reads ui/ from disk, where it may have been edited.
+    if cfg!(debug_assertions) {
+        *VERSION.write() = version_on_disk();
+    }
+    VERSION.read().clone()
+}
+
+pub fn is_served(version: &str) -> bool {
+    *VERSION.read() == version
+}
+
+fn version_on_disk() -> String {
     let folder = std::path::Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../ui"));
-    hash_of(|path| folder.join(path).metadata().and_then(|file| file.modified()).ok()).into()
+    hash_of(|path| folder.join(path).metadata().and_then(|file| file.modified()).ok())
 }
 
 fn hash_of<T: Hash>(each: impl Fn(&str) -> T) -> String {

@@ -27,9 +27,9 @@ export const summaryCard = () => html`
       (list) =>
         html`<button type="button" class="quiet" ${runs(["list", list])}>${t(`list_${list}`)}<small data-part="${list}Count"></small></button>`,
     )}</div>
-    <div class="listed" data-part="mistakes"></div>
-    <div class="listed" data-part="notes"></div>
-    <div class="listed laps" data-part="laps">
+    <div class="listed" data-part="mistakes" tabindex="0"></div>
+    <div class="listed" data-part="notes" tabindex="0"></div>
+    <div class="listed laps" data-part="laps" tabindex="0">
       <table class="splits" data-part="splitsTable">
         <thead><tr><th>${t("topTile")}</th><th>${t("move")}</th><th><span data-part="versusBest">${t("versusBest")}</span></th><th><span data-part="splitTimes">${t("time")}</span></th></tr></thead>
         <tbody data-part="splits"></tbody>

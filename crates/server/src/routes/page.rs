@@ -19,7 +19,7 @@ pub fn language(request: &HeaderMap) -> Language {
 
 pub async fn file(method: Method, uri: Uri, request: HeaderMap) -> Answer<Response> {
     let (version, path) = ui::split_version(uri.path());
-    if !version.is_empty() && version != ui::version() {
+    if !version.is_empty() && !ui::is_served(version) {
         // Today's file would meet the other modules of an older page. That page reloads instead.
         return Err(Code::NotFound.because("that version of the page is gone: reload").into());
     }
