@@ -10,7 +10,7 @@ import { go, reload, startRouter } from "./core/router.js";
 import { onSetting } from "./core/storage.js";
 import { loadLanguage, t } from "./core/words.js";
 import { answer } from "./device/front.js";
-import { listenToRace, ROUTES, SOLO } from "./routes.js";
+import { ROUTES, SOLO } from "./routes.js";
 import { startShell } from "./shell/shell.js";
 
 answerWith(answer);
@@ -37,7 +37,11 @@ onSetting((setting) => {
 if (draftOf("upgraded")) started.then(() => toast(t("upgraded")));
 keepDraft("upgraded", undefined);
 
+// Someone who has left a live race's screen is called back to it, also after a reload.
 const race = draftOf("race");
-if (typeof race === "string") started.then(() => listenToRace(race)).catch(() => {});
+if (typeof race === "string")
+  started
+    .then(async () => (await load(import("./parts/race-call.js"))).listenAgain(race))
+    .catch(() => {});
 
 if (desktop) attempt(async () => (await load(import("./desktop/app.js"))).startApp(ready, started));

@@ -40,10 +40,6 @@ export const ROUTES = [
 /** The addresses that need no server, and so are all that the static site has. */
 export const SOLO = /^(|new|g\/[^/]+(\/\d+)?|study|lesson|board|drill|puzzles|library)$/;
 
-/** Someone who has left a live race's screen is called back to it, also after a reload. @param {string} id */
-export const listenToRace = async (id) =>
-  (await load(import("./screens/race/call.js"))).listenAgain(id);
-
 /** A route to the `open` of a screen's module. @param {RegExp} path @param {() => Promise<Pick<Route, "open">>} importer @returns {Route} */
 function route(path, importer) {
   return {

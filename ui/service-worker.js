@@ -30,10 +30,15 @@ const kept = (key) =>
     .then((cache) => cache.match(key, { ignoreVary: true }))
     .catch(() => undefined);
 
+/** Some static hosts answer for a missing file with their front page. @param {string} url @param {Response} reply */
+const isFile = (url, reply) =>
+  reply.status === 200 &&
+  (/(\/|\.html)$/.test(url) || !reply.headers.get("content-type")?.startsWith("text/html"));
+
 /** @param {string} url @param {RequestInit} options */
 async function fetchWhole(url, options) {
   const reply = await fetch(url, options);
-  if (reply.status !== 200) throw new Error(`${url} gave ${reply.status}`);
+  if (!isFile(url, reply)) throw new Error(`${url} is missing (${reply.status})`);
   return reply;
 }
 
@@ -87,7 +92,7 @@ async function fileFor(event, key) {
   // A module's imports are resolved against the reply's own address, which may be an older version's.
   if (found) return new Response(found.body, { headers: found.headers });
   const reply = await fetch(event.request);
-  if (reply.status === 200) {
+  if (isFile(event.request.url, reply)) {
     const copy = reply.clone();
     event.waitUntil(openCache().then((cache) => cache.put(key, copy)));
   }

@@ -222,7 +222,7 @@ interface LibraryState {
 }
 
 interface RaceState {
-  feed: import("./screens/race/feed.js").Feed;
+  feed: import("./parts/race-feed.js").Feed;
   /** My own game, once I have entered. */
   mine?: import("./parts/live-board.js").LiveBoard;
   moves?: import("./screens/race/moves.js").Moves;

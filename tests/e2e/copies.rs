@@ -98,6 +98,17 @@ async fn a_request_that_arrives_after_a_later_one_makes_no_fork() {
 }
 
 #[tokio::test]
+async fn a_file_that_was_imported_on_a_device_adds_no_game_that_the_library_has() {
+    let (site, _server) = embedded(Limits::default()).await;
+    let id = first_id("a");
+    send(&site, &id, copy("a", "", "LURD")).await;
+    let mut file = copy("phone", "LUR", "");
+    (file["is_new"], file["origin"]) = (json!(true), json!("imported"));
+    assert_eq!(send(&site, &first_id("phone"), file).await["game"]["id"], id);
+    assert_eq!(site.get("/api/games", ME).await["total"], 1);
+}
+
+#[tokio::test]
 async fn a_deleted_game_comes_back_only_with_new_moves_and_under_another_id() {
     let (site, _server) = embedded(Limits::default()).await;
     let id = first_id("a");

@@ -3,7 +3,7 @@
 import { toast } from "../core/actions.js";
 import { askServer, asUnreachable, Refused } from "../core/api.js";
 import { GameCopy } from "../core/engine.js";
-import { go } from "../core/router.js";
+import { go, reload, rename } from "../core/router.js";
 import { t } from "../core/words.js";
 import { HeldGame, newBranch } from "./held.js";
 import { redirect } from "./outbox.js";
@@ -126,4 +126,8 @@ async function send(held, about) {
     await forget(id, (left) => left.stamp === stamp);
   }
   if (ahead) await download(held);
+  if (game.id !== id && location.hash.includes(id)) {
+    rename(location.hash.slice(2).replace(id, game.id));
+    reload();
+  }
 }

@@ -93,9 +93,10 @@ export async function replayOf(id) {
   const { copy, row } = await heldGame(id);
   /** @type {Api.GameLog} */
   const { moves, ms, spawns, redo, hints, unaided, ...setup } = JSON.parse(copy.log());
-  const { ply, name, played_at, title } = row.game;
+  const { ply, name, played_at, title, origin } = row.game;
   const played = { moves: moves.slice(0, ply), ms: ms.slice(0, ply) };
-  const about = { name, played_at, title, notes: await notesOf(id) };
+  const aided = origin === "imported" && hints > 0 && unaided === 0;
+  const about = { name, played_at, title, aided, notes: await notesOf(id) };
   return JSON.stringify({
     tilefold: 1,
     ...setup,
@@ -122,10 +123,11 @@ async function twinOf(copy) {
 
 /** Imports Replay JSON by the rule for two copies. @param {string} text @returns {Promise<Api.Imported>} */
 export async function addReplay(text) {
-  const { name, played_at, title, notes = [], ...file } = JSON.parse(text);
+  const { name, played_at, title, aided, notes = [], ...file } = JSON.parse(text);
   const ms = file.ms ?? Array.from(file.moves, () => null);
   // A file that is only a position gets tiles of its own.
-  const copy = newCopy({ ...file, ms, seed: file.seed ?? (file.moves ? null : randomSeed()) });
+  const seed = file.seed ?? (file.moves ? null : randomSeed());
+  const copy = newCopy({ ...file, ms, seed, ...(aided && { hints: 1, unaided: 0 }) });
   const twin = await twinOf(copy);
   if (twin?.meeting === "extends") {
     // Moves that came in a file are not unaided.

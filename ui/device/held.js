@@ -128,9 +128,12 @@ export class HeldGame extends EventTarget {
     inMemory.delete(this.id);
     unstored.delete(this.id);
     inMemory.set(game.id, new WeakRef(this));
+    // A file that turns out to be in the library is no news.
+    const isNews =
+      !this.row.deletedAt && (this.row.game.origin !== "imported" || game.origin === "fork");
     const stored = this.storeWhole({ game, branch, stamp: "" });
     this.dispatchEvent(new Event("moved"));
-    if (!this.row.deletedAt) dispatchEvent(new CustomEvent("tilefold-moved", { detail: game }));
+    if (isNews) dispatchEvent(new CustomEvent("tilefold-moved", { detail: game }));
     return stored;
   }
 

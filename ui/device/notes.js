@@ -1,8 +1,12 @@
 // A game's notes, with no server.
 
+import { Refused } from "../core/api.js";
 import { lastAnswer, sendLater } from "./outbox.js";
 import { rowOf } from "./rows.js";
 import { writeValue } from "./store.js";
+
+/** As `Replay::MAX_NOTES`: a game with more could not be exported. */
+const MAX_NOTES = 1000;
 
 /** @param {string} id @returns {Promise<Api.MoveNote[]>} */
 async function storedNotes(id) {
@@ -26,7 +30,14 @@ export async function keepNote(id, note) {
 
 /** The note keeps the version that the server gave it, so the server finds out about a clash. @param {string} id @param {number} ply @param {Api.NoteEdit} edit */
 export async function writeNote(id, ply, { text, bookmark }) {
-  const stored = (await storedNotes(id)).find((note) => note.ply === ply);
+  const notes = await storedNotes(id);
+  const stored = notes.find((note) => note.ply === ply);
+  if (!stored && notes.length >= MAX_NOTES)
+    throw new Refused({
+      code: "too_large",
+      reason: "too_many_notes",
+      params: { limit: MAX_NOTES },
+    });
   const old = stored ?? { ply, text: "", bookmark: false, version: 0 };
   const note = { ...old, text: text?.trim() ?? old.text, bookmark: bookmark ?? old.bookmark };
   const written = typeof text === "string" && { text, version: old.version };

@@ -80,6 +80,13 @@ fn webp(file: &[u8]) -> Result<Picture, Error> {
     decoder.set_memory_limit(METADATA_BYTES);
     let (width, height) = decoder.dimensions();
     let size = checked_size(width, height)?;
+    // The decoder allocates a lossy frame by that frame's own size, before it compares the two.
+    for chunk in file.windows(18) {
+        if let [b'V', b'P', b'8', b' ', .., 0x9d, 0x01, 0x2a, a, b, c, d] = *chunk {
+            let side = |bytes| u32::from(u16::from_le_bytes(bytes) & 0x3fff);
+            checked_size(side([a, b]), side([c, d]))?;
+        }
+    }
     let mut samples = vec![0; decoder.output_buffer_size().ok_or(Error::TooLarge)?];
     decoder.read_image(&mut samples).map_err(damaged)?;
     from_samples(size, &samples)

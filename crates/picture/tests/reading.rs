@@ -126,3 +126,11 @@ fn a_picture_of_too_many_pixels_is_refused_by_its_header() {
     jpeg[frame + 5..][..4].fill(0xf0);
     assert_eq!([read(&png), read(&jpeg)], [Err(Error::TooLarge), Err(Error::TooLarge)]);
 }
+
+#[test]
+fn a_huge_frame_in_a_small_webp_is_refused() {
+    let canvas = [&b"VP8X\x0a\0\0\0"[..], &[0; 10]].concat();
+    let frame = b"VP8 \x0a\0\0\0\x10\0\0\x9d\x01\x2a\xff\x3f\xff\x3f";
+    let file = [&b"RIFF\x28\0\0\0WEBP"[..], &canvas, frame].concat();
+    assert!(matches!(tilefold_picture::read(&file), Err(tilefold_picture::Error::TooLarge)));
+}

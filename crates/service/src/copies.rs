@@ -5,8 +5,10 @@ use std::{iter, sync::Arc};
 use serde::{Deserialize, Serialize};
 use tilefold_live::{Act, CurrentGame, Live, Player, Result, RoomState, UndoneTiles, offload};
 use tilefold_protocol::{
-    Action, Code, CopyReceipt, DeviceCopy, ForkedFrom, GameWithLog, Id, Origin, ids_of_branch,
+    Action, Code, CopyReceipt, DeviceCopy, ForkedFrom, GameWithLog, Id, ImportOptions, Origin,
+    ids_of_branch,
 };
+use tilefold_replay::Replay;
 use tilefold_store::{Parent, Place, Record, StoredGame, Update};
 use tilefold_sync::{GameCopy, Log, Meeting, Played};
 
@@ -14,6 +16,7 @@ use crate::{
     config::Config,
     costs::{BYTES_PER_MOVE, game_bytes},
     games::Games,
+    import::Imports,
     info::game_info,
     labels::{self, AddedAt, ForkOf, Labels},
     quota::{Quota, Reserved},
@@ -27,6 +30,7 @@ pub struct Copies {
     config: Config,
     quota: Arc<Quota>,
     games: Arc<Games>,
+    imports: Arc<Imports>,
 }
 
 /// How far the copy had come that a game took last. A request may arrive after a later one of its
@@ -84,9 +88,16 @@ impl Copies {
         config: &Config,
         quota: &Arc<Quota>,
         games: &Arc<Games>,
+        imports: &Arc<Imports>,
     ) -> Copies {
         let (live, config) = (live.clone(), config.clone());
-        Copies { live, config, quota: quota.clone(), games: games.clone() }
+        Copies {
+            live,
+            config,
+            quota: quota.clone(),
+            games: games.clone(),
+            imports: imports.clone(),
+        }
     }
 
     /// While the seed is secret the log is a recording. Only the owner gets what can be redone.
@@ -128,6 +139,12 @@ impl Copies {
         let size = log.moves.len() + commands.len();
         let copy = offload(size, move || GameCopy::new(log, &commands, None)).await?;
         let arrival = Arc::new(Arrival { copy, about });
+        if let Some(file) = arrival.as_file() {
+            let options = ImportOptions { by_tiles: true, ..ImportOptions::default() };
+            // The library may have had the game already, in another form or further on.
+            let game = self.imports.import(player, file, options).await?.game;
+            return Ok(CopyReceipt { game, ahead: true });
+        }
         let plan = self.live.transact(|| self.plan(id, player, &arrival)).await?;
         self.live.changed_channels.add(player.id.channel());
         // The room learns of the update as of another server's write.
@@ -268,6 +285,20 @@ struct Met {
 impl Arrival {
     fn size(&self) -> usize {
         self.copy.now().log.moves.len() + self.copy.commands().len()
+    }
+
+    /// The file, if the copy is one that was imported on the device and not played on.
+    fn as_file(&self) -> Option<Replay> {
+        let (about, now) = (&self.about, self.copy.now());
+        let is_file = about.is_new && self.origin() == Origin::Imported && now.game.ply() > 0;
+        (is_file && self.copy.commands().is_empty()).then(|| Replay {
+            ms: now.log.ms[..now.game.ply()].to_vec(),
+            undos: now.undos,
+            aided: now.hints > 0 && now.unaided == Some(0),
+            name: about.name.clone(),
+            played_at: Some(about.played_at),
+            ..Replay::new(now.game.clone())
+        })
     }
 
     fn as_last(&self) -> LastCopy {

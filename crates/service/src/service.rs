@@ -35,7 +35,7 @@ pub struct Service {
     pub games: Arc<Games>,
     pub notes: Arc<Notes>,
     pub copies: Copies,
-    pub imports: Imports,
+    pub imports: Arc<Imports>,
     pub trash: Trash,
     pub library: Library,
     pub lobby: Lobby,
@@ -61,10 +61,10 @@ impl Service {
         let games = Arc::new(Games::new(&live, &config, &quota, &notes));
         let puzzles = Arc::new(Puzzles::new(&live, &config, &quota, &indexes));
         let races = Arc::new(Races::new(&live, &config, &quota, &indexes, &games, &open_races));
+        let imports = Arc::new(Imports::new(&live, &config, &quota, &indexes, &games, &notes));
         let service = Arc::new(Service {
             pairings: Pairings::new(&live, &config, &players, &indexes),
-            copies: Copies::new(&live, &config, &quota, &games),
-            imports: Imports::new(&live, &config, &quota, &indexes, &games, &notes),
+            copies: Copies::new(&live, &config, &quota, &games, &imports),
             trash: Trash::new(&live, &config, &quota, &games, &open_races),
             library: Library::new(&live, &indexes, &players, &notes, &open_races),
             lobby: Lobby::new(&live, &games),
@@ -75,6 +75,7 @@ impl Service {
             players,
             follow_links,
             games,
+            imports,
             notes,
             races,
             puzzles,

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use tilefold_live::{Access, Act, Denial, Live, Player, Result, game_deleted, not_found, offload};
+use tilefold_live::{
+    Access, Act, Denial, Live, Player, Result, RoomState, game_deleted, not_found, offload,
+};
 use tilefold_protocol::{Code, DeletedGame, DeletedGames, GameInfo, Id, Owner, Reason};
 use tilefold_store::{
     Condition, GameBytes, Head, Parent, Place, RawRecord, Record, Update, Versioned, revision,
@@ -131,25 +133,40 @@ impl Trash {
             Err(_) => return Err(Denial::NotYours.into()),
         }
         let mut update = Update { deletions: vec![id], ..Update::default() };
+        let entry = match self.open_races.entry(id, head.as_ref().ok()).await {
+            Err(why) if why.code == Code::Damaged => None,
+            entry => entry?,
+        };
         if let (true, Ok(head)) = (undoable, &head) {
+            // A ranked game that comes back is played on, so its copy must have every move whose tile was seen.
+            let is_ranked = entry.as_ref().is_some_and(Entry::is_ranked);
+            if is_ranked {
+                self.stop_play(id).await?;
+            }
             if let Some(room) = self.live.rooms.if_open(id) {
                 room.flush().await;
             }
             let game = self.live.store.load(id).await?.ok_or_else(|| not_found(id))?;
             let records = self.live.store.raw_records(Parent::Game(id), "").await?;
             update.conditions.extend([
-                Condition::Game(id, needs_every_move.then_some(game.version)),
+                Condition::Game(id, (needs_every_move || is_ranked).then_some(game.version)),
                 Condition::Revision(Parent::Game(id), revision(&records)),
             ]);
             update =
                 self.add_copy(update, player, head.kept, DeletedCopy { game, records }).await?;
         }
-        let entry = match self.open_races.entry(id, head.as_ref().ok()).await {
-            Err(why) if why.code == Code::Damaged => None,
-            entry => entry?,
-        };
         entry.iter().for_each(|entry| entry.add_deletion(&mut update));
         Ok((update, entry))
+    }
+
+    /// Playing on then takes a join, which is a write.
+    async fn stop_play(&self, id: Id) -> Result<()> {
+        let stop = |state: &mut RoomState| {
+            state.stored.head.seat += 1;
+            state.dismiss_player(Code::Storage.because("the game is being deleted: rejoin"));
+            Ok(())
+        };
+        self.live.change(id, stop).await.map(drop)
     }
 
     async fn add_copy(

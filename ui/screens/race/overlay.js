@@ -5,8 +5,8 @@ import { find } from "../../core/dom.js";
 import { build, html } from "../../core/markup.js";
 import { go } from "../../core/router.js";
 import { Screen } from "../../core/screen.js";
+import { Feed } from "../../parts/race-feed.js";
 import { titleOf } from "../../parts/race-labels.js";
-import { Feed } from "./feed.js";
 import { Standings } from "./standings.js";
 
 const MOST_BOARDS = 8;

@@ -25,6 +25,10 @@ impl Entry {
         Entry { race, game, entrant: is_entrants_game.then(|| entrant_of(game)), writing: None }
     }
 
+    pub fn is_ranked(&self) -> bool {
+        self.race.scoreboard.lock().terms.is_ranked()
+    }
+
     /// Adds what is written when the game is deleted.
     pub fn add_deletion(&self, update: &mut Update) {
         self.deletion().iter().for_each(|fact| fact.write(self.race.id, update));
@@ -37,8 +41,7 @@ impl Entry {
 
     fn deletion(&self) -> Option<Fact> {
         // A ranked game has nobody to hold up, so one that is brought back can be played on.
-        let is_ranked = self.race.scoreboard.lock().terms.is_ranked();
-        self.entrant.filter(|_| !is_ranked).map(|entrant| Fact::Exit(entrant, Exit::Deleted))
+        self.entrant.filter(|_| !self.is_ranked()).map(|entrant| Fact::Exit(entrant, Exit::Deleted))
     }
 }
 

@@ -1,7 +1,7 @@
 // A race, kept up to date through its one websocket.
 
-import { server } from "../../core/api.js";
-import { Socket } from "../../core/live/socket.js";
+import { server } from "../core/api.js";
+import { Socket } from "../core/live/socket.js";
 
 export class Feed {
   online = true;

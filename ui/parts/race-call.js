@@ -1,12 +1,12 @@
 // Calling an entrant who is on another screen, when their live race starts or has a rematch.
 
-import { attempt, toast } from "../../core/actions.js";
-import { get, send } from "../../core/api.js";
-import { keepDraft } from "../../core/drafts.js";
-import { go } from "../../core/router.js";
-import { t } from "../../core/words.js";
-import { myRow } from "../../parts/race-labels.js";
-import { Feed } from "./feed.js";
+import { attempt, toast } from "../core/actions.js";
+import { get, send } from "../core/api.js";
+import { keepDraft } from "../core/drafts.js";
+import { go } from "../core/router.js";
+import { t } from "../core/words.js";
+import { Feed } from "./race-feed.js";
+import { myRow } from "./race-labels.js";
 
 /** For how long after its end a race may still have a rematch that is worth a call. */
 const LISTEN_MS = 3_600_000;
