@@ -116,10 +116,11 @@ test("a drill counts each attempt once, warns of a slip, and outlasts a restart"
 
   await server.kill();
   await press(page, "U");
-  await expect(page.locator(".toast")).toContainText("The server cannot be reached.");
-  await server.start();
-  await press(page, "U");
   await expect(part(page, "mine")).toHaveText(/2 of 4\s+50%/);
+  await server.start();
+  await expect
+    .poll(() => server.api("drills"))
+    .toMatchObject({ drills: [{ attempts: 4, successes: 2 }] });
   expect((await server.api("games")).total).toBe(0);
 
   await button(page, "Change goal").click();
