@@ -16,7 +16,7 @@ const folder = mkdtempSync(join(tmpdir(), "tilefold-"));
 const coached = join(folder, "coached.json");
 const data = ["--data", join(folder, "bot")];
 tilefold(...data, "bot", "--seed", "7", "--depth", "1", "--moves", "480", "--out", coached);
-tilefold("convert", coached, join(IMAGES, "game.gif"), "--from", "400", "--to", "480");
+tilefold("convert", coached, join(IMAGES, "game.gif"), "--from", "400", "--to", "480", "--force");
 const { moves } = JSON.parse(readFileSync(coached, "utf8"));
 
 /** The coach's game, as if a person had played it. @param {Server} server @param {string} branch @param {number} ms */
@@ -83,7 +83,7 @@ async function takePictures(browser, server, language) {
   await phone.locator("[data-pace]").first().waitFor();
   await phone.waitForLoadState("networkidle");
   link.stop();
-  await press(phone, "LD");
+  await press(phone, "RU");
   await expect(part(phone, "saved")).toHaveAttribute("data-state", "savedHere");
   await take(phone, "phone");
 }

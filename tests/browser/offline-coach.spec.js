@@ -173,7 +173,6 @@ test("with the server gone, the coach that was fetched works, and its results go
   await expect(part(page, "preview")).toContainText("20 moves");
   await button(page, "Import").click();
   await expect(part(page, "length")).toHaveText("/ 20");
-  const imported = gameId(page);
   await button(page, "Analyse").click();
   await expect(part(page, "accuracy")).toBeVisible();
   await choose(page, "Export");
@@ -187,8 +186,10 @@ test("with the server gone, the coach that was fetched works, and its results go
   await expect(async () => {
     expect((await server.api("drills")).drills).toMatchObject([{ attempts: 2, successes: 1 }]);
     expect((await server.api(`games/${id}`)).hints).toBe(1);
-    expect((await server.api(`games/${imported}`)).title).toBe(SHORT.title);
+    // The replay follows its game to the id that the library gives it.
+    expect((await server.api(`games/${gameId(page)}`)).title).toBe(SHORT.title);
   }).toPass();
+  await expect(part(page, "length")).toHaveText("/ 20");
 });
 
 test("with no server and no coach, a hint says so and does not count", async ({
