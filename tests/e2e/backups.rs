@@ -104,10 +104,13 @@ fn has_all_of(found: &Value, expected: &Value) -> bool {
     }
 }
 
-/// These golden files hold every kind of record. Beside them is what their release answered.
-async fn assert_golden_records(home: &Home, version: u32) {
-    assert_has(home.ok("check").await, "ok: 10 games");
-    let answers = std::fs::read_to_string(golden(&format!("v{version}-records.jsonl"))).unwrap();
+/// Golden files that together hold every kind of record, and their games.
+const RECORDS: [(&str, usize); 3] = [("v2-records", 10), ("v3-records", 10), ("v3-ranked", 11)];
+
+/// Beside the golden files is what their release answered.
+async fn assert_golden_records(home: &Home, (name, games): (&str, usize)) {
+    assert_has(home.ok("check").await, &format!("ok: {games} games"));
+    let answers = std::fs::read_to_string(golden(&format!("{name}.jsonl"))).unwrap();
     let server = home.serve().await;
     for line in answers.lines() {
         let (path, expected): (String, Value) = serde_json::from_str(line).unwrap();
@@ -118,9 +121,10 @@ async fn assert_golden_records(home: &Home, version: u32) {
 
 #[tokio::test]
 async fn every_kind_of_record_of_every_version_opens_whole() {
-    for version in 2..=FORMAT {
-        for home in opened_in_each_way(&format!("v{version}-records")).await {
-            assert_golden_records(&home, version).await;
+    assert!(RECORDS.iter().any(|(name, _)| name.starts_with(&format!("v{FORMAT}-"))));
+    for records in RECORDS {
+        for home in opened_in_each_way(records.0).await {
+            assert_golden_records(&home, records).await;
         }
     }
 }
@@ -151,7 +155,7 @@ async fn a_kill_at_any_step_of_migrating_a_folder_loses_nothing() {
 
 #[tokio::test]
 async fn a_kill_at_any_step_of_migrating_records_loses_none() {
-    let check = async |home: &Home| assert_golden_records(home, 2).await;
+    let check = async |home: &Home| assert_golden_records(home, RECORDS[0]).await;
     assert!(kill_at_each_step("list", async || golden_folder("v2-records"), check).await > 10);
 }
 
@@ -160,5 +164,5 @@ async fn a_folder_of_version_2_that_is_damaged_is_rebuilt_from_its_old_backup() 
     let home = golden_folder("v2-records");
     damage(&home, &mut dice());
     assert_has(home.run("list").await.err, "10 games came back, and nothing was lost");
-    assert_golden_records(&home, 2).await;
+    assert_golden_records(&home, RECORDS[0]).await;
 }
