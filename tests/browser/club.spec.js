@@ -106,7 +106,7 @@ test("a club of four: a challenge, a series of three and ranked games", async ({
     await tab(ada.page, "Race").click();
     await button(ada.page, "New race").click();
     await ada.page.getByLabel("Title").fill("Friday");
-    await ada.page.getByLabel("List it").check();
+    await ada.page.getByLabel("Public").check();
     await button(ada.page, "Create").click();
     await phase(ada.page, "waiting");
     await everyone(async ({ page }) => {

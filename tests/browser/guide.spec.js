@@ -10,7 +10,7 @@ for (const [language, page] of Object.entries({ en: "guide.md", zh: "guide.zh.md
     const sets = await Promise.all(readdirSync(folder).map((file) => import(join(folder, file))));
     // A figure in brackets, such as a size, is no part of the words.
     const words = sets
-      .flatMap(({ strings }) => Object.values(strings))
+      .flatMap(({ strings = {} }) => Object.values(strings))
       .map((phrase) => String(phrase).replace(/ ?[(（]\{.*/, ""));
     const text = readFileSync(join(ROOT, "docs", page), "utf8");
     const bold = [...text.matchAll(/\*\*(.+?)\*\*/g)].map(([, word]) => word);

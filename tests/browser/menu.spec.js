@@ -36,7 +36,7 @@ test("every item of the menu does its work, and so does its shortcut", async ({ 
     [FILE, 0, "ctrl+n", "New game"],
     [FILE, 2, "ctrl+e", "Export"],
     [FILE, 5, "ctrl+comma", "Settings"],
-    [HELP, 0, "F1", "Keys"],
+    [HELP, 0, "F1", "Shortcuts"],
     [HELP, 1, undefined, "About Tilefold"],
   ]) {
     await opens(() => app.menu(submenu, item), heading);

@@ -139,7 +139,7 @@ test("with the server gone, the coach that was fetched works, and its results go
   await press(page, "LURD");
   await expect(part(page, "saved")).toHaveText("Saved");
   await inSettings(page, async (dialog) => {
-    await dialog.getByRole("button", { name: /Fetch the coach .*\d MB/ }).click();
+    await dialog.getByRole("button", { name: /Download the coach .*\d MB/ }).click();
     await expect(part(page, "coach")).toContainText("The coach is on this device");
   });
   await server.kill();
@@ -221,7 +221,7 @@ test.describe("on the static site", () => {
     await page.waitForFunction(() => navigator.serviceWorker.controller);
     expect(host.asked.filter((path) => path.includes("weights"))).toEqual([]);
     await inSettings(page, async (dialog) => {
-      await dialog.getByRole("button", { name: "Fetch the coach" }).click();
+      await dialog.getByRole("button", { name: "Download the coach" }).click();
       await expect(part(page, "coach")).toContainText("The coach is on this device");
     });
     host.stop();

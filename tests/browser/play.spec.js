@@ -225,13 +225,13 @@ test("letters work by position, and shortcuts and typing are left alone", async 
   );
   expect(taken).toEqual([]);
   await button(page, "Settings").click();
-  await expect(page.getByLabel("Display name")).toBeFocused();
+  await expect(page.getByLabel("Your name")).toBeFocused();
   await page.keyboard.type("wasd un");
   await press(page, ["L", "Enter"]);
   expect(await savedMoves(page, server, 8)).toBe("LURDLURD");
   await expect.poll(async () => (await server.api(`games/${gameId(page)}`)).name).toBe("wasd un");
   await page.keyboard.press("?");
-  await expect(page.getByRole("dialog", { name: "Keys" })).toBeVisible();
+  await expect(page.getByRole("dialog", { name: "Shortcuts" })).toBeVisible();
 });
 
 test("with storage blocked the game plays, and says that it will be forgotten", async ({

@@ -205,7 +205,7 @@ test("the daily has one attempt, a streak, past days and a result to copy, and P
   await tab(page, "Race").click();
   await expect(part(page, "count")).toContainText("will be listed here");
   await audit(page);
-  await page.getByRole("link", { name: "Play today's" }).click();
+  await page.getByRole("link", { name: "Play the daily" }).click();
   await button(page, "Join").click();
   await expect(part(page, "news")).toContainText("first move");
   await press(page, "LURD");

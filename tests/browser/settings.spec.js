@@ -94,7 +94,7 @@ test("the key outlives the browser's local storage", async ({ page, server }) =>
 test("Enter that confirms an input method's text leaves Settings open", async ({ page, play }) => {
   await play();
   await button(page, "Settings").click();
-  await page.getByLabel("Display name").evaluate((input) => {
+  await page.getByLabel("Your name").evaluate((input) => {
     const event = new KeyboardEvent("keydown", { key: "Enter", bubbles: true, isComposing: false });
     input.dispatchEvent(Object.defineProperty(event, "keyCode", { value: 229 }));
   });

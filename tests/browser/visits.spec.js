@@ -41,7 +41,7 @@ for (const locale of ["en", "zh-CN"]) {
       );
       expect(
         paths.filter((path) => /^\/(strings|screens(?!\/play)|dialogs|desktop)\//.test(path)),
-      ).toEqual([`/strings/${locale.slice(0, 2)}/common.js`]);
+      ).toEqual(["common", "errors"].map((set) => `/strings/${locale.slice(0, 2)}/${set}.js`));
     });
   });
 }

@@ -28,7 +28,7 @@ const forFriends = () => html`
     ])}</select>`,
   )}
   ${labelled("raceTitle", html`<input name="title" maxlength="40" autocomplete="off">`)}
-  ${choice("checkbox", "listed", "on", t("listRace"), t("listRaceAbout"))}`;
+  ${choice("checkbox", "listed", "on", t("public"), t("listRaceAbout"))}`;
 
 /** @param {Kind} kind @param {boolean} alone */
 const markup = ({ rules, size }, alone) => html`

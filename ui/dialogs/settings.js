@@ -43,7 +43,7 @@ const markup = () =>
   frame(
     t("settings"),
     html`
-      ${labelled("displayName", html`<input name="name" maxlength="40" autocomplete="nickname" value="${recall("name")}">`)}
+      ${labelled("yourName", html`<input name="name" maxlength="40" autocomplete="nickname" value="${recall("name")}">`)}
       <div class="line">
         ${menu("language", "language", [
           ["", t("system")],

@@ -63,7 +63,7 @@ const markup = (state) => html`
       ${labelled("shareWhat", html`<select name="what" autofocus>${options(choices(state), state.what)}</select>`)}
       <small data-part="about"></small>
       <p data-part="stake"></p>
-      <div data-part="naming">${labelled("challengerName", html`<input name="name" maxlength="40" autocomplete="nickname">`)}</div>
+      <div data-part="naming">${labelled("yourName", html`<input name="name" maxlength="40" autocomplete="nickname">`)}</div>
       ${textButton("challenge", "challenge", "primary")}
       <div class="copy" data-part="linkBox">
         <textarea name="link" readonly rows="2" aria-label="${t("link")}"></textarea>

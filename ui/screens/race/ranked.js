@@ -45,7 +45,7 @@ export function rankedDeeds({ feed: { race, phase }, placings, paused }) {
     ? textButton("pause", "resume", "primary", "play")
     : textButton("pause", "pause", "", "pause");
   return html`
-    ${mine && (finished ? textButton("again", "rankedAgain", "primary", "again") : pause)}
+    ${mine && (finished ? textButton("again", "playAgain", "primary", "again") : pause)}
     ${mine && textButton("choose", "newGame", "", "plus")}
     <a class="button" href="#/${leaderboardRoute(race)}">${t("leaderboards")}</a>
     ${mine && placings?.counts && textButton("takeOff", "takeOff")}`;

@@ -1,8 +1,8 @@
 // Pairing and my devices, in English.
 
 export const strings = {
-  fetchCoach: "Fetch the coach for offline use ({0} MB)",
-  fetchingCoach: "Fetching the coach…",
+  fetchCoach: "Download the coach for offline use ({0} MB)",
+  fetchingCoach: "Downloading the coach…",
   coachKept: "The coach is on this device: hints, drills and analysis work offline.",
   coachNotKept: "This browser does not keep the coach. It works offline until this page is closed.",
 

@@ -4,7 +4,7 @@
 export const strings = {
   menuFile: "文件",
   menuEdit: "编辑",
-  menuView: "显示",
+  menuView: "视图",
   menuHelp: "帮助",
   openFile: "打开…",
   backUp: "备份",
@@ -31,12 +31,12 @@ export const strings = {
   allFiles: "所有文件",
   backedUp: "已备份 {0} 局。文件中含有你的密钥，请妥善保管。",
   whoseBackup: "这是你自己的备份吗？",
-  otherKeyInBackup: "它是用另一个密钥制作的，不是这台电脑的密钥。",
+  otherKeyInBackup: "这份备份所用的密钥与这台电脑的不同。",
   joinKeys: "是，将它的密钥与我的合并",
   joinKeysAbout:
     "其中的对局、比赛、链接和研习记录都将归你所有。持有该密钥的人也能打开你的整个棋谱库。",
   gamesOnly: "不是，只取出对局",
-  gamesOnlyAbout: "适用于朋友的备份。它的密钥无法访问你的任何内容。",
+  gamesOnlyAbout: "适用于好友的备份。它的密钥无法访问你的任何内容。",
   replaceKey: "更换我的密钥",
   replaceKeyAbout:
     "你的对局不受影响。现有密钥将在此失效，粘贴过它的浏览器也不能再用。已配对的设备仍可使用。",
@@ -44,7 +44,7 @@ export const strings = {
   restoring: "正在恢复…",
   restored: "备份已恢复",
   restoredAdded: "新增 {0} 局。",
-  restoredExtended: "{0} 局补上了后续的步数。",
+  restoredExtended: "{0} 局补上了后续的走法。",
   restoredForked: "{0} 局在本机有不同的走法，两个版本都已保留。",
   restoredKept: "{0} 局原本就在。",
   unfinishedTitle: "上次恢复被中断",
