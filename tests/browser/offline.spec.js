@@ -2,6 +2,7 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { cutOff } from "./cut-off.js";
 import { ANSWERS, foldInPage, playTo, REPLAYS } from "./engine.js";
 import {
   button,
@@ -19,23 +20,6 @@ import {
 
 const END = "0001000000030011";
 const HERE = "Saved on this device";
-
-/** Cuts every tab off from the API, but not from the page's files, which a browser keeps. */
-async function cutOff(context) {
-  const link = { isCut: false, sockets: [] };
-  await context.route(/\/(api\/|healthz)/, (route) =>
-    link.isCut ? route.abort() : route.fallback(),
-  );
-  await context.routeWebSocket(/live$/, (socket) => {
-    if (link.isCut) return socket.close();
-    socket.connectToServer();
-    link.sockets.push(socket);
-  });
-  return async (isCut) => {
-    link.isCut = isCut;
-    for (const socket of isCut ? link.sockets.splice(0) : []) await socket.close();
-  };
-}
 
 test("the engine gives the known answers", async ({ page, play }) => {
   await play();

@@ -15,12 +15,20 @@ const TIMEOUT_MS = 120_000;
 /** @type {WeakMap<HeldGame, Promise<void>>} */
 const uploads = new WeakMap();
 
+// Any screen that shows a game follows it to its new id.
 addEventListener("tilefold-moved", (event) => {
-  const { id, origin } = /** @type {CustomEvent<Game>} */ (event).detail;
-  const open = { label: t("open"), press: () => go(`g/${id}`), stays: true };
+  /** @type {{from: import("./rows.js").Row, to: Game}} */
+  const { from, to } = /** @type {CustomEvent} */ (event).detail;
+  const isShown = location.hash.includes(from.game.id);
+  if (isShown) {
+    rename(location.hash.slice(2).replace(from.game.id, to.id));
+    reload();
+  }
+  // A file that turns out to be in the library is no news.
+  if (from.deletedAt || (from.game.origin === "imported" && to.origin !== "fork")) return;
+  const open = { label: t("open"), press: () => go(`g/${to.id}`), stays: true };
   const close = { label: t("close"), press() {}, stays: true };
-  const isShown = location.hash.includes(id);
-  toast(t(origin === "fork" ? "wentAnotherWay" : "cameBack"), isShown ? close : open);
+  toast(t(to.origin === "fork" ? "wentAnotherWay" : "cameBack"), isShown ? close : open);
 });
 
 /** @param {string} path @param {RequestInit & {key: string}} options */
@@ -97,6 +105,7 @@ export async function uploadOf(id) {
 /** @param {HeldGame} held @param {object} about */
 async function send(held, about) {
   // A branch must never name two ways, so a clash with another tab is settled first.
+  await held.refresh();
   await held.store();
   const { id, copy, key, row } = held;
   const { origin, name, played_at, parent } = row.game;
@@ -110,10 +119,15 @@ async function send(held, about) {
     key,
   }).catch(async (error) => {
     // The game was deleted, and the copy has no move that would bring it back.
-    if (error instanceof Refused && error.code === "not_found" && commands.length === 0)
+    if (error instanceof Refused && error.code === "not_found" && held.copy.unsaved() === 0)
       await held.drop();
     throw error;
   });
+  if (game.id !== id) {
+    await redirect(`games/${id}`, `games/${game.id}`);
+    // From here until the move, nothing is played or written under the old id.
+    await held.store();
+  }
   if (copy !== held.copy) return;
   copy.endUpload(sent);
   held.row.isNew = false;
@@ -121,13 +135,8 @@ async function send(held, about) {
     await held.storeWhole({ game: { ...game, title: game.title || row.game.title } });
   } else {
     const { stamp } = held.row;
-    await redirect(`games/${id}`, `games/${game.id}`);
     await held.moveTo(game);
     await forget(id, (left) => left.stamp === stamp);
   }
   if (ahead) await download(held);
-  if (game.id !== id && location.hash.includes(id)) {
-    rename(location.hash.slice(2).replace(id, game.id));
-    reload();
-  }
 }

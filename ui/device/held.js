@@ -22,7 +22,7 @@ const changedElsewhere = new Set();
 
 function rereadChanged() {
   if (document.hidden) return;
-  for (const id of changedElsewhere) inMemory.get(id)?.deref()?.reread();
+  for (const id of changedElsewhere) inMemory.get(id)?.deref()?.refresh();
   changedElsewhere.clear();
 }
 otherTabs.onmessage = ({ data: id }) => changedElsewhere.add(id) && rereadChanged();
@@ -45,8 +45,8 @@ async function readStored(id, key) {
 }
 
 /**
- * Its events are `replaced`, when it has become another state of the game; `moved`, when it has
- * become another game; and `hint`.
+ * Its events are `replaced`, when it has become another state of the game, and `hint`. When it has
+ * become another game, the window gets `tilefold-moved`.
  */
 export class HeldGame extends EventTarget {
   key = server.key;
@@ -81,7 +81,7 @@ export class HeldGame extends EventTarget {
       const held = inMemory.get(id)?.deref();
       return held?.key === server.key ? held : undefined;
     };
-    if (changedElsewhere.delete(id)) await known()?.reread();
+    await known()?.refresh();
     const stored = known() ? undefined : await readStored(id, server.key).catch(() => undefined);
     return known() ?? (stored && new HeldGame(stored.row, stored.copy));
   }
@@ -125,22 +125,20 @@ export class HeldGame extends EventTarget {
 
   /** Goes on as another game, and leaves what the store has of this one. @param {Game} game */
   moveTo(game, branch = newBranch()) {
+    const from = this.row;
     inMemory.delete(this.id);
     unstored.delete(this.id);
     inMemory.set(game.id, new WeakRef(this));
-    // A file that turns out to be in the library is no news.
-    const isNews =
-      !this.row.deletedAt && (this.row.game.origin !== "imported" || game.origin === "fork");
     const stored = this.storeWhole({ game, branch, stamp: "" });
-    this.dispatchEvent(new Event("moved"));
-    if (isNews) dispatchEvent(new CustomEvent("tilefold-moved", { detail: game }));
+    dispatchEvent(new CustomEvent("tilefold-moved", { detail: { from, to: game } }));
     return stored;
   }
 
-  /** Takes the game off this device. */
+  /** Takes the game off this device, unless another tab has stored moves that this one has not seen. */
   async drop() {
     this.#letGo();
-    await this.#inTurn(() => forget(this.id));
+    const may = (/** @type {Row} */ row) => !row.isWaiting || row.stamp === this.row.stamp;
+    await this.#inTurn(() => forget(this.id, may));
     otherTabs.postMessage(this.id);
   }
 
@@ -171,8 +169,9 @@ export class HeldGame extends EventTarget {
     return this.#inTurn(() => this.#write());
   }
 
-  /** Takes in what another tab has stored. */
-  reread() {
+  /** Takes in what another tab has stored, if anything. */
+  refresh() {
+    if (!changedElsewhere.delete(this.id)) return undefined;
     if (this.#willReread) return this.#turn;
     this.#willReread = true;
     return this.#inTurn(() => {

@@ -2,7 +2,6 @@
 
 import { isSite } from "../core/site.js";
 import { notesOf } from "./notes.js";
-import { lastAnswer } from "./outbox.js";
 import { allRows, forget, rowOf } from "./rows.js";
 import { readValue } from "./store.js";
 
@@ -32,8 +31,8 @@ const countingRows = async () =>
     (row) => !row.deletedAt && row.game.rights.counts && wasPlayed(row.game),
   );
 
-/** The rows that pass a list's filters, apart from its search, in its order. @param {Row[]} rows @param {URLSearchParams} query */
-export function select(rows, query) {
+/** The games that pass a list's filters and its search, in its order. @param {Row[]} rows @param {URLSearchParams} query */
+async function select(rows, query) {
   const passes = (/** @type {Row} */ { game, everWon, deletedAt }) => {
     const statuses = { unfinished: !game.over, won: everWon, over: game.over };
     const fields = /** @type {const} */ (["rules", "size", "origin"]);
@@ -45,18 +44,19 @@ export function select(rows, query) {
     );
   };
   const order = ORDERS[query.get("sort") ?? "newest"];
-  return rows.filter(passes).sort((a, b) => order(b) - order(a));
-}
-
-/** @param {URLSearchParams} query @returns {Promise<GameList>} */
-async function list(query) {
   const words = (query.get("search") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
   const games = [];
-  for (const { game } of select(await allRows(), query)) {
+  for (const { game } of rows.filter(passes).sort((a, b) => order(b) - order(a))) {
     const notes = words.length > 0 ? await notesOf(game.id) : [];
     const text = [game.title, ...notes.map((note) => note.text)].join("\n").toLowerCase();
     if (words.every((word) => text.includes(word))) games.push(game);
   }
+  return games;
+}
+
+/** @param {URLSearchParams} query @returns {Promise<GameList>} */
+async function list(query) {
+  const games = await select(await allRows(), query);
   const [offset, limit] = [Number(query.get("offset")), Number(query.get("limit") ?? 50)];
   return {
     total: games.length,
@@ -66,10 +66,22 @@ async function list(query) {
   };
 }
 
+/** A list of the server's, with the games that the server has refused at its top. @param {URLSearchParams} query @param {Response} response */
+export async function withWaiting(query, response) {
+  if (Number(query.get("offset")) > 0) return response;
+  /** @type {GameList} */
+  const list = await response.json();
+  const rows = (await allRows()).filter((row) => row.isWaiting);
+  const waiting = await select(rows, query);
+  const others = list.games.filter(({ id }) => !waiting.some((game) => game.id === id));
+  const total = list.total + waiting.length + others.length - list.games.length;
+  return new Response(JSON.stringify({ ...list, total, games: [...waiting, ...others] }));
+}
+
 /** @returns {Promise<Stats[]>} */
 async function bests() {
   /** @type {Stats[]} */
-  const all = (await lastAnswer("stats")) ?? [];
+  const all = (await readValue("stats")) ?? [];
   const rows = (await countingRows()).sort((a, b) => ORDERS.oldest(b) - ORDERS.oldest(a));
   for (const { game, peak, everWon, isNew } of rows) {
     const { rules, size } = game;
@@ -132,7 +144,7 @@ export const ROUTES = [
   ["GET", /^games$/, ({ query }) => list(query)],
   ["GET", /^games\/(\w+)\/standing$/, ({ groups: [id] }) => compare(id)],
   ["GET", /^stats$/, bests],
-  ["GET", /^stats\/races$/, async () => (await lastAnswer("stats/races")) ?? []],
+  ["GET", /^stats\/races$/, async () => (await readValue("stats/races")) ?? []],
   ["GET", /^races$/, async () => ({ races: [], total: 0 })],
   ["GET", /^me\/game$/, lastPlayed],
   ["GET", /^me\/deleted$/, deleted],

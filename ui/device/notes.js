@@ -1,9 +1,9 @@
 // A game's notes, with no server.
 
 import { Refused } from "../core/api.js";
-import { lastAnswer, sendLater } from "./outbox.js";
+import { sendLater } from "./outbox.js";
 import { rowOf } from "./rows.js";
-import { writeValue } from "./store.js";
+import { changeValue, readValue } from "./store.js";
 
 /** As `Replay::MAX_NOTES`: a game with more could not be exported. */
 const MAX_NOTES = 1000;
@@ -11,7 +11,7 @@ const MAX_NOTES = 1000;
 /** @param {string} id @returns {Promise<Api.MoveNote[]>} */
 async function storedNotes(id) {
   /** @type {Api.NoteList | undefined} */
-  const list = await lastAnswer(`games/${id}/notes`);
+  const list = await readValue(`games/${id}/notes`);
   return list?.notes ?? [];
 }
 
@@ -22,14 +22,19 @@ export async function notesOf(id) {
 }
 
 /** @param {string} id @param {Api.MoveNote} note */
-export async function keepNote(id, note) {
-  const others = (await storedNotes(id)).filter(({ ply }) => ply !== note.ply);
-  const notes = note.text || note.bookmark ? [...others, note] : others;
-  await writeValue(`games/${id}/notes`, { notes: notes.sort((a, b) => a.ply - b.ply) });
-}
+export const keepNote = (id, note) =>
+  changeValue(`games/${id}/notes`, (/** @type {Api.NoteList | undefined} */ list) => {
+    const others = list?.notes.filter(({ ply }) => ply !== note.ply) ?? [];
+    const notes = note.text || note.bookmark ? [...others, note] : others;
+    return { notes: notes.sort((a, b) => a.ply - b.ply) };
+  });
 
-/** The note keeps the version that the server gave it, so the server finds out about a clash. @param {string} id @param {number} ply @param {Api.NoteEdit} edit */
-export async function writeNote(id, ply, { text, bookmark }) {
+/**
+ * A new text raises the version here, so another tab finds out about a clash. The request that waits
+ * has the version that the server gave, so the server does too.
+ * @param {string} id @param {number} ply @param {Api.NoteEdit} edit
+ */
+export async function writeNote(id, ply, { text, bookmark, version }) {
   const notes = await storedNotes(id);
   const stored = notes.find((note) => note.ply === ply);
   if (!stored && notes.length >= MAX_NOTES)
@@ -39,9 +44,11 @@ export async function writeNote(id, ply, { text, bookmark }) {
       params: { limit: MAX_NOTES },
     });
   const old = stored ?? { ply, text: "", bookmark: false, version: 0 };
-  const note = { ...old, text: text?.trim() ?? old.text, bookmark: bookmark ?? old.bookmark };
-  const written = typeof text === "string" && { text, version: old.version };
-  await sendLater("PUT", `games/${id}/notes/${ply}`, { ...written, bookmark: note.bookmark });
+  if ((version ?? old.version) !== old.version) throw new Refused({ code: "conflict", note: old });
+  const written = typeof text === "string" && { text: text.trim(), version: old.version };
+  const change = { ...written, ...(typeof bookmark === "boolean" && { bookmark }) };
+  await sendLater("PUT", `games/${id}/notes/${ply}`, change);
+  const note = { ...old, ...change, version: old.version + (written ? 1 : 0) };
   await keepNote(id, note);
   return note;
 }

@@ -5,7 +5,7 @@ import { askServer, isTemporary, Refused } from "../core/api.js";
 import { isSite } from "../core/site.js";
 import { randomHex } from "../core/storage.js";
 import { t } from "../core/words.js";
-import { readAll, readValue, resultOf, transact } from "./store.js";
+import { readAll, resultOf, transact } from "./store.js";
 
 /** @typedef {{name: string, at: number, method: string, path: string, body?: Record<string, unknown>}} Waiting */
 
@@ -15,9 +15,6 @@ export function joinTexts(stored, typed) {
   const added = typed.split("\n").filter((line) => !known.has(line));
   return added.some(Boolean) ? [stored, ...added].filter(Boolean).join("\n") : stored;
 }
-
-/** The server's last answer to a GET that the device may have to answer. @template T @param {string} path @returns {Promise<T | undefined>} */
-export const lastAnswer = (path) => readValue(path);
 
 /**
  * Keeps a request. Changes to one thing become one request, which names the first one's `version`.
@@ -94,11 +91,9 @@ export async function sendNow(request) {
     /** @type {Waiting | undefined} */
     const now = await resultOf(requests.get(request.name));
     if (now && now.at !== request.at) {
-      // The later change follows this one, and no longer the version before.
-      requests.put(
-        { ...now, body: now.body && { ...now.body, version: answer?.version } },
-        now.name,
-      );
+      // The later change follows this one, unless the note has a text that it has not seen.
+      if (answer?.version && answer.text === request.body?.text)
+        requests.put({ ...now, body: { ...now.body, version: answer.version } }, now.name);
       return undefined;
     }
     requests.delete(request.name);

@@ -6,7 +6,6 @@ import { isAway, isTemporary, Refused, server } from "../core/api.js";
 import { sleep } from "../core/dom.js";
 import { Streamer } from "../core/engine.js";
 import { Socket } from "../core/live/socket.js";
-import { reload, rename } from "../core/router.js";
 import { isSite } from "../core/site.js";
 import { randomHex } from "../core/storage.js";
 import { download, hold, reserveForStream, upload } from "./exchange.js";
@@ -97,13 +96,8 @@ export class Playing {
       this.#show();
       if (held.isStreaming) this.#reconnect();
     };
-    const follow = () => {
-      rename(`g/${held.id}`);
-      reload();
-    };
-    const listeners = { replaced: showAndReconnect, hint: showAndReconnect, moved: follow };
-    for (const [type, listener] of Object.entries(listeners))
-      held.addEventListener(type, listener, { signal });
+    for (const type of ["replaced", "hint"])
+      held.addEventListener(type, showAndReconnect, { signal });
     this.#socket.connect();
   }
 

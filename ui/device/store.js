@@ -72,7 +72,7 @@ export const readAll = (table) =>
 
 /** @template T @param {string} name @returns {Promise<T | undefined>} */
 export async function readValue(name) {
-  if (inMemory.has(name)) return /** @type {T} */ (inMemory.get(name));
+  if (inMemory.has(name)) return /** @type {T} */ (structuredClone(inMemory.get(name)));
   return transact("readonly", ({ values }) => resultOf(values.get(name))).catch(() => undefined);
 }
 

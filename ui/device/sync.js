@@ -25,8 +25,11 @@ let isScheduled = false;
 /** Whether anything may have come to wait since the last round began. */
 let isDue = false;
 
-/** Says whether the server took all of it. It fails if the server could not be asked. @param {string} [only] A game's id. */
-async function sendAll(only) {
+/**
+ * Sends what waits, and says whether the server took all of it. It fails if the server could not be asked.
+ * @param {string} [only] A game's id.
+ */
+export async function sendWaiting(only) {
   const rows = await allRows();
   /** @type {string[]} */
   const refused = [];
@@ -53,12 +56,9 @@ async function sendAll(only) {
   return refused.length === 0;
 }
 
-/** Sends what waits of one game. @param {string} id */
-export const syncGame = (id) => sendAll(id);
-
 /** Sends all that waits, after any round that is under way. */
 export function sync() {
-  const round = running.then(() => sendAll());
+  const round = running.then(() => sendWaiting());
   running = round.catch(() => {});
   return round;
 }
