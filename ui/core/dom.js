@@ -32,6 +32,15 @@ export function reveal(root, shown) {
     find(root, `[data-part="${name}"], [data-do="${name}"]`).toggleAttribute("hidden", !on);
 }
 
+/** Has the keyboard and a screen reader go on from a screen's heading. @param {ParentNode} root */
+export function focusHeading(root) {
+  const heading = root.querySelector("h1");
+  if (!heading) return;
+  heading.tabIndex = -1;
+  heading.style.outline = "none";
+  heading.focus({ preventScroll: true });
+}
+
 /** @param {string} tag @param {Record<string, string | number>} [attributes] @param {(Node | string)[]} children */
 export function make(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);

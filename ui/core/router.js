@@ -2,7 +2,7 @@
 
 import { Actions, toast } from "./actions.js";
 import { explain, isTemporary, Problem, Refused, untilReachable } from "./api.js";
-import { fill, find, sleep } from "./dom.js";
+import { fill, find, focusHeading, sleep } from "./dom.js";
 import { isElsewhere, keepEarlyMoves, takeEarlyMoves } from "./input.js";
 import { findKey, isRefusedKey, replaceRefusedKey } from "./key.js";
 import { build, html } from "./markup.js";
@@ -74,6 +74,7 @@ export async function reload() {
     takeEarlyMoves();
     main.replaceChildren(screen);
     if (isOther) main.scrollTop = 0;
+    if (document.activeElement === document.body) focusHeading(screen);
     main.ariaBusy = null;
     screenActions = actions;
     document.title = `${title ?? find(screen, "h1").textContent} · Tilefold`;
