@@ -1,6 +1,7 @@
 // A game that this device holds. Each change is written to the browser's store, which tabs share.
 
 import { server } from "../core/api.js";
+import { topOf } from "../core/cells.js";
 import { actionOf, GameCopy, idOfBranch } from "../core/engine.js";
 import { randomHex } from "../core/storage.js";
 import { commandsOf, forget, unstored } from "./rows.js";
@@ -152,7 +153,7 @@ export class HeldGame extends EventTarget {
   store(changes) {
     const { position, peak, ever_won, redo, ...counts } = JSON.parse(this.copy.summary());
     const row = { ...this.row, ...changes };
-    const hasNewTile = [...position.cells].sort().pop() !== [...row.game.cells].sort().pop();
+    const hasNewTile = topOf(position.cells) !== topOf(row.game.cells);
     const rights = { ...row.game.rights, hint: !position.over };
     rights.analysis_is_hint = !position.over && !row.game.recorded;
     this.row = {

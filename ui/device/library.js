@@ -1,5 +1,6 @@
 // Lists and bests, from the games on this device and from what the server said last.
 
+import { topOf } from "../core/cells.js";
 import { isSite } from "../core/site.js";
 import { notesOf } from "./notes.js";
 import { allRows, forget, rowOf } from "./rows.js";
@@ -16,7 +17,7 @@ const ORDERS = {
   added: (row) => (row.game.origin === "imported" ? row.touched : ORDERS.newest(row)),
   oldest: (row) => -ORDERS.newest(row),
   score: ({ game }) => game.score,
-  top: ({ game }) => Math.max(...Array.from(game.cells, (cell) => Number.parseInt(cell, 36))),
+  top: ({ game }) => topOf(game.cells),
   moves: ({ game }) => game.ply,
 };
 

@@ -20,8 +20,6 @@ export class Playing {
   trouble;
   /** The commands given before the log has come. @type {Command[]} */
   unanswered = [];
-  /** A move needs no head start, since its frame comes at once. */
-  paths = undefined;
   /** @type {import("./held.js").HeldGame | undefined} */
   #held;
   #client = randomHex(8);

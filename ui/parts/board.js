@@ -22,9 +22,6 @@ export const timed = (ms) => (reducedMotion.matches ? 0 : ms * motion.scale);
 /** The exponent of a cell. @param {string} digit */
 export const exponentOf = (digit) => Number.parseInt(digit, 36);
 
-/** The exponent of the largest tile. @param {string} cells */
-export const topOf = (cells) => Math.max(...Array.from(cells, exponentOf));
-
 /** @param {Element} parent @param {string} className */
 function addBox(parent, className) {
   return parent.appendChild(Object.assign(document.createElement("div"), { className }));

@@ -2,9 +2,9 @@
 
 import { inBackground } from "../core/actions.js";
 import { get } from "../core/api.js";
+import { topOf } from "../core/cells.js";
 import { chip, html } from "../core/markup.js";
 import { splitTime } from "../core/words.js";
-import { topOf } from "./board.js";
 import { canWin } from "./start.js";
 
 /** Until a player has made 2048, splits start at 128. These are the tiles' exponents. */

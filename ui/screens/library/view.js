@@ -1,12 +1,13 @@
 // The library's markup, and drawing its state.
 
+import { topOf } from "../../core/cells.js";
 import { button, fill, part, reveal } from "../../core/dom.js";
 import { addStyle, addWords } from "../../core/load.js";
 import { build, chip, draw, html, iconButton, options, textButton } from "../../core/markup.js";
 import { isSite } from "../../core/site.js";
 import { date, duration, joined, kindOf, number, t } from "../../core/words.js";
 import { bestsCard } from "../../parts/bests.js";
-import { Board, topOf } from "../../parts/board.js";
+import { Board } from "../../parts/board.js";
 import { raceEntry } from "../../parts/race-labels.js";
 import { RULES, SIDES } from "../../parts/start.js";
 import { analysingLine, renderAnalysing } from "./analysing.js";

@@ -1,10 +1,10 @@
 // The one card beside the board that says what matters most right now.
 
 import { explain, Refused } from "../../core/api.js";
+import { topOf } from "../../core/cells.js";
 import { chip, html, textButton } from "../../core/markup.js";
 import { recall, remembers } from "../../core/storage.js";
 import { joined, number, splitTime, t } from "../../core/words.js";
-import { topOf } from "../../parts/board.js";
 import { endingOf } from "../../parts/game.js";
 import { noticeCard, obstacle } from "../../parts/notices.js";
 import { previousGames } from "../../parts/start.js";

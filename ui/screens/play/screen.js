@@ -2,6 +2,7 @@
 
 import { inBackground, toast } from "../../core/actions.js";
 import { get, send } from "../../core/api.js";
+import { topOf } from "../../core/cells.js";
 import { button, child, every, fill, part } from "../../core/dom.js";
 import { keepIfEarly, takeEarlyMoves } from "../../core/input.js";
 import { load } from "../../core/load.js";
@@ -10,7 +11,7 @@ import { go, reload } from "../../core/router.js";
 import { Screen } from "../../core/screen.js";
 import { onSetting, recall, remember } from "../../core/storage.js";
 import { t } from "../../core/words.js";
-import { timed, topOf } from "../../parts/board.js";
+import { timed } from "../../parts/board.js";
 import { flashGain, speak } from "../../parts/game.js";
 import { Splits } from "../../parts/splits.js";
 import { previousGames, startGame } from "../../parts/start.js";

@@ -1,5 +1,6 @@
 // The play screen's markup, and drawing its state.
 
+import { topOf } from "../../core/cells.js";
 import { button, fill, part, reveal } from "../../core/dom.js";
 import { DIRS } from "../../core/input.js";
 import { addStyle } from "../../core/load.js";
@@ -7,7 +8,6 @@ import { draw, html, iconButton, textButton } from "../../core/markup.js";
 import { isSite } from "../../core/site.js";
 import { recall } from "../../core/storage.js";
 import { duration, kindOf, number, t } from "../../core/words.js";
-import { topOf } from "../../parts/board.js";
 import { buildGame, renderPosition } from "../../parts/game.js";
 import { obstacle } from "../../parts/notices.js";
 import { canWin } from "../../parts/start.js";

@@ -1,5 +1,7 @@
 // Sending a race's moves. They cannot be undone, so none may pile up behind a connection that has died.
 
+import { Live } from "../../core/live/live.js";
+
 /** A move that has had no answer for this long is taken as a lost connection. */
 const STALL_MS = 800;
 
@@ -41,7 +43,7 @@ export class Moves {
   /** @param {Dir} dir */
   #send(dir) {
     const { live, board } = this.#liveBoard;
-    const paths = live?.paths?.[dir];
+    const paths = live instanceof Live && live.paths?.[dir];
     this.#heardAt = performance.now();
     // The server times a race's moves itself.
     if (live?.send({ t: "move", dir, ms: 0 }) && paths) board.lead(paths);

@@ -2,6 +2,7 @@
 
 import { inBackground } from "../../core/actions.js";
 import { get, request, send } from "../../core/api.js";
+import { topOf } from "../../core/cells.js";
 import { button, every, field, find, part } from "../../core/dom.js";
 import { load } from "../../core/load.js";
 import { html } from "../../core/markup.js";
@@ -9,7 +10,6 @@ import { go, reload } from "../../core/router.js";
 import { Screen } from "../../core/screen.js";
 import { recall, remember } from "../../core/storage.js";
 import { joined, t } from "../../core/words.js";
-import { topOf } from "../../parts/board.js";
 import { confirmed, copy, frame, openDialog } from "../../parts/dialog.js";
 import { speak } from "../../parts/game.js";
 import { LiveBoard } from "../../parts/live-board.js";

@@ -1,10 +1,11 @@
 // A drill's goal: in the address, in words, and choosing one.
 
+import { topOf } from "../../core/cells.js";
 import { field } from "../../core/dom.js";
 import { html, options } from "../../core/markup.js";
 import { go } from "../../core/router.js";
 import { t } from "../../core/words.js";
-import { exponentOf, topOf } from "../../parts/board.js";
+import { exponentOf } from "../../parts/board.js";
 import { advise } from "../../parts/chances.js";
 import { choice, frame, openDialog } from "../../parts/dialog.js";
 import { canWin } from "../../parts/start.js";

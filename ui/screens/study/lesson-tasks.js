@@ -1,6 +1,7 @@
 // What the lesson asks for: five chapters of short tasks, each a board with a goal and its slips.
 
-import { exponentOf, topOf } from "../../parts/board.js";
+import { topOf } from "../../core/cells.js";
+import { exponentOf } from "../../parts/board.js";
 
 export const CHAPTERS = /** @type {const} */ (["merge", "corner", "three", "row", "chain"]);
 
