@@ -11,6 +11,9 @@ import { Frames } from "../parts/frames.js";
 const LEAD_MS = 500;
 const TAIL_MS = 1500;
 
+/** The first board stands this much longer if it has the coach's arrow. */
+const READING_MS = 2000;
+
 /** @typedef {{from: number, to: number, speed: number, stride: number}} Reel */
 
 export const previewMarkup = () => html`
@@ -19,7 +22,7 @@ export const previewMarkup = () => html`
       <b data-part="player"></b>
       <span class="number" data-part="points"></span>
       <span class="number" data-part="counter"></span>
-      <div class="stage" data-part="stage"></div>
+      <div class="captioned"><div class="stage" data-part="stage"></div><p data-part="remark"></p></div>
     </div>
     ${iconButton("preview", "playPreview", "play", "quiet")}
   </div>`;
@@ -29,6 +32,8 @@ export class Preview {
   #run = new AbortController();
   /** @type {Reel | undefined} */
   #reel;
+  /** @type {(Coaching & {ply: number}) | undefined} */
+  #coaching;
   #root;
   #length;
   #signal;
@@ -43,6 +48,13 @@ export class Preview {
     this.#frames = new Frames(game.id, signal);
     this.#board = new Board(part(root, "stage"), game.size);
     this.#drawButton();
+  }
+
+  /** The arrow is on the board at `ply`, and the sentence under every board. @param {Coaching | undefined} coaching @param {number} ply */
+  coach(coaching, ply) {
+    this.#coaching = coaching && { ...coaching, ply };
+    if (!coaching) this.#board.point();
+    fill(this.#root, { remark: coaching?.caption ?? "" });
   }
 
   /** Stands at one position, as while a handle is dragged. @param {number} ply */
@@ -81,7 +93,7 @@ export class Preview {
   async #loop({ from, to, speed, stride }, signal) {
     for (;;) {
       await this.#show(from, false, signal);
-      await sleep(LEAD_MS);
+      await sleep(LEAD_MS + (this.#coaching ? READING_MS : 0));
       for (let ply = from; ply < to; ) {
         ply = Math.min(ply + stride, to);
         await Promise.all([this.#show(ply, stride === 1, signal), sleep((1000 * stride) / speed)]);
@@ -95,6 +107,7 @@ export class Preview {
     const frame = await retrying(signal, () => this.#frames.at(ply, follows));
     signal.throwIfAborted();
     this.#board.show(frame.cells, follows && frame.dir ? frame : undefined);
+    this.#board.point(ply === this.#coaching?.ply ? this.#coaching.arrow : undefined);
     const counter = `${number(frame.ply)} / ${number(this.#length)}`;
     fill(this.#root, { points: number(frame.score), counter });
   }

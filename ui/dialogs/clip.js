@@ -180,6 +180,7 @@ export async function open(opening, id, ply, range, coaching) {
       button(dialog, pick).ariaPressed = String(chosen);
     }
     part(dialog, "picture").classList.toggle("upright", "upright" in query);
+    preview.coach("arrow" in query ? coaching : undefined, ply);
     field(dialog, "name").disabled = !("name" in query);
     fill(dialog, { player: query.name ?? "", plan: planOf(state) });
     part(dialog, "plan").classList.toggle("error", Boolean(refusal));
