@@ -200,6 +200,8 @@ interface ReviewState extends GameState {
   /** Of the analysis under way. `graded` has the moves whose grades are final, by their numbers. */
   progress?: { done: number; total: number; graded: Map<number, Graded> };
   habit?: Api.Habit;
+  /** The ply that See the moment led to, until the board leaves it. */
+  momentAt?: number;
   findings?: import("./screens/review/analysis.js").Findings;
 }
 

@@ -15,8 +15,7 @@ test("a clip is picked on the timeline, previewed, cancelled, and saved as it wa
 }) => {
   const { id } = await server.importLong(1000);
   await visit(`g/${id}/100`);
-  await choose(page, "Export");
-  await button(page, "Make a clip").click();
+  await choose(page, "Clip");
   const plan = part(page, "plan");
   await expect(plan).toHaveText(/^Moves 60 to 100 · 0:10 · about \d+\sKB$/);
   await expect(page.getByRole("dialog")).toHaveCount(1);
@@ -104,8 +103,7 @@ test("each format that would be refused is greyed out, with the reason", async (
   const exports = await server.api(`games/${page.url().split("/").at(-2)}/exports`);
   const refused = { mp4: { code: "cannot_export", reason: "no_ffmpeg" } };
   await page.route("**/exports", (route) => route.fulfill({ json: { ...exports, refused } }));
-  await choose(page, "Export");
-  await button(page, "Make a clip").click();
+  await choose(page, "Clip");
   await expect(page.getByRole("dialog", { name: "Make a clip" })).toContainText("program ffmpeg");
   await expect(page.getByRole("option", { name: "Video (needs ffmpeg)" })).toHaveAttribute(
     "disabled",

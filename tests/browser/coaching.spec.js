@@ -14,6 +14,17 @@ const LOST = JSON.parse(
 const expectAccessible = async (page) =>
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
+/** Opens Show me, checks its sentence and its two lines, and closes it. */
+async function expectShown(page, reason, wrong, better) {
+  await button(page, "Show me").click();
+  await expect(page.locator(".why")).toHaveText(reason);
+  await expect(page.locator("[data-do=line]")).toHaveText([
+    `${wrong}: what goes wrong`,
+    `${better}: the better way`,
+  ]);
+  await button(page, "Close").click();
+}
+
 /** The chances on the page, by direction. */
 const figures = (page) =>
   page
@@ -51,6 +62,8 @@ test("a hint shows how the other move goes wrong", async ({ page, play }) => {
   await button(page, "Show me").click();
   await expect(page.getByRole("dialog")).toContainText("Down ends the game, whichever tile comes.");
   await expect(part(page, "story")).toContainText("No moves left.");
+  await page.setViewportSize({ width: 667, height: 320 });
+  await expect(page.getByRole("dialog")).toBeInViewport({ ratio: 1 });
 });
 
 test("a mistake has one number for each move and a reason, and Show me plays both lines", async ({
@@ -88,10 +101,16 @@ test("a mistake has one number for each move and a reason, and Show me plays bot
 
   await choose(page, "Export");
   await page.getByLabel("Put the coach's arrow and reason").check();
-  await page.locator("[value=png]").check();
   const picture = page.waitForResponse(/replay\.png.*arrow=\w&caption=/);
   await button(page, "Save").click();
   expect((await picture).ok()).toBe(true);
+
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await choose(page, "Clip");
+  await page.getByLabel("with the coach's arrow and reason").check();
+  await expect(dialog.locator(".arrow")).toHaveAttribute("data-dir", better.moves[0].step.dir);
+  await expect(part(page, "remark")).toHaveText(/^\w+ .+\. \w+ was better\.$/);
+  await button(page, "Cancel").click();
 
   // Set up gives the same numbers, and a drill has the tile that the mistake put at risk.
   await choose(page, "Set up");
@@ -117,7 +136,15 @@ test("a lost game names a habit, and leads to its moment and to a drill", async 
   const { habit } = await server.api(`games/${id}/habit`);
   await expectBoard(page, habit.cells);
   await expect(part(page, "moment")).toContainText(`left the ${habit.tile} out of the corner`);
+  await expect(part(page, "verdict")).toHaveText("Keep your largest tile in a corner.");
+  await expect(part(page, "notGrade")).toBeVisible();
+  await expectAccessible(page);
+  // A step leads to the plain replay, which has the way back to the moment.
+  await press(page, "RL");
+  await expect(part(page, "verdict")).toContainText(`Move ${habit.ply} went`);
+  await page.getByRole("link", { name: "Keep your largest tile in a corner." }).click();
   await page.getByRole("link", { name: "Practise it" }).click();
+  await expect(part(page, "about")).toHaveText("Keep your largest tile in a corner.");
   await expect(part(page, "subtitle")).toHaveText(`Make ${habit.drill.goal.tile}`);
   await expectBoard(page, habit.cells);
 });
@@ -127,7 +154,7 @@ test("a drill judges by its own goal, so the merges on the way to it are no slip
   visit,
 }) => {
   await visit("drill?cells=edcb889a33100101&tile=32768");
-  await page.getByLabel("Tell me when a move gives chance away").check();
+  await page.getByLabel("Warn me of poor moves").check();
   const judged = page.waitForResponse("**/drills/advice");
   await press(page, "R");
   const { tile, moves } = await (await judged).json();
@@ -143,13 +170,42 @@ test("a failed drill shows the move that lost it, and steps back to it uncounted
   await expect(part(page, "status")).toContainText("Move with");
   await press(page, "D");
   await expect(part(page, "slip")).toContainText("Move 1 lost it: Down.");
-  await expect(part(page, "slip")).toContainText("judged by the drill's goal");
+  await expect(part(page, "slip")).toContainText("Judged by the drill's goal");
   await expectAccessible(page);
+  await expectShown(page, "Down pulls the 1024 out of its corner.", "Down", "Up");
   await press(page, "u");
   await expectBoard(page, "a987345633000000");
   await press(page, "U");
   await expect(part(page, "status")).toHaveText("Done, in 1 move! · practice, not counted");
   await expect(part(page, "mine")).toContainText("0 of 1");
+});
+
+test("Set up gives one sentence, and Show me has the move to avoid", async ({ page, visit }) => {
+  await visit("board?cells=9853674242311213");
+  await expect(part(page, "reason")).toHaveText(
+    "Up is the only move that cannot end the game at once. Show me",
+  );
+  await expectShown(page, "Down ends the game, whichever tile comes.", "Down", "Up");
+  await page.setViewportSize({ width: 960, height: 640 });
+  await expect(page.getByRole("link", { name: "Drill this" })).toBeInViewport({ ratio: 1 });
+});
+
+test("a puzzle's answer has the reason of the game's mistake, and Show me", async ({
+  page,
+  server,
+  visit,
+}) => {
+  await visit(`g/${(await server.api("replays", LOST)).id}/0`);
+  await button(page, "Analyse").click();
+  await expect(part(page, "accuracy")).toBeVisible();
+  await visit("puzzles");
+  await expect(part(page, "reason")).toBeHidden();
+  await button(page, "Give up").click();
+  // The game's last move, which that tile ended.
+  const reason = "Up loses to a new 2 in row 4, column 1.";
+  await expect(part(page, "reason")).toHaveText(`${reason} Show me`);
+  await expectAccessible(page);
+  await expectShown(page, reason, "Up", "Down");
 });
 
 test("a large endgame shows its progress, and can be cancelled", async ({ page, visit }) => {
@@ -158,6 +214,8 @@ test("a large endgame shows its progress, and can be cancelled", async ({ page, 
   await button(page, "Cancel").click();
   await expect(part(page, "solving")).toHaveText(/Not solved/);
   await expect(button(page, "Solve")).toBeVisible();
+  await expect(part(page, "chancesOf")).toHaveText(/estimate$/);
+  await expect(part(page, "otherGoal")).toBeHidden();
 });
 
 test("the library analyses a selection behind other screens, and Study says why no puzzle came", async ({

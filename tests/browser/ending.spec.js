@@ -73,12 +73,8 @@ test("the ending sums the game up, ranks it among mine, and names its new best",
   await expect(part(page, "saved")).toHaveText("Saved");
   const { score, ply, cells } = await server.api(`games/${id}`);
   const top = 2 ** Math.max(...[...cells].map((digit) => Number.parseInt(digit, 36)));
-  await expect(page.locator(".summary dd")).toHaveText([
-    score.toLocaleString("en"),
-    `${top}`,
-    "0:00.0",
-    `${ply}`,
-  ]);
+  await expect(part(page, "score")).toHaveText(score.toLocaleString("en"));
+  await expect(page.locator(".summary dd")).toHaveText([`${top}`, "0:00.0", `${ply}`]);
   await expect(page.locator(".summary .splits .chip")).toHaveText(top < 128 ? [] : [`${top}`]);
   await expect(part(page, "rank")).toHaveText("No. 1 of your 2 games");
   await expect(part(page, "bests")).toContainText("New best");

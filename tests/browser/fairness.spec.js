@@ -75,7 +75,7 @@ for (const key of ["u", "t"]) {
   });
 }
 
-for (const way of ["Set up", "Drill", "Play from here"]) {
+for (const way of ["Set up", "Drill this", "Play from here"]) {
   test(`${way}, from the game that I am playing, asks and counts as a hint`, async ({
     page,
     server,

@@ -20,7 +20,7 @@ async function finishTask(page) {
       const kind = await move(page, dir);
       if (kind === "good") return;
       if ((await status(page).textContent()).startsWith("No moves left"))
-        await button(page, "Start over").click();
+        await button(page, "Again").click();
       else if (kind === "bad") await move(page, "u");
       if ((await cells()) !== before) break;
     }

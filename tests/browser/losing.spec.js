@@ -159,7 +159,7 @@ test("tried moves outlast a dialog, another screen and a reload", async ({
     await expect(part(page, "lineMoves")).toContainText("5 moves");
     await expectBoard(page, tried);
   }
-  await button(page, "Take back").click();
+  await button(page, "Undo").click();
   await expect(part(page, "lineMoves")).toContainText("4 moves");
   await button(page, "Back to the game").click();
   await page.reload();
@@ -175,7 +175,7 @@ test("a drill's attempt is still there after a look at it on the board", async (
   await press(page, "LR");
   await expect(part(page, "status")).toContainText("2 moves");
   const reached = await cells(page);
-  await page.getByRole("link", { name: "On the board" }).click();
+  await page.getByRole("link", { name: "Set up" }).click();
   await expect(part(page, "palette")).toBeVisible();
   await page.goBack();
   await expect(part(page, "status")).toContainText("2 moves");

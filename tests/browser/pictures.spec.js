@@ -91,7 +91,7 @@ test("each doubtful cell takes one press, and the coach waits for the last", asy
   await expect(page.locator(".chances [data-verdict=best]")).toBeVisible();
 
   await drop(page, buffer);
-  await button(page, "All are right").click();
+  await button(page, "Looks right").click();
   await expect(page.getByRole("gridcell", { name: /unsure/ })).toHaveCount(0);
   await button(page, "Undo").click();
   await expect(page.getByRole("gridcell", { name: /unsure/ })).toHaveCount(2);

@@ -101,7 +101,7 @@ test("a drill counts each attempt once, warns of a slip, and outlasts a restart"
 }) => {
   // Up doubles the held 8 at once, and Down moves the held tiles.
   await visit("drill?cells=a987345633000000&held=0,1,2,3,4,5,6,7");
-  await page.getByLabel("Tell me when a move gives chance away").check();
+  await page.getByLabel("Warn me of poor moves").check();
   await press(page, "D");
   await expect(part(page, "status")).toHaveText("A held tile has moved.");
   await expect(part(page, "slip")).toContainText("Move 1 lost it: Down.");
@@ -130,7 +130,7 @@ test("a drill counts each attempt once, warns of a slip, and outlasts a restart"
   await expect(part(page, "rival")).toHaveText(/The coach (\d+) of \1\s+100%/);
 
   await tab(page, "Study").click();
-  await expect(part(page, "own")).toContainText("Me 50% of 4 tries");
+  await expect(part(page, "own")).toContainText("Me 50% in 4 attempts");
   await button(page, "Forget my attempts").click();
   await button(page, "Forget").click();
   await expect(part(page, "own")).toHaveCount(0);
@@ -159,7 +159,7 @@ test("a lost game leads to its worst mistake, the better move, a drill, and late
   await press(page, ["Escape"]);
   await expectBoard(page, cells);
 
-  await choose(page, "Drill");
+  await choose(page, "Drill this");
   await expect(part(page, "subtitle")).toHaveText("Survive 20 moves");
   await expectBoard(page, cells);
   await press(page, ["U", "n"]);

@@ -57,7 +57,7 @@ test("Back and Alt+Left lead from Set up and Drill to the same move", async ({
   await visit(`g/${id}/0`);
   for (const [ply, way, back] of [
     ["1", "Set up", () => button(page, "Back").click()],
-    ["2", "Drill", () => press(page, ["Alt+ArrowLeft"])],
+    ["2", "Drill this", () => press(page, ["Alt+ArrowLeft"])],
   ]) {
     await button(page, "One move on").click();
     await expect(page.getByRole("spinbutton")).toHaveValue(ply);
@@ -172,7 +172,7 @@ test("a puzzle tells the game's move from my answer, and says when the game has 
 test.describe("on a small phone", () => {
   test.use({ viewport: { width: 320, height: 568 }, hasTouch: true });
 
-  test("a tapped mistake has its verdict in view, and placed tiles their chances", async ({
+  test("the mistakes and a tapped one's verdict are in view, as are the chances of placed tiles", async ({
     page,
     server,
     visit,
@@ -180,6 +180,14 @@ test.describe("on a small phone", () => {
     const { id } = await server.api("replays", LOST);
     await analyse(server, id);
     await visit(`g/${id}/0`);
+    await expect(part(page, "strip")).toBeInViewport({ ratio: 1 });
+    await part(page, "strip").getByRole("button").first().tap();
+    await expect(button(page, "Show me")).toBeInViewport({ ratio: 1 });
+    const [reason, strip] = await Promise.all(
+      ["reason", "strip"].map((name) => part(page, name).boundingBox()),
+    );
+    expect(reason.y + reason.height).toBeLessThanOrEqual(strip.y);
+    await button(page, "One move back").tap();
     await page.locator(".mistake-row").last().tap();
     await expect(part(page, "verdict")).toContainText("was better");
     await expect(part(page, "verdict")).toBeInViewport({ ratio: 1 });

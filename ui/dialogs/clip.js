@@ -6,7 +6,7 @@ import { button, field, fill, find, part, reveal, sleep } from "../core/dom.js";
 import { html, options, textButton } from "../core/markup.js";
 import { recall, remember } from "../core/storage.js";
 import { duration, joined, t } from "../core/words.js";
-import { choice, frame, labelled, openDialog, tick } from "../parts/dialog.js";
+import { frame, labelled, openDialog, tick } from "../parts/dialog.js";
 import { Timeline as Handles } from "../parts/timeline.js";
 import { Preview, previewMarkup } from "./clip-preview.js";
 import { nameOf, receiveClip, requestFile, save } from "./saving.js";
@@ -69,6 +69,7 @@ function markup(exports, name, coaching) {
           ${PICKS.filter((pick) => exports[pick]).map((pick) => textButton(pick, `pick_${pick}`))}
         </div>
         <div data-part="handles"></div>
+        ${coaching && tick("coached", "startCoached", false)}
       </fieldset>
       <fieldset class="looks" name="looks">
         ${labelled("format", select("format", formats))}
@@ -80,7 +81,6 @@ function markup(exports, name, coaching) {
         </div>
       </fieldset>
     </div>
-    ${coaching && choice("checkbox", "coached", "on", t("startCoached"), coaching.caption)}
     ${lacking && html`<small>${explain(new Refused(lacking))}</small>`}
     <p role="status" data-part="plan"></p>
     <div class="line" data-part="working">

@@ -1,9 +1,8 @@
-// Saving a game as a file, copying a picture of it, and the way to a clip.
+// Saving a game as a file, and copying a picture of it.
 
 import { inBackground, toast } from "../core/actions.js";
 import { explain, get, Problem, Refused } from "../core/api.js";
 import { field, fill, find, part, reveal } from "../core/dom.js";
-import { load } from "../core/load.js";
 import { html, textButton } from "../core/markup.js";
 import { isSite } from "../core/site.js";
 import { t } from "../core/words.js";
@@ -21,10 +20,9 @@ function markup(length, [from, to], coaching) {
     html`<input name="${name}" type="number" min="${min}" max="${max}" value="${value}" required>`;
   return html`
     <div class="posting needs-server">
-      ${length > 0 && textButton("clip", "makeClip", "", "play")}
       ${textButton("position", "copyPosition")}${textButton("summary", "copySummary")}
     </div>
-    ${coaching && choice("checkbox", "coached", "on", t("pictureCoached"), coaching.caption)}
+    ${coaching && !isSite && choice("checkbox", "coached", "on", t("pictureCoached"), coaching.caption)}
     <p class="news" role="status" data-part="copied"></p>
     <fieldset>
       <legend class="unseen">${t("format")}</legend>
@@ -58,11 +56,7 @@ export function open(game, ply, { range, coaching } = {}) {
   }
 
   const body = markup(game.ply, range ?? [0, game.ply], coaching);
-  const { dialog, values, close, signal } = openDialog(frame(t("export"), body, "save"), {
-    async clip(signal) {
-      await (await load(import("./clip.js"), signal)).open(signal, game.id, ply, range, coaching);
-      close();
-    },
+  const { dialog, values, signal } = openDialog(frame(t("export"), body, "save"), {
     position: (signal) => copyPicture("replay.png", position(), signal),
     summary: (signal) => copyPicture("card.png", { lang: document.documentElement.lang }, signal),
     async submit(signal) {
@@ -88,6 +82,10 @@ export function open(game, ply, { range, coaching } = {}) {
   };
   dialog.onchange = showFilm;
   showFilm();
+  // Of the formats, only the picture can carry them.
+  if (coaching && !isSite)
+    field(dialog, "coached").oninput = () =>
+      values().coached && field(part(dialog, "png"), "format").click();
   // Enter saves the usual file, as it would without the buttons above.
   field(dialog, "format").focus({ preventScroll: true });
 

@@ -43,7 +43,7 @@ export function open() {
   const trying = list([
     ["← ↑ → ↓", "keyMove"],
     [t("space"), "playBest"],
-    ["U ⌫", "takeBackMove"],
+    ["U ⌫", "undo"],
     ["Esc", "backToGame"],
   ]);
   const studying = list([

@@ -2,6 +2,7 @@
 
 import { send } from "../core/api.js";
 import { sleep } from "../core/dom.js";
+import { DIRS } from "../core/input.js";
 import { addStyle, addWords } from "../core/load.js";
 import { html, icon, runs } from "../core/markup.js";
 import { joined, number, t } from "../core/words.js";
@@ -10,9 +11,6 @@ addStyle("parts/chances.css");
 addWords("chances");
 
 const ASK_AGAIN_MS = 500;
-
-/** @type {Dir[]} */
-const DIRS = ["L", "U", "R", "D"];
 
 /** @typedef {{chance?: number | null, expected?: number | null, grade?: Grade, exact?: boolean}} Outlook */
 

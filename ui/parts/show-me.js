@@ -7,6 +7,7 @@ import { html, iconButton, runs } from "../core/markup.js";
 import { t } from "../core/words.js";
 import { Board } from "./board.js";
 import { frame, openDialog } from "./dialog.js";
+import { sentences } from "./reasons.js";
 
 addStyle("parts/show-me.css");
 
@@ -34,13 +35,11 @@ function killerAt({ killer, moves }, at) {
 /** @param {ShownLine} line @param {number} at */
 function story({ moves, killer, end }, at) {
   if (at === 0) return t("lineStarts", t(moves[0].step.dir));
-  return [
+  return sentences(
     t("lineMove", at, moves.length, t(moves[at - 1].step.dir)),
     killer?.index === at - 1 && t("lineKiller", `${killer.tile}`),
     at === moves.length && t(`lineEnd_${end}`),
-  ]
-    .filter(Boolean)
-    .join(" ");
+  );
 }
 
 /** @param {import("./reasons.js").Slip} slip @param {AbortSignal} opening */

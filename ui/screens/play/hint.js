@@ -1,5 +1,6 @@
 // A hint's card: the best move, its reason, and each move's number in one line.
 
+import { DIRS } from "../../core/input.js";
 import { addStyle } from "../../core/load.js";
 import { html, icon } from "../../core/markup.js";
 import { t } from "../../core/words.js";
@@ -13,7 +14,7 @@ export function hintOf(advice, kind) {
   const { best, cells, goal, moves } = advice;
   const figure = (/** @type {Dir} */ dir) => html`
     <li data-best="${String(dir === best)}">${icon(`arrow${dir}`)}<span class="unseen">${t(dir)}</span> ${figureOf(advice, dir)}</li>`;
-  const legal = /** @type {Dir[]} */ (Object.keys(moves));
+  const legal = DIRS.filter((dir) => moves[dir]);
   const slip = temptingSlip(kind, advice);
   const card = html`
     <div class="notice hint" data-kind="info">

@@ -75,7 +75,7 @@ function summary(state) {
     <div class="notice summary" data-kind="${now.won ? "won" : "over"}">
       <p>${t(success ? "youWon" : now.won ? "wonAndOver" : "noMovesLeft")}</p>
       <dl>
-        ${figure("score", number(now.score))}${figure("topTile", chip(topOf(now.cells)))}
+        ${figure("topTile", chip(topOf(now.cells)))}
         ${(now.time > 0 || now.origin !== "imported") && figure("time", splitTime(now.time))}${figure("moveCount", number(now.ply))}
       </dl>
       ${!recall("hideSplits") && splits.worthShowing(now).length > 0 && html`<div class="last-split"><small>${t("lastSplit")}</small><table class="splits">${splits.rows(now, 1)}</table></div>`}

@@ -4,8 +4,8 @@ import { button, field, fill, part, reveal } from "../../core/dom.js";
 import { draw, html, icon, iconButton, textButton } from "../../core/markup.js";
 import { joined, t } from "../../core/words.js";
 import { chances } from "../../parts/chances.js";
-import { habitCard } from "../../parts/habit.js";
-import { isPoor, reasonOf, withShowMe } from "../../parts/reasons.js";
+import { momentCard } from "../../parts/habit.js";
+import { isPoor, reasonOf, sentences, withShowMe } from "../../parts/reasons.js";
 import { lengthOf, MAX_NOTE_CHARS } from "./notes.js";
 
 /** A note's length shows from this share of its limit on. */
@@ -47,14 +47,14 @@ export function slipAt(state) {
 /** What a clip or a picture of this position can carry. @param {ReviewState} state @returns {Coaching | undefined} */
 export function coachingAt(state) {
   const slip = slipAt(state);
-  return (
-    slip && { arrow: slip.best, caption: `${slip.reason} ${t("better", t(slip.best))}`.trim() }
-  );
+  return slip && { arrow: slip.best, caption: sentences(slip.reason, t("better", t(slip.best))) };
 }
 
-/** Whether the board shows the moment of the game's habit. @param {ReviewState} state */
-export const isAtHabit = ({ habit, shown, line }) =>
-  !line && habit?.ply === shown.ply + 1 && habit.cells === shown.cells;
+/** The game's habit, while its moment is what I came to see. @param {ReviewState} state */
+export const habitShown = ({ habit, shown, line, momentAt }) =>
+  !line && momentAt === shown.ply && habit?.ply === shown.ply + 1 && habit.cells === shown.cells
+    ? habit
+    : undefined;
 
 /** Advice would help a game that is in play, unless its analysis has been counted as a hint. @param {ReviewState} state */
 export const mayAdvise = ({ now: { rights }, findings }) =>
@@ -73,7 +73,7 @@ export const adviceIsHint = ({ now: { rights }, findings }) =>
 /** The move that the board points out. @param {ReviewState} state */
 export function arrowOf(state) {
   if (state.line) return (gradedAt(state) ?? state.adviser.advice)?.best;
-  return slipAt(state)?.best ?? (isAtHabit(state) ? state.habit?.better : undefined);
+  return habitShown(state)?.better ?? slipAt(state)?.best;
 }
 
 /** @param {string} path */
@@ -88,13 +88,14 @@ export const positionCard = () => html`
       ${textButton("mistake", "nextMistake")}
     </div>
     <div class="line deeds" data-part="lineTools">
-      ${textButton("leave", "backToGame", "primary")}${iconButton("takeBack", "takeBackMove", "undo")}
+      ${textButton("leave", "backToGame", "primary")}${iconButton("takeBack", "undo", "undo")}
       ${iconButton("bestMove", "playBest", "hint")}${textButton("keep", "keepLine")}
     </div>
     <p class="tried" data-part="lineMoves"></p>
     <p class="reason" data-part="reason"></p>
     <div data-part="moment"></div>
     <div data-part="chances"></div>
+    <small data-part="notGrade">${t("habitNotGrade")}</small>
     <p class="muted" data-part="noChances"></p>
     <div class="noting" data-part="noting">
       <textarea name="note" rows="2" aria-label="${t("noteLabel")}" placeholder="${t("notePlaceholder")}"></textarea>
@@ -106,13 +107,14 @@ export const positionCard = () => html`
 /** @param {ReviewState} state */
 function verdictOf(state) {
   const { shown, now, line, played, following, running } = state;
-  const move = judgedAt(state);
+  const [move, habit] = [judgedAt(state), habitShown(state)];
   if (line) return t("tryingFrom", line.at);
+  if (habit) return t(`habit_${habit.name}`);
   if (move) {
     const words = [t("verdict", shown.ply + 1, t(move.played), t(`grade_${move.grade}`))];
     if (isPoor(move.grade)) words.push(t("better", t(move.best)));
     if (isPoor(move.grade) && move.lost) words.push(t("lost", Math.round(move.lost)));
-    return words.join(" ");
+    return sentences(...words);
   }
   if (running || (following && now.playing)) return "";
   if (shown.ply >= now.ply) return t(now.over || now.recorded ? "noMoreMoves" : "latestPosition");
@@ -150,13 +152,14 @@ export function renderPositionCard(root, state) {
   const [advises, isLive] = [mayAdvise(state), following && now.playing && !now.over];
   const verdict = part(root, "verdict");
   verdict.ariaLive = running ? "off" : "polite";
-  verdict.dataset.grade = line ? "" : (move?.grade ?? "");
+  const habit = habitShown(state);
+  verdict.dataset.grade = line || habit ? "" : (move?.grade ?? "");
   const withheld = now.rights.analyse ? "chancesAfterAnalysis" : "chancesAfterEnd";
   fill(root, { verdict: verdictOf(state), noChances: t(isLive ? "chancesNotLive" : withheld) });
   draw(
     part(root, "lineMoves"),
     dirs.length > 0
-      ? html`${dirs.length > LINE_ARROWS && "…"}${dirs.slice(-LINE_ARROWS).map(icon)} <span class="muted">${t("moves", dirs.length)}</span>`
+      ? html`${dirs.length > LINE_ARROWS && "…"}${dirs.slice(-LINE_ARROWS).map((dir) => icon(`arrow${dir}`))} <span class="muted">${t("moves", dirs.length)}</span>`
       : html`<span class="muted">${t("howToTry")}</span>`,
   );
   const source = gradedAt(state) ?? adviser.advice;
@@ -164,21 +167,16 @@ export function renderPositionCard(root, state) {
   const slip = slipAt(state);
   const reason = slip?.reason ?? reasonOf(adviser.advice, now.size, adviser.advice?.best);
   draw(part(root, "reason"), withShowMe(reason, slip));
-  const habit = isAtHabit(state) && state.habit;
-  // A habit's move may cost little at once, so its grade may be good.
-  const isGood = move && !isPoor(move.grade);
-  draw(
-    part(root, "moment"),
-    habit &&
-      html`${habitCard(now.id, habit, true)}${isGood && html`<small>${t("habitNotGrade")}</small>`}`,
-  );
+  draw(part(root, "moment"), habit && momentCard(habit));
   button(root, "takeBack").ariaDisabled = String(dirs.length === 0);
-  button(root, "bestMove").ariaDisabled = String(over);
+  for (const name of ["bestMove", "keep"]) button(root, name).ariaDisabled = String(over);
   reveal(root, {
     lineTools: line,
     bestMove: advises,
-    reason: advises && !over && !isLive && !(habit && !slip),
+    reason: advises && !over && !isLive && !habit,
     moment: habit,
+    // A habit's move may cost little at once, so its grade may be good.
+    notGrade: habit && move && !isPoor(move.grade),
     verdict: !isLive,
     lineMoves: line,
     chances: !over && !isLive && (advises || line),

@@ -78,6 +78,7 @@ export class ReviewScreen extends Screen {
     /** @type {ReviewState} */
     const state = {
       wanted: first?.ply ?? game.ply,
+      momentAt: visit.query.has("habit") ? first?.ply : undefined,
       findings: draftAnalysis(game),
       now: liveBoard.now,
       live: liveBoard.connect("watcher", signal, (change) => this.hear(change)),
@@ -153,15 +154,6 @@ export class ReviewScreen extends Screen {
     this.view.liveBoard.board.grid.focus({ preventScroll: true });
   }
 
-  /** @param {Partial<ReviewState>} [changes] */
-  update(changes) {
-    const focused = document.activeElement;
-    super.update(changes);
-    // A control that has just gone takes no more keys.
-    if (focused && this.root.isConnected && (!focused.isConnected || focused.closest("[hidden]")))
-      this.focusBoard();
-  }
-
   /** Changes what no frame carries, such as the title or the rights. @param {Partial<Game>} changes */
   amend(changes) {
     this.view.liveBoard.now = { ...this.view.liveBoard.now, ...changes };
@@ -179,6 +171,7 @@ export class ReviewScreen extends Screen {
     state.adviser.lookAt(asks ? position.cells : undefined);
     state.played = line?.dirs.length ? undefined : this.frames.known(shown.ply + 1)?.dir;
     state.wanted = this.playback.ply;
+    if (state.momentAt !== shown.ply) state.momentAt = undefined;
     this.view.liveBoard.following = following;
   }
 
@@ -246,6 +239,7 @@ export class ReviewScreen extends Screen {
   seek(ply) {
     const { now, shown } = this.state;
     this.#endLine();
+    this.state.momentAt = undefined;
     // One step to the end of a game that stands still is animated, like any other.
     if (ply >= now.ply && (now.playing || shown.ply !== now.ply - 1)) return this.goLive();
     this.playback.seek(ply);

@@ -4,12 +4,9 @@ import { button, fill, find, part, reveal } from "../../core/dom.js";
 import { draw, html, icon, runs } from "../../core/markup.js";
 import { joined, number, splitTime, t } from "../../core/words.js";
 import { figureOf } from "../../parts/chances.js";
-import { habitCard } from "../../parts/habit.js";
+import { habitLink } from "../../parts/habit.js";
 import { BOOKMARK, NOTE } from "../../parts/timeline-plot.js";
-import { hasTimes, isAtHabit, picture } from "./position.js";
-
-/** @type {Grade[]} */
-const GRADES = ["best", "good", "inaccuracy", "mistake", "blunder"];
+import { habitShown, hasTimes, picture } from "./position.js";
 
 /** @type {ReviewList[]} */
 const LISTS = ["mistakes", "notes", "splits"];
@@ -36,7 +33,8 @@ export const summaryCard = () => html`
       </table>
       <p class="muted" data-part="aids"></p>
     </div>
-  </section>`;
+  </section>
+  <div class="strip" data-part="strip"></div>`;
 
 /** @param {Findings} findings */
 function overview({ review: { accuracy, turning_point, bad_luck }, isDraft }) {
@@ -50,27 +48,34 @@ function overview({ review: { accuracy, turning_point, bad_luck }, isDraft }) {
     ${bad_luck && !isDraft && html`<p data-part="badLuck">${t("badLuck")}</p>`}`;
 }
 
-/** @param {Findings} findings @param {boolean} isMine */
-function mistakeRows({ worstFirst, isDraft, review: { counts, method, no_puzzle } }, isMine) {
+/** @param {Graded} move @param {string} look @param {Markup} inside */
+function mistakeButton({ ply, played, best, grade }, look, inside) {
+  const words = `${t("verdict", ply, t(played), t(`grade_${grade}`))} ${t("better", t(best))}`;
+  return html`<li><button type="button" class="${look}" ${runs(["toMove", ply])} data-at="${ply - 1}" title="${words}">${inside}</button></li>`;
+}
+
+/** @param {Findings} findings */
+function mistakeRows({ worstFirst }) {
   const row = (/** @type {Graded} */ move) => {
     const { ply, played, best, grade } = move;
     const [before, after] = [best, played].map((dir) => figureOf(move, dir));
-    const words = `${t("verdict", ply, t(played), t(`grade_${grade}`))} ${t("better", t(best))}`;
-    return html`
-      <li><button type="button" class="quiet mistake-row" ${runs(["toMove", ply])} data-at="${ply - 1}" title="${words}">
-        <b>${number(ply)}</b><span data-grade="${grade}">${icon(`arrow${played}`)}${t(`grade_${grade}`)}</span>
-        <span>${before && `${before} → ${after}`}</span>
-      </button></li>`;
+    const inside = html`
+      <b>${number(ply)}</b><span data-grade="${grade}">${icon(`arrow${played}`)}${t(`grade_${grade}`)}</span>
+      <span>${before && `${before} → ${after}`}</span>`;
+    return mistakeButton(move, "quiet mistake-row", inside);
   };
-  const count = (/** @type {Grade} */ grade) =>
-    html`<div><dt>${t(`grade_${grade}`)}</dt><dd data-grade="${counts[grade] ? grade : ""}">${number(counts[grade] ?? 0)}</dd></div>`;
   const more = worstFirst.length - MOST_MISTAKES;
   return html`
     ${worstFirst.length > 0 ? html`<ol>${worstFirst.slice(0, MOST_MISTAKES).map(row)}</ol>` : html`<p>${t("noMistakes")}</p>`}
-    ${more > 0 && html`<p class="muted">${t("moreMistakes", more)}</p>`}
-    ${isMine && !isDraft && no_puzzle && html`<p class="muted" data-part="noPuzzle">${t("givesNoPuzzle", t(`noPuzzle_${no_puzzle}`))}</p>`}
-    <dl class="grades">${GRADES.map(count)}</dl>
-    ${method && html`<p class="muted">${t("judgedBy", t(method))}</p>`}`;
+    ${more > 0 && html`<p class="muted">${t("moreMistakes", more)}</p>`}`;
+}
+
+/** On a phone the list is below the verdict, out of view. This one line of it stays in view. @param {Findings} findings */
+function mistakeStrip({ worstFirst }) {
+  if (worstFirst.length === 0) return html`<small>${t("noMistakes")}</small>`;
+  const chip = (/** @type {Graded} */ move) =>
+    mistakeButton(move, "", html`<span data-grade="${move.grade}">${number(move.ply)}</span>`);
+  return html`<small>${t("list_mistakes")}</small><ol>${worstFirst.slice(0, MOST_MISTAKES).map(chip)}</ol>`;
 }
 
 /** @param {Api.MoveNote[]} notes @param {boolean} mayWrite */
@@ -116,9 +121,10 @@ export function renderSummaryCard(root, state) {
   else bar.removeAttribute("value");
 
   drawIfChanged(part(root, "analysis"), findings, overview);
-  drawIfChanged(part(root, "mistakes"), findings, (found) => mistakeRows(found, now.mine));
-  const habit = !isAtHabit(state) && state.habit;
-  draw(part(root, "gameHabit"), habit && habitCard(now.id, habit));
+  drawIfChanged(part(root, "mistakes"), findings, mistakeRows);
+  drawIfChanged(part(root, "strip"), findings, mistakeStrip);
+  const habit = !habitShown(state) && state.habit;
+  draw(part(root, "gameHabit"), habit && habitLink(now.id, habit));
   drawIfChanged(part(root, "notes"), notes.list, (all) => noteRows(all, now.rights.edit));
   if (list === "splits") draw(part(root, "splits"), splitRows(state));
   for (const name of LISTS) button(root, "list", name).ariaPressed = String(name === list);
@@ -139,6 +145,7 @@ export function renderSummaryCard(root, state) {
   button(root, "analyse").classList.toggle("primary", !findings && !now.playing);
   reveal(root, {
     analysis: findings,
+    strip: findings && !state.line,
     gameHabit: habit,
     analyse: now.ply > 0 && now.rights.analyse && !progress && !isWhole && !state.line,
     working: progress,
@@ -147,7 +154,9 @@ export function renderSummaryCard(root, state) {
     notes: list === "notes",
     laps: list === "splits",
     splitsTable: splits.worthShowing(now).length > 0,
-    splitTimes: hasTimes(now),
-    versusBest: hasTimes(now) && splits.comparison?.best_splits.length,
   });
+  // An empty column keeps its heading for a screen reader.
+  const isCompared = hasTimes(now) && splits.comparison?.best_splits.length;
+  part(root, "splitTimes").classList.toggle("unseen", !hasTimes(now));
+  part(root, "versusBest").classList.toggle("unseen", !isCompared);
 }

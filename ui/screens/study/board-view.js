@@ -2,7 +2,7 @@
 
 import { button, field, fill, part, reveal } from "../../core/dom.js";
 import { draw, html, icon, iconButton, options, runs, textButton } from "../../core/markup.js";
-import { kindOf, t } from "../../core/words.js";
+import { t } from "../../core/words.js";
 import { exponentOf } from "../../parts/board.js";
 import { chances } from "../../parts/chances.js";
 import { reasonOf, temptingSlip, withShowMe } from "../../parts/reasons.js";
@@ -58,14 +58,14 @@ export function buildEditor() {
       <div class="modes" role="group" aria-label="${t("boardModes")}">${MODES.map((mode) => textButton(["mode", mode], `mode_${mode}`))}</div>
       <div class="palette" role="group" aria-label="${t("mode_place")}" data-part="palette">${PALETTE.map(tileButton)}</div>
       <p class="advice" role="status" data-part="how"></p>
-      ${textButton("release", "releaseHeld")}
       <div class="card odds">
+        ${solvingLine()}
         <div data-part="chances"></div>
         <p class="reason" data-part="reason"></p>
-        ${solvingLine()}
         <p class="advice" role="status" data-part="trouble"></p>
         <p class="advice" data-part="otherGoal">${t("heldGoal")}</p>
       </div>
+      <div class="row-of" data-part="release">${textButton("release", "releaseHeld")}</div>
       <div class="row-of">
         ${iconButton("undo", "undo", "undo")}${iconButton("redo", "redo", "redo")}
         ${textButton("turn", "turnBoard")}${textButton("flip", "flipBoard")}${textButton("clear", "clearBoard")}
@@ -115,7 +115,6 @@ export function render({ root, stage }, state, step) {
   root.classList.toggle("swiped", mode === "follow");
   fill(root, {
     title: t("setUp"),
-    subtitle: kindOf(setup),
     how: t(instruction(state), owedOf(setup)),
     trouble: isDead
       ? t(over ? "boardIsOver" : "boardIsEmpty")
@@ -124,19 +123,19 @@ export function render({ root, stage }, state, step) {
         : (trouble ?? ""),
   });
   renderScreenshot(root, setup, cursor);
-  draw(part(root, "chances"), chances(advice, { press: slides }));
-  const slip = temptingSlip(setup, advice);
+  const told = advice && state.stopped ? { ...advice, solving: false } : advice;
+  draw(part(root, "chances"), chances(told, { press: slides }));
   draw(
     part(root, "reason"),
-    advice &&
-      html`${reasonOf(advice, setup.size, advice.best)} ${slip && withShowMe(slip.reason, true)}`,
+    advice && withShowMe(reasonOf(advice, setup.size, advice.best), temptingSlip(setup, advice)),
   );
   renderSolving(root, advice, state.stopped);
   reveal(root, {
     palette: mode === "place",
     release: mode === "hold" && setup.held,
     reason: advice,
-    otherGoal: advice && setup.held,
+    // Until the endgame is solved, the numbers are those that a replay has.
+    otherGoal: advice?.exact && setup.held,
   });
   for (const name of MODES) button(root, "mode", name).ariaPressed = String(name === mode);
   for (const exponent of PALETTE)

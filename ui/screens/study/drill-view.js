@@ -28,6 +28,7 @@ import { buildBench, fillSmallBoards, smallBoard } from "./stage.js";
  *
  * @typedef {object} DrillState
  * @property {import("./shipped.js").Drill} drill
+ * @property {string} [aim] The habit that it is to train.
  * @property {Attempt} attempt
  * @property {Advice} [solving] The latest word on the endgame that is being solved.
  * @property {boolean} [stopped] I have cancelled that.
@@ -37,10 +38,11 @@ import { buildBench, fillSmallBoards, smallBoard } from "./stage.js";
 
 const touches = matchMedia("(pointer: coarse)");
 
-/** @param {DrillState["drill"]} drill */
-export function buildDrill(drill) {
+/** @param {DrillState} state */
+export function buildDrill({ drill, aim }) {
   const index = shippedIndex(drill);
   const [name, next] = [SHIPPED[index]?.name, index < 0 ? undefined : SHIPPED[index + 1]];
+  const about = name ? t(`drill_${name}About`) : aim;
   const view = buildBench(
     "swiped",
     html`
@@ -50,9 +52,9 @@ export function buildDrill(drill) {
       </div>
       <div class="row-of" data-part="arrows">${DIRS.map((dir) => iconButton(["move", dir], dir, dir))}</div>
       <div aria-live="polite" data-part="slip"></div>
+      ${about && html`<p class="reason" data-part="about">${about}</p>`}
       <div class="card rates" data-part="rates"></div>
       ${solvingLine()}
-      ${name && html`<p>${t(`drill_${name}About`)}</p>`}
       ${tick("warns", "warnAtOnce", recall("drillWarns"))}
       <div class="row-of">
         ${textButton("goal", "changeGoal")}
@@ -83,6 +85,7 @@ function rates({ tally, rival }) {
     html`<i data-success="${String(success)}">${success ? "✓" : "✕"}</i>`;
   return html`
     ${rate("mine", t("myRate"), tally && rateOf(tally), tally ? count(tally) : t("notTried"))}
+    ${recent.length > 1 && html`<div class="recent" role="img" aria-label="${t("recentTries", recent.filter(Boolean).length, recent.length)}">${recent.map(mark)}</div>`}
     ${
       rival && "coach" in rival
         ? rate(
@@ -92,8 +95,7 @@ function rates({ tally, rival }) {
             rival.coach.attempts ? count(rival.coach) : t("tooLongToTry"),
           )
         : rate("rival", t(rival ? "perfectRate" : "workingOut"), rival?.perfect, "", 1)
-    }
-    ${recent.length > 0 && html`<div class="recent" role="img" aria-label="${t("recentTries", recent.filter(Boolean).length, recent.length)}">${recent.map(mark)}</div>`}`;
+    }`;
 }
 
 /** @param {Attempt} attempt */

@@ -7,6 +7,7 @@ import { draftOf, keepDraft } from "../../core/drafts.js";
 import { goBack, rename } from "../../core/router.js";
 import { Screen } from "../../core/screen.js";
 import { onSetting, randomHex, recall, remember } from "../../core/storage.js";
+import { say } from "../../core/words.js";
 import { advise, askUntilSolved } from "../../parts/chances.js";
 import { showMe } from "../../parts/reasons.js";
 import { addressed, inOrder } from "./common.js";
@@ -48,17 +49,19 @@ export async function open(visit) {
     send("POST", "drills/moves", { drill, cells, ply: 0, dir: "L" }, signal),
   ]);
   signal.throwIfAborted();
-  rename(drillRoute(drill));
+  const habit = visit.query.get("habit") ?? "";
+  const aim = say(`habit_${habit}`, {});
+  rename(aim ? `${drillRoute(drill)}&habit=${habit}` : drillRoute(drill));
   const tally = drills.find((one) => isSameDrill(one.drill, drill));
   const left = /** @type {Attempt | undefined} */ (draftOf(drillRoute(drill)));
-  new DrillScreen(visit, { drill, tally, attempt: left ?? { cells, ply: 0 } });
+  new DrillScreen(visit, { drill, aim, tally, attempt: left ?? { cells, ply: 0 } });
 }
 
 /** @extends {Screen<ReturnType<typeof buildDrill>, DrillState>} */
 class DrillScreen extends Screen {
   /** @param {Visit} visit @param {DrillState} state */
   constructor(visit, state) {
-    super(visit, buildDrill(state.drill), state, render);
+    super(visit, buildDrill(state), state, render);
     const { signal } = this;
     const { root, stage } = this.view;
     this.inOrder = inOrder(signal, stage.node);

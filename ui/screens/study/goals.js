@@ -1,7 +1,7 @@
 // A drill's goal: in the address, in words, and choosing one.
 
 import { topOf } from "../../core/cells.js";
-import { field } from "../../core/dom.js";
+import { field, find } from "../../core/dom.js";
 import { html, options } from "../../core/markup.js";
 import { go } from "../../core/router.js";
 import { t } from "../../core/words.js";
@@ -85,6 +85,7 @@ export function chooseGoal(drill) {
       else go(routeTo("drill", drill, { [kind]: numbers[kind] }));
     },
   });
+  find(form, ":checked[name=kind]").focus();
   for (const name of ["moves", "tile"])
     field(form, name).oninput = () =>
       form.querySelector(`[value=${name}]`)?.closest("label")?.click();

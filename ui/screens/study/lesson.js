@@ -61,7 +61,7 @@ const panel = () => html`
   </div>
   <div class="row-of" data-part="arrows">${DIRS.map((dir) => iconButton(["move", dir], dir, dir))}</div>
   <div class="row-of">
-    ${textButton("undo", "takeItBack", "", "undo")}${textButton("again", "startOver")}${textButton("next", "nextTask", "primary")}
+    ${textButton("undo", "undo", "", "undo")}${textButton("again", "tryAgain", "", "again")}${textButton("next", "nextTask", "primary")}
     <a class="button" href="#/study" data-part="drills">${t("drills")}</a>
     <a class="button primary" href="#/" data-part="play">${t("playAGame")}</a>
   </div>`;
@@ -85,7 +85,7 @@ function render({ root, stage }, state, step) {
   stage.show({ ...KIND, cells: moments[moments.length - 1].cells }, { step, best });
   fill(root, {
     title: t(`chapter_${task.chapter}`),
-    subtitle: t("lessonPart", CHAPTERS.indexOf(task.chapter) + 1, CHAPTERS.length),
+    subtitle: t("lessonShort"),
     idea: t(isFinished ? "lessonSum" : `idea_${task.name}`),
     status: status(state),
   });

@@ -9,7 +9,7 @@ import { go, goBack, reload } from "../../core/router.js";
 import { Screen } from "../../core/screen.js";
 import { joined, kindOf, t } from "../../core/words.js";
 import { chances } from "../../parts/chances.js";
-import { reasonOf, showMe, withShowMe } from "../../parts/reasons.js";
+import { reasonOf, sentences, showMe, withShowMe } from "../../parts/reasons.js";
 import { routeTo } from "./common.js";
 import { isSameBoard } from "./edits.js";
 import { nextPuzzleText, whenText } from "./schedule.js";
@@ -44,10 +44,12 @@ const panel = (puzzle) => html`
     <p class="verdict grow" role="status" data-part="status"></p>
     ${textButton("reveal", "showAnswer")}${textButton("next", "nextPuzzle", "primary")}
   </div>
-  <div class="row-of" data-part="moves">${DIRS.map((dir) => textButton(["move", dir], dir, "", dir))}</div>
-  <div class="card" data-part="chances"></div>
-  <p class="reason" data-part="reason"></p>
-  <p data-part="story"></p>
+  <div class="row-of" data-part="moves">${DIRS.map((dir) => textButton(["move", dir], dir, "", `arrow${dir}`))}</div>
+  <div class="card answer" data-part="answer">
+    <p class="reason" data-part="reason"></p>
+    <div data-part="chances"></div>
+  </div>
+  <p class="advice" data-part="story"></p>
   <div class="row-of" data-part="onward">
     <a class="button" href="#/${gameRoute(puzzle)}" data-part="inGame">${t("openThere")}</a>
     <a class="button" href="#/${routeTo("board", puzzle)}" data-part="onBoard">${t("onBoard")}</a>
@@ -66,7 +68,7 @@ function story({ puzzle, saved, isUndone }) {
   const fate =
     saved && (saved.again_at ? t("comesBack", whenText(saved.again_at)) : t("puzzleDone"));
   const played = t(puzzle.turned ? "inGameTurned" : "inGame", puzzle.ply, t(puzzle.played));
-  return [played, isUndone && t("gameChanged"), fate].filter(Boolean).join(" ");
+  return sentences(played, isUndone && t("gameChanged"), fate);
 }
 
 /** @param {ReturnType<typeof buildBench>} view @param {Readonly<PuzzleState>} state */
@@ -84,7 +86,7 @@ function render({ root, stage }, state) {
     status: answer ? verdict : t(blocked ? "puzzleBlocked" : "findBest"),
     story: answer ? story(state) : "",
   });
-  const kind = !answer ? "" : isRight ? "good" : "bad";
+  const kind = !answer?.dir ? "" : isRight ? "good" : "bad";
   part(root, "status").dataset.kind = kind;
   stage.node.dataset.kind = kind;
   draw(part(root, "reason"), answer && withShowMe(slipOf(puzzle).reason, true));
@@ -92,6 +94,7 @@ function render({ root, stage }, state) {
   reveal(root, {
     moves: !answer,
     reveal: !answer,
+    answer,
     next: answer,
     onward: answer,
     inGame: !state.isUndone,

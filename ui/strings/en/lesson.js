@@ -1,15 +1,13 @@
 // The first lesson in English.
 
 export const strings = {
-  lessonPart: "Lesson, part {0} of {1}",
+  lessonShort: "Lesson",
   chapters: "Parts of the lesson",
   chapter_merge: "Merging",
   chapter_corner: "The corner",
   chapter_three: "Three directions",
   chapter_row: "The full row",
   chapter_chain: "The chain",
-  takeItBack: "Take it back",
-  startOver: "Start over",
   nextTask: "Next",
   playAGame: "Play a game",
   firstSwipe: "Swipe left on the board to merge the two 2s.",
@@ -49,9 +47,9 @@ export const strings = {
     "That is all of it: the largest tile in a corner, three directions, its row full, and the others in order.",
 
   news_blocked: "Nothing can slide that way. Try another direction.",
-  news_down: "That was Down. Another move was possible, so take it back.",
-  news_corner: "That pulled the largest tile out of its corner. Take it back.",
-  news_chain: "That leaves the chain. Take it back, and follow the arrow.",
-  news_stuck: "No moves left. Take it back, or start over.",
+  news_down: "That was Down. Another move was possible, so undo it.",
+  news_corner: "That pulled the largest tile out of its corner. Undo it.",
+  news_chain: "That leaves the chain. Undo it, and follow the arrow.",
+  news_stuck: "No moves left. Undo, or start again.",
   news_forced: "You had no other move. When that happens, go straight back towards the corner.",
 };

@@ -17,7 +17,6 @@ export const strings = {
   // A position
   better: "{0} was better.",
   habitNotGrade: "A grade is about the next tile, and a habit about the whole game.",
-  givesNoPuzzle: "This game gives no puzzle: {0}",
   lost: { one: "It cost {0} point.", other: "It cost {0} points." },
   noMoreMoves: "The end of the game.",
   thisPosition: "This position",
@@ -31,19 +30,17 @@ export const strings = {
   howToTry: "Swipe, press an arrow, or pick a move.",
   nothingToTry: "No move is left here. Step back to try another.",
   backToGame: "Back to the game",
-  takeBackMove: "Take back",
   playBest: "Play the best move",
   keepLine: "Keep and play on",
   lineOvertaken: "The game has changed, so the moves that you tried are gone.",
   setUpPosition: "Set up",
-  drillPosition: "Drill",
+  drillPosition: "Drill this",
   drawer_out: "Share or save",
   drawer_more: "More",
   gives_share: "a link",
   gives_clip: "a GIF or video",
   gives_export: "a file",
   addNote: "Note",
-  judgedBy: "Method: {0}",
 
   // Titles and notes
   gameTitle: "Title",

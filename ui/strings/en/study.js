@@ -17,12 +17,11 @@ export const strings = {
   lesson_begun: "Go on with the lesson",
   lesson_finished: "Take it again",
   anyPosition: "Any position",
-  setUpAbout:
-    "Place or paste a board and see each move's chance, or follow a game on another device.",
+  setUpAbout: "Place tiles or paste a screenshot, and see each move's chance.",
   drills: "Drills",
   myDrills: "My own drills",
-  myRateIs: { one: "Me {0} of {1} try", other: "Me {0} of {1} tries" },
-  perfectRateIs: "Perfect {0}",
+  myRateIs: { one: "Me {0} in {1} attempt", other: "Me {0} in {1} attempts" },
+  perfectRateIs: "Perfect play {0}",
   forgetDrill: "Forget my attempts",
   forgetAttempts: {
     one: "Forget your {0} attempt at this drill?",
@@ -73,7 +72,7 @@ export const strings = {
     one: "{0} cell is hard to read. Press its tile below.",
     other: "{0} cells are hard to read. Press each one's tile below.",
   },
-  cellsAreRight: "All are right",
+  cellsAreRight: "Looks right",
   unsureCell: "{0}, unsure",
   checkFirst: "The coach advises once the marked cells are checked.",
   typeBoard: "Type or paste",
@@ -100,8 +99,8 @@ export const strings = {
   kind_tile: "Make a tile",
   kind_tileAbout: "By a merge, anywhere.",
   kind_held: "Hold tiles, and double the smallest",
-  kind_heldAbout: "Choose them on the board, then press Drill this. Perfect play is known exactly.",
-  pressToStart: "Move with the arrow keys. N starts again.",
+  kind_heldAbout: "Choose them in Set up, then press Drill this. Perfect play is known exactly.",
+  pressToStart: "Move with the arrow keys.",
   swipeToStart: "Swipe to move.",
   toGo: "{0} to go",
   tryAgain: "Again",
@@ -117,15 +116,14 @@ export const strings = {
   notTried: "no attempt yet",
   outOf: "{0} of {1}",
   recentTries: "{0} of the last {1} succeeded",
-  warnAtOnce: "Tell me when a move gives chance away",
+  warnAtOnce: "Warn me of poor moves",
   slip: "Move {0}: {1} was a slip. {2} was better.",
   lostIt: "Move {0} lost it: {1}. {2} was better.",
   noneToBlame: {
     one: "Bad luck: your last move is not to blame.",
     other: "None of your last {0} moves is to blame.",
   },
-  drillGoal:
-    "This is judged by the drill's goal. A replay or Set up may have another goal, and so another verdict.",
+  drillGoal: "Judged by the drill's goal. A replay or Set up may differ.",
   drillStepBack: "Step back",
   retryUncounted: "practice, not counted",
   heldGoal:
@@ -134,7 +132,7 @@ export const strings = {
   solvingStopped: "Not solved",
   solveEndgame: "Solve",
   lastGaveNoPuzzle: "The game that you analysed last gave no puzzle: {0}",
-  onBoard: "On the board",
+  onBoard: "Set up",
   nextDrill: "Next drill",
   drill_corner: "Keep the corner",
   drill_cornerAbout:
@@ -181,8 +179,8 @@ export const strings = {
   gameChanged: "That move has been undone since, so the game no longer has this board.",
   inGameTurned:
     "This is move {0} of the game, turned or mirrored. On this board, your move is {1}.",
-  comesBack: "It comes back {0}.",
-  puzzleDone: "It is solved, and will not come back.",
+  comesBack: "The puzzle comes back {0}.",
+  puzzleDone: "The puzzle is solved, and will not come back.",
   openThere: "Open the game there",
   noPuzzlesDue: "No puzzle is due",
 };

@@ -3,7 +3,7 @@
 /** @type {Record<ChancesWord, Phrase>} */
 export const strings = {
   chancesTile: "合成 {0} 的概率",
-  chancesSurvive: "再走 {0} 步不死的概率",
+  chancesSurvive: "再坚持 {0} 步的概率",
   chancesPoints: "还能得到的分数",
   chancesGuess: "仅为猜测，没有概率",
   chancesClose: "这里几种走法差别很小",

@@ -2,15 +2,13 @@
 
 /** @type {Record<LessonWord, Phrase>} */
 export const strings = {
-  lessonPart: "入门课，第 {0} 节，共 {1} 节",
+  lessonShort: "入门课",
   chapters: "课程各节",
   chapter_merge: "合并",
   chapter_corner: "守住角落",
   chapter_three: "三个方向",
   chapter_row: "填满一行",
   chapter_chain: "连锁",
-  takeItBack: "退回一步",
-  startOver: "重来",
   nextTask: "继续",
   playAGame: "去玩一局",
   firstSwipe: "在棋盘上向左滑，把两个 2 合在一起。",
@@ -44,9 +42,9 @@ export const strings = {
   lessonSum: "要点就这些：最大的方块放在角落，只用三个方向，填满它那一行，其余按大小排好。",
 
   news_blocked: "这个方向滑不动，换一个试试。",
-  news_down: "这一步是向下。还有别的走法，请退回一步。",
-  news_corner: "这一步把最大的方块带出了角落。请退回一步。",
-  news_chain: "这样就接不上了。退回一步，跟着箭头走。",
-  news_stuck: "无路可走了。退回一步，或者重来。",
+  news_down: "这一步是向下。还有别的走法，请撤销。",
+  news_corner: "这一步把最大的方块带出了角落。请撤销。",
+  news_chain: "这样就接不上了。请撤销，再跟着箭头走。",
+  news_stuck: "无路可走了。请撤销，或者重来。",
   news_forced: "刚才别无选择。遇到这种情况，马上朝角落走回去。",
 };
