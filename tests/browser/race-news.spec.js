@@ -205,7 +205,7 @@ test("a ranked game asks my name, is paused and carried on, waits for the server
   await press(page, "LURD".repeat(3));
   await expect.poll(async () => (await mine()).score).toBeGreaterThan(0);
   await button(page, "Pause").click();
-  await expect(part(page, "news")).toContainText("Carry on any day");
+  await expect(part(page, "news")).toContainText("Continue any day");
   await tab(page, "Library").click();
   await expect(part(page, "games")).toContainText("Ranked");
   await tab(page, "Play").click();

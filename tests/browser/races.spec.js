@@ -44,10 +44,9 @@ test("the app hosts two phones, from the link to the podium and a rematch", asyn
   });
   await app.click("dialog [type=submit]");
   await app.expectText("[data-part=reach]", "Only this computer");
-  await app.expectText(".invite h2", "For a phone to join, share on this network.");
   await app.click("[name=network]");
   await app.expectText("[data-part=reach]", "Anyone on this network");
-  await app.expectText(".invite h2", "Scan it");
+  await app.expectText(".invite h2:not([hidden])", "Scan or open");
   await app.until(".invite img[src]");
   const link = new URL(await app.evaluate(() => document.querySelector("[name=link]").value));
   link.hostname = "127.0.0.1";
@@ -209,8 +208,8 @@ test("the daily has one attempt, a streak, past days and a result to copy, and P
   await button(page, "Join").click();
   await expect(part(page, "news")).toContainText("first move");
   await press(page, "LURD");
-  await expect(part(page, "subtitle")).toContainText("1 day in a row");
   await agree(page, "Give up");
+  await expect(part(page, "subtitle")).toContainText("1 day in a row");
   await button(page, "Copy result").click();
   expect(await page.evaluate(() => window.copied)).toMatch(
     /^Tilefold daily \d{4}-\d\d-\d\d: \d+ points, top tile \d+, no\. 1 of 1 · 1 day in a row$/,

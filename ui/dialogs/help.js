@@ -10,15 +10,15 @@ addWords("study");
 
 const CONTROL = /Mac|iPhone|iPad/.test(navigator.platform) ? "⌘" : "Ctrl+";
 
-/** @param {[keys: string, does: Word][]} rows */
-const list = (rows) => html`
-  <dl class="keys">${rows.map(
+/** @param {Word} title @param {[keys: string, does: Word][]} rows */
+const list = (title, rows) => html`
+  <section><h3>${t(title)}</h3><dl class="keys">${rows.map(
     ([keys, does]) =>
       html`<dt>${keys.split(" ").map((key) => html`<kbd>${key}</kbd> `)}</dt><dd>${t(does)}</dd>`,
-  )}</dl>`;
+  )}</dl></section>`;
 
 export function open() {
-  const playing = list([
+  const playing = list("play", [
     ["← ↑ → ↓", "keyMove"],
     ["WASD HJKL", "keyMoveToo"],
     [`U ${CONTROL}Z`, "undo"],
@@ -29,7 +29,7 @@ export function open() {
     ["P", "keyReplay"],
     ["?", "keys"],
   ]);
-  const reviewing = list([
+  const reviewing = list("inReplay", [
     ["← →", "keyStep"],
     ["Home End", "keyEnds"],
     ["PgUp PgDn", "keySplit"],
@@ -40,13 +40,13 @@ export function open() {
     ["[ ]", "keyNotes"],
     ["T WASD", "keyTry"],
   ]);
-  const trying = list([
+  const trying = list("inLine", [
     ["← ↑ → ↓", "keyMove"],
     [t("space"), "playBest"],
     ["U ⌫", "undo"],
     ["Esc", "backToGame"],
   ]);
-  const studying = list([
+  const studying = list("study", [
     ["0–9 + −", "keyTile"],
     [t("space"), "keyCell"],
     ["T F", "keyTurn"],
@@ -55,10 +55,6 @@ export function open() {
     ["Alt+←", "goBack"],
   ]);
   openDialog(
-    frame(
-      t("keys"),
-      html`${playing}<h2>${t("inReplay")}</h2>${reviewing}<h2>${t("inLine")}</h2>${trying}
-        <h2>${t("study")}</h2>${studying}`,
-    ),
+    frame(t("keys"), html`<div class="shortcuts">${[playing, studying, reviewing, trying]}</div>`),
   );
 }

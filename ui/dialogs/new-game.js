@@ -2,7 +2,7 @@
 
 import { retrying } from "../core/actions.js";
 import { isTemporary, Problem } from "../core/api.js";
-import { field, find, reveal } from "../core/dom.js";
+import { field, find, part, reveal } from "../core/dom.js";
 import { html, options, textButton } from "../core/markup.js";
 import { isSite } from "../core/site.js";
 import { recall, remember } from "../core/storage.js";
@@ -46,6 +46,7 @@ export function open(kind, left) {
     retrying(signal, () =>
       startRanked(chosen(), signal).catch((error) => {
         reveal(dialog, { waiting: isTemporary(error) });
+        part(dialog, "waiting").scrollIntoView({ block: "nearest" });
         throw error;
       }),
     );

@@ -1,7 +1,7 @@
 // Choosing a race's rules, size and goal, and an opponent if it is against a bot.
 
 import { request, send } from "../core/api.js";
-import { find } from "../core/dom.js";
+import { field, find } from "../core/dom.js";
 import { html, options } from "../core/markup.js";
 import { go } from "../core/router.js";
 import { recall } from "../core/storage.js";
@@ -18,6 +18,22 @@ const GOALS = [
   undefined,
 ];
 const USUAL_GOAL = 2;
+
+/** Whether these rules and this many cells allow the goal. @param {Api.Goal | undefined} goal @param {string} rules @param {number} cells */
+const isPossible = (goal, rules, cells) =>
+  !goal ||
+  !("tile" in goal) ||
+  goal.tile <= Math.min(2 ** (cells + 1), rules === "sprint" ? 2048 : Infinity);
+
+/** Greys out the goals that cannot be reached. One that was chosen gives way to the highest tile that can. @param {HTMLElement} dialog @param {Record<string, string>} values */
+function limitGoals(dialog, { rules, rows, cols, goal }) {
+  const possible = GOALS.map((goal) => isPossible(goal, rules, Number(rows) * Number(cols)));
+  const menu = field(dialog, "goal");
+  for (const option of menu.querySelectorAll("option"))
+    option.disabled = !possible[Number(option.value)];
+  const nearest = possible.lastIndexOf(true, Number(goal));
+  menu.value = String(nearest < 0 ? GOALS.length - 1 : nearest);
+}
 
 const forFriends = () => html`
   ${labelled(
@@ -87,5 +103,7 @@ export function open(alone) {
   signal.addEventListener("abort", () => {
     for (const id of made.values()) request(`races/${id}`, { method: "DELETE" }).catch(() => {});
   });
+  dialog.onchange = () => limitGoals(dialog, values());
+  limitGoals(dialog, values());
   find(dialog, "[type=submit]").focus();
 }

@@ -171,8 +171,15 @@ export function open() {
   });
   const coach = coachControl(form, signal);
   drawDevices();
+  // With the focus on the name, a phone would put its keyboard over the other settings.
+  if (matchMedia("(pointer: coarse)").matches) button(form, "close").focus({ preventScroll: true });
   if (!isSite) fetchDevices();
   serviceWorkers?.addEventListener("controllerchange", drawDevices, { signal });
+  form.addEventListener(
+    "toggle",
+    () => find(form, "details").scrollIntoView({ block: "nearest" }),
+    { capture: true },
+  );
   form.oninput = ({ target }) => store(/** @type {HTMLInputElement} */ (target));
   onEnter(form, ({ name }) =>
     name === "otherKey" ? actions.run("useKey") : name === "name" && close(),

@@ -15,6 +15,8 @@ export function reachOf(me) {
 export function showLink(root, url) {
   const link = field(root, "link");
   link.value = url;
+  // Where the style can size the field, it also follows a phone that is turned.
+  if (CSS.supports("field-sizing", "content")) return;
   link.style.height = "0";
   link.style.height = `${link.scrollHeight + 3}px`;
 }

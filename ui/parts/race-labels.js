@@ -8,6 +8,14 @@ addWords("races");
 
 const STRENGTHS = /** @type {const} */ (["easy", "medium", "hard", "ghost"]);
 
+/** A time within a week needs no year. */
+const SOON = /** @type {const} */ ({
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
+
 export const botOptions = () => options(STRENGTHS.map((name) => [name, t(`bot_${name}`)]));
 
 /** @param {Pick<Race, "goal">} race */
@@ -45,7 +53,10 @@ export const leaderboardRoute = ({ rules, size, by = "score", period = "all" }) 
 
 /** When an open race closes, in the viewer's time zone. @param {Race} race */
 export const closingOf = ({ live, state, ends_at }) =>
-  !live && state !== "finished" && ends_at && t("closesAt", date(new Date(ends_at).toISOString()));
+  !live &&
+  state !== "finished" &&
+  ends_at &&
+  t("closesAt", new Date(ends_at).toLocaleString(document.documentElement.lang, SOON));
 
 /** @param {Race} race */
 export function titleOf(race) {

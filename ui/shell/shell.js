@@ -1,7 +1,7 @@
 // What is around every screen: the top bar, its signs, the theme, and files that come in.
 
 import { Actions, attempt, report } from "../core/actions.js";
-import { Problem, server } from "../core/api.js";
+import { isAway, Problem, server } from "../core/api.js";
 import { every, find, reveal } from "../core/dom.js";
 import { bindInput, isElsewhere } from "../core/input.js";
 import { fileUrl, load } from "../core/load.js";
@@ -17,6 +17,9 @@ const SIGNS_MS = 5000;
 
 /** @type {Record<string, number>} What the usual length of an animation is multiplied by. */
 const MOTIONS = { slow: 2, fast: 0.5, none: 0 };
+
+/** The first screen and the first moves have the network to themselves. */
+const FETCH_AHEAD_MS = 2000;
 
 const KEYS = { "?": "help", "？": "help" };
 
@@ -103,7 +106,12 @@ function showLimit({ target }) {
   if (maxLength > 0 && value.length >= maxLength) report(new Problem("limitReached", maxLength));
 }
 
+/** On plain HTTP no service worker keeps the files, so these are fetched before the server may go. */
+const fetchDialogs = () =>
+  Promise.allSettled([import("../dialogs/new-game.js"), import("../dialogs/settings.js")]);
+
 export function startShell() {
+  if (!isSecureContext) setTimeout(() => onStream() || isAway || fetchDialogs(), FETCH_AHEAD_MS);
   applyLooks();
   render();
   acceptFiles();

@@ -45,7 +45,7 @@ export const buildLibrary = () => ({
         <a class="button needs-server" href="#/progress">${t("progress")}</a>
         ${textButton("import", "import", "primary")}
       </div>
-      <form class="stack" role="search">
+      <form class="stack" role="search" data-part="finding">
         <div class="line search-bar">
           <input type="search" name="search" maxlength="200" autocomplete="off" aria-label="${t("searchGames")}" title="${t("searchGames")}" placeholder="${t("searchPrompt")}">
           <button type="button" data-do="showFilters">${t("filters")}<span class="badge" data-part="filterCount"></span></button>
@@ -190,6 +190,7 @@ export function render({ root }, state) {
   reveal(root, {
     filters: state.showsFilters,
     clear: filtered,
+    finding: total > 0 || filtered || selected,
     howToImport: !filtered && total === 0,
     myBests: stats.length,
     racing: races.total,

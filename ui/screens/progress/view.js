@@ -32,10 +32,7 @@ const section = (title, name) =>
 export const buildProgress = () => ({
   root: build(html`
     <div class="screen stack progress">
-      <div class="line">
-        <h1 class="grow">${t("progress")}</h1>
-        <a class="button" href="#/library">${t("myGames")}</a>
-      </div>
+      <h1>${t("progress")}</h1>
       <div class="line choices">
         <select name="kind" data-part="kinds" aria-label="${t("rulesAndSize")}"></select>
         <label class="line" data-part="switch"><input type="checkbox" role="switch" name="imported"><span data-part="countImported"></span></label>

@@ -25,7 +25,7 @@ const markup = (choose) => html`
       )
     }
     <div class="share">
-      <div class="stack code"><img alt="${t("qr")}" width="160" height="160"></div>
+      <div class="stack code" data-part="code"><img alt="${t("qr")}" width="160" height="160"></div>
       <div class="stack">
         ${!choose && html`<h2 data-part="invite">${t("invite")}</h2>`}
         <div class="copy">
@@ -51,8 +51,10 @@ export function showInvite(parent, id, choose, signal) {
     field(root, "network").checked = Boolean(me.share?.on);
     part(root, "reach").dataset.reach = reach;
     fill(root, { reach: t(reach) });
-    if (!choose)
-      fill(root, { invite: t(me.share && reach === "reachLocal" ? "shareFirst" : "invite") });
+    // No phone could open the link yet.
+    const mustShare = me.share && reach === "reachLocal";
+    reveal(root, { code: !mustShare });
+    if (!choose) reveal(root, { invite: !mustShare });
   };
   const update = () => {
     render();

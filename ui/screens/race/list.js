@@ -54,7 +54,7 @@ function render({ root }, { races, total, offset }) {
   fill(root, {
     count: total ? t("showing", offset + 1, offset + races.length, total) : t("noRaces"),
   });
-  reveal(root, { previous: offset > 0, next: offset + PAGE < total });
+  reveal(root, { races: total > 0, previous: offset > 0, next: offset + PAGE < total });
 }
 
 /** @param {number} offset @param {AbortSignal} signal */

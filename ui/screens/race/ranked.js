@@ -39,14 +39,17 @@ export function rankedNews({ feed: { race, phase }, placings, paused }) {
 }
 
 /** @param {RaceState} state */
-export function rankedDeeds({ feed: { race, phase }, placings, paused }) {
-  const [mine, finished] = [myRow(race), phase === "finished"];
+export function rankedDeeds({ feed: { race, phase }, paused }) {
+  if (!myRow(race)) return undefined;
   const pause = paused
     ? textButton("pause", "resume", "primary", "play")
     : textButton("pause", "pause", "", "pause");
   return html`
-    ${mine && (finished ? textButton("again", "playAgain", "primary", "again") : pause)}
-    ${mine && textButton("choose", "newGame", "", "plus")}
-    <a class="button" href="#/${leaderboardRoute(race)}">${t("leaderboards")}</a>
-    ${mine && placings?.counts && textButton("takeOff", "takeOff")}`;
+    ${phase === "finished" ? textButton("again", "playAgain", "primary", "again") : pause}
+    ${textButton("choose", "newGame", "", "plus")}`;
 }
+
+/** @param {RaceState} state */
+export const rankedExtras = ({ feed: { race }, placings }) => html`
+  <a class="button" href="#/${leaderboardRoute(race)}">${t("leaderboards")}</a>
+  ${myRow(race) && placings?.counts && textButton("takeOff", "takeOff")}`;

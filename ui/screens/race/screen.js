@@ -169,7 +169,10 @@ class RaceScreen extends Screen {
     const { state } = this;
     const { rules, size } = state.feed.race;
     return {
-      pause: () => this.update({ paused: !state.paused }),
+      pause: () => {
+        this.update({ paused: !state.paused });
+        if (state.paused) button(this.root, "pause").focus();
+      },
       again: (signal) => startRanked({ rules, size }, signal),
       ordinary: (signal) => startGame({ rules, size }, undefined, signal),
       choose: async (signal) =>
@@ -199,7 +202,6 @@ class RaceScreen extends Screen {
       enter: async (signal, name) => {
         remember("name", name);
         this.play(/** @type {Game} */ (await post("entries", signal, { name })));
-        field(root, "name").blur();
       },
       start: async (signal) =>
         (myRow(state.feed.race) || (await confirmed(t("startWithoutMe"), "startRace"))) &&

@@ -11,6 +11,8 @@ addStyle("screens/race/style.css");
 
 /** Up to this many boards share the room that there is. More are small, and scroll. */
 const FEW = 16;
+/** By the number of boards, the columns that fill the panel best. More boards get four. */
+const COLUMNS = [2, 2, 2, 3, 2, 3, 3];
 
 /** @param {Race} race @param {RaceRow} row */
 function noteOf(race, row) {
@@ -24,7 +26,7 @@ function noteOf(race, row) {
 function buildCard(row, pressable) {
   const face = html`
     <span class="stage" data-part="small"></span>
-    <span class="who"><span class="number" data-part="rank"></span><b data-part="name"></b></span>
+    <span class="who"><span class="number" data-part="rank"></span> <b data-part="name"></b></span>
     <span class="points"><span class="number" data-part="points"></span><small data-part="note"></small></span>`;
   return build(html`
     <li data-entrant="${row.entrant}" class="${row.mine && "mine"}">
@@ -45,18 +47,19 @@ export class Standings {
     this.#pressable = pressable;
   }
 
-  /** @param {Race} race @param {RaceRow[]} rows @param {{large?: string, removable?: boolean}} [looks] */
-  render(race, rows, { large, removable } = {}) {
+  /** @param {Race} race @param {RaceRow[]} rows @param {{large?: string, removable?: boolean, plain?: boolean}} [looks] */
+  render(race, rows, { large, removable, plain } = {}) {
     for (const [entrant, { node }] of this.#cards) {
       if (!rows.some((row) => row.entrant === entrant) && this.#cards.delete(entrant))
         node.remove();
     }
     const focused = document.activeElement;
     const started = race.state !== "waiting" || rows.some((row) => row.ply > 0);
-    const across = Math.max(2, Math.ceil(Math.sqrt(rows.length)));
+    const hasBoards = started && !plain;
+    const across = COLUMNS[rows.length] ?? 4;
     this.#list.classList.toggle(
       "few",
-      rows.length <= FEW && started && rows.every((row) => row.cells),
+      rows.length > 0 && rows.length <= FEW && hasBoards && rows.every((row) => row.cells),
     );
     this.#list.style.setProperty("--columns", String(across));
     this.#list.style.setProperty("--rows", String(Math.ceil(rows.length / across)));
@@ -73,6 +76,7 @@ export class Standings {
         label,
         race.state,
         started,
+        hasBoards,
         removable,
         large === row.entrant,
       ]);
@@ -83,14 +87,14 @@ export class Standings {
       const isMe = row.mine && this.#pressable;
       fill(node, {
         rank: started ? String(row.rank) : "",
-        name: isMe ? t("me", label) : label,
+        name: isMe ? (row.name ? t("me", label) : t("justMe")) : label,
         points: started ? number(row.score) : "",
         note: noteOf(race, row),
       });
       const remove = button(node, "remove");
       remove.ariaLabel = remove.title = t("removeOne", label);
       reveal(node, {
-        small: row.cells && started,
+        small: row.cells && hasBoards,
         remove: removable && !row.mine && !row.challenger,
       });
       if (this.#pressable) find(node, ".entrant").ariaPressed = String(large === row.entrant);

@@ -7,6 +7,7 @@ import { build, draw, html, iconButton, options, textButton } from "../../core/m
 import { recall } from "../../core/storage.js";
 import { duration, joined, number, splitTime, t } from "../../core/words.js";
 import { Board } from "../../parts/board.js";
+import { isAgainstBots } from "../../parts/race-call.js";
 import {
   botOptions,
   closingOf,
@@ -18,12 +19,14 @@ import {
 import { rowsOf } from "./logs.js";
 import { canMove, newsOf, paceOf, troubleOf, warningOf } from "./news.js";
 import { podium, seriesScore } from "./podium.js";
-import { rankedDeeds, rankedNews } from "./ranked.js";
+import { rankedDeeds, rankedExtras, rankedNews } from "./ranked.js";
 import { Standings } from "./standings.js";
 
 addStyle("parts/game.css");
 
 export const PAGE = 100;
+/** Up to this many entrants can be counted at a glance. */
+const HANDFUL = 8;
 const DAY_MS = 86_400_000;
 
 const markup = () => html`
@@ -62,8 +65,8 @@ const markup = () => html`
         <select class="grow" name="strength" aria-label="${t("opponent")}">${botOptions()}</select>${textButton("addBot", "addBot")}
       </div>
       <div class="card line scrub" data-part="scrub">
-        <input type="range" name="slider" min="0" aria-label="${t("scrub")}">
-        <span class="grow" data-part="at"></span>
+        <input class="grow" type="range" name="slider" min="0" aria-label="${t("scrub")}">
+        <span data-part="at"></span>
         <select name="by" aria-label="${t("scrub")}">${options([
           ["time", t("byTime")],
           ["ply", t("byMove")],
@@ -75,11 +78,10 @@ const markup = () => html`
         ${textButton("previous", "previousPage")}${textButton("next", "nextPage")}
       </div>
       <div class="line extra">
-        ${textButton("share", "share")}${textButton("replay", "replay")}
+        ${textButton("share", "share")}${textButton("replay", "replay")}<span data-part="elsewhere"></span>
         ${textButton("resign", "giveUp")}${textButton("finish", "finishRace")}
         ${textButton("deleteRace", "deleteRace")}
       </div>
-      <div class="line extra" data-part="days"></div>
       <input class="unseen" name="result" readonly tabindex="-1" aria-hidden="true">
     </div>
   </div>`;
@@ -142,10 +144,12 @@ export function render({ root, standings, theirs, noCells }, state) {
   const [clockLabel, time] = clockOf(state, large);
   const offset = page?.offset ?? 0;
   const hidesBoards = !race.live && !finished && !mine?.done && race.entrants > (mine ? 1 : 0);
+  const needsCount = race.entrants > HANDFUL || (finished && race.entrants === 0);
   const [inviting, { ranked }] = [isInviting(race), race];
 
   root.dataset.phase = phase;
   root.classList.toggle("moving", canMove(state) || (phase === "countdown" && Boolean(mine)));
+  root.classList.toggle("small-board", finished || (!inviting && !large));
   root.classList.toggle("solo", Boolean(ranked));
   root.classList.toggle("paused", Boolean(state.paused));
   if (!own) theirs.show(large?.cells ?? noCells);
@@ -153,8 +157,8 @@ export function render({ root, standings, theirs, noCells }, state) {
     title: titleOf(race),
     subtitle: joined(
       termsOf(race),
-      streak && t("streak", streak),
-      closingOf(race),
+      // A longer line could move the board, so it stays the same while I play.
+      (mine?.done || finished) && streak ? t("streak", streak) : closingOf(race),
       finished && t(ranked && state.mine?.now.over ? "over" : "state_finished"),
     ),
     scoreLabel: large && !large.mine ? labelOf(large, rows) : t("score"),
@@ -163,7 +167,7 @@ export function render({ root, standings, theirs, noCells }, state) {
     clock: duration(time),
     countdown: phase === "countdown" ? String(Math.ceil(feed.countdown / 1000)) : "",
     pace: paceOf(state),
-    count: joined(t("entrants", race.entrants), hidesBoards && t("hiddenBoards")),
+    count: joined(needsCount && t("entrants", race.entrants), hidesBoards && t("hiddenBoards")),
   });
   draw(part(root, "news"), troubleOf(state) || (ranked ? rankedNews(state) : newsOf(state)));
   draw(part(root, "warning"), warningOf(state));
@@ -173,19 +177,24 @@ export function render({ root, standings, theirs, noCells }, state) {
     race.series && (finished || waiting) && seriesScore(race, race.series),
   );
   draw(part(root, "podium"), finished && race.entrants > 1 && podium(race));
-  draw(part(root, "days"), race.date && otherDays(race, race.date));
+  draw(
+    part(root, "elsewhere"),
+    ranked ? rankedExtras(state) : race.date && otherDays(race, race.date),
+  );
   standings.render(race, rows, {
     large: waiting ? undefined : large?.entrant,
+    // My own board is large already, so it needs no small copy unless there are others beside it.
+    plain: hidesBoards || race.entrants === 1,
     removable: race.host && (waiting || (phase === "running" && !canMove(state))),
   });
   reveal(root, {
-    scoreBox: !inviting,
-    clockBox: !inviting && !large?.challenger,
+    scoreBox: !inviting && large,
+    clockBox: !inviting && large && !large.challenger,
     invite: inviting,
     myStage: !inviting && own,
     theirStage: !inviting && !own,
     standings: !ranked,
-    pages: !ranked,
+    pages: !ranked && (needsCount || hidesBoards),
     arrows: canMove(state) && recall("arrows"),
     entry: !mine && !ranked && !race.removed && (race.live ? waiting : !finished),
     start: race.host && waiting && race.entrants > 0,
@@ -200,7 +209,8 @@ export function render({ root, standings, theirs, noCells }, state) {
     replay: large?.game && (finished || large.done),
     resign: canMove({ ...state, paused: false }),
     deleteRace: race.deletable && !canMove(state) && phase !== "countdown",
-    finish: race.host && phase === "running",
+    // Against bots alone, giving up finishes the race too.
+    finish: race.host && phase === "running" && race.entrants > 0 && !(mine && isAgainstBots(race)),
   });
   if (finished) renderSlider(root, state);
 }

@@ -104,7 +104,6 @@ export const strings = {
 
   // Progress
   progress: "Progress",
-  myGames: "My games",
   rulesAndSize: "Rules and size",
   countImported: "Count imported games ({0})",
   countOtherImported: "Count imported games",

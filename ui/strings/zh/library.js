@@ -96,7 +96,6 @@ export const strings = {
 
   // Progress
   progress: "成长记录",
-  myGames: "我的对局",
   rulesAndSize: "规则和尺寸",
   countImported: "计入导入的对局（{0}）",
   countOtherImported: "计入导入的对局",
