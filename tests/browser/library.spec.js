@@ -135,8 +135,7 @@ test("pasted text is shown before it is stored, and a position is itself each ti
   server,
   visit,
 }) => {
-  await visit("library");
-  await button(page, "Filter").click();
+  await visit("library?rules=classic");
   await page.getByLabel("Rules").focus();
   await page.getByLabel("Rules").selectOption("sprint");
   for (const text of ["2048", "2025"]) {
