@@ -182,10 +182,9 @@ test("a failed drill shows the move that lost it, and steps back to it uncounted
 
 test("Set up gives one sentence, and Show me has the move to avoid", async ({ page, visit }) => {
   await visit("board?cells=9853674242311213");
-  await expect(part(page, "reason")).toHaveText(
-    "Up is the only move that cannot end the game at once. Show me",
-  );
-  await expectShown(page, "Down ends the game, whichever tile comes.", "Down", "Up");
+  const reason = "Down ends the game, whichever tile comes.";
+  await expect(part(page, "reason")).toHaveText(`${reason} Show me`);
+  await expectShown(page, reason, "Down", "Up");
   await page.setViewportSize({ width: 960, height: 640 });
   await expect(page.getByRole("link", { name: "Drill this" })).toBeInViewport({ ratio: 1 });
 });
@@ -206,6 +205,18 @@ test("a puzzle's answer has the reason of the game's mistake, and Show me", asyn
   await expect(part(page, "reason")).toHaveText(`${reason} Show me`);
   await expectAccessible(page);
   await expectShown(page, reason, "Up", "Down");
+});
+
+test("an endgame that I hold has its chance, though the moves hardly differ", async ({
+  page,
+  server,
+  visit,
+}) => {
+  const board = { cells: "dcba678911222211", size: "4x4", held: [0, 1, 2, 3, 4, 5, 6, 7] };
+  await visit(`board?${new URLSearchParams(board)}`);
+  await expect(part(page, "chancesOf")).toHaveText(/^Chance of making \d+ · exact$/);
+  await expect(page.locator("[data-verdict=best]")).toContainText("%");
+  expect((await server.api("advice", { ...board, rules: "classic" })).close).toBe(true);
 });
 
 test("a large endgame shows its progress, and can be cancelled", async ({ page, visit }) => {

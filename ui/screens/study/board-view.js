@@ -123,19 +123,24 @@ export function render({ root, stage }, state, step) {
         : (trouble ?? ""),
   });
   renderScreenshot(root, setup, cursor);
-  const told = advice && state.stopped ? { ...advice, solving: false } : advice;
+  // Whoever holds tiles and waits for the endgame wants its chance, however little the moves differ.
+  const isSolved = setup.held && advice?.exact;
+  const told = advice && {
+    ...advice,
+    close: advice.close && !isSolved,
+    solving: advice.solving && !state.stopped,
+  };
   draw(part(root, "chances"), chances(told, { press: slides }));
-  draw(
-    part(root, "reason"),
-    advice && withShowMe(reasonOf(advice, setup.size, advice.best), temptingSlip(setup, advice)),
-  );
+  const slip = temptingSlip(setup, advice);
+  const reason = slip?.reason || reasonOf(advice, setup.size, advice?.best);
+  draw(part(root, "reason"), withShowMe(reason, slip));
   renderSolving(root, advice, state.stopped);
   reveal(root, {
     palette: mode === "place",
     release: mode === "hold" && setup.held,
     reason: advice,
     // Until the endgame is solved, the numbers are those that a replay has.
-    otherGoal: advice?.exact && setup.held,
+    otherGoal: isSolved,
   });
   for (const name of MODES) button(root, "mode", name).ariaPressed = String(name === mode);
   for (const exponent of PALETTE)
