@@ -4,7 +4,7 @@ import { get } from "../core/api.js";
 import { addStyle, addWords } from "../core/load.js";
 import { html } from "../core/markup.js";
 import { say, t } from "../core/words.js";
-import { sentences } from "./reasons.js";
+import { sentences } from "./sentences.js";
 
 addStyle("parts/habit.css");
 addWords("reasons");

@@ -14,9 +14,6 @@ addWords("reasons");
  * @typedef {Kind & {cells: string, dir: Dir, best: Dir, reason: string}} Slip
  */
 
-/** Joins those that there are. No space follows a Chinese full stop. @param {(string | false | undefined)[]} all */
-export const sentences = (...all) => all.filter(Boolean).join(" ").replaceAll("。 ", "。");
-
 /** @param {Grade | undefined} grade */
 export const isPoor = (grade) =>
   grade === "inaccuracy" || grade === "mistake" || grade === "blunder";

@@ -7,7 +7,7 @@ import { html, iconButton, runs } from "../core/markup.js";
 import { t } from "../core/words.js";
 import { Board } from "./board.js";
 import { frame, openDialog } from "./dialog.js";
-import { sentences } from "./reasons.js";
+import { sentences } from "./sentences.js";
 
 addStyle("parts/show-me.css");
 

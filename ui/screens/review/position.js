@@ -5,7 +5,8 @@ import { draw, html, icon, iconButton, textButton } from "../../core/markup.js";
 import { joined, t } from "../../core/words.js";
 import { chances } from "../../parts/chances.js";
 import { momentCard } from "../../parts/habit.js";
-import { isPoor, reasonOf, sentences, withShowMe } from "../../parts/reasons.js";
+import { isPoor, reasonOf, withShowMe } from "../../parts/reasons.js";
+import { sentences } from "../../parts/sentences.js";
 import { lengthOf, MAX_NOTE_CHARS } from "./notes.js";
 
 /** A note's length shows from this share of its limit on. */
