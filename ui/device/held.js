@@ -1,6 +1,7 @@
 // A game that this device holds. Each change is written to the browser's store, which tabs share.
 
 import { server } from "../core/api.js";
+import { topOf } from "../core/cells.js";
 import { actionOf, GameCopy, idOfBranch } from "../core/engine.js";
 import { randomHex } from "../core/storage.js";
 import { commandsOf, forget, unstored } from "./rows.js";
@@ -22,7 +23,7 @@ const changedElsewhere = new Set();
 
 function rereadChanged() {
   if (document.hidden) return;
-  for (const id of changedElsewhere) inMemory.get(id)?.deref()?.reread();
+  for (const id of changedElsewhere) inMemory.get(id)?.deref()?.refresh();
   changedElsewhere.clear();
 }
 otherTabs.onmessage = ({ data: id }) => changedElsewhere.add(id) && rereadChanged();
@@ -45,8 +46,8 @@ async function readStored(id, key) {
 }
 
 /**
- * Its events are `replaced`, when it has become another state of the game; `moved`, when it has
- * become another game; and `hint`.
+ * Its events are `replaced`, when it has become another state of the game, and `hint`. When it has
+ * become another game, the window gets `tilefold-moved`.
  */
 export class HeldGame extends EventTarget {
   key = server.key;
@@ -81,7 +82,7 @@ export class HeldGame extends EventTarget {
       const held = inMemory.get(id)?.deref();
       return held?.key === server.key ? held : undefined;
     };
-    if (changedElsewhere.delete(id)) await known()?.reread();
+    await known()?.refresh();
     const stored = known() ? undefined : await readStored(id, server.key).catch(() => undefined);
     return known() ?? (stored && new HeldGame(stored.row, stored.copy));
   }
@@ -125,22 +126,20 @@ export class HeldGame extends EventTarget {
 
   /** Goes on as another game, and leaves what the store has of this one. @param {Game} game */
   moveTo(game, branch = newBranch()) {
+    const from = this.row;
     inMemory.delete(this.id);
     unstored.delete(this.id);
     inMemory.set(game.id, new WeakRef(this));
-    // A file that turns out to be in the library is no news.
-    const isNews =
-      !this.row.deletedAt && (this.row.game.origin !== "imported" || game.origin === "fork");
     const stored = this.storeWhole({ game, branch, stamp: "" });
-    this.dispatchEvent(new Event("moved"));
-    if (isNews) dispatchEvent(new CustomEvent("tilefold-moved", { detail: game }));
+    dispatchEvent(new CustomEvent("tilefold-moved", { detail: { from, to: game } }));
     return stored;
   }
 
-  /** Takes the game off this device. */
+  /** Takes the game off this device, unless another tab has stored moves that this one has not seen. */
   async drop() {
     this.#letGo();
-    await this.#inTurn(() => forget(this.id));
+    const may = (/** @type {Row} */ row) => !row.isWaiting || row.stamp === this.row.stamp;
+    await this.#inTurn(() => forget(this.id, may));
     otherTabs.postMessage(this.id);
   }
 
@@ -154,7 +153,7 @@ export class HeldGame extends EventTarget {
   store(changes) {
     const { position, peak, ever_won, redo, ...counts } = JSON.parse(this.copy.summary());
     const row = { ...this.row, ...changes };
-    const hasNewTile = [...position.cells].sort().pop() !== [...row.game.cells].sort().pop();
+    const hasNewTile = topOf(position.cells) !== topOf(row.game.cells);
     const rights = { ...row.game.rights, hint: !position.over };
     rights.analysis_is_hint = !position.over && !row.game.recorded;
     this.row = {
@@ -171,8 +170,9 @@ export class HeldGame extends EventTarget {
     return this.#inTurn(() => this.#write());
   }
 
-  /** Takes in what another tab has stored. */
-  reread() {
+  /** Takes in what another tab has stored, if anything. */
+  refresh() {
+    if (!changedElsewhere.delete(this.id)) return undefined;
     if (this.#willReread) return this.#turn;
     this.#willReread = true;
     return this.#inTurn(() => {

@@ -6,7 +6,6 @@ import { isAway, isTemporary, Refused, server } from "../core/api.js";
 import { sleep } from "../core/dom.js";
 import { Streamer } from "../core/engine.js";
 import { Socket } from "../core/live/socket.js";
-import { reload, rename } from "../core/router.js";
 import { isSite } from "../core/site.js";
 import { randomHex } from "../core/storage.js";
 import { download, hold, reserveForStream, upload } from "./exchange.js";
@@ -21,8 +20,6 @@ export class Playing {
   trouble;
   /** The commands given before the log has come. @type {Command[]} */
   unanswered = [];
-  /** A move needs no head start, since its frame comes at once. */
-  paths = undefined;
   /** @type {import("./held.js").HeldGame | undefined} */
   #held;
   #client = randomHex(8);
@@ -97,13 +94,8 @@ export class Playing {
       this.#show();
       if (held.isStreaming) this.#reconnect();
     };
-    const follow = () => {
-      rename(`g/${held.id}`);
-      reload();
-    };
-    const listeners = { replaced: showAndReconnect, hint: showAndReconnect, moved: follow };
-    for (const [type, listener] of Object.entries(listeners))
-      held.addEventListener(type, listener, { signal });
+    for (const type of ["replaced", "hint"])
+      held.addEventListener(type, showAndReconnect, { signal });
     this.#socket.connect();
   }
 

@@ -1,12 +1,13 @@
 // The library's markup, and drawing its state.
 
+import { topOf } from "../../core/cells.js";
 import { button, fill, part, reveal } from "../../core/dom.js";
 import { addStyle, addWords } from "../../core/load.js";
 import { build, chip, draw, html, iconButton, options, textButton } from "../../core/markup.js";
 import { isSite } from "../../core/site.js";
 import { date, duration, joined, kindOf, number, t } from "../../core/words.js";
 import { bestsCard } from "../../parts/bests.js";
-import { Board, topOf } from "../../parts/board.js";
+import { Board } from "../../parts/board.js";
 import { raceEntry } from "../../parts/race-labels.js";
 import { RULES, SIDES } from "../../parts/start.js";
 import { analysingLine, renderAnalysing } from "./analysing.js";
@@ -44,7 +45,7 @@ export const buildLibrary = () => ({
         <a class="button needs-server" href="#/progress">${t("progress")}</a>
         ${textButton("import", "import", "primary")}
       </div>
-      <form class="stack" role="search">
+      <form class="stack" role="search" data-part="finding">
         <div class="line search-bar">
           <input type="search" name="search" maxlength="200" autocomplete="off" aria-label="${t("searchGames")}" title="${t("searchGames")}" placeholder="${t("searchPrompt")}">
           <button type="button" data-do="showFilters">${t("filters")}<span class="badge" data-part="filterCount"></span></button>
@@ -189,6 +190,7 @@ export function render({ root }, state) {
   reveal(root, {
     filters: state.showsFilters,
     clear: filtered,
+    finding: total > 0 || filtered || selected,
     howToImport: !filtered && total === 0,
     myBests: stats.length,
     racing: races.total,

@@ -1,10 +1,10 @@
 // The one card beside the board that says what matters most right now.
 
 import { explain, Refused } from "../../core/api.js";
+import { topOf } from "../../core/cells.js";
 import { chip, html, textButton } from "../../core/markup.js";
 import { recall, remembers } from "../../core/storage.js";
 import { joined, number, splitTime, t } from "../../core/words.js";
-import { topOf } from "../../parts/board.js";
 import { endingOf } from "../../parts/game.js";
 import { noticeCard, obstacle } from "../../parts/notices.js";
 import { previousGames } from "../../parts/start.js";
@@ -75,7 +75,7 @@ function summary(state) {
     <div class="notice summary" data-kind="${now.won ? "won" : "over"}">
       <p>${t(success ? "youWon" : now.won ? "wonAndOver" : "noMovesLeft")}</p>
       <dl>
-        ${figure("score", number(now.score))}${figure("topTile", chip(topOf(now.cells)))}
+        ${figure("topTile", chip(topOf(now.cells)))}
         ${(now.time > 0 || now.origin !== "imported") && figure("time", splitTime(now.time))}${figure("moveCount", number(now.ply))}
       </dl>
       ${!recall("hideSplits") && splits.worthShowing(now).length > 0 && html`<div class="last-split"><small>${t("lastSplit")}</small><table class="splits">${splits.rows(now, 1)}</table></div>`}

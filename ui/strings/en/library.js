@@ -11,7 +11,7 @@ export const strings = {
   sort_added: "Last added first",
   sort_oldest: "Oldest first",
   sort_score: "Highest score",
-  sort_top: "Largest tile",
+  sort_top: "Highest top tile",
   sort_moves: "Most moves",
   anyRules: "All rules",
   anySize: "All sizes",
@@ -104,7 +104,6 @@ export const strings = {
 
   // Progress
   progress: "Progress",
-  myGames: "My games",
   rulesAndSize: "Rules and size",
   countImported: "Count imported games ({0})",
   countOtherImported: "Count imported games",
@@ -125,7 +124,7 @@ export const strings = {
   reachedAbout: "An unfinished game counts only for the tiles that it has made.",
   partOf: "{0} of {1}",
   whereGamesEnd: "Where games end",
-  endingsAbout: "The largest tile on the last board, and the next if it was well on its way.",
+  endingsAbout: "The top tile on the last board, and the next if it was well on its way.",
   otherStages: "Others",
   bestSplits: "Best splits",
   noSplits: "None of these games has times.",
