@@ -65,8 +65,10 @@ for (const key of ["u", "t"]) {
     play,
   }) => {
     const { id } = await play({ size: "8x8" });
-    await press(page, "LURD".repeat(3));
-    await expect(part(page, "moves")).toHaveText(/^1[012] /);
+    await expect(async () => {
+      await press(page, "LURD");
+      expect(await part(page, "score").textContent()).not.toBe("0");
+    }).toPass();
     await expect(part(page, "saved")).toHaveText("Saved");
     await press(page, key);
     const said = page.getByText("unaided score stays at");
@@ -74,6 +76,19 @@ for (const key of ["u", "t"]) {
     await expect(said).toContainText(`at ${(await server.api(`games/${id}`)).unaided}.`);
   });
 }
+
+test("a hint before the first points says nothing of the unaided score", async ({ page, play }) => {
+  // Only a game with a seed of the server's counts, so games are made until a move merges nothing.
+  const canSlide = ({ cells }) => /^(0000|[1-9]000|0[1-9]00|00[1-9]0|000[1-9]){4}$/.test(cells);
+  let game = await play({});
+  while (!canSlide(game)) game = await play({});
+  await press(page, /^(....)*[1-9]000/.test(game.cells) ? "R" : "L");
+  await expect(part(page, "moves")).toHaveText("1 move");
+  await expect(part(page, "score")).toHaveText("0");
+  await press(page, "t");
+  await expect(page.locator(".notice.hint")).toBeVisible();
+  expect(await page.locator(".toast").textContent()).toBe("");
+});
 
 for (const way of ["Set up", "Drill this", "Play from here"]) {
   test(`${way}, from the game that I am playing, asks and counts as a hint`, async ({

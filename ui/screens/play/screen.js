@@ -132,7 +132,7 @@ class PlayScreen extends Screen {
     const wasNewBest = isNewBest(state);
     const newTop = state.splits.hear(change, now);
     state.now = now;
-    if (now.rights.counts && before.ply > 0 && isUnaided(before) && !isUnaided(now)) {
+    if (now.rights.counts && before.score > 0 && isUnaided(before) && !isUnaided(now)) {
       // A hint's own card takes the place of notices.
       if (now.hints > 0) toast(t("unaidedEnds", before.score));
       else state.firstUndo = before;
