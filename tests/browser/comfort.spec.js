@@ -1,6 +1,7 @@
 // Nothing is covered, out of reach or in the way: toasts, dialogs, a race's panel, and the focus.
 
-import { enterAs, phase, raceId } from "./racing.js";
+import { Player } from "./peers.js";
+import { enterAs, keyOfEntrant, names, phase, raceId } from "./racing.js";
 import { button, expect, part, press, test } from "./support.js";
 
 test.use({ reducedMotion: "reduce" });
@@ -16,10 +17,16 @@ test("on a phone either way up, a toast covers neither the score, the board nor 
 }) => {
   await play({ start: "66".padEnd(16, "0") });
   await press(page, "L");
+  // A copy of its words outlasts the toast's time.
+  await page.locator(".toast").evaluate((toast) => {
+    const observer = new MutationObserver(() => {
+      observer.disconnect();
+      toast.replaceChildren(...toast.cloneNode(true).children);
+    });
+    observer.observe(toast, { childList: true });
+  });
   await button(page, "Hide splits").click();
   await expect(page.locator(".toast")).toContainText("Settings can show");
-  // A copy of its words outlasts the toast's time.
-  await page.locator(".toast span").evaluate((words) => words.replaceWith(words.cloneNode(true)));
   for (const size of PHONES) {
     await page.setViewportSize(size);
     await expect(page.locator(".toast")).toBeInViewport({ ratio: 1 });
@@ -59,11 +66,16 @@ test("on plain HTTP, New game first opens with the server gone", async ({ page, 
   await page.addInitScript(() =>
     Object.defineProperty(window, "isSecureContext", { value: false }),
   );
-  const asked = page.waitForResponse("**/dialogs/new-game.js");
+  const asked = ["new-game", "settings"].map((name) =>
+    page.waitForResponse(`**/dialogs/${name}.js`),
+  );
   await play();
-  // Importing it again waits for all that it imports.
-  await page.evaluate((url) => import(url).then(() => {}), (await asked).url());
-  await page.waitForFunction(() => document.querySelector("link[href$='dialog.css']").sheet);
+  // Loading a module again waits for its imports, styles and words.
+  for (const response of await Promise.all(asked))
+    await page.evaluate(async (url) => {
+      const { load } = await import(new URL("../core/load.js", url));
+      await load(import(url));
+    }, response.url());
   await server.kill();
   await button(page, "New game").click();
   await expect(button(page, "Start")).toBeVisible();
@@ -111,6 +123,7 @@ test("in a small window eight entrants and Give up are in view, and the focus is
   await expect(page.locator("main :focus")).toBeVisible();
   await button(page, "Start the race").press("Enter");
   await phase(page, "running");
+  await expect(page.locator(".entrant")).toHaveCount(8);
   for (const node of await page.locator(".entrant, [data-do=resign]").all())
     await expect(node).toBeInViewport({ ratio: 1 });
 
@@ -120,4 +133,32 @@ test("in a small window eight entrants and Give up are in view, and the focus is
   await expect(part(page, "myStage")).toBeVisible();
   await button(page, "Pause").press("Enter");
   await expect(button(page, "Continue")).toBeFocused();
+});
+
+test("the waiting room is in order, and on a phone my card is in view though I trail", async ({
+  page,
+  server,
+  visit,
+}) => {
+  const { id } = await server.api("races", { live: true });
+  await server.api(`races/${id}/bots`, { strength: "easy" });
+  const people = ["ali", "Bo", "Émile", "Mei", "Player 2", "Player 10"];
+  const games = await Promise.all(
+    people.map(async (name, i) => (await enterAs(server, id, i, name)).json()),
+  );
+  await server.api(`races/${id}/entries`, { name: "Zoe" });
+  await visit(`r/${id}`);
+  await expect(names(page)).toHaveText(["Zoe (you)", ...people, /^Easy/]);
+  await server.api(`races/${id}/start`, {});
+  await phase(page, "running");
+  for (const [i, game] of games.entries()) {
+    const rival = await new Player({ url: server.url, key: keyOfEntrant(i) }, game).join();
+    await rival.play("LURD".repeat(5));
+    rival.leave();
+  }
+  await expect(page.locator(".mine [data-part=rank]")).toHaveText(/^[78]$/);
+  for (const size of PHONES) {
+    await page.setViewportSize(size);
+    await expect(page.locator(".entrants .mine")).toBeInViewport({ ratio: 1 });
+  }
 });

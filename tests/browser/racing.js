@@ -21,11 +21,13 @@ export async function agree(page, name) {
   await page.getByRole("dialog").locator("[type=submit]").click();
 }
 
+export const keyOfEntrant = (number) => `the-key-of-entrant-${number}`;
+
 /** Enters a race with a key that no page has. */
 export const enterAs = (server, race, number, name) =>
   fetch(`${server.url}/api/races/${race}/entries`, {
     method: "POST",
-    headers: { authorization: `Bearer the-key-of-entrant-${number}` },
+    headers: { authorization: `Bearer ${keyOfEntrant(number)}` },
     body: JSON.stringify({ name }),
   });
 

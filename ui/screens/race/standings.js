@@ -5,7 +5,7 @@ import { addStyle } from "../../core/load.js";
 import { build, html, icon, runs } from "../../core/markup.js";
 import { number, splitTime, t } from "../../core/words.js";
 import { Board } from "../../parts/board.js";
-import { labelOf } from "../../parts/race-labels.js";
+import { labelOf, nameOf } from "../../parts/race-labels.js";
 
 addStyle("screens/race/style.css");
 
@@ -20,6 +20,14 @@ function noteOf(race, row) {
   if (row.challenger) return t("challenger");
   if (row.idle && row.done) return t("hasLeft");
   return row.done && race.state !== "finished" ? t("done") : "";
+}
+
+/** Before anyone has a rank: me, then the people by name, then the bots. @param {RaceRow[]} rows */
+function inWaitingOrder(rows) {
+  const { compare } = new Intl.Collator(document.documentElement.lang, { numeric: true });
+  return rows.toSorted(
+    (a, b) => +b.mine - +a.mine || +!b.bot - +!a.bot || compare(nameOf(a), nameOf(b)),
+  );
 }
 
 /** @param {RaceRow} row @param {boolean} pressable */
@@ -63,7 +71,7 @@ export class Standings {
     );
     this.#list.style.setProperty("--columns", String(across));
     this.#list.style.setProperty("--rows", String(Math.ceil(rows.length / across)));
-    rows.forEach((row, i) => {
+    (started ? rows : inWaitingOrder(rows)).forEach((row, i) => {
       const label = labelOf(row, rows);
       const card = this.#cards.get(row.entrant) ?? { node: buildCard(row, this.#pressable) };
       const { node } = card;
