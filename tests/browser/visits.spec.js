@@ -40,7 +40,9 @@ for (const locale of ["en", "zh-CN"]) {
         new URL(request.url()).pathname.replace(/^\/v\/\w+/, ""),
       );
       expect(
-        paths.filter((path) => /^\/(strings|screens(?!\/play)|dialogs|desktop)\//.test(path)),
+        paths
+          .filter((path) => /^\/(strings|screens(?!\/play)|dialogs|desktop)\//.test(path))
+          .sort(),
       ).toEqual(["common", "errors"].map((set) => `/strings/${locale.slice(0, 2)}/${set}.js`));
     });
   });

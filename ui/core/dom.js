@@ -41,6 +41,13 @@ export function focusHeading(root) {
   heading.focus({ preventScroll: true });
 }
 
+/** For when the control that had the focus has gone. @param {ParentNode} root */
+export function focusBoardOrHeading(root) {
+  const grid = root.querySelector("[role=grid][tabindex]:not([hidden] *)");
+  if (grid instanceof HTMLElement) grid.focus({ preventScroll: true });
+  else focusHeading(root);
+}
+
 /** @param {string} tag @param {Record<string, string | number>} [attributes] @param {(Node | string)[]} children */
 export function make(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);

@@ -1,7 +1,7 @@
 // What every screen is: one state, a `render` that only reads it, and actions that change it.
 
 import { Actions } from "./actions.js";
-import { focusHeading } from "./dom.js";
+import { focusBoardOrHeading } from "./dom.js";
 import { bindInput } from "./input.js";
 
 /**
@@ -52,16 +52,9 @@ export class Screen {
     this.react();
     const hadFocus = this.root.contains(document.activeElement);
     this.#render(this.view, Object.freeze({ ...this.state }), step);
-    if (hadFocus) this.#keepFocus();
-  }
-
-  /** A control that has just gone takes no more keys, so the board does, or else the heading. */
-  #keepFocus() {
     const focused = document.activeElement;
-    if (focused !== document.body && !focused?.closest("[hidden]")) return;
-    const grid = this.root.querySelector("[role=grid][tabindex]:not([hidden] *)");
-    if (grid instanceof HTMLElement) grid.focus({ preventScroll: true });
-    else focusHeading(this.root);
+    if (hadFocus && (focused === document.body || focused?.closest("[hidden]")))
+      focusBoardOrHeading(this.root);
   }
 
   /** A screen overrides this to start and stop what depends on its state: clocks, requests, the address. */

@@ -11,7 +11,7 @@ import { allRows } from "./rows.js";
 /** @typedef {Partial<Api.GameLog>} Log */
 
 /** A game that is not here may be on the server, if there is one. @param {string} id */
-export async function heldGame(id, evenIfDeleted = false) {
+async function heldGame(id, evenIfDeleted = false) {
   const held = await HeldGame.find(id);
   if (held && (evenIfDeleted || !held.row.deletedAt)) return held;
   throw new Refused(

@@ -1,7 +1,7 @@
 // What all dialogs share.
 
 import { Actions } from "../core/actions.js";
-import { fill, find, focusHeading, make } from "../core/dom.js";
+import { fill, find, focusBoardOrHeading, make } from "../core/dom.js";
 import { addStyle } from "../core/load.js";
 import { draw, html, textButton } from "../core/markup.js";
 import { addDialogEntry } from "../core/router.js";
@@ -23,12 +23,6 @@ export const frame = (title, body, submit) => html`
     ${textButton("close", submit ? "cancel" : "close")}
     ${submit && html`<button type="submit" class="primary" data-busy="submit">${t(submit)}</button>`}
   </div>`;
-
-function focusScreen() {
-  const grid = document.querySelector("main [role=grid][tabindex]:not([hidden] *)");
-  if (grid instanceof HTMLElement) grid.focus({ preventScroll: true });
-  else focusHeading(find(document, "main"));
-}
 
 /**
  * Closing the dialog cancels its actions. It closes after `submit`, unless that fails or gives false.
@@ -62,7 +56,7 @@ export function openDialog(markup, { submit, ...others } = {}) {
     closing.abort();
     dialog.remove();
     // The control that opened the dialog may be gone by now.
-    if (document.activeElement === document.body) focusScreen();
+    if (document.activeElement === document.body) focusBoardOrHeading(find(document, "main"));
     dispatchEvent(new Event("tilefold-dialog"));
   });
   addDialogEntry();

@@ -5,6 +5,7 @@ import { draw, html, icon, runs } from "../../core/markup.js";
 import { joined, number, splitTime, t } from "../../core/words.js";
 import { figureOf } from "../../parts/chances.js";
 import { habitLink } from "../../parts/habit.js";
+import { sentences } from "../../parts/sentences.js";
 import { BOOKMARK, NOTE } from "../../parts/timeline-plot.js";
 import { habitShown, hasTimes, picture } from "./position.js";
 
@@ -50,7 +51,7 @@ function overview({ review: { accuracy, turning_point, bad_luck }, isDraft }) {
 
 /** @param {Graded} move @param {string} look @param {Markup} inside */
 function mistakeButton({ ply, played, best, grade }, look, inside) {
-  const words = `${t("verdict", ply, t(played), t(`grade_${grade}`))} ${t("better", t(best))}`;
+  const words = sentences(t("verdict", ply, t(played), t(`grade_${grade}`)), t("better", t(best)));
   return html`<li><button type="button" class="${look}" ${runs(["toMove", ply])} data-at="${ply - 1}" title="${words}">${inside}</button></li>`;
 }
 

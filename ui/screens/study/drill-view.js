@@ -67,7 +67,7 @@ export function buildDrill({ drill, aim }) {
 }
 
 /** @param {Api.DrillRate} rate */
-export const rateOf = ({ attempts, successes }) => (attempts ? successes / attempts : undefined);
+const rateOf = ({ attempts, successes }) => (attempts ? successes / attempts : undefined);
 
 /** @param {string} name @param {string} who @param {number | undefined} share @param {string} note */
 const rate = (name, who, share, note, digits = 0) => html`

@@ -6,7 +6,7 @@ import { exponentOf } from "../../parts/board.js";
 export const CHAPTERS = /** @type {const} */ (["merge", "corner", "three", "row", "chain"]);
 
 /** The lesson builds in the top left corner, as the drills do. */
-export const CORNER = 0;
+const CORNER = 0;
 
 /** @typedef {{cells: string, step?: Step}} Moment The board after a move, or a task's first board. */
 
@@ -28,7 +28,7 @@ const makes =
     step.merges.some((cell) => 2 ** exponentOf(cells[cell]) >= tile);
 
 /** @param {string} cells */
-export const holdsCorner = (cells) => exponentOf(cells[CORNER]) === topOf(cells);
+const holdsCorner = (cells) => exponentOf(cells[CORNER]) === topOf(cells);
 
 /** @type {Task[]} */
 export const TASKS = [

@@ -2,6 +2,7 @@
 
 import { inBackground } from "../../core/actions.js";
 import { get, isTemporary, request } from "../../core/api.js";
+import { addStyle } from "../../core/load.js";
 import { build, draw, html, iconButton } from "../../core/markup.js";
 import { Screen } from "../../core/screen.js";
 import { recall } from "../../core/storage.js";
@@ -12,6 +13,8 @@ import { drillRoute, goalText, setupOf } from "./goals.js";
 import { nextPuzzleText } from "./schedule.js";
 import { isSameDrill, SHIPPED, shippedIndex } from "./shipped.js";
 import { fillSmallBoards, smallBoard } from "./stage.js";
+
+addStyle("screens/study/list.css");
 
 /** @typedef {import("./shipped.js").Drill} Drill */
 

@@ -9,7 +9,7 @@ import { Board } from "../../parts/board.js";
 
 const pin = html`<svg viewBox="0 0 24 24"><circle cx="12" cy="12" r="11"/><path d="M8 11V9a4 4 0 0 1 8 0v2M7.5 11.5h9v5.5h-9z"/></svg>`;
 
-export class Stage {
+class Stage {
   /** @type {Board | undefined} */
   #board;
   #size = "";
