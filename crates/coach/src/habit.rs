@@ -51,10 +51,10 @@ impl HabitName {
     pub fn sentence(self) -> &'static str {
         match self {
             HabitName::Corner => "Keep your largest tile in a corner.",
-            HabitName::ThreeDirections => "Use three directions, and the fourth only if you must.",
+            HabitName::ThreeDirections => "Use only three directions.",
             HabitName::FullRow => "Fill your largest tile's row before you move along it.",
-            HabitName::Chain => "Keep your large tiles side by side, in order.",
-            HabitName::LookAhead => "On a full board, check that a move will be left.",
+            HabitName::Chain => "Keep your large tiles in order, side by side.",
+            HabitName::LookAhead => "On a full board, look one move ahead.",
         }
     }
 }
@@ -190,35 +190,41 @@ impl Record {
             fit.max_by_key(|(_, after)| (keeps_corner(after), after.empty_cells().count()))
         };
         let mut slip = |name, test: &dyn Fn(&Board) -> bool| {
-            let found =
-                better(test).map(|it| Slip { name, ply, board: *board, played, better: it.0 });
-            self.slips.extend(found);
-            found.is_some()
+            let slip = |(better, _)| Slip { name, ply, board: *board, played, better };
+            self.slips.extend(better(test).map(slip));
         };
         if !is_safe(&own) {
             slip(HabitName::LookAhead, &keeps_corner);
         }
+        let is_cornered =
+            |after: &Board| after.top() > board.top() || after.exponents()[home] == after.top();
+        // A tile that is left in the middle may never again be one move from a corner, so an 8 counts.
+        if board.top() >= NOTABLE - 1 && !is_cornered(&own) {
+            let is_better = |after: &Board| match shape::corner(&own) {
+                Some(_) => is_cornered(after),
+                None => shape::corner(after).is_some(),
+            };
+            slip(HabitName::Corner, &|after| after.top() == board.top() && is_better(after));
+        }
         if board.top() < NOTABLE {
             return;
         }
-        let is_cornered =
-            |after: &Board| after.top() > board.top() || after.exponents()[home] == after.top();
         self.cornerless.count(shape::corner(&own).is_none());
-        if !is_cornered(&own) {
-            if slip(HabitName::Corner, &is_cornered) {
-                self.out_of_corner.count(true);
-            }
-        } else if shape::legal(board).any(|(_, after)| !is_cornered(&after)) {
-            self.out_of_corner.count(false);
+        let had_the_choice = match is_cornered(&own) {
+            true => shape::legal(board).any(|(_, after)| !is_cornered(&after)),
+            false => better(&is_cornered).is_some(),
+        };
+        if had_the_choice {
+            self.out_of_corner.count(!is_cornered(&own));
         }
         let Some((along, _)) = shape::row(board).filter(|_| is_cornered(board)) else { return };
         self.row_is_across.count(along.is_horizontal());
         if !keeps_corner(&own) {
             slip(HabitName::ThreeDirections, &keeps_corner);
         } else if let [top, second, ..] = shape::chain(board)[..] {
-            let is_linked =
-                |after: &Board| after.top() > top || shape::are_linked(after, top, second);
-            let is_apart = !is_linked(&own) && own.exponents().contains(&second);
+            let is_linked = |after: &Board| shape::are_linked(after, top, second);
+            let is_apart =
+                own.top() == top && !is_linked(&own) && own.exponents().contains(&second);
             self.unchained.count(is_apart);
             if is_apart {
                 slip(HabitName::Chain, &|after| keeps_corner(after) && is_linked(after));

@@ -70,6 +70,9 @@ fn each_player_is_mostly_told_of_their_own_habit_with_a_moment_that_shows_it() {
                 (&before.to_string(), game.moves()[habit.ply - 1])
             );
             assert!(habit.better != habit.played && before.slide(habit.better).is_some());
+            let better = before.slide(habit.better).unwrap().0;
+            let has_tile = |cell: usize| 1 << better.exponents()[cell] == habit.tile;
+            assert!(habit.name != Corner || [0, 3, 12, 15].into_iter().any(has_tile), "{habit:?}");
             assert!(habit.drill.cells == habit.cells && habit.times > 0);
             names.push(habit.name);
         }
