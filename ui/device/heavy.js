@@ -5,7 +5,7 @@ import { fileUrl } from "../core/load.js";
 import init, * as functions from "../engine/worker.js";
 
 /** The bytes of each file. A test holds this to `crates/coach`. */
-export const WEIGHTS = { "weights.bin": 3612828, "weights-3x4.bin": 2491240 };
+export const WEIGHTS = { "weights.bin": 4069069, "weights-3x4.bin": 2491240 };
 export const WEIGHTS_BYTES = Object.values(WEIGHTS).reduce((sum, bytes) => sum + bytes);
 
 const MODULE = "engine/worker_bg.wasm";

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// Raised whenever the coach would grade a game differently, so that stored analyses are made anew.
-pub const VERSION: u32 = 5;
+pub const VERSION: u32 = 6;
 
 /// The moves that are graded between two reports of progress, on every core.
 const BATCH: usize = 50;

@@ -145,7 +145,9 @@ impl Question<'_> {
         let is_draft = self.depth == Depth::Draft;
         match (Position::of(rules, board), Grid::of(rules, board)) {
             (Some(position), _) if is_draft => Advice::new(Method::Network, position.values(2)),
-            (Some(position), _) => Advice::new(Method::Network, position.deep_values()),
+            (Some(position), _) => {
+                Advice::new(Method::Network, estimate::searched(board, position))
+            }
             _ if is_draft => Advice::new(Method::Search, search::values(rules, board, 2)),
             (_, Some((grid, bits))) => Advice::new(Method::Search, deep::values(grid, bits, most)),
             _ => Advice::new(Method::Search, search::values(rules, board, DEFAULT_DEPTH)),

@@ -5,26 +5,27 @@
 //! [fitted](crate::calibration) to games that the coach played out. The other terms are the same for
 //! all moves of a position, so the chances have the order of the risks.
 
+use std::array::from_fn;
+
 use tilefold_rules::{Board, Dir, Rules};
 
 use crate::{
     formation::LARGE,
+    network::Position,
     shape, stake,
     values::{Values, highest},
 };
 
-pub const TERMS: usize = 12;
+pub const TERMS: usize = 13;
 
 const FOUR_BY_FOUR: [f64; TERMS] =
-    [-5.35, 0.908, 1.582, -0.598, 0.518, 0.029, 0.144, 0.518, -0.075, 0.066, -0.332, 0.405];
-const THREE_BY_FOUR: [f64; TERMS] =
-    [-7.395, 1.426, 1.908, -1.399, 0.933, 0.006, 0.289, 1.368, -0.263, 0.148, -0.636, 0.941];
+    [-4.371, 1.066, 1.534, -0.526, 0.431, 0.040, 0.134, 0.181, -0.020, 0.040, -0.325, 0.360, 0.249];
+const THREE_BY_FOUR: [f64; TERMS] = [
+    -7.189, 1.492, 1.872, -1.582, 0.928, -0.012, 0.312, 1.329, -0.260, 0.180, -0.514, 0.459, -0.119,
+];
 
-/// In a formation that the network has seldom seen, this share of a small gap between two moves is
-/// put down to its error: players who keep such formations are often right where it objects. The
-/// doubt is greatest at half of `SURE_GAP`, and is gone at that.
-const DOUBT: f64 = 0.65;
-const SURE_GAP: f64 = 0.45;
+/// A move that gives away this much is nearly a mistake.
+const POOR: f64 = 0.1;
 
 /// What the regression knows of a position and its tile.
 pub struct Journey {
@@ -36,12 +37,12 @@ pub struct Journey {
     /// The number of large tiles, and of those that are not beside the next larger.
     large: f64,
     unlinked: f64,
+    /// Whether they are packed into a corner, but are no chain from it. The charges for that overstate the risk.
+    is_block: f64,
     /// The exponents of the largest tile and of the one to make, less their usual values.
     top: f64,
     tile: f64,
     weights: &'static [f64; TERMS],
-    /// Whether the large tiles are a chain from a corner, of a size that the network has trained on.
-    is_familiar: bool,
 }
 
 pub fn logistic(log_odds: f64) -> f64 {
@@ -63,7 +64,7 @@ impl Journey {
             Vec::from_iter(shape::chain(board).into_iter().filter(|&it| it >= LARGE - less));
         let unlinked =
             large.windows(2).filter(|pair| !shape::are_linked(board, pair[0], pair[1])).count();
-        let is_tidy = unlinked == 0 && shape::corner(board).is_some();
+        let is_chain = large.is_empty() || (unlinked == 0 && shape::corner(board).is_some());
         // No game that it was fitted to had a larger tile, or more large ones.
         let exponent = |exponent: u8| f64::from(exponent.min(15 - 2 * less));
         Journey {
@@ -72,16 +73,17 @@ impl Journey {
             crowd: f64::from((eve >> (6 - less)).count_ones()),
             large: large.len().min(if is_small { 5 } else { 7 }) as f64,
             unlinked: unlinked as f64,
+            is_block: f64::from(!is_chain && shape::are_packed(board, LARGE - less)),
             top: exponent(board.top()) - 11.0,
             tile: exponent(tile.ilog2() as u8) - 9.0,
             weights: if is_small { &THREE_BY_FOUR } else { &FOUR_BY_FOUR },
-            is_familiar: large.is_empty() || (is_tidy && board.top() < 15),
         }
     }
 
     pub fn terms(&self, risk: f64) -> [f64; TERMS] {
         let risk = risk.clamp(1e-5, 1.0 - 1e-4);
-        let Journey { distance, is_in_reach, crowd, large, unlinked, top, tile, .. } = *self;
+        let Journey { distance, is_in_reach, crowd, large, unlinked, is_block, top, tile, .. } =
+            *self;
         [
             1.0,
             risk.ln(),
@@ -95,28 +97,38 @@ impl Journey {
             unlinked * tile,
             is_in_reach * risk.ln(),
             is_in_reach * tile,
+            is_block * risk.ln(),
         ]
     }
 
-    fn chance(&self, risk: f64) -> f64 {
-        logistic(-dot(self.weights, &self.terms(risk)))
+    fn chance(&self, value: f64) -> f64 {
+        logistic(-dot(self.weights, &self.terms(1.0 - value)))
     }
+}
+
+/// The network's values. A move that looks poor is searched further too, since the network
+/// often objects to a board that a few more moves put right.
+pub fn searched(board: &Board, position: Position) -> Values {
+    let journey = Journey::new(board, stake::at_stake(board));
+    let may_recover =
+        Dir::ALL.map(|dir| shape::slid(board, dir).is_some_and(|it| survival(&it) > 0.5));
+    position.deep_values(|values| {
+        let least = journey.chance(highest(values)) - POOR;
+        from_fn(|dir| may_recover[dir] && values[dir].is_some_and(|it| journey.chance(it) <= least))
+    })
 }
 
 /// Each move's chance of making `tile`, from its value to the network.
 pub fn chances(board: &Board, tile: u64, values: Values) -> Values {
     let journey = Journey::new(board, tile);
-    let best = journey.chance(1.0 - highest(values));
     Dir::ALL.map(|dir| {
         let (after, value) = (shape::slid(board, dir)?, values[dir as usize]?);
-        let survives = 1.0 - shape::sudden_loss(Rules::Classic, &after);
         let is_made = stake::is_made(board, &after, tile);
-        let chance = journey.chance(1.0 - value);
-        let gap = best - chance;
-        let doubt =
-            if journey.is_familiar { 0.0 } else { DOUBT * gap.min(SURE_GAP - gap).max(0.0) };
-        // A loss to the next tile is in no doubt.
-        let chance = (chance + doubt).min(chance.max(best * survives));
-        Some(if is_made { 1.0 } else { chance.min(survives) })
+        Some(if is_made { 1.0 } else { journey.chance(value).min(survival(&after)) })
     })
+}
+
+/// The chance that the next tile does not end the game.
+fn survival(slid: &Board) -> f64 {
+    1.0 - shape::sudden_loss(Rules::Classic, slid)
 }

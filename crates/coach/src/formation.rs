@@ -4,6 +4,8 @@
 //! their values. So most of the network is shown them only as "512", "the next larger" and "larger
 //! still", and what it learns at one stage of a game serves at every other.
 
+use std::cmp::Reverse;
+
 use crate::{
     bitboard::Bitboard,
     grid::{self, EVERY_CELL},
@@ -38,7 +40,7 @@ impl Formation {
     fn new(tiles: u64, rows: usize) -> Formation {
         let exponents = grid::exponents(tiles);
         let mut cells: Vec<usize> = (0..16).filter(|&cell| exponents[cell] > 0).collect();
-        cells.sort_by_key(|&cell| std::cmp::Reverse(exponents[cell]));
+        cells.sort_by_key(|&cell| Reverse(exponents[cell]));
 
         let next_larger = exponents.into_iter().filter(|&exponent| exponent > LARGE).min();
         let symbol = |exponent| {
@@ -68,6 +70,16 @@ impl Formation {
     pub fn symbols(&self, board: u64) -> Bitboard {
         Bitboard(board ^ self.renaming)
     }
+}
+
+/// The tiles of a 4x4 board, falling in size from a corner, in a block of random shape. Many people
+/// keep theirs so, where the network keeps one chain. `below` gives a random number under its argument.
+pub fn block(board: u64, mut below: impl FnMut(u32) -> u32) -> u64 {
+    let (mut tiles, row_step) = (grid::exponents(board), 100 + below(250));
+    tiles.sort_unstable_by_key(|&tile| Reverse(tile));
+    let mut cells = Vec::from_iter(0..16_u32);
+    cells[1..].sort_by_cached_key(|cell| cell / 4 * row_step + cell % 4 * 100 + below(170));
+    cells.iter().zip(tiles).map(|(cell, tile)| u64::from(tile) << (4 * cell)).sum()
 }
 
 /// The formations that were seen last. Few moves shift a large tile, so nearly every board's formation is among them.

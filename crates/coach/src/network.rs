@@ -27,7 +27,9 @@ const NARROWING: f32 = 0.6;
 /// A search may judge this many boards times the position's risk, so dangerous positions get the time.
 const BUDGET: f32 = 60_000.0;
 
+/// The limits on the depth for a move that may be the best, and for one that looks poor.
 const DEEPEST: u8 = 10;
+const DEEPEST_IF_POOR: u8 = 6;
 
 type Weights = LazyLock<Box<[u8; WEIGHTS]>>;
 
@@ -67,19 +69,31 @@ impl Position {
 
     /// One less the risk of each move, looking `depth` moves ahead.
     pub fn values(self, depth: u8) -> Values {
-        self.search(Some(depth))
-    }
-
-    /// [`Position::values`], as deep as the danger calls for. It counts boards and reads no clock, so a
-    /// busy machine gives the same answer.
-    pub fn deep_values(self) -> Values {
-        self.search(None)
-    }
-
-    fn search(self, depth: Option<u8>) -> Values {
         Searcher::new(self).values(self, depth)
     }
+
+    /// [`Position::values`], as deep as the danger calls for. It goes on with the moves that may be the
+    /// best, and those that `look_poor` by the values so far. It counts boards and reads no clock, so a
+    /// busy machine gives the same answer.
+    pub fn deep_values(self, look_poor: impl Fn(Values) -> [bool; 4]) -> Values {
+        let look_poor = |risks| self.turned(look_poor(self.values_of(risks)));
+        self.values_of(match Searcher::new(self).0 {
+            Searches::FourByFour(mut search) => search.deep_risks(self.bits, look_poor),
+            Searches::ThreeByFour(mut search) => search.deep_risks(self.bits, look_poor),
+        })
+    }
+
+    fn values_of(self, risks: Risks) -> Values {
+        self.turned(risks).map(|risk| Some((1.0 - f64::from(risk?)).max(0.0)))
+    }
+
+    /// From the network's directions to the board's, or back.
+    fn turned<T: Copy>(self, each: [T; 4]) -> [T; 4] {
+        from_fn(|dir| each[dir ^ usize::from(self.is_transposed)])
+    }
 }
+
+type Risks = [Option<f32>; 4];
 
 /// A search that remembers what it has seen, for playing many games from one position.
 pub struct Searcher(Searches);
@@ -100,14 +114,11 @@ impl Searcher {
         })
     }
 
-    /// The position has the size of the first. Without a `depth`, the danger decides it.
-    pub fn values(&mut self, position: Position, depth: Option<u8>) -> Values {
-        let risks = match &mut self.0 {
+    /// The position has the size of the first.
+    pub fn values(&mut self, position: Position, depth: u8) -> Values {
+        position.values_of(match &mut self.0 {
             Searches::FourByFour(search) => search.risks(position.bits, depth),
             Searches::ThreeByFour(search) => search.risks(position.bits, depth),
-        };
-        from_fn(|dir| {
-            Some((1.0 - f64::from(risks[dir ^ usize::from(position.is_transposed)]?)).max(0.0))
         })
     }
 }
@@ -123,7 +134,7 @@ struct Search<const N: usize, S> {
     shape: PhantomData<S>,
 }
 
-fn least(risks: [Option<f32>; 4]) -> f32 {
+fn least(risks: Risks) -> f32 {
     risks.into_iter().flatten().fold(1.0, f32::min)
 }
 
@@ -137,26 +148,28 @@ impl<const N: usize, S: Shape<N>> Search<N, S> {
             weights,
             levels: &LEVELS,
             formations: Formations::new(S::ROWS),
-            known: FxHashMap::with_capacity_and_hasher(1000, Default::default()),
+            known: FxHashMap::with_capacity_and_hasher(3000, Default::default()),
             grid: S::grid(),
             judged: 0,
             shape: PhantomData,
         }
     }
 
-    fn risks(&mut self, board: u64, depth: Option<u8>) -> [Option<f32>; 4] {
+    fn risks(&mut self, board: u64, depth: u8) -> Risks {
         if self.known.len() > MOST_REMEMBERED {
             self.known.clear();
         }
-        self.judged = 0;
-        let mut slides = self.grid.slides(board);
-        let mut risks =
-            slides.map(|slide| Some(self.after_slide(slide?.0, depth.unwrap_or(2) - 1, 1.0)));
+        self.grid.slides(board).map(|slide| Some(self.after_slide(slide?.0, depth - 1, 1.0)))
+    }
+
+    fn deep_risks(&mut self, board: u64, look_poor: impl Fn(Risks) -> [bool; 4]) -> Risks {
+        let (slides, mut risks) = (self.grid.slides(board), self.risks(board, 2));
         let mut width = FIRST_DOUBT;
-        for depth in (2..DEEPEST).filter(|_| depth.is_none()) {
+        for depth in 2..DEEPEST {
             let best = least(risks);
-            slides = from_fn(|dir| {
-                slides[dir].filter(|_| risks[dir] <= Some(best + width * doubt(best)))
+            let poor = if depth < DEEPEST_IF_POOR { look_poor(risks) } else { [false; 4] };
+            let slides: [_; 4] = from_fn(|dir| {
+                slides[dir].filter(|_| poor[dir] || risks[dir] <= Some(best + width * doubt(best)))
             });
             if slides.iter().flatten().count() < 2 || self.judged as f32 > BUDGET * best {
                 break;

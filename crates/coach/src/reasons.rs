@@ -114,6 +114,8 @@ impl<'a> Reasons<'a> {
         let merges = |least| {
             made.filter(|&made| made >= least).map(|made| Why::Merges { tile: value(made) })
         };
+        let merges_most =
+            shape::slid(board, next).is_some_and(|it| shape::merged(board, &it).next() < made);
         let most_room = (others.iter().all(|other| room(other) < room(&own)))
             .then_some(Why::MostRoom { empty: room(&own) });
         let is_cornered = shape::corner(&own).is_some() && own.top() >= NOTABLE - 1;
@@ -147,11 +149,12 @@ impl<'a> Reasons<'a> {
         merges(board.top().max(NOTABLE))
             .or(to_corner)
             .or_else(against_next)
-            .or(merges(NOTABLE))
+            .or(merges(NOTABLE).filter(|_| merges_most))
             .or(keeps_corner)
-            .or(merges(0))
+            .or(merges(0).filter(|_| merges_most))
             .or(lines_up)
             .or(most_room)
+            .or(merges(0))
             .unwrap_or(Why::BestAhead)
     }
 

@@ -22,7 +22,8 @@ const MOST_MOVES: usize = 100;
 const DEPTH: u8 = 2;
 
 /// The games head straight for the tile, by any move that adds less than this to the network's risk.
-const DARING: f64 = 0.2;
+/// Some merges need the first, and others the second.
+const DARINGS: [f64; 2] = [0.2, 0.05];
 
 /// The boards that are looked at for a way to the tile.
 const MOST_WAYS: usize = 400;
@@ -34,24 +35,41 @@ pub fn corrections(board: &Board, position: Position, tile: u64, chances: Values
     }
     let mut searcher = Searcher::new(position);
     Dir::ALL.map(|dir| {
-        let chance = chances[dir as usize].filter(|&chance| chance < NEARLY_SURE)?;
-        let (mut made, mut played) = (0, 0);
-        for games in STAGES {
-            made += (played..games)
-                .filter_map(|seed| makes(&mut searcher, board, dir, tile, seed))
-                .count();
-            played = games;
-            let error = (chance * (1.0 - chance) / games as f64).sqrt();
-            // More games call for more proof: up to two standard errors.
-            if made as f64 / games as f64 <= chance + error * (games as f64 / 32.0).sqrt() {
-                return None;
-            }
+        let (chance, mut found) = (chances[dir as usize]?, None);
+        for daring in DARINGS {
+            let succeeds = |seed| makes(&mut searcher, board, dir, tile, daring, seed).is_some();
+            found = share_above(found.unwrap_or(chance), succeeds).or(found);
         }
-        Some(made as f64 / played as f64)
+        found
     })
 }
 
-fn makes(searcher: &mut Searcher, board: &Board, dir: Dir, tile: u64, seed: u64) -> Option<()> {
+/// The share of the seeds that succeed, if that is clearly above `chance`.
+fn share_above(chance: f64, mut succeeds: impl FnMut(u64) -> bool) -> Option<f64> {
+    if chance >= NEARLY_SURE {
+        return None;
+    }
+    let (mut made, mut played) = (0, 0);
+    for games in STAGES {
+        made += (played..games).filter(|&seed| succeeds(seed)).count();
+        played = games;
+        let error = (chance * (1.0 - chance) / games as f64).sqrt();
+        // More games call for more proof: up to two standard errors.
+        if made as f64 / games as f64 <= chance + error * (games as f64 / 32.0).sqrt() {
+            return None;
+        }
+    }
+    Some(made as f64 / played as f64)
+}
+
+fn makes(
+    searcher: &mut Searcher,
+    board: &Board,
+    dir: Dir,
+    tile: u64,
+    daring: f64,
+    seed: u64,
+) -> Option<()> {
     let seeded = Setup::seeded(Rules::Classic, board.size(), Seed(seed));
     let mut game = Game::new(Setup { start: Some(*board), ..seeded }, vec![dir]).ok()?;
     while game.ply() <= MOST_MOVES {
@@ -60,8 +78,8 @@ fn makes(searcher: &mut Searcher, board: &Board, dir: Dir, tile: u64, seed: u64)
         if Dir::ALL.into_iter().any(finishes) {
             return Some(());
         }
-        let values = searcher.values(Position::of(Rules::Classic, &now)?, Some(DEPTH));
-        let is_sound = |dir: &Dir| values[*dir as usize] >= Some(highest(values) - DARING);
+        let values = searcher.values(Position::of(Rules::Classic, &now)?, DEPTH);
+        let is_sound = |dir: &Dir| values[*dir as usize] >= Some(highest(values) - daring);
         let sound = Vec::from_iter(Dir::ALL.into_iter().filter(is_sound));
         game.play(shortest_way(&now, &sound, tile).or(leader(values))?).ok()?;
     }

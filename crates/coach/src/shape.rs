@@ -60,6 +60,17 @@ pub fn is_locked(board: &Board) -> bool {
     })
 }
 
+/// Whether the tiles of `least` or more are packed into a corner, so that two directions move none of them.
+pub fn are_packed(board: &Board, least: u8) -> bool {
+    let size = board.size();
+    let is_packed = |dir| {
+        let (lines, length) = size.lines(dir);
+        let is_large = |line, depth| board.exponents()[size.cell(dir, line, depth)] >= least;
+        (0..lines).all(|line| (0..length).is_sorted_by_key(|depth| !is_large(line, depth)))
+    };
+    (is_packed(Dir::Left) || is_packed(Dir::Right)) && (is_packed(Dir::Up) || is_packed(Dir::Down))
+}
+
 pub fn are_linked(board: &Board, a: u8, b: u8) -> bool {
     cells_of(board, a).any(|a| cells_of(board, b).any(|b| are_neighbours(board.size(), a, b)))
 }

@@ -8,7 +8,7 @@
 use rand_pcg::{Pcg64, rand_core::Rng};
 
 use crate::{
-    formation::{Formations, LARGE},
+    formation::{Formations, LARGE, block},
     grid::{self, Grid},
     tuples::{self, DISCOUNT, FourByFour, Shape, ThreeByFour, WEIGHTS},
 };
@@ -25,6 +25,9 @@ const STARTS: usize = 1000;
 /// Play without search wrecks its formation far more often than the coach does, so only one in this
 /// many such boards starts a stage.
 const WRECKS_KEPT: u32 = 8;
+
+/// So that the network can judge people's games, one stage in this many on 4x4 starts from a [`block`].
+const BLOCKS: u32 = 5;
 
 const LAMBDA: f32 = 0.4;
 
@@ -150,8 +153,12 @@ impl<const N: usize> Trainer<N> {
                 self.starts[stage][chosen]
             }
         };
+        let is_block = S::ROWS == 4 && stage > 0 && self.below(BLOCKS) == 0;
+        if is_block {
+            now.board = block(now.board, |limit| self.below(limit));
+        }
         let (mut sum, next_stage) = (grid::sum(now.board), (stage as u32 + 1) << LARGE);
-        let mut has_passed = false;
+        let mut leaves_a_start = !is_block;
         self.path.clear();
         while sum < next_stage + OVERLAP + OVERLAP / 2 {
             let (board, tile) = self.spawn(now.board);
@@ -170,7 +177,7 @@ impl<const N: usize> Trainer<N> {
                 return Some(now.score);
             };
             (now, sum) = (Position { board: slid, score: now.score + points }, sum + tile);
-            if sum >= next_stage + OVERLAP && !std::mem::replace(&mut has_passed, true) {
+            if sum >= next_stage + OVERLAP && std::mem::take(&mut leaves_a_start) {
                 self.keep(stage + 1, now, step.charge > 0.0);
             }
             self.path.push(step);

@@ -139,7 +139,7 @@ fn a_game_that_was_lost_with_the_best_moves_was_lost_to_bad_luck_and_its_danger_
     let analysis = analysed(&lost, Effort::Full);
     assert_eq!((analysis.bad_luck, analysis.turning_point, analysis.accuracy), (true, None, 100.0));
     let calm = analysed(&played_from("cba2000000000011", 1, vec![Dir::Left]), Effort::Full);
-    assert!(analysis.moves[0].danger > 0.35 && calm.moves[0].danger < 0.1 && !calm.bad_luck);
+    assert!(analysis.moves[0].danger > 0.25 && calm.moves[0].danger < 0.1 && !calm.bad_luck);
 }
 
 #[test]

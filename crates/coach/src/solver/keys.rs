@@ -41,10 +41,12 @@ impl Keys {
         keys
     }
 
+    #[cfg(not(target_family = "wasm"))]
     pub fn from_bytes(gaps: &[u8]) -> Keys {
         Keys::new(decode(0, gaps))
     }
 
+    #[cfg(not(target_family = "wasm"))]
     pub fn as_bytes(&self) -> &[u8] {
         &self.gaps
     }
