@@ -14,7 +14,7 @@ use crate::{
     grid::Grid,
     network::Position,
     rollouts::{self, NEARLY_SURE},
-    search, shape, stake,
+    search, second_look, shape, stake,
     values::{Values, below_best, highest, leader},
 };
 
@@ -223,6 +223,9 @@ impl Question<'_> {
         let mut chances: Values = from_fn(|dir| corrections[dir].or(estimates[dir]));
         if aim.is_none() {
             self.restrain(&search, tile, &mut chances);
+        }
+        if !matches!(self.depth, Depth::Draft | Depth::ToChoose) {
+            chances = second_look::soften(board, position, tile, chances);
         }
         Ok(Assessment::by_chances(search, Goal::Tile { tile }, chances, NEAR))
     }

@@ -33,6 +33,7 @@ mod reasons;
 mod rival;
 mod rollouts;
 mod search;
+mod second_look;
 mod shape;
 mod solver;
 mod stake;

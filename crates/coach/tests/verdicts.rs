@@ -66,6 +66,24 @@ fn a_move_that_leaves_a_formation_for_the_big_merge_is_good() {
 }
 
 #[test]
+fn a_move_that_does_as_well_as_the_best_in_rollouts_is_no_mistake() {
+    for (cells, dir) in [
+        // An expert's moves, in formations that are not the coach's.
+        ("2bcf389a34570112", Dir::Right),
+        ("beda987423521221", Dir::Right),
+        ("beda976442312310", Dir::Right),
+        // Weak play.
+        ("b62789527a241023", Dir::Right),
+    ] {
+        let hint = ask(&board(cells));
+        assert_one_number(&hint);
+        assert!(hint.moves[&dir].grade < Grade::Mistake, "{cells}: {hint:?}");
+        let graded = analysed(&from(board(cells), 1, vec![dir])).moves.remove(0);
+        assert!(graded.chances.iter().all(|(dir, &it)| hint.moves[dir].chance == Some(it)));
+    }
+}
+
+#[test]
 fn following_hints_finishes_the_big_merge() {
     let makes_it = |seed: &u64| {
         let mut game = from(board("2edb39ca18802122"), *seed, vec![]);
