@@ -123,6 +123,12 @@ test("a move that is played as the game becomes a fork waits only in the fork", 
       return getAll.apply(this, range);
     };
   });
+  // Anything may ask for the game by its old id while it moves.
+  await page.evaluate(async (id) => {
+    const icon = document.querySelector("[rel=icon]").href;
+    const { uploadOf } = await import(new URL("device/exchange.js", icon));
+    addEventListener("tilefold-moved", () => uploadOf(id), { once: true });
+  }, id);
   const sentTo = [];
   page.on("requestfinished", (request) => sentTo.push(request.url()));
   await cut(false);

@@ -7,7 +7,6 @@ import { go, reload, rename } from "../core/router.js";
 import { t } from "../core/words.js";
 import { HeldGame, newBranch } from "./held.js";
 import { redirect } from "./outbox.js";
-import { forget } from "./rows.js";
 
 /** Long enough for the longest game on a slow link. After it, a silent link is given up. */
 const TIMEOUT_MS = 120_000;
@@ -134,9 +133,7 @@ async function send(held, about) {
   if (game.id === id) {
     await held.storeWhole({ game: { ...game, title: game.title || row.game.title } });
   } else {
-    const { stamp } = held.row;
     await held.moveTo(game);
-    await forget(id, (left) => left.stamp === stamp);
   }
   if (ahead) await download(held);
 }

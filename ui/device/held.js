@@ -16,6 +16,8 @@ const COMMANDS_A_LOG = 1000;
 const inMemory = new Map();
 /** The games that only this page has. @type {Set<HeldGame>} */
 const pinned = new Set();
+/** The old ids of games that are moving, whose rows are about to leave the store. @type {Map<string, Promise<unknown>>} */
+const leaving = new Map();
 
 const otherTabs = new BroadcastChannel("tilefold games");
 /** The games that other tabs have written. A tab that is out of view reads them later. @type {Set<string>} */
@@ -83,6 +85,7 @@ export class HeldGame extends EventTarget {
       return held?.key === server.key ? held : undefined;
     };
     await known()?.refresh();
+    await leaving.get(id);
     const stored = known() ? undefined : await readStored(id, server.key).catch(() => undefined);
     return known() ?? (stored && new HeldGame(stored.row, stored.copy));
   }
@@ -124,15 +127,16 @@ export class HeldGame extends EventTarget {
     return stored;
   }
 
-  /** Goes on as another game, and leaves what the store has of this one. @param {Game} game */
-  moveTo(game, branch = newBranch()) {
-    const from = this.row;
-    inMemory.delete(this.id);
-    unstored.delete(this.id);
-    inMemory.set(game.id, new WeakRef(this));
-    const stored = this.storeWhole({ game, branch, stamp: "" });
-    dispatchEvent(new CustomEvent("tilefold-moved", { detail: { from, to: game } }));
-    return stored;
+  /** Goes on as the game that the server made of this one, which leaves the device. @param {Game} game */
+  async moveTo(game) {
+    const [{ id }, { stamp }] = [this, this.row];
+    const stored = this.#become(game, newBranch());
+    leaving.set(
+      id,
+      stored.then(() => forget(id, (row) => row.stamp === stamp)),
+    );
+    await leaving.get(id);
+    leaving.delete(id);
   }
 
   /** Takes the game off this device, unless another tab has stored moves that this one has not seen. */
@@ -179,6 +183,17 @@ export class HeldGame extends EventTarget {
       this.#willReread = false;
       return this.#reconcile(false).catch(() => {});
     });
+  }
+
+  /** Goes on as another game, and leaves what the store has of this one. @param {Game} game @param {string} branch */
+  #become(game, branch) {
+    const from = this.row;
+    inMemory.delete(this.id);
+    unstored.delete(this.id);
+    inMemory.set(game.id, new WeakRef(this));
+    const stored = this.storeWhole({ game, branch, stamp: "" });
+    dispatchEvent(new CustomEvent("tilefold-moved", { detail: { from, to: game } }));
+    return stored;
   }
 
   #letGo() {
@@ -279,6 +294,6 @@ export class HeldGame extends EventTarget {
     this.copy = new GameCopy(JSON.stringify(stored));
     this.row.isNew = true;
     const [id, rights] = [idOfBranch(branch) ?? "", { ...game.rights, counts: false }];
-    this.moveTo({ ...game, id, rights, origin: "fork", title: "" }, branch);
+    this.#become({ ...game, id, rights, origin: "fork", title: "" }, branch);
   }
 }
