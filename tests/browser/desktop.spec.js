@@ -59,7 +59,8 @@ test("play while a browser watches, undo, restart, scrub, export and open again"
   await app.openExport();
   await app.click("[data-do=summary]");
   await app.expectText("[data-part=copied]", "on the clipboard");
-  await app.click("dialog [data-do=clip]");
+  app.keys("Escape");
+  await app.click("[data-do=clip]");
   await app.expectText("[data-part=plan]", "about");
   await app.click("dialog [type=submit]");
   const clip = join(folder, "mine.mp4");
