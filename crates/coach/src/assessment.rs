@@ -272,15 +272,18 @@ impl Question<'_> {
         if aim.map_or(is_only_a_step, |aim| aim != tile) {
             return None;
         }
+        let estimates = estimate::chances(board, tile, search.values);
         let leaves = Dir::ALL.map(|dir| {
             let breaks = |(cell, (before, after)): (usize, (u64, u64))| {
                 if held.contains(&cell) { after != before } else { after >= doubled }
             };
             let is_broken =
                 |after| stake::tiles(board).zip(stake::tiles(&after)).enumerate().any(breaks);
-            table[dir as usize] == Some(0.0) && shape::slid(board, dir).is_some_and(is_broken)
+            // The table's 0 is the truth about a move that ends the game.
+            let is_unknown =
+                table[dir as usize] == Some(0.0) && estimates[dir as usize] > Some(0.0);
+            is_unknown && shape::slid(board, dir).is_some_and(is_broken)
         });
-        let estimates = estimate::chances(board, tile, search.values);
         let staying = highest(from_fn(|dir| estimates[dir].filter(|_| !leaves[dir])));
         // Beside a 32768, the network knows too little to overrule a table.
         if staying > highest(table) + FREE_PLAY_LEAD && board.top() < 15 {

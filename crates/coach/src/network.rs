@@ -183,21 +183,26 @@ impl<const N: usize, S: Shape<N>> Search<N, S> {
         risks
     }
 
+    /// The risk as far as it has been searched, or else the network's.
     fn judge(&mut self, slid: u64) -> f32 {
-        self.judged += 1;
-        let features = S::features(slid, self.formations.of(slid));
-        tuples::risk(tuples::sum(&features, |feature| {
-            self.levels[usize::from(self.weights[feature])]
-        }))
+        let by_network = || {
+            self.judged += 1;
+            let features = S::features(slid, self.formations.of(slid));
+            let weight = |feature: usize| self.levels[usize::from(self.weights[feature])];
+            (0, tuples::risk(tuples::sum(&features, weight)))
+        };
+        self.known.entry(slid).or_insert_with(by_network).1
     }
 
     /// The risk, looking `depth` more moves ahead. `chance` is that of coming here.
     fn after_slide(&mut self, slid: u64, depth: u8, chance: f32) -> f32 {
-        let depth = if chance < UNLIKELY { 0 } else { depth };
+        if depth == 0 || chance < UNLIKELY {
+            return self.judge(slid);
+        }
         if let Some(&(_, risk)) = self.known.get(&slid).filter(|(searched, _)| *searched >= depth) {
             return risk;
         }
-        let risk = if depth == 0 { self.judge(slid) } else { self.expand(slid, depth, chance) };
+        let risk = self.expand(slid, depth, chance);
         self.known.insert(slid, (depth, risk));
         risk
     }
@@ -215,8 +220,8 @@ impl<const N: usize, S: Shape<N>> Search<N, S> {
         if slides == [None; 4] {
             return 1.0;
         }
-        let mut risks = slides.map(|slide| Some(self.after_slide(slide?.0, 0, chance)));
-        if depth > 0 {
+        let mut risks = slides.map(|slide| Some(self.judge(slide?.0)));
+        if depth > 0 && chance >= UNLIKELY {
             let most = Some(least(risks) + doubt(least(risks)));
             risks = from_fn(|dir| {
                 let (slid, _) = slides[dir].filter(|_| risks[dir] <= most)?;
