@@ -331,7 +331,11 @@ test("a hint in an endgame becomes exact while I look, and counts once", async (
   const { id } = await play({ start: "dcba678914322101" });
   await press(page, "t");
   await expect(page.locator(".notice")).toContainText(/Chance of making \d+ · exact/);
-  await expect(page.locator(".notice li")).toHaveText([/Left 90\.6%/, /Down 0(\.0)?%/, /Right 97\.1%/]);
+  await expect(page.locator(".notice li")).toHaveText([
+    /Left 90\.6%/,
+    /Down 0(\.0)?%/,
+    /Right 97\.1%/,
+  ]);
   expect((await server.api(`games/${id}`)).hints).toBe(1);
 });
 
