@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "./desktop.js";
 import { ANSWERS, foldInPage, playTo, REPLAYS } from "./engine.js";
 import { Link } from "./peers.js";
-import { button, expect, part, readBoard } from "./support.js";
+import { button, expect, part, readBoard, untilStored } from "./support.js";
 
 test("a paired phone plays 1,000 moves with no link, restarts, and the window gets them all", async ({
   app,
@@ -42,6 +42,7 @@ test("a paired phone plays 1,000 moves with no link, restarts, and the window ge
     link.stop();
     await phone.evaluate(playTo, 1003);
     await expect(part(phone, "saved")).toHaveText("Saved on this device");
+    await untilStored(phone);
     await browser.close();
 
     [browser, phone] = await startPhone();

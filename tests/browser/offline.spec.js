@@ -16,6 +16,7 @@ import {
   savedMoves,
   tab,
   test,
+  untilStored,
 } from "./support.js";
 
 const END = "0001000000030011";
@@ -60,6 +61,7 @@ test.describe("cut off", () => {
     await press(page, "u");
     await expect(part(page, "saved")).toHaveText(HERE);
     const { read } = await page.evaluate(readBoard);
+    await untilStored(page);
     await page.goto("about:blank");
     await page.goto(server.url);
     await expectBoard(page, read);
@@ -248,8 +250,15 @@ test.describe("cut off", () => {
     await page.goto(`${server.url}/icon.svg`);
     await page.evaluate(tablesOf, stored);
     await cut(false);
+    await page.addInitScript(() => {
+      const note = () => {
+        window.firstSign ||= document.querySelector("[data-part=saved]")?.dataset.state;
+      };
+      new MutationObserver(note).observe(document, { subtree: true, childList: true });
+    });
     await page.goto(server.url);
     expect(await savedMoves(page, server, 3)).toBe("LUR");
+    expect(await page.evaluate(() => window.firstSign)).toBe("saving");
     await press(page, "r");
     await expectBoard(page, END);
     await expect

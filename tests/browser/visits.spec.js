@@ -175,6 +175,8 @@ test("a tab from before an upgrade gets no newer file, and reloads with the move
     await route.fulfill({ response, body });
   });
   await page.route("**/v/older/**", async (route) => {
+    // The upgrade comes with the press of Share, so that no other file is the first to be missed.
+    isUpgraded ||= route.request().url().endsWith("/dialogs/share.js");
     const url = route
       .request()
       .url()
@@ -189,7 +191,6 @@ test("a tab from before an upgrade gets no newer file, and reloads with the move
   await play();
   await press(page, "LURD");
   await expect(part(page, "moves")).toHaveText("4 moves");
-  isUpgraded = true;
   await button(page, "Share").click();
   await expect(page.locator(".toast")).toContainText("Tilefold was updated");
   expect(await savedMoves(page, server, 4)).toBe("LURD");

@@ -60,6 +60,8 @@ export class Playing {
   get sign() {
     const held = this.#held;
     if (!held && this.status === "offline") return "offline";
+    // The copy that is being read may have moves that the server lacks.
+    if (!held && this.status === "connecting") return "saving";
     if (!held?.row.isWaiting) return this.unanswered.length > 0 ? "saving" : "saved";
     if (this.status !== "offline" && !isAway) return "saving";
     return held.isUnstorable ? "notSaved" : "savedHere";
