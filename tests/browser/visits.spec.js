@@ -53,6 +53,13 @@ async function playAndLeave(page) {
   await press(page, "LURD");
   await expect(part(page, "moves")).toHaveText(/^[2-4]/);
   await expect(part(page, "saved")).toHaveText("Saved");
+  // While the store says that moves are waiting, the next visit takes the game from the device.
+  const isWaiting = async () => {
+    const icon = document.querySelector("[rel=icon]").href;
+    const { allRows } = await import(new URL("device/rows.js", icon));
+    return (await allRows()).some((row) => row.isWaiting);
+  };
+  await expect.poll(() => page.evaluate(isWaiting)).toBe(false);
   const game = page.url();
   await page.goto("about:blank");
   return game;
@@ -87,9 +94,8 @@ test("a second visit asks only for the shell and the game", async ({ page, serve
   const game = await playAndLeave(page);
   await page.goto(server.url);
   await expect(page).toHaveURL(game);
-  // The browser lists a request only some time after the page has its answer.
-  await expect.poll(fetched).toContainEqual(expect.stringMatching(/^\/api\//));
   const again = await fetched();
+  expect(again).toContain("/api/me/game");
   expect(again.filter((path) => !/^\/($|api\/)/.test(path))).toEqual([]);
 });
 
