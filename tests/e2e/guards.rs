@@ -224,8 +224,8 @@ async fn sharing_opens_a_second_listener_and_switching_it_off_closes_its_connect
     let id = site.create(json!({"seed": "42"})).await;
     let (mut away, mut at_home) = (phone.watch(&id).await, site.watch(&id).await);
     site.call("PUT /api/share", ME, json!({"on": false})).await;
-    assert_eq!(away.try_next().await, None);
     assert!(phone.request("GET /", "").send().await.is_err());
+    assert_eq!(away.try_next().await, None);
     site.play(&id, "b").await.perform(1, "L").await;
     assert_eq!(at_home.next().await["t"], "frame");
 }

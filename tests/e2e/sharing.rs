@@ -12,6 +12,7 @@ use crate::support::*;
 
 async fn start(store: &Arc<Sled>) -> (Site, Server) {
     let mut config = Config { network_name: Some("study.local".into()), ..Config::default() };
+    config.share_port = Some(free_port());
     config.service.local_key = Some(ME.parse::<Key>().unwrap().owner());
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let server = Server::start(listener, store.clone(), config).await.unwrap();
@@ -45,6 +46,18 @@ async fn sharing_outlasts_a_restart_only_if_asked_and_then_pairs_under_the_machi
     for (name, status) in [("Study.local", 200), ("other.local", 403), ("example.org", 403)] {
         let request = phone.request("GET /healthz", "").header("host", format!("{name}:{port}"));
         assert_eq!(answer(request).await.0, status, "{name}");
+    }
+}
+
+#[tokio::test]
+async fn switches_at_the_same_moment_open_one_port() {
+    let (site, _server) = embedded(Default::default()).await;
+    let switch = |_| site.call("PUT /api/share", ME, json!({"on": true}));
+    let answers = futures_util::future::join_all((0..8).map(switch)).await;
+    let share = &site.get("/api/me", ME).await["share"];
+    assert_has(&share["url"], "http://");
+    for (_, answer) in answers {
+        assert_eq!(answer["url"], share["url"]);
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Config {
     pub data_folder: Option<Arc<Sled>>,
     /// The machine's name on the local network, such as `study.local`, in lower case.
     pub network_name: Option<String>,
+    /// The port to try first for sharing on the network, in place of the usual one.
+    pub share_port: Option<u16>,
 }
 
 impl Config {

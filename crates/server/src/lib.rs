@@ -68,7 +68,7 @@ impl Server {
             service.live.health.supervise("backs up", async move { sled.keep_backing_up().await });
         }
         let app = Arc::new(App {
-            sharing: Sharing::new(service.clone(), config.network_name.clone()),
+            sharing: Sharing::new(service.clone(), config.network_name.clone(), config.share_port),
             service,
             pools: Pools::new(&config.limits),
             chores: Chores::default(),

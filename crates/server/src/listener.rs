@@ -10,6 +10,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use socket2::SockRef;
 use tokio::{
     net::{TcpListener, TcpStream},
+    task::JoinHandle,
     time::{sleep, timeout},
 };
 use tokio_util::sync::CancellationToken;
@@ -57,7 +58,7 @@ impl Acceptor {
         listener: TcpListener,
         shared: bool,
         stopping: CancellationToken,
-    ) -> io::Result<()> {
+    ) -> io::Result<JoinHandle<()>> {
         let reach = match listener.local_addr()?.ip().is_loopback() {
             _ if shared => Reach::Shared,
             true => Reach::Loopback,
@@ -65,14 +66,13 @@ impl Acceptor {
         };
         let accepting = AssertUnwindSafe(self.clone().accept(listener, reach, stopping));
         let health = self.app.service.live.health.clone();
-        self.app.tasks.spawn(async move {
+        Ok(self.app.tasks.spawn(async move {
             match accepting.catch_unwind().await {
                 Ok(Ok(())) => {}
                 Ok(Err(why)) => health.fail(format_args!("it can accept no connections: {why}")),
                 Err(_) => health.fail("the task that accepts connections has died"),
             }
-        });
-        Ok(())
+        }))
     }
 
     async fn accept(

@@ -6,13 +6,12 @@ use std::{
     sync::Arc,
 };
 
-use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tilefold_protocol::{Id, Share};
 use tilefold_service::Service;
 use tilefold_store::{Parent, Place, Record, Update};
-use tokio::net::TcpListener;
-use tokio_util::sync::{CancellationToken, DropGuard};
+use tokio::{net::TcpListener, sync::Mutex, task::JoinHandle};
+use tokio_util::sync::CancellationToken;
 
 use crate::{chores::Chores, qr, refused::Answer};
 
@@ -35,19 +34,24 @@ fn kept_place() -> Place<KeptPort> {
 struct Listening {
     port: u16,
     is_kept: bool,
-    /// Closes the listener and its connections when it is dropped.
-    _guard: DropGuard,
+    /// Closes the listener and its connections.
+    stopping: CancellationToken,
+    /// Ends when the port is free again.
+    accepting: JoinHandle<()>,
 }
 
 pub struct Sharing {
     service: Arc<Service>,
     network_name: Option<String>,
+    usual_port: u16,
+    /// Held through a switch, so that two at once open one port.
     listening: Mutex<Option<Listening>>,
 }
 
 impl Sharing {
-    pub fn new(service: Arc<Service>, network_name: Option<String>) -> Sharing {
-        Sharing { service, network_name, listening: Mutex::default() }
+    pub fn new(service: Arc<Service>, network_name: Option<String>, port: Option<u16>) -> Sharing {
+        let usual_port = port.unwrap_or(SHARE_PORT);
+        Sharing { service, network_name, usual_port, listening: Mutex::default() }
     }
 
     /// `serve` is given the new listener, and the token that tells it to stop.
@@ -55,19 +59,20 @@ impl Sharing {
         &self,
         on: bool,
         stopping: &CancellationToken,
-        serve: impl FnOnce(TcpListener, CancellationToken) -> io::Result<()>,
+        serve: impl FnOnce(TcpListener, CancellationToken) -> io::Result<JoinHandle<()>>,
     ) -> io::Result<()> {
-        if !on {
-            *self.listening.lock() = None;
-        } else if self.listening.lock().is_none() {
+        let mut listening = self.listening.lock().await;
+        if let Some(listening) = listening.take_if(|_| !on) {
+            listening.stopping.cancel();
+            listening.accepting.await?;
+        } else if on && listening.is_none() {
             let kept = self.kept_port().await;
-            let ports = kept.into_iter().chain([SHARE_PORT, 0]);
+            let ports = kept.into_iter().chain([self.usual_port, 0]);
             let addresses = Vec::from_iter(ports.map(|port| (Ipv4Addr::UNSPECIFIED, port).into()));
             let listener = TcpListener::bind(&addresses[..]).await?;
             let (port, stopping) = (listener.local_addr()?.port(), stopping.child_token());
-            serve(listener, stopping.clone())?;
-            let (is_kept, _guard) = (kept.is_some(), stopping.drop_guard());
-            *self.listening.lock() = Some(Listening { port, is_kept, _guard });
+            let accepting = serve(listener, stopping.clone())?;
+            *listening = Some(Listening { port, is_kept: kept.is_some(), stopping, accepting });
         }
         Ok(())
     }
@@ -76,7 +81,7 @@ impl Sharing {
     pub async fn resume(
         &self,
         stopping: &CancellationToken,
-        serve: impl FnOnce(TcpListener, CancellationToken) -> io::Result<()>,
+        serve: impl FnOnce(TcpListener, CancellationToken) -> io::Result<JoinHandle<()>>,
     ) -> io::Result<()> {
         self.switch(self.kept_port().await.is_some(), stopping, serve).await
     }
@@ -88,19 +93,19 @@ impl Sharing {
 
     /// Has the present port opened at each start, or no longer.
     pub async fn keep(&self, keep: bool) -> Answer<()> {
-        let port = self.listening.lock().as_ref().map(|it| it.port).filter(|_| keep);
+        let port = self.listening.lock().await.as_ref().map(|it| it.port).filter(|_| keep);
         if port != self.kept_port().await {
             let mut update = Update::default();
             update.set(&kept_place(), port.map(KeptPort).as_ref());
             self.service.live.commit(update).await?;
         }
-        self.listening.lock().iter_mut().for_each(|listening| listening.is_kept = keep);
+        self.listening.lock().await.iter_mut().for_each(|listening| listening.is_kept = keep);
         Ok(())
     }
 
     /// The address is looked up each time, because a laptop changes networks.
     async fn addresses(&self, chores: &Chores) -> Answer<Share> {
-        let listening = self.listening.lock().as_ref().map(|it| (it.port, it.is_kept));
+        let listening = self.listening.lock().await.as_ref().map(|it| (it.port, it.is_kept));
         let Some((port, keep)) = listening else { return Ok(Share::default()) };
         let url = chores.run(move || Some(format!("http://{}:{port}/", network_address()))).await?;
         let named_url = self.network_name.as_ref().map(|name| format!("http://{name}:{port}/"));

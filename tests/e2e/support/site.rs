@@ -13,7 +13,7 @@ use tokio::{
     time::timeout,
 };
 
-use super::{ME, PATIENCE, Socket, Value, json};
+use super::{ME, PATIENCE, Socket, Value, free_port, json};
 
 #[derive(Clone)]
 pub struct Site {
@@ -31,7 +31,9 @@ pub async fn embedded(limits: Limits) -> (Site, impl Sized) {
         seeds: tilefold_service::seeds_from(1),
         ..Default::default()
     };
-    let config = Config { limits, service, data_folder: Some(store.clone()), ..Config::default() };
+    // On the usual port, another test's server could answer once this one has stopped sharing.
+    let (data_folder, share_port) = (Some(store.clone()), Some(free_port()));
+    let config = Config { limits, service, data_folder, share_port, ..Config::default() };
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let server = Server::start(listener, store, config).await.unwrap();
     (Site::new(server.local_url().as_str()), (server, folder))
