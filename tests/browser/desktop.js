@@ -179,12 +179,15 @@ export class Desktop {
     return element;
   }
 
+  /** Waits as Playwright does: the driver refuses an element that is still hidden, or was just replaced. */
   async click(selector) {
-    const element = await this.until(selector);
     // WebKit's driver scrolls the page to an element, but not a panel within the page.
     const reveal = (node) => node.scrollIntoView({ block: "nearest" });
-    await this.evaluate(reveal, { [ELEMENT]: element });
-    await this.ask("POST", `element/${element}/click`, {});
+    await expect(async () => {
+      const element = await this.until(selector);
+      await this.evaluate(reveal, { [ELEMENT]: element });
+      await this.ask("POST", `element/${element}/click`, {});
+    }).toPass({ timeout: 45_000 });
   }
 
   keys(...keys) {
