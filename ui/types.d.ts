@@ -40,7 +40,7 @@ type ReplayFrame = Position &
 type Command = { t: "move"; dir: Dir; ms: number } | { t: "undo" | "redo" };
 
 /** Where a game's moves are, as the play screen says it. */
-type Sign = "saved" | "saving" | "savedHere" | "notSaved" | "offline";
+type Sign = "saved" | "saving" | "savedHere" | "savingHere" | "notSaved" | "offline";
 
 /** With `key`, a request is made as another than this browser. */
 type RequestOptions = RequestInit & { key?: string };

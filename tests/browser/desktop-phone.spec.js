@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "./desktop.js";
 import { ANSWERS, foldInPage, playTo, REPLAYS } from "./engine.js";
 import { Link } from "./peers.js";
-import { button, expect, part, readBoard, untilStored } from "./support.js";
+import { button, expect, part, readBoard } from "./support.js";
 
 test("a paired phone plays 1,000 moves with no link, restarts, and the window gets them all", async ({
   app,
@@ -19,8 +19,9 @@ test("a paired phone plays 1,000 moves with no link, restarts, and the window ge
   app.keys("Left", "Up", "Right");
   await app.click("[data-do=share]");
   await app.click("[data-do=phone]");
-  await app.click("dialog[open]:last-of-type [name=network]");
-  const address = () => document.querySelector("dialog[open]:last-of-type [name=link]")?.value;
+  // The dialog for sharing has the same switch, and stays until this one has loaded.
+  await app.click("dialog:has([data-do=renew]) [name=network]");
+  const address = () => document.querySelector("dialog[open] [name=link]").value;
   await expect.poll(() => app.evaluate(address)).toContain("#/pair/");
   const pairing = new URL(await app.evaluate(address));
   const link = await new Link({ port: pairing.port }).start();
@@ -42,7 +43,6 @@ test("a paired phone plays 1,000 moves with no link, restarts, and the window ge
     link.stop();
     await phone.evaluate(playTo, 1003);
     await expect(part(phone, "saved")).toHaveText("Saved on this device");
-    await untilStored(phone);
     await browser.close();
 
     [browser, phone] = await startPhone();

@@ -16,7 +16,6 @@ import {
   savedMoves,
   tab,
   test,
-  untilStored,
 } from "./support.js";
 
 const END = "0001000000030011";
@@ -61,7 +60,6 @@ test.describe("cut off", () => {
     await press(page, "u");
     await expect(part(page, "saved")).toHaveText(HERE);
     const { read } = await page.evaluate(readBoard);
-    await untilStored(page);
     await page.goto("about:blank");
     await page.goto(server.url);
     await expectBoard(page, read);
@@ -97,6 +95,34 @@ test.describe("cut off", () => {
       .poll(() => server.api(`games/${second}/notes`))
       .toMatchObject({ notes: [{ ply: 3, bookmark: true }] });
     expect((await server.api("me/game")).id).toBe(second);
+  });
+
+  test("a move is called saved on this device only once the store has it", async ({
+    page,
+    play,
+  }) => {
+    const cut = await cutOff(page.context());
+    await play();
+    await cut(true);
+    await press(page, "L");
+    await expect(part(page, "saved")).toHaveText(HERE);
+    const { width } = await part(page, "saved").boundingBox();
+    // A transaction that goes on reading makes every later one wait.
+    await page.evaluate(async () => {
+      const icon = document.querySelector("[rel=icon]").href;
+      const { resultOf, transact } = await import(new URL("device/store.js", icon));
+      await new Promise((started) =>
+        transact("readwrite", async ({ values }) => {
+          while (!window.isStoreFree) started(await resultOf(values.count()));
+        }),
+      );
+    });
+    await press(page, "U");
+    await expect(part(page, "moves")).toHaveText("2 moves");
+    await expect(part(page, "saved")).toHaveText("Saving on this device");
+    expect((await part(page, "saved").boundingBox()).width).toBe(width);
+    await page.evaluate(() => Object.assign(window, { isStoreFree: true }).isStoreFree);
+    await expect(part(page, "saved")).toHaveText(HERE);
   });
 
   test("a game that went two ways is kept twice, and the player is told", async ({

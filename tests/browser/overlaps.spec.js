@@ -1,7 +1,7 @@
 // What the device holds when two things overlap: two tabs, or a change and a request on its way.
 
 import { cutOff } from "./cut-off.js";
-import { button, expect, gameId, part, press, savedMoves, test, untilStored } from "./support.js";
+import { button, expect, gameId, part, press, savedMoves, test } from "./support.js";
 
 const HERE = "Saved on this device";
 
@@ -58,7 +58,6 @@ async function playInOtherTab(page, other, keys, count) {
   await press(other, keys);
   await expect(part(other, "moves")).toHaveText(`${count} moves`);
   await expect(part(other, "saved")).toHaveText(HERE);
-  await untilStored(other);
   await other.close();
 }
 

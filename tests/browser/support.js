@@ -248,12 +248,6 @@ export async function choose(page, name, press = "click") {
   await button(part(page, drawer), name).or(link)[press]();
 }
 
-/** Waits until the page would close without asking, which is when its store has every move. */
-export async function untilStored(page) {
-  const mayLeave = () => dispatchEvent(new Event("beforeunload", { cancelable: true }));
-  await expect.poll(() => page.evaluate(mayLeave)).toBe(true);
-}
-
 /** Waits for this many moves to be saved, and returns the log. */
 export async function savedMoves(page, server, count) {
   await expect(part(page, "moves")).toHaveText(new RegExp(`^${count} move`));

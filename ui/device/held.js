@@ -48,8 +48,8 @@ async function readStored(id, key) {
 }
 
 /**
- * Its events are `replaced`, when it has become another state of the game, and `hint`. When it has
- * become another game, the window gets `tilefold-moved`.
+ * Its events are `replaced`, when it has become another state of the game, `hint`, and `written`,
+ * when its writes have ended. When it has become another game, the window gets `tilefold-moved`.
  */
 export class HeldGame extends EventTarget {
   key = server.key;
@@ -92,6 +92,11 @@ export class HeldGame extends EventTarget {
 
   get id() {
     return this.row.game.id;
+  }
+
+  /** Whether it has moves that neither the server nor the store has. */
+  get isOnlyInMemory() {
+    return pinned.has(this);
   }
 
   /** What play changes of the game. @returns {Position & Pick<Now, "time" | "redo" | "undos" | "hints" | "unaided">} */
@@ -235,10 +240,11 @@ export class HeldGame extends EventTarget {
         this.isUnstorable = false;
       } catch {
         [this.#count, this.#isChanged, this.isUnstorable] = [undefined, false, true];
-        return;
+        break;
       }
       if (!this.#isChanged) this.#note(true);
     }
+    this.dispatchEvent(new Event("written"));
   }
 
   /** Says whether the store had the game as this tab left it. */
@@ -273,7 +279,7 @@ export class HeldGame extends EventTarget {
     if ((stored?.row.stamp ?? "") === this.row.stamp) return;
     [this.#count, this.row.stamp] = [undefined, stored?.row.stamp ?? ""];
     // Only what this tab alone has can overrule the store.
-    const hasOwn = pinned.has(this);
+    const hasOwn = this.isOnlyInMemory;
     if (!stored && !hasOwn && !this.isStreaming) return this.#letGo();
     if (!stored) return void (hasOwn && this.store());
     const meeting = this.copy.meet(stored.copy);

@@ -64,7 +64,8 @@ export class Playing {
     if (!held && this.status === "connecting") return "saving";
     if (!held?.row.isWaiting) return this.unanswered.length > 0 ? "saving" : "saved";
     if (this.status !== "offline" && !isAway) return "saving";
-    return held.isUnstorable ? "notSaved" : "savedHere";
+    if (held.isUnstorable) return "notSaved";
+    return held.isOnlyInMemory ? "savingHere" : "savedHere";
   }
 
   /** Says whether the command was taken. @param {Command} command */
@@ -98,6 +99,8 @@ export class Playing {
     };
     for (const type of ["replaced", "hint"])
       held.addEventListener(type, showAndReconnect, { signal });
+    const showSign = () => ["savedHere", "notSaved"].includes(this.sign) && this.#tell();
+    held.addEventListener("written", showSign, { signal });
     this.#socket.connect();
   }
 

@@ -25,7 +25,7 @@ export function notice(state) {
     return noticeCard("won", t("youWon"), textButton("keepGoing", "keepGoing"));
   if (live.sign === "notSaved") return noticeCard("trouble", t("keepTabOpen"));
   const refusal = live.trouble && explain(new Refused(live.trouble));
-  if (refusal && live.sign === "savedHere") return noticeCard("info", t("keptHere", refusal));
+  if (refusal && live.sign.endsWith("Here")) return noticeCard("info", t("keptHere", refusal));
   if (refusal && live.trouble?.code === "too_large") return noticeCard("trouble", refusal);
   if (state.firstUndo && now.ply <= state.firstUndo.ply)
     return noticeCard("info", t("unaidedEnds", state.firstUndo.score));

@@ -81,6 +81,7 @@ export const strings = {
   saved: "Saved",
   saving: "Saving",
   savedHere: "Saved on this device",
+  savingHere: "Saving on this device",
   notSaved: "Not saved",
   keepTabOpen: "This browser cannot store the game, so keep this page open until it says Saved.",
   keptHere: "The game is kept on this device. {0}",

@@ -77,6 +77,7 @@ export const strings = {
   watching: "{0} 人观战",
   saved: "已保存",
   savedHere: "已保存在本设备",
+  savingHere: "正保存到本设备",
   notSaved: "未保存",
   keepTabOpen: "此浏览器无法存储本局，请保持页面打开，直到显示“已保存”。",
   keptHere: "本局已保留在本设备上。{0}",
