@@ -16,6 +16,12 @@ const ask = (page, method, path, body, isOwn = false) =>
     [method, path, body, isOwn],
   );
 
+async function countWaiting() {
+  const icon = document.querySelector("[rel=icon]").href;
+  const { waitingRequests } = await import(new URL("device/outbox.js", icon));
+  return (await waitingRequests()).length;
+}
+
 const hide = (page) =>
   page.evaluate(() => Object.defineProperty(document, "hidden", { value: true }));
 
@@ -169,6 +175,30 @@ test("a note that is changed while it goes up keeps another device's text and bo
     .poll(() => server.api(`games/${id}/notes`))
     .toMatchObject({ notes: [{ text: "at home\none\ntwo", bookmark: true }] });
 });
+
+for (const [when, meanwhile] of Object.entries({
+  "its own bookmark goes up": async (page, _, path) => {
+    await beforeReply(page, `**/${path}`, () => ask(page, "PUT", path, { text: "new" }, true));
+    await ask(page, "PUT", path, { bookmark: true }, true);
+  },
+  "another device sets its bookmark": async (page, server, path) => {
+    await server.api(path, { bookmark: true }, "PUT");
+    await ask(page, "PUT", path, { text: "new" }, true);
+  },
+  "an earlier text goes up": async (page, _, path) => {
+    await beforeReply(page, `**/${path}`, () => ask(page, "PUT", path, { text: "new" }, true));
+    await ask(page, "PUT", path, { text: "draft", bookmark: true }, true);
+  },
+}))
+  test(`a note that is rewritten while ${when} has only the new text`, async ({ page, server }) => {
+    const path = `games/${id}/notes/1`;
+    const stored = async () => (await server.api(`games/${id}/notes`)).notes;
+    await ask(page, "PUT", path, { text: "old" }, true);
+    await expect.poll(stored).toMatchObject([{ text: "old" }]);
+    await expect.poll(() => page.evaluate(countWaiting)).toBe(0);
+    await meanwhile(page, server, path);
+    await expect.poll(stored).toMatchObject([{ text: "new", bookmark: true }]);
+  });
 
 test("a game that waits is listed only by a search that finds it", async ({ page }) => {
   await page.route("**/copy", (route) =>

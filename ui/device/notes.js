@@ -47,7 +47,7 @@ export async function writeNote(id, ply, { text, bookmark, version }) {
   if ((version ?? old.version) !== old.version) throw new Refused({ code: "conflict", note: old });
   const written = typeof text === "string" && { text: text.trim(), version: old.version };
   const change = { ...written, ...(typeof bookmark === "boolean" && { bookmark }) };
-  await sendLater("PUT", `games/${id}/notes/${ply}`, change);
+  await sendLater("PUT", `games/${id}/notes/${ply}`, change, written ? [old.text] : []);
   const note = { ...old, ...change, version: old.version + (written ? 1 : 0) };
   await keepNote(id, note);
   return note;

@@ -7,7 +7,15 @@ import { randomHex } from "../core/storage.js";
 import { t } from "../core/words.js";
 import { readAll, resultOf, transact } from "./store.js";
 
-/** @typedef {{name: string, at: number, method: string, path: string, body?: Record<string, unknown>}} Waiting */
+/**
+ * @typedef {object} Waiting
+ * @property {string} name
+ * @property {number} at
+ * @property {string} method
+ * @property {string} path
+ * @property {Record<string, unknown>} [body]
+ * @property {string[]} [replaces] The texts that a note's new text may overwrite, since it was typed over them.
+ */
 
 /** Both texts of a note. Lines that they share come once, or two tabs would double the note at each turn. @param {string} stored @param {string} typed */
 export function joinTexts(stored, typed) {
@@ -20,8 +28,9 @@ export function joinTexts(stored, typed) {
  * Keeps a request. Changes to one thing become one request, which names the first one's `version`.
  * If the store refuses it, so does this, and the caller goes on trying as it would with the server.
  * @param {string} method @param {string} path @param {Record<string, unknown>} [body]
+ * @param {string[]} [replaced]
  */
-export async function sendLater(method, path, body) {
+export async function sendLater(method, path, body, replaced = []) {
   if (isSite) return;
   const name = method === "POST" ? randomHex(8) : `${method} ${path}`;
   await transact("readwrite", async ({ requests }) => {
@@ -29,9 +38,10 @@ export async function sendLater(method, path, body) {
     const earlier = await resultOf(requests.get(name));
     const version = earlier?.body?.version ?? body?.version;
     const merged = body && { ...earlier?.body, ...body, version };
+    const replaces = [...(earlier?.replaces ?? []), ...replaced];
     // The fraction keeps the order within a millisecond.
     const at = performance.timeOrigin + performance.now();
-    requests.put({ name, at, method, path, body: merged }, name);
+    requests.put({ name, at, method, path, body: merged, replaces }, name);
   }).catch(() => Promise.reject(new Refused({ code: "unreachable" })));
 }
 
@@ -53,16 +63,18 @@ export async function redirect(from, to) {
 /** Oldest first. @returns {Promise<Waiting[]>} */
 export const waitingRequests = async () => (await readAll("requests")).sort((a, b) => a.at - b.at);
 
-/** @param {Pick<Waiting, "method" | "path" | "body">} request @returns {Promise<Response>} */
-async function deliver({ method, path, body }) {
+/** @param {Waiting} request @returns {Promise<Response>} */
+async function deliver(request) {
+  const { method, path, body, replaces } = request;
   try {
     return await askServer(path, { method, body: body && JSON.stringify(body) });
   } catch (error) {
     if (!(error instanceof Refused && error.note)) throw error;
-    // The note was written on another device meanwhile.
-    const text = joinTexts(error.note.text, String(body?.text ?? ""));
-    if (text !== body?.text) toast(t("noteJoined"));
-    return deliver({ method, path, body: { ...body, text, version: error.note.version } });
+    // A bookmark or an earlier text from here raises the version too, and calls for no joining.
+    const [typed, stored] = [String(body?.text ?? ""), error.note];
+    const text = replaces?.includes(stored.text) ? typed : joinTexts(stored.text, typed);
+    if (text !== typed) toast(t("noteJoined"));
+    return deliver({ ...request, body: { ...body, text, version: stored.version } });
   }
 }
 
@@ -90,12 +102,7 @@ export async function sendNow(request) {
   return transact("readwrite", async ({ requests }) => {
     /** @type {Waiting | undefined} */
     const now = await resultOf(requests.get(request.name));
-    if (now && now.at !== request.at) {
-      // The later change follows this one, unless the note has a text that it has not seen.
-      if (answer?.version && answer.text === request.body?.text)
-        requests.put({ ...now, body: { ...now.body, version: answer.version } }, now.name);
-      return undefined;
-    }
+    if (now && now.at !== request.at) return undefined;
     requests.delete(request.name);
     return answer;
   });
