@@ -108,7 +108,8 @@ test("the app uses a running server, takes over when that dies, and saves when c
     await server.kill();
   }
   await app.expectBoard("0001000000030011");
-  expect((await server.api("games")).games[0].ply).toBeGreaterThan(1);
+  await app.until("[data-state=saved]");
+  expect((await server.api("games")).games[0].ply).toBe(4);
   app.keys("u", "u", "u");
   await expect
     .poll(() => app.evaluate(() => document.querySelector("[data-part=moves]").textContent))
